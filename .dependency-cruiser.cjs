@@ -1,0 +1,50 @@
+const PURE = "^engine/(analysis|label-model|end-model)/";
+
+module.exports = {
+  forbidden: [
+    { name: "no-cycles", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+    {
+      name: "engine-knows-no-front-end",
+      from: { path: "^engine/" },
+      to: { path: "^(client|server|scripts)/|vscode|commander" },
+    },
+    {
+      name: "server-knows-no-client",
+      from: { path: "^server/" },
+      to: { path: "^(client|scripts)/|^vscode$|@types/vscode" },
+    },
+    {
+      name: "only-lsp-knows-lsp",
+      from: { path: "^server/", pathNot: "^server/lsp/" },
+      to: { path: "vscode-languageserver" },
+    },
+    {
+      name: "client-knows-only-messages",
+      from: { path: "^client/" },
+      to: {
+        path: "^(engine|server|scripts)/",
+        pathNot: "^(server/lsp/messages|engine/wording|engine/sdk/types-path)\\.ts$",
+      },
+    },
+    {
+      name: "messages-bring-no-engine-code",
+      from: { path: "^server/lsp/messages\\.ts$" },
+      to: { path: "^engine/", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "models-are-pure",
+      from: { path: PURE },
+      to: { path: "^engine/(project/|corpus/|runners/|files)|^(fs|child_process|net|https?|worker_threads)" },
+    },
+    {
+      name: "project-is-on-top",
+      from: { path: "^engine/", pathNot: "^engine/project/" },
+      to: { path: "^engine/project/" },
+    },
+  ].map((rule) => ({ ...rule, severity: "error" })),
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "default"] },
+  },
+};

@@ -1,0 +1,18 @@
+import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
+
+/** A share with its 90% interval. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** The mean and the middle 90% of a Beta distribution. */
+export function betaEstimate(right: number, wrong: number): Estimate {
+  const value = right / (right + wrong);
+  return {
+    value,
+    low: Math.min(value, betaQuantile(0.05, right, wrong)),
+    high: Math.max(value, betaQuantile(0.95, right, wrong)),
+  };
+}

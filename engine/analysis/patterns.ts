@@ -1,0 +1,71 @@
+import type { VoteColumn } from "./votes.ts";
+
+/** The votes that some rows have in common: LF `lfs[i]` votes for `classes[i]`, and the rest abstain. */
+export interface Pattern {
+  lfs: number[];
+  classes: number[];
+  /** How many rows have it. */
+  count: number;
+}
+
+export interface PatternTable {
+  /** In an order that doesn't depend on the order of the rows. */
+  patterns: Pattern[];
+  /** Each row's index into `patterns`. */
+  ofRow: Uint32Array;
+}
+
+/** Groups rows by their votes, in time proportional to the rows plus the votes. */
+export function groupIntoPatterns(columns: VoteColumn[], rowCount: number, classCount: number): PatternTable {
+  // A tree of prefixes: each LF moves the rows it votes on from their node to a child for that vote.
+  const parents = [0];
+  const lfOfNode = [-1];
+  const classOfNode = [-1];
+  const nodeOfRow = new Uint32Array(rowCount);
+  for (const [lf, { rows, classes }] of columns.entries()) {
+    const children = new Map<number, number>();
+    for (let vote = 0; vote < rows.length; vote++) {
+      const parent = nodeOfRow[rows[vote]];
+      const key = parent * classCount + classes[vote];
+      let child = children.get(key);
+      if (child === undefined) {
+        child = parents.push(parent) - 1;
+        lfOfNode.push(lf);
+        classOfNode.push(classes[vote]);
+        children.set(key, child);
+      }
+      nodeOfRow[rows[vote]] = child;
+    }
+  }
+
+  const counts = new Uint32Array(parents.length);
+  for (const node of nodeOfRow) counts[node]++;
+  const found: { leaf: number; pattern: Pattern }[] = [];
+  for (const [leaf, count] of counts.entries()) {
+    if (count === 0) continue;
+    const path: number[] = [];
+    for (let node = leaf; node !== 0; node = parents[node]) path.push(node);
+    path.reverse();
+    found.push({
+      leaf,
+      pattern: { lfs: path.map((node) => lfOfNode[node]), classes: path.map((node) => classOfNode[node]), count },
+    });
+  }
+  found.sort((a, b) => comparePatterns(a.pattern, b.pattern));
+
+  const indexOfLeaf = new Uint32Array(parents.length);
+  for (const [index, { leaf }] of found.entries()) indexOfLeaf[leaf] = index;
+  return { patterns: found.map(({ pattern }) => pattern), ofRow: nodeOfRow.map((leaf) => indexOfLeaf[leaf]) };
+}
+
+function comparePatterns(a: Pattern, b: Pattern): number {
+  for (let vote = 0; vote < Math.min(a.lfs.length, b.lfs.length); vote++) {
+    const order = a.lfs[vote] - b.lfs[vote] || a.classes[vote] - b.classes[vote];
+    if (order !== 0) return order;
+  }
+  return a.lfs.length - b.lfs.length;
+}
+
+export function hasConflict({ classes }: Pattern): boolean {
+  return classes.some((classIndex) => classIndex !== classes[0]);
+}

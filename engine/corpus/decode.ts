@@ -1,0 +1,28 @@
+import { isUtf8 } from "node:buffer";
+import iconv from "iconv-lite";
+import { InputError } from "../problem.ts";
+
+const BYTE_ORDER_MARKS = [
+  ["efbbbf", "utf-8"],
+  ["fffe", "utf-16le"],
+  ["feff", "utf-16be"],
+];
+
+const ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with the "encoding" key of lflens.json';
+
+/** Bytes as text. A byte-order mark wins over `encoding`, and nothing is guessed. */
+export function decode(bytes: Buffer, file: string, encoding = "utf-8"): string {
+  const start = bytes.toString("hex", 0, 3);
+  const name = BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? encoding;
+  if (/^utf-?8$/i.test(name)) requireUtf8(bytes, file);
+  return iconv.decode(bytes, name);
+}
+
+function requireUtf8(bytes: Buffer, file: string): void {
+  if (bytes.subarray(0, 2).includes(0))
+    throw new InputError(`This is not UTF-8 text. ${ENCODING_ADVICE}, such as "utf-16le".`, { file, line: 1 });
+  if (isUtf8(bytes)) return;
+  const lines = bytes.toString("latin1").split(/\r\n|\r|\n/);
+  const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, "latin1"))) + 1;
+  throw new InputError(`This line is not valid UTF-8. ${ENCODING_ADVICE}, such as "windows-1252".`, { file, line });
+}

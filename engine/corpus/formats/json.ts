@@ -1,0 +1,98 @@
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { parse as parseExactly } from "lossless-json";
+import { limits } from "../../limits.ts";
+import { InputError, type Location, messageOf } from "../../problem.ts";
+import type { Cell, Table } from "../table.ts";
+import { tableOfObjects } from "./objects.ts";
+
+const TOO_DEEP = `Arrays and objects are nested more than ${limits.nesting} deep.`;
+
+/** A JSON array or JSON Lines. Both are saved under either extension, and the first character tells them apart. */
+export function readJson(text: string, file: string): Table {
+  if (/^\s*\[/.test(text)) return readArray(text, file);
+  const lines = readJsonLines(text, file);
+  return tableOfObjects(
+    lines.map(({ value }) => value),
+    file,
+    (record) => lines[record].line,
+  );
+}
+
+export function readJsonLines(text: string, file: string): { value: Cell; line: number }[] {
+  return text.split(/\r\n|\r|\n/).flatMap((source, index) => {
+    if (source.trim() === "") return [];
+    const location = { file, line: index + 1 };
+    try {
+      return [{ value: parse(source, limits.nesting, location), line: location.line }];
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      throw new InputError(
+        `This line is not valid JSON (${messageOf(error)}). Each line must be one object.`,
+        location,
+      );
+    }
+  });
+}
+
+function readArray(text: string, file: string): Table {
+  let objects: Cell[];
+  try {
+    objects = parse(text, limits.nesting + 1, { file }) as Cell[];
+  } catch (error) {
+    findItemLines(text, file);
+    throw new InputError(`The file is not valid JSON (${messageOf(error)}).`, { file });
+  }
+  let lines: number[] | undefined;
+  return tableOfObjects(objects, file, (record) => {
+    lines ??= findItemLines(text, file);
+    return lines[record];
+  });
+}
+
+/** The line of each item of the array; throws at the first fault. It is slow, so it runs only for a message. */
+function findItemLines(text: string, file: string): number[] {
+  const lines: number[] = [];
+  let depth = 0;
+  const onValue = (line: number): void => {
+    if (depth === 1) lines.push(line + 1);
+  };
+  const onBegin = (_offset: number, _length: number, line: number): void => {
+    onValue(line);
+    if (depth++ > limits.nesting) throw new InputError(TOO_DEEP, { file, line: line + 1 });
+  };
+  const onEnd = (): void => {
+    depth--;
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: onBegin,
+      onArrayBegin: onBegin,
+      onObjectEnd: onEnd,
+      onArrayEnd: onEnd,
+      onLiteralValue: (_value, _offset, _length, line) => onValue(line),
+      onError: (code, _offset, _length, line) => {
+        throw new InputError(`This is not valid JSON (${printParseErrorCode(code)}).`, { file, line: line + 1 });
+      },
+    },
+    { disallowComments: true },
+  );
+  return lines;
+}
+
+function parse(source: string, depth: number, location: Location): Cell {
+  const value: Cell = JSON.parse(source);
+  if (isDeeperThan(value, depth)) throw new InputError(TOO_DEEP, location);
+  // JSON.parse rounds long integers, such as the ids of tweets.
+  if (!/[:,[]\s*-?\d{16}/.test(source)) return value;
+  return parseExactly(source, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Cell;
+}
+
+function parseNumber(digits: string): number | bigint {
+  return /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
+}
+
+function isDeeperThan(value: Cell, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(inner, depth - 1));
+}

@@ -1,0 +1,31 @@
+import { limits } from "../../limits.ts";
+import { foldName, formatCount } from "../../wording.ts";
+import { type Cell, recordError, type Table } from "../table.ts";
+
+/** A table from one object for each row. Keys that differ only in letter case, in different rows, are one column. */
+export function tableOfObjects(objects: Cell[], file: string, lineOf?: Table["lineOf"]): Table {
+  const table: Table = { file, columns: [], records: [], lineOf, problems: [] };
+  const byName = new Map<string, number>();
+  const byFoldedName = new Map<string, number>();
+
+  for (const [index, object] of objects.entries()) {
+    if (typeof object !== "object" || object === null || Array.isArray(object))
+      throw recordError(table, index, 'Each row must be an object, such as {"text": "…"}.');
+    const record: Cell[] = [];
+    for (const [key, value] of Object.entries(object)) {
+      let at = byName.get(key);
+      if (at === undefined) {
+        const similar = byFoldedName.get(foldName(key));
+        const isSameColumn = similar !== undefined && !Object.hasOwn(object, table.columns[similar]);
+        at = isSameColumn ? similar : table.columns.push(key) - 1;
+        byName.set(key, at);
+        byFoldedName.set(foldName(key), at);
+      }
+      record[at] = value;
+    }
+    if (table.columns.length > limits.columns)
+      throw recordError(table, index, `The rows have more than ${formatCount(limits.columns)} different keys.`);
+    table.records.push(record);
+  }
+  return table;
+}

@@ -1,0 +1,85 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { describeFileError, relativePath } from "../files.ts";
+import { limits } from "../limits.ts";
+import { InputError, messageOf } from "../problem.ts";
+import { decode } from "./decode.ts";
+import { readDelimited } from "./formats/delimited.ts";
+import { readJson } from "./formats/json.ts";
+import { readParquet } from "./formats/parquet.ts";
+import { type Format, formats, type ReadOptions, type Table } from "./table.ts";
+
+type Reader = (bytes: Buffer, file: string, options: ReadOptions) => Table | Promise<Table>;
+
+const jsonReader: Reader = (bytes, file, { encoding }) => readJson(decode(bytes, file, encoding), file);
+
+const readers: Record<Format, Reader> = {
+  csv: (bytes, file, options) => readDelimited(decode(bytes, file, options.encoding), file, ",", options),
+  tsv: (bytes, file, options) => readDelimited(decode(bytes, file, options.encoding), file, "\t", options),
+  json: jsonReader,
+  jsonl: jsonReader,
+  parquet: readParquet,
+  text: (bytes, file, { encoding }) => ({
+    file,
+    columns: ["id", "text"],
+    records: [[file, decode(bytes, file, encoding)]],
+    problems: [],
+  }),
+};
+
+const TABLE_EXTENSIONS: Record<string, Format> = {
+  ".csv": "csv",
+  ".tsv": "tsv",
+  ".tab": "tsv",
+  ".json": "json",
+  ".jsonl": "jsonl",
+  ".ndjson": "jsonl",
+  ".parquet": "parquet",
+};
+
+const GZIP_EXTENSION = /\.gz$/i;
+
+function extensionOf(file: string): string {
+  return path.extname(file.replace(GZIP_EXTENSION, "")).toLowerCase();
+}
+
+/** The table format that the file's name tells, if any. */
+export function tableFormatOf(file: string): Format | undefined {
+  return TABLE_EXTENSIONS[extensionOf(file)];
+}
+
+function formatOf(file: string, configured: Format | undefined): Format {
+  if (configured === "text") return configured;
+  const format =
+    tableFormatOf(file) ?? configured ?? ([".txt", ".md"].includes(extensionOf(file)) ? "text" : undefined);
+  if (format) return format;
+  throw new InputError(
+    `The file's name doesn't tell its format. Set "format" in lflens.json to one of ${formats.join(", ")}. ` +
+      "Save a spreadsheet as CSV first.",
+    { file },
+  );
+}
+
+export async function readTable(root: string, absolutePath: string, options: ReadOptions): Promise<Table> {
+  const file = relativePath(root, absolutePath);
+  const bytes = await readBytes(absolutePath, file);
+  return readers[formatOf(file, options.format)](bytes, file, options);
+}
+
+export async function readBytes(absolutePath: string, file: string): Promise<Buffer> {
+  const refuse = (reason: string): never => {
+    throw new InputError(reason, { file });
+  };
+  const unreadable = (error: unknown): never => refuse(`The file can't be read: ${describeFileError(error)}.`);
+  const tooLarge = `The file holds more than ${limits.fileBytes / 2 ** 20} MB. Split it, and name the parts with a glob.`;
+
+  const { size } = await fs.stat(absolutePath).catch(unreadable);
+  if (size > limits.fileBytes) refuse(tooLarge);
+  const bytes = await fs.readFile(absolutePath).catch(unreadable);
+  if (!GZIP_EXTENSION.test(file)) return bytes;
+  return promisify(gunzip)(bytes, { maxOutputLength: limits.fileBytes }).catch((error: unknown) =>
+    refuse(error instanceof RangeError ? tooLarge : `The file is not valid gzip: ${messageOf(error)}.`),
+  );
+}

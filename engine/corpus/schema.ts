@@ -1,0 +1,77 @@
+import { InputError, type Problem } from "../problem.ts";
+import { claimName, didYouMean, foldName, quoted, quotedList } from "../wording.ts";
+import { chooseReading, type Reading } from "./column-types.ts";
+import { findColumn, type Table } from "./table.ts";
+
+export interface Fields {
+  id?: string;
+  text?: string;
+  label?: string;
+}
+
+export interface Column {
+  /** Its name in the files. */
+  name: string;
+  /** Its name in a row. It differs only where `id` or `text` is taken by another column. */
+  key: string;
+  reading: Reading;
+  holdsVotes: boolean;
+}
+
+/** What the corpus's columns mean. `dev`, `test` and new rows are read by it too. */
+export interface Schema {
+  id: string | undefined;
+  text: string | undefined;
+  label: string;
+  /** All the other columns. */
+  columns: Column[];
+}
+
+/** The columns of all files, each in the spelling it first had. */
+export function allColumns(tables: Table[]): string[] {
+  const names = new Set<string>();
+  const folded = new Set<string>();
+  for (const { columns } of tables) {
+    for (const name of columns.filter((column) => !folded.has(foldName(column)))) names.add(name);
+    for (const name of columns) folded.add(foldName(name));
+  }
+  return [...names];
+}
+
+export function inferSchema(
+  tables: Table[],
+  fields: Fields,
+  voteColumns: string[],
+): { schema: Schema; problems: Problem[] } {
+  const names = allColumns(tables);
+  const spelled = (name: string): string | undefined => names[findColumn(names, name)];
+  const field = (role: keyof Fields): string | undefined => spelled(fields[role] ?? role) ?? fields[role];
+  const [id, text, label] = [field("id"), field("text"), field("label") ?? "label"];
+  const votes = voteColumns.map(spelled);
+
+  const taken = new Set(["id", "text"]);
+  const problems: Problem[] = [];
+  const columns = names
+    .filter((name) => name !== id && name !== text && foldName(name) !== foldName(label))
+    .map((name): Column => {
+      const holdsVotes = votes.includes(name);
+      const chosen = chooseReading(tables, name);
+      if (!holdsVotes) problems.push(...chosen.problems);
+      return { name, key: claimName(name, taken), reading: chosen.reading, holdsVotes };
+    });
+  return { schema: { id, text, label, columns }, problems };
+}
+
+/** The column's index; `purpose` says what it is needed for. */
+export function requireColumn(table: Table, name: string, purpose: string): number {
+  const at = findColumn(table.columns, name);
+  if (at >= 0) return at;
+  const headerAdvice = table.headerLine
+    ? ' If the file has no header, name its columns with "columns" in lflens.json.'
+    : "";
+  throw new InputError(
+    `There is no column ${quoted(name)} for ${purpose}. The columns are ${quotedList(table.columns)}.` +
+      (didYouMean(name, table.columns) || headerAdvice),
+    { file: table.file, line: table.headerLine ?? table.lineOf?.(0) },
+  );
+}

@@ -1,0 +1,47 @@
+import { InputError, type Location, type Problem } from "../problem.ts";
+import { foldName } from "../wording.ts";
+
+/** A value as its file holds it. Integers too long for a number are bigints. */
+export type Cell = string | number | bigint | boolean | null | Cell[] | { [key: string]: Cell };
+
+/** One data file, whatever its format. */
+export interface Table {
+  file: string;
+  columns: string[];
+  /** Cells in the order of `columns`. A record may stop short of the last columns. */
+  records: (Cell | undefined)[][];
+  /** The line on which a record starts, in formats that have lines. */
+  lineOf?: (record: number) => number;
+  headerLine?: number;
+  /** Set for CSV and TSV, whose cells are all text, so that their numbers must be recognised. */
+  separator?: string;
+  problems: Problem[];
+}
+
+export const formats = ["csv", "tsv", "json", "jsonl", "parquet", "text"] as const;
+export type Format = (typeof formats)[number];
+
+export interface ReadOptions {
+  format?: Format;
+  encoding?: string;
+  columns?: string[];
+  quote?: boolean;
+  /** Names that the project gives to columns. They tell a header from a title above it. */
+  expectedColumns?: string[];
+}
+
+/** The column's index, or -1. An exact match wins over one in another letter case. */
+export function findColumn(columns: readonly string[], name: string): number {
+  const exact = columns.indexOf(name);
+  if (exact >= 0) return exact;
+  const folded = foldName(name);
+  return columns.findIndex((column) => foldName(column) === folded);
+}
+
+export function locateRecord(table: Table, record: number): Location {
+  return { file: table.file, line: table.lineOf?.(record) };
+}
+
+export function recordError(table: Table, record: number, reason: string): InputError {
+  return new InputError(table.lineOf ? reason : `Row ${record + 1}: ${reason}`, locateRecord(table, record));
+}

@@ -1,0 +1,43 @@
+import { type VoteColumn, VoteColumnBuilder } from "../analysis/votes.ts";
+import { quoted } from "../wording.ts";
+import { isEmpty } from "./cells.ts";
+import type { ClassCells } from "./class-cells.ts";
+import { findColumn, recordError, type Table } from "./table.ts";
+
+export interface VoteSource {
+  name: string;
+  votes: VoteColumn;
+}
+
+/** The sources in one column of ready-made votes: the column itself or, if it holds arrays, one for each place. */
+export function readVoteColumn(tables: Table[], column: string, cells: ClassCells): VoteSource[] {
+  let builders: VoteColumnBuilder[] | undefined;
+  let holdsArrays = false;
+  let row = -1;
+  for (const table of tables) {
+    const at = findColumn(table.columns, column);
+    for (const [record, { [at]: cell }] of table.records.entries()) {
+      row++;
+      if (isEmpty(cell)) continue;
+      const votes = Array.isArray(cell) ? cell : [cell];
+      if (!builders) {
+        builders = votes.map(() => new VoteColumnBuilder());
+        holdsArrays = Array.isArray(cell);
+      }
+      if (votes.length !== builders.length || Array.isArray(cell) !== holdsArrays) {
+        const expected = holdsArrays ? `an array of ${builders.length} votes` : "one vote";
+        throw recordError(
+          table,
+          record,
+          `Column ${quoted(column)} must hold ${expected}, as in the rows before. Use -1 to abstain.`,
+        );
+      }
+      for (let source = 0; source < votes.length; source++)
+        builders[source].add(row, cells.require(votes[source], table, record, column));
+    }
+  }
+  return (builders ?? [new VoteColumnBuilder()]).map((builder, index) => ({
+    name: holdsArrays ? `${column}[${index}]` : column,
+    votes: builder.build(),
+  }));
+}

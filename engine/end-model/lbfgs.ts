@@ -1,0 +1,77 @@
+import { checkpoint, type Task } from "../task.ts";
+
+/** Returns the loss at `point`, and writes its gradient. */
+export type Objective = (point: Float64Array, gradient: Float64Array) => number;
+
+const MOST_STEPS = 200;
+const REMEMBERED_STEPS = 6;
+const MOST_HALVINGS = 40;
+const TOLERANCE = 1e-8;
+const SUFFICIENT_DECREASE = 1e-4;
+
+interface Step {
+  move: Float64Array;
+  gradientChange: Float64Array;
+  curvature: number;
+}
+
+/** Limited-memory BFGS from the origin, for a smooth convex objective. It draws nothing at random. */
+export async function minimise(objective: Objective, size: number, task: Task): Promise<Float64Array> {
+  let point = new Float64Array(size);
+  let gradient = new Float64Array(size);
+  let loss = objective(point, gradient);
+  const history: Step[] = [];
+
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const direction = descentDirection(gradient, history);
+    const slope = dot(gradient, direction);
+    if (slope >= 0) break;
+
+    const next = new Float64Array(size);
+    const nextGradient = new Float64Array(size);
+    let nextLoss = loss;
+    for (let halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
+      await checkpoint(task, `Fitting the end model, step ${step + 1}`);
+      const length = 2 ** -halvings;
+      next.set(point);
+      addScaled(next, length, direction);
+      nextLoss = objective(next, nextGradient);
+      if (nextLoss <= loss + SUFFICIENT_DECREASE * length * slope) break;
+    }
+
+    const move = addScaled(next.slice(), -1, point);
+    const gradientChange = addScaled(nextGradient.slice(), -1, gradient);
+    const curvature = dot(move, gradientChange);
+    if (curvature > 0 && history.push({ move, gradientChange, curvature }) > REMEMBERED_STEPS) history.shift();
+    const hasSettled = loss - nextLoss <= TOLERANCE * Math.abs(loss);
+    [point, gradient, loss] = [next, nextGradient, nextLoss];
+    if (hasSettled) break;
+  }
+  return point;
+}
+
+function descentDirection(gradient: Float64Array, history: Step[]): Float64Array {
+  const direction = gradient.map((value) => -value);
+  const shares: number[] = [];
+  for (const { move, gradientChange, curvature } of history.toReversed()) {
+    shares.unshift(dot(move, direction) / curvature);
+    addScaled(direction, -shares[0], gradientChange);
+  }
+  const last = history.at(-1);
+  const scale = last ? last.curvature / dot(last.gradientChange, last.gradientChange) : 1;
+  for (let index = 0; index < direction.length; index++) direction[index] *= scale;
+  for (const [index, { move, gradientChange, curvature }] of history.entries())
+    addScaled(direction, shares[index] - dot(gradientChange, direction) / curvature, move);
+  return direction;
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += a[index] * b[index];
+  return sum;
+}
+
+function addScaled(target: Float64Array, scale: number, addend: Float64Array): Float64Array {
+  for (let index = 0; index < target.length; index++) target[index] += scale * addend[index];
+  return target;
+}

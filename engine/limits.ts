@@ -1,0 +1,12 @@
+/** Past these, input is refused with a message. docs/data.md lists them. */
+export const limits = {
+  /** Of one data file, unpacked: a little under the longest string that V8 can hold. */
+  fileBytes: 500 * 2 ** 20,
+  columns: 20_000,
+  /** Of arrays and objects in one JSON row. */
+  nesting: 64,
+  /** Votes are stored as 16-bit integers. */
+  classes: 30_000,
+  /** Lines of titles and notes above a table's header. */
+  preambleLines: 30,
+} as const;

@@ -1,0 +1,68 @@
+/** A place in a file. The path is relative to the project; lines start at 1 and columns at 0. */
+export interface Location {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+export const severities = {
+  "lf-error": "error",
+  "lf-timeout": "error",
+  "bad-vote": "error",
+  untrusted: "warning",
+  "never-votes": "warning",
+  "worse-than-chance": "warning",
+  duplicate: "warning",
+  "one-class": "warning",
+  unstable: "warning",
+  "not-exported": "warning",
+  "no-lfs": "warning",
+  "duplicate-id": "warning",
+  "unmatched-gold": "warning",
+  "skipped-lines": "warning",
+  "text-among-numbers": "warning",
+} as const;
+
+export type ProblemCode = keyof typeof severities;
+
+/** Something the user should know that doesn't stop the figures. */
+export interface Problem {
+  code: ProblemCode;
+  severity: (typeof severities)[ProblemCode];
+  message: string;
+  location?: Location;
+  lfs: string[];
+}
+
+export function problem(code: ProblemCode, message: string, location?: Location, lfs: string[] = []): Problem {
+  return { code, severity: severities[code], message, location, lfs };
+}
+
+export function describeLocation({ file, line }: Location): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+export function describeProblem({ location, message }: Pick<Problem, "location" | "message">): string {
+  return location ? `${describeLocation(location)}: ${message}` : message;
+}
+
+/** Bad config, data or usage: the work can't go on until the user changes something. */
+export class InputError extends Error {
+  constructor(
+    readonly reason: string,
+    readonly location?: Location,
+  ) {
+    super(describeProblem({ location, message: reason }));
+  }
+}
+
+/** Labels were asked for while some LFs can't vote. */
+export class BrokenLfsError extends Error {
+  constructor(readonly problems: Problem[]) {
+    super("Some LFs can't vote, and labels from the rest would be silently wrong. Fix them first.");
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

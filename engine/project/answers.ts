@@ -1,0 +1,75 @@
+import { certainly, mostProbable } from "../analysis/probability.ts";
+import type { Prediction } from "../end-model/learner.ts";
+import type { Task } from "../task.ts";
+import { claimName } from "../wording.ts";
+import type { Output } from "./output.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** What is believed of one row's class, and on what grounds. */
+export interface Answer {
+  /** Null without evidence, and on a tie. */
+  label: number | null;
+  source: "gold" | "votes" | "model" | null;
+  probabilities: ArrayLike<number>;
+}
+
+export function goldAnswer(label: number, classCount: number): Answer {
+  return { label, source: "gold", probabilities: certainly(label, classCount) };
+}
+
+export function modelAnswer({ probabilities, hasEvidence }: Prediction): Answer {
+  return hasEvidence
+    ? { label: mostProbable(probabilities), source: "model", probabilities }
+    : { label: null, source: null, probabilities };
+}
+
+/** Gives the label model's answer for a row, working out each pattern once. */
+export function voteAnswers({ table, labelModel }: Snapshot): (row: number) => Answer {
+  const answers = new Map<number, Answer>();
+  return (row) => {
+    const index = table.ofRow[row];
+    let answer = answers.get(index);
+    if (!answer) {
+      const probabilities = labelModel.probabilities(table.patterns[index]);
+      const hasVotes = table.patterns[index].lfs.length > 0;
+      answer = {
+        probabilities,
+        label: hasVotes ? mostProbable(probabilities) : null,
+        source: hasVotes ? "votes" : null,
+      };
+      answers.set(index, answer);
+    }
+    return answer;
+  };
+}
+
+export interface ExtraColumns {
+  names: string[];
+  cellsOf(row: number): unknown[];
+}
+
+export async function writeAnswers(
+  output: Output,
+  rows: readonly { id: string }[],
+  answers: Answer[],
+  classes: string[],
+  task: Task,
+  extra?: ExtraColumns,
+): Promise<void> {
+  const isCsv = output.format === "csv";
+  const own = ["id", "label", "source", ...(isCsv ? classes.map((name) => `p_${name}`) : ["probabilities"])];
+  const taken = new Set([...own, ...(extra?.names ?? [])]);
+  const extraNames = extra?.names.map((name) => (own.includes(name) ? claimName(`input_${name}`, taken) : name)) ?? [];
+  await output.write(
+    [...own, ...extraNames],
+    answers,
+    ({ label, source, probabilities }, row) => [
+      rows[row].id,
+      label === null ? null : classes[label],
+      source,
+      ...(isCsv ? Array.from(probabilities) : [Array.from(probabilities)]),
+      ...(extra?.cellsOf(row) ?? []),
+    ],
+    task,
+  );
+}

@@ -1,0 +1,124 @@
+import iconv from "iconv-lite";
+import * as z from "zod";
+import { formats } from "../corpus/table.ts";
+import { endModelNames } from "../end-model/index.ts";
+import { type LabelModelName, labelModels } from "../label-model/index.ts";
+import { limits } from "../limits.ts";
+import { foldName, quoted, quotedList } from "../wording.ts";
+
+export const CONFIG_VERSION = 1;
+const ONE_DAY = 86_400;
+
+const name = z.string().min(1);
+const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
+
+/** The one source of the config's type, its validation, the editor's JSON Schema and docs/config.md. */
+export const configSchema = z
+  .strictObject({
+    corpus: paths.describe(
+      "The rows to label: a path, a glob or a list, relative to the project. A glob's files are read in name order.",
+    ),
+    classes: z.array(name).min(2).max(limits.classes).describe("Class names. A class's index is its place here."),
+    lfs: z
+      .union([name, z.array(name)], { error: "Expected a glob or a list of them" })
+      .default("lfs/**/*.{ts,js,py,ipynb,lfr}")
+      .describe(
+        "Globs of LF files. One that starts with `!` leaves files out. None is fine where there are vote columns.",
+      ),
+    timeout: z.number().positive().max(ONE_DAY).default(5).describe("Seconds that an LF may spend on one row."),
+    fields: z
+      .strictObject({
+        id: name
+          .optional()
+          .describe("The column that names each row. By default `id`; without it, a hash of the row's content."),
+        text: name.optional().describe("The column that LFs get as `row.text`. By default `text`."),
+        label: name.optional().describe("The column of gold labels, which LFs never see. By default `label`."),
+      })
+      .default({})
+      .describe("Which columns play which part. Names match in any letter case."),
+    columns: z.array(name).min(1).optional().describe("Column names for CSV and TSV files without a header."),
+    format: z.enum(formats).optional().describe("The format of data files whose names don't tell it."),
+    quote: z
+      .boolean()
+      .optional()
+      .describe(
+        '`false` for tables in which `"` is an ordinary character. `true` confirms that it quotes cells, where that is in doubt.',
+      ),
+    encoding: name
+      .refine(
+        (encoding) => iconv.encodingExists(encoding),
+        'Unknown encoding. Try "utf-8", "utf-16le", "windows-1252" or "gbk"',
+      )
+      .optional()
+      .describe("Of the data files, such as `windows-1252`. By default UTF-8. A byte-order mark always wins."),
+    dev: paths.optional().describe("More rows, with gold labels. They score LFs and inform the models."),
+    test: paths.optional().describe("Rows with gold labels that only give final scores."),
+    useGold: z
+      .boolean()
+      .default(true)
+      .describe("Whether gold in `corpus`, `dev` and `gold.jsonl` informs the models. With `false`, gold only scores."),
+    voteColumns: z
+      .array(name)
+      .default([])
+      .describe(
+        "Columns of ready-made votes, each a source like any LF. An array column `votes` gives `votes[0]`, `votes[1]`, …",
+      ),
+    positive: name.optional().describe("The class whose F1 is the score to report. Without it, the score is accuracy."),
+    labelModel: z
+      .enum(Object.keys(labelModels) as LabelModelName[])
+      .default("auto")
+      .describe("How votes become probabilities. `auto` learns each LF's accuracy; `majority` counts all votes alike."),
+    endModel: z
+      .strictObject({
+        model: z.enum(endModelNames).default("auto").describe("The kind of end model. `auto` is `logistic`."),
+        l2: z
+          .number()
+          .positive()
+          .default(0.1)
+          .describe("The strength of the L2 penalty. Higher gives a smoother model."),
+      })
+      .prefault({})
+      .describe("The classifier that `train` fits to the label model's probabilities."),
+    version: z
+      .literal(CONFIG_VERSION, {
+        error: `This LF Lens reads version ${CONFIG_VERSION}. Update it to open a newer project`,
+      })
+      .optional()
+      .describe("Of this format. Absent means 1."),
+    $schema: z.string().optional().describe("A JSON Schema, for editors other than VS Code."),
+  })
+  .superRefine(({ classes, positive, fields, voteColumns }, context) => {
+    const reject = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: "custom", path, message });
+    for (const [key, names] of Object.entries({ classes, voteColumns })) {
+      const seen = new Set<string>();
+      for (const [index, item] of names.entries()) {
+        if (seen.has(foldName(item))) reject([key, index], `${quoted(item)} is listed twice, letter case aside`);
+        seen.add(foldName(item));
+      }
+    }
+    if (positive !== undefined && !classes.some((item) => foldName(item) === foldName(positive)))
+      reject(["positive"], `${quoted(positive)} is not one of the classes, ${quotedList(classes)}`);
+    const gold = fields.label ?? "label";
+    const seenByLfs = [fields.id ?? "id", fields.text ?? "text", ...voteColumns];
+    if (seenByLfs.some((column) => foldName(column) === foldName(gold)))
+      reject(
+        ["fields", "label"],
+        `Column ${quoted(gold)} holds the gold, so it can't also be the id, the text or a vote column`,
+      );
+  });
+
+export type Config = z.output<typeof configSchema>;
+export type ConfigFile = z.input<typeof configSchema>;
+
+export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
+  return {
+    ...z.toJSONSchema(configSchema, { io: "input", target: "draft-7" }),
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}
+
+export function positiveIndex({ classes, positive }: Config): number | undefined {
+  return positive === undefined ? undefined : classes.findIndex((item) => foldName(item) === foldName(positive));
+}

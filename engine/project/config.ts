@@ -1,0 +1,85 @@
+import fs from "node:fs";
+import path from "node:path";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type * as z from "zod";
+import { decode } from "../corpus/decode.ts";
+import { readBytes } from "../corpus/read-table.ts";
+import { InputError, type Location } from "../problem.ts";
+import { nearest, quoted } from "../wording.ts";
+import { type Config, configJsonSchema, configSchema } from "./config-schema.ts";
+
+export const CONFIG_FILE = "lflens.json";
+
+export interface LoadedConfig {
+  config: Config;
+  /** Where a key is written, or the nearest thing to it that is. */
+  locate(...key: PropertyKey[]): Location;
+}
+
+export async function readConfig(root: string): Promise<LoadedConfig> {
+  const file = path.join(root, CONFIG_FILE);
+  if (!fs.existsSync(file))
+    throw new InputError(`There is no ${CONFIG_FILE} in ${root}. Run "lflens init" to start a project.`);
+  return parseConfig(decode(await readBytes(file, CONFIG_FILE), CONFIG_FILE));
+}
+
+export function parseConfig(text: string): LoadedConfig {
+  const locateOffset = (offset: number): Location => {
+    const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
+    return { file: CONFIG_FILE, line: lines.length, column: lines[lines.length - 1].length };
+  };
+  const tree = parseJson(text, locateOffset);
+  const locate = (...key: PropertyKey[]): Location => {
+    const node = findNodeAtLocation(tree, key as string[]);
+    if (!node) return locate(...key.slice(0, -1));
+    return locateOffset(node.parent?.type === "property" ? node.parent.offset : node.offset);
+  };
+
+  const result = configSchema.safeParse(getNodeValue(tree), { reportInput: true });
+  if (result.success) return { config: result.data, locate };
+  // A newer version explains unknown keys, and a misspelt key explains a missing one.
+  const { issues } = result.error;
+  const issue =
+    issues.find(({ path: [key] }) => key === "version") ??
+    issues.find(({ code }) => code === "unrecognized_keys") ??
+    issues[0];
+  throw new InputError(
+    describeIssue(issue),
+    locate(...issue.path, ...(issue.code === "unrecognized_keys" ? [issue.keys[0]] : [])),
+  );
+}
+
+function parseJson(text: string, locateOffset: (offset: number) => Location): Node {
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw new InputError("The file is nested too deeply to be a config.", locateOffset(0));
+  }
+  if (tree && errors.length === 0) return tree;
+  const cause = printParseErrorCode(errors[0].error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  throw new InputError(`This is not valid JSON: ${cause}.`, locateOffset(errors[0].offset));
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys") {
+    const parent = issue.path.reduce((schema, key) => Object(schema.properties?.[String(key)]), configJsonSchema());
+    const guess = nearest(issue.keys[0], Object.keys(parent.properties ?? {}));
+    return `Unknown key ${quoted([...issue.path, issue.keys[0]].join("."))}. The nearest known key is ${quoted(guess)}.`;
+  }
+  if (issue.path.length === 0)
+    return 'The config must be an object, such as { "corpus": "data.csv", "classes": ["NO", "YES"] }.';
+  const key = quoted(issue.path.filter((part) => typeof part === "string").join("."));
+  if (issue.input === undefined && issue.code !== "custom") return `The key ${key} is missing.`;
+  return `In ${key}: ${issue.message}.`;
+}

@@ -1,0 +1,112 @@
+import { isNumber, LosslessNumber } from "lossless-json";
+import { ClassCells } from "../corpus/class-cells.ts";
+import { readCell } from "../corpus/column-types.ts";
+import { allColumns } from "../corpus/schema.ts";
+import { findColumn } from "../corpus/table.ts";
+import { mapInSteps, type Task } from "../task.ts";
+import { claimName } from "../wording.ts";
+import { type Answer, type ExtraColumns, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
+import type { Dataset } from "./dataset.ts";
+import type { Output } from "./output.ts";
+import { loadLatestModel } from "./runs.ts";
+import { dataWarnings, type Snapshot } from "./snapshot.ts";
+
+export interface LabelOptions {
+  /** Add the rows' own columns. */
+  withColumns?: boolean;
+  /** Use the saved end model where no LF votes. */
+  fill?: boolean;
+}
+
+export interface Written {
+  file: string;
+  rows: number;
+  /** Rows that got a label or, in a vote matrix, a vote. */
+  labelled: number;
+  warnings: string[];
+}
+
+export function summariseAnswers({ file }: Output, answers: Answer[]): Written {
+  return { file, rows: answers.length, labelled: answers.filter(({ label }) => label !== null).length, warnings: [] };
+}
+
+export async function exportLabels(
+  snapshot: Snapshot,
+  output: Output,
+  options: LabelOptions,
+  task: Task,
+): Promise<Written> {
+  const { root, config, dataset, gold } = snapshot;
+  const model = options.fill ? await loadLatestModel(root, config.classes) : undefined;
+  const byVotes = voteAnswers(snapshot);
+  const rows = dataset.rows.slice(0, dataset.corpusSize);
+  const answers = await mapInSteps(rows, task, "Labelling rows", (row, index) => {
+    if (config.useGold && gold.classes[index] >= 0) return goldAnswer(gold.classes[index], config.classes.length);
+    const answer = byVotes(index);
+    return model && answer.source === null ? modelAnswer(model.predict(row)) : answer;
+  });
+  await writeAnswers(
+    output,
+    rows,
+    answers,
+    config.classes,
+    task,
+    options.withColumns ? ownColumns(dataset) : undefined,
+  );
+  return { ...summariseAnswers(output, answers), warnings: dataWarnings(snapshot) };
+}
+
+/** The cells as the corpus's files hold them, except that numbers in a CSV file are written as numbers. */
+function ownColumns({ corpusTables, schema }: Dataset): ExtraColumns {
+  const names = allColumns(corpusTables).filter((name) => !(name === "id" && schema.id === "id"));
+  const readingOf = new Map(schema.columns.map(({ name, reading }) => [name, reading]));
+  const records = corpusTables.flatMap((table) => {
+    const places = names.map((name) => findColumn(table.columns, name));
+    return table.records.map((record) => ({ table, places, record }));
+  });
+  return {
+    names,
+    cellsOf(row) {
+      const { table, places, record } = records[row];
+      return names.map((name, column) => {
+        const cell = record[places[column]];
+        const reading = readingOf.get(name) ?? "as-is";
+        if (reading === "as-is" || typeof cell !== "string") return cell;
+        return isNumber(cell) ? new LosslessNumber(cell) : readCell(cell, reading, table);
+      });
+    },
+  };
+}
+
+export async function exportVotes(snapshot: Snapshot, output: Output, task: Task): Promise<Written> {
+  const { dataset, config, lfs, voters, table } = snapshot;
+  const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
+  const places = voters.map(({ name }) => placeOfName.get(name) as number);
+  const rows = dataset.rows.slice(0, dataset.corpusSize);
+  const names = lfs.map(({ name }) => name);
+  let labelled = 0;
+  const cellsOf = ({ id }: { id: string }, row: number): unknown[] => {
+    const pattern = table.patterns[table.ofRow[row]];
+    const votes = new Array<number>(lfs.length).fill(-1);
+    for (const [vote, lf] of pattern.lfs.entries()) votes[places[lf]] = pattern.classes[vote];
+    if (pattern.lfs.length > 0) labelled++;
+    return output.format === "csv" ? [id, ...votes] : [id, votes];
+  };
+  await output.write(
+    output.format === "csv" ? [claimName("id", new Set(names)), ...names] : ["id", "votes"],
+    rows,
+    cellsOf,
+    task,
+  );
+
+  const cells = new ClassCells(config.classes);
+  const readsBack = [-1, ...config.classes.keys()].every((index) => cells.read(index) === index);
+  const warning =
+    'The file holds class indices. "voteColumns" would take some of them for class names, which here are numbers too.';
+  return {
+    file: output.file,
+    rows: rows.length,
+    labelled,
+    warnings: [...dataWarnings(snapshot), ...(readsBack ? [] : [warning])],
+  };
+}

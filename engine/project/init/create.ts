@@ -1,0 +1,85 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { ReadOptions } from "../../corpus/table.ts";
+import { describeFileError, relativePath } from "../../files.ts";
+import { InputError } from "../../problem.ts";
+import { TYPES_PATH } from "../../sdk/types-path.ts";
+import type { Task } from "../../task.ts";
+import { CONFIG_FILE, parseConfig } from "../config.ts";
+import { CONFIG_VERSION, type ConfigFile } from "../config-schema.ts";
+import { loadDataset } from "../dataset.ts";
+import { findFiles } from "../find-files.ts";
+import { writeTypes } from "../state-folder.ts";
+import { writeStarter } from "./starter.ts";
+
+export interface Plan extends Omit<ReadOptions, "expectedColumns"> {
+  corpus: string;
+  classes: string[];
+  id?: string;
+  text?: string;
+  label?: string;
+}
+
+export interface Created {
+  /** Relative to the project. */
+  files: string[];
+  /** The LF file to open first. */
+  lfFile: string;
+}
+
+const STARTER_FILE = "lfs/starter.ts";
+const TSCONFIG_FILE = "lfs/tsconfig.json";
+
+/** Gives `tsc` and other editors the project's types. VS Code finds them without it. */
+const TSCONFIG = {
+  compilerOptions: {
+    target: "ES2022",
+    module: "Preserve",
+    strict: true,
+    allowJs: true,
+    allowImportingTsExtensions: true,
+    skipLibCheck: true,
+    noEmit: true,
+    paths: { lflens: [`../${TYPES_PATH}`] },
+  },
+};
+
+export function requireNoProject(root: string): void {
+  if (fs.existsSync(path.join(root, CONFIG_FILE)))
+    throw new InputError(
+      `${root} already has an ${CONFIG_FILE}, and nothing is written over. Edit that file, or choose another folder.`,
+    );
+}
+
+/** Writes a project once its plan is known to load. Files that exist stay as they are. */
+export async function createProject(root: string, plan: Plan, task: Task): Promise<Created> {
+  requireNoProject(root);
+  const { corpus, classes, id, text, label, ...reading } = plan;
+  const config: ConfigFile = { version: CONFIG_VERSION, corpus, classes, fields: { id, text, label }, ...reading };
+  const configText = toJson(config);
+  const loaded = parseConfig(configText);
+  const dataset = await loadDataset(root, loaded, task);
+
+  const files = new Map<string, string>();
+  const [ownLfFile] = findFiles(root, loaded.config.lfs);
+  if (!ownLfFile)
+    files.set(STARTER_FILE, writeStarter(dataset.rows, dataset.gold, classes, dataset.schema.text !== undefined));
+  if (![TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name))))
+    files.set(TSCONFIG_FILE, toJson(TSCONFIG));
+  // Last, because it is what makes the folder a project.
+  files.set(CONFIG_FILE, configText);
+  try {
+    await writeTypes(root, dataset, classes);
+    for (const [name, content] of files) {
+      fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+      fs.writeFileSync(path.join(root, name), content, { flag: "wx" });
+    }
+  } catch (error) {
+    throw new InputError(`The project can't be written to ${root}: ${describeFileError(error)}.`);
+  }
+  return { files: [...files.keys()].reverse(), lfFile: ownLfFile ? relativePath(root, ownLfFile) : STARTER_FILE };
+}
+
+function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,105 @@
+import type { Row } from "../../corpus/rows.ts";
+import { wordsOf } from "../../end-model/terms.ts";
+import { literal } from "../../sdk/declarations.ts";
+import { compareNames } from "../../wording.ts";
+
+/** A test that a starter LF can make of a row, as code. */
+type Clue = string;
+
+const SAMPLE_ROWS = 5000;
+const MOST_CLASSES = 4;
+const LFS_PER_CLASS = 2;
+
+/** The source of a first LF file. Its LFs use words, or without text column values, that occur in the corpus. */
+export function writeStarter(allRows: Row[], allGold: Int16Array, classes: string[], hasText: boolean): string {
+  const stride = Math.ceil(allRows.length / SAMPLE_ROWS);
+  const rows = allRows.filter((_, index) => index % stride === 0);
+  const gold = allGold.filter((_, index) => index % stride === 0);
+  const clues = hasText ? wordClues(rows) : valueClues(rows);
+  const hasGold = new Set(gold.filter((label) => label >= 0)).size > 1;
+
+  const lfs: string[] = [];
+  const ranked = [...clues].sort(([a], [b]) => compareNames(a, b));
+  for (const [index, name] of classes.slice(0, MOST_CLASSES).entries())
+    for (let count = 0; count < (hasGold ? LFS_PER_CLASS : 1); count++) {
+      const merit = hasGold ? meritByGold(gold, index) : meritByCoverage(rows.length);
+      const merits = ranked.map(([, found]) => merit(found));
+      const best = merits.reduce((leader, value, at) => (value > merits[leader] ? at : leader), 0);
+      if (ranked.length === 0 || merits[best] <= 0) break;
+      const [[clue, found]] = ranked.splice(best, 1);
+      // Words that always come together would make duplicates.
+      ranked.splice(0, ranked.length, ...ranked.filter(([, other]) => String(other) !== String(found)));
+      lfs.push(`export const starter${lfs.length + 1} = lf((row) => (${clue} ? ${literal(name)} : null));`);
+    }
+  if (lfs.length === 0) lfs.push(`export const starter1 = lf((row) => (row.id ? ${literal(classes[0])} : null));`);
+
+  const origin = hasGold
+    ? "These were picked to fit the gold labels, so their gold accuracy flatters them."
+    : "These only show the form: the classes they vote for are guesses.";
+  return [
+    'import { lf } from "lflens";',
+    "// An LF looks at one row, and returns a class or null to abstain. Its figures change as you type.\n" +
+      `// ${origin}\n// Replace them with what you know of your data.`,
+    ...lfs,
+  ]
+    .join("\n\n")
+    .concat("\n");
+}
+
+/** Rewards clues that are both common in the class and rare outside it. */
+function meritByGold(gold: Int16Array, classIndex: number): (found: number[]) => number {
+  const share = gold.filter((label) => label === classIndex).length / gold.filter((label) => label >= 0).length;
+  return (found) => {
+    const labelled = found.filter((row) => gold[row] >= 0);
+    const right = labelled.filter((row) => gold[row] === classIndex).length;
+    const gain = (right + share) / (labelled.length + 1) - share;
+    return gain <= 0 ? 0 : gain ** 3 * Math.sqrt(right);
+  };
+}
+
+/** Prefers a clue found in about a tenth of the rows. */
+function meritByCoverage(rowCount: number): (found: number[]) => number {
+  return (found) => 1 / (1 + Math.abs(Math.log(found.length / rowCount / 0.1)));
+}
+
+function collect(rows: Row[], cluesOf: (row: Row) => Clue[]): Map<Clue, number[]> {
+  const found = new Map<Clue, number[]>();
+  for (const [index, row] of rows.entries())
+    for (const clue of new Set(cluesOf(row))) {
+      if (!found.has(clue)) found.set(clue, []);
+      found.get(clue)?.push(index);
+    }
+  return found;
+}
+
+/** Only letters go into the expressions, so nothing in them needs escaping. */
+function wordClues(rows: Row[]): Map<Clue, number[]> {
+  return collect(rows, ({ text }) => {
+    const lower = text.toLowerCase();
+    const latin = (lower.match(/\w+/g) ?? []).filter((word) => /^[a-z]{3,}$/.test(word));
+    const words = wordsOf(text).filter((word) => /^[\p{L}\p{M}]+$/u.test(word) && /\P{ASCII}/u.test(word));
+    const isShort = (word = ""): boolean => word.length === 1;
+    const others = words.map((word, at) => (isShort(word) && isShort(words[at + 1]) ? word + words[at + 1] : word));
+    return [
+      ...latin.map((word) => `/\\b${word}\\b/i.test(row.text)`),
+      ...others.filter((word) => word.length > 1 && lower.includes(word)).map((word) => `/${word}/iu.test(row.text)`),
+    ];
+  });
+}
+
+function valueClues(rows: Row[]): Map<Clue, number[]> {
+  const keys = Object.keys(rows[0]).filter((key) => key !== "id" && key !== "text");
+  const medians = keys.map((key) => {
+    const numbers = rows.map((row) => row[key]).filter((value) => typeof value === "number");
+    return numbers.length === rows.length ? numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)] : undefined;
+  });
+  return collect(rows, (row) =>
+    keys.flatMap((key, at) => {
+      const [value, median] = [row[key], medians[at]];
+      const cell = /^[a-z_]\w*$/i.test(key) ? `row.${key}` : `row[${literal(key)}]`;
+      if (median !== undefined) return `${cell} ${(value as number) < median ? "<" : ">="} ${median}`;
+      if (typeof value === "object") return [];
+      return `${cell} === ${typeof value === "string" ? literal(value) : value}`;
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+import { readTable } from "../corpus/read-table.ts";
+import { toRows } from "../corpus/rows.ts";
+import { findColumn } from "../corpus/table.ts";
+import { describeProblem, InputError } from "../problem.ts";
+import { checkpoint, mapInSteps, type Task } from "../task.ts";
+import { modelAnswer, writeAnswers } from "./answers.ts";
+import type { Config } from "./config-schema.ts";
+import { readOptions } from "./dataset.ts";
+import { summariseAnswers, type Written } from "./export.ts";
+import type { Output } from "./output.ts";
+import { loadLatestModel } from "./runs.ts";
+
+/** Needs neither the corpus nor the LFs: only the saved model. */
+export async function predictFile(
+  root: string,
+  config: Config,
+  input: string,
+  output: Output,
+  task: Task,
+): Promise<Written> {
+  await checkpoint(task, "Loading the end model");
+  const model = await loadLatestModel(root);
+  const format = config.format === "text" ? undefined : config.format;
+  const table = await readTable(root, input, { ...readOptions(config), format });
+  if (table.records.length === 0) throw new InputError("The file is empty: it has no rows.", { file: table.file });
+
+  const { id = "id", text = "text" } = config.fields;
+  // Plain text files, and many hand-made ones, call the column "text" whatever the corpus calls it.
+  const textColumn = [text, "text"].find((name) => findColumn(table.columns, name) >= 0) ?? text;
+  const rows = toRows([table], { id, text: textColumn, label: "", columns: [] });
+  const answers = await mapInSteps(rows, task, "Predicting", (row) => modelAnswer(model.predict(row)));
+  await writeAnswers(output, rows, answers, model.classes, task);
+  return { ...summariseAnswers(output, answers), warnings: table.problems.map(describeProblem) };
+}

@@ -1,0 +1,107 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { globSync } from "tinyglobby";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { type LearnerName, learners } from "../end-model/index.ts";
+import type { Predictor } from "../end-model/learner.ts";
+import type { Scores } from "../end-model/scores.ts";
+import { describeFileError } from "../files.ts";
+import { InputError } from "../problem.ts";
+import { quotedList } from "../wording.ts";
+import { ensureStateFolder, STATE_FOLDER } from "./state-folder.ts";
+
+const RUN_VERSION = 1;
+const RUNS = `${STATE_FOLDER}/runs`;
+
+/** What a run's run.json holds, beside its version. */
+export interface RunRecord {
+  finishedAt: string;
+  model: LearnerName;
+  classes: string[];
+  positive: string | null;
+  trainedOn: number;
+  /** Of those, the rows whose target was their gold. */
+  goldRows: number;
+  /** Rows left out because the test set has their content. */
+  alsoInTest: number;
+  test: Scores | null;
+  labelModel: { name: string; prior: number[] };
+  lfs: { name: string; coverage: number; weight: number; learnedAccuracy: number | null }[];
+  warnings: string[];
+}
+
+export interface RunSummary extends RunRecord {
+  /** The run's folder, relative to the project. */
+  run: string;
+}
+
+const versioned = z.looseObject({ version: z.number() });
+const modelFile = z.object({
+  model: z.enum(Object.keys(learners) as LearnerName[]),
+  classes: z.array(z.string()).min(2),
+  learned: z.unknown(),
+});
+
+function runNumbers(root: string, pattern: string): number[] {
+  const names = globSync(pattern, { cwd: path.join(root, RUNS), onlyFiles: false, expandDirectories: false });
+  return names.flatMap((name) => /^(\d+)(?:\/|$)/.exec(name)?.[1] ?? []).map(Number);
+}
+
+function runFolder(number: number): string {
+  return `${RUNS}/${String(number).padStart(4, "0")}`;
+}
+
+/** run.json is written last: a folder without it is a run that never finished, and is ignored. */
+export async function saveRun(root: string, record: RunRecord, learned: unknown): Promise<RunSummary> {
+  try {
+    await ensureStateFolder(root);
+    const run = await claimFolder(root);
+    const { model, classes } = record;
+    await writeFileAtomic(
+      path.join(root, run, "model.json"),
+      JSON.stringify({ version: RUN_VERSION, model, classes, learned }),
+    );
+    await writeFileAtomic(
+      path.join(root, run, "run.json"),
+      `${JSON.stringify({ version: RUN_VERSION, ...record }, null, 2)}\n`,
+    );
+    return { ...record, run };
+  } catch (error) {
+    throw new InputError(`The run can't be saved: ${describeFileError(error)}.`, { file: RUNS });
+  }
+}
+
+/** Two runs that finish at once get a folder each. */
+async function claimFolder(root: string): Promise<string> {
+  await fs.mkdir(path.join(root, RUNS), { recursive: true });
+  for (let number = Math.max(0, ...runNumbers(root, "*")) + 1; ; number++)
+    try {
+      await fs.mkdir(path.join(root, runFolder(number)));
+      return runFolder(number);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+}
+
+/** With `requiredClasses`, a model trained for other classes is refused. */
+export async function loadLatestModel(
+  root: string,
+  requiredClasses?: string[],
+): Promise<{ classes: string[]; predict: Predictor }> {
+  const finished = runNumbers(root, "*/run.json");
+  if (finished.length === 0)
+    throw new InputError('There is no trained end model yet. Run "LF Lens: Train" or "lflens train" first.');
+  const location = { file: `${runFolder(Math.max(...finished))}/model.json` };
+  try {
+    const saved = versioned.parse(JSON.parse(await fs.readFile(path.join(root, location.file), "utf8")));
+    if (saved.version > RUN_VERSION)
+      throw new InputError("A newer LF Lens trained this model. Update LF Lens, or train again.", location);
+    const { model, classes, learned } = modelFile.parse(saved);
+    if (requiredClasses && JSON.stringify(classes) !== JSON.stringify(requiredClasses))
+      throw new InputError(`This model was trained for other classes (${quotedList(classes)}). Train again.`, location);
+    return { classes, predict: learners[model].load(learned, classes.length) };
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError("The saved model is damaged. Train again.", location);
+  }
+}

@@ -1,0 +1,62 @@
+import type { VoteColumn } from "../analysis/votes.ts";
+import type { Row } from "../corpus/rows.ts";
+import type { Location, Problem } from "../problem.ts";
+import type { Task } from "../task.ts";
+
+/** All that is fixed for a runner's life. When any of it changes, the project makes a new runner. */
+export interface RunnerContext {
+  root: string;
+  trusted: boolean;
+  rows: Row[];
+  /** Other names under which a row's `id` and `text` can be read. */
+  aliases: Record<string, string>;
+  classes: string[];
+  /** Seconds that an LF may spend on one row. */
+  timeout: number;
+  /** Takes what users' code prints. */
+  log: (text: string) => void;
+}
+
+/**
+ * - `fresh`: the votes are those of the present code.
+ * - `stale`: they are from before the last edit, because the code is broken or still running.
+ * - `running`: there are none yet.
+ * - `stopped`: there are none, because the LF ran out of time or ended its process.
+ */
+export type LfState = "fresh" | "stale" | "running" | "stopped";
+
+export interface LfRun {
+  name: string;
+  /** Where it is made. LFs that one call makes share a location. Vote columns have none. */
+  location?: Location;
+  /** The LF file that it was found through, which may have imported it. */
+  exportedBy?: string;
+  column: VoteColumn;
+  /** Rows on which it failed. */
+  errors: number;
+  state: LfState;
+}
+
+export interface RunResult {
+  lfs: LfRun[];
+  problems: Problem[];
+}
+
+export interface RunRequest {
+  /** Absolute paths. */
+  files: string[];
+  /** The editor's unsaved text, by absolute path. */
+  unsaved: ReadonlyMap<string, string>;
+}
+
+/** Turns LF files of one language into votes. Broken code gives problems, never an exception. */
+export interface Runner {
+  /** Calls must not overlap. Rejects only when the task is cancelled. */
+  run(request: RunRequest, task: Task): Promise<void>;
+  /** What is known now, also in the middle of a run. */
+  result(): RunResult;
+  /** The files that the votes depend on, as absolute paths. */
+  inputFiles(): string[];
+  changedOnDisk(): boolean;
+  close(): void;
+}

@@ -1,0 +1,176 @@
+import fs from "node:fs/promises";
+import { isBuiltin } from "node:module";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import type * as Esbuild from "esbuild";
+import { decode } from "../../corpus/decode.ts";
+import { Inputs, relativePath } from "../../files.ts";
+import { type Location, messageOf } from "../../problem.ts";
+import { HOST } from "./protocol.ts";
+
+/** An LF file and the user's own modules, as one ES module without imports. */
+export interface Bundle {
+  code: string;
+  sourceMap: string;
+  packages: string[];
+}
+
+export interface Compilation {
+  outcome: Bundle | { error: string; location: Location };
+  /** The text of each of the user's files that went in, by absolute path. */
+  sources: Map<string, string>;
+  /** Those of `sources` that came from the editor. */
+  unsaved: Set<string>;
+  inputs: Inputs;
+  /** The entry files of the installed packages that it imports. */
+  packageInputs: Inputs;
+}
+
+const LOADERS: Record<string, Esbuild.Loader> = {
+  ".ts": "ts",
+  ".mts": "ts",
+  ".cts": "ts",
+  ".tsx": "tsx",
+  ".jsx": "jsx",
+  ".json": "json",
+  ".txt": "text",
+};
+
+export async function compile(root: string, file: string, unsaved: ReadonlyMap<string, string>): Promise<Compilation> {
+  const esbuild = await import("esbuild");
+  const seen: Omit<Compilation, "outcome"> = {
+    sources: new Map(),
+    unsaved: new Set(),
+    inputs: new Inputs(),
+    packageInputs: new Inputs(),
+  };
+  for (const name of ["tsconfig.json", "package.json", "node_modules"]) seen.inputs.add(path.join(root, name));
+  const packages = new Set<string>();
+  try {
+    const { outputFiles } = await esbuild.build({
+      entryPoints: [file],
+      absWorkingDir: root,
+      outfile: path.join(root, "bundle.js"),
+      write: false,
+      bundle: true,
+      format: "esm",
+      platform: "node",
+      target: `node${process.versions.node}`,
+      // Resolve packages as Node does, and keep the paths that the editor knows files by.
+      conditions: [],
+      mainFields: ["main"],
+      preserveSymlinks: true,
+      treeShaking: false,
+      sourcemap: "external",
+      sourcesContent: false,
+      legalComments: "none",
+      logLevel: "silent",
+      plugins: [lendModules(packages, seen.packageInputs), readSources(unsaved, seen)],
+    });
+    const [sourceMap, code] = [".map", ".js"].map(
+      (end) => outputFiles.find((out) => out.path.endsWith(end))?.text ?? "",
+    );
+    return { ...seen, outcome: { code, sourceMap, packages: [...packages] } };
+  } catch (error) {
+    return { ...seen, outcome: describeFailure(error, root, file) };
+  }
+}
+
+function describeFailure(error: unknown, root: string, file: string): { error: string; location: Location } {
+  const [first] = (error as Partial<Esbuild.BuildFailure>).errors ?? [];
+  const at = first?.location;
+  if (!at || (at.namespace !== "" && at.namespace !== "file"))
+    return { error: first?.text ?? messageOf(error), location: { file: relativePath(root, file), line: 1 } };
+  // esbuild counts columns in bytes.
+  const column = Buffer.from(at.lineText).subarray(0, at.column).toString().length;
+  return {
+    error: first.text,
+    location: { file: relativePath(root, path.resolve(root, at.file)), line: at.line, column },
+  };
+}
+
+/** "lflens", Node's modules and installed packages stay out of the bundle; the worker loads each once and lends it. */
+function lendModules(packages: Set<string>, packageInputs: Inputs): Esbuild.Plugin {
+  return {
+    name: "lend-modules",
+    setup(build) {
+      build.onResolve({ filter: /^lflens$/ }, () => ({ path: "lflens", namespace: "sdk" }));
+      build.onLoad({ filter: /./, namespace: "sdk" }, () => ({ contents: `export const lf = ${HOST}.lf;` }));
+
+      build.onResolve({ filter: /./, namespace: "package" }, ({ importer }) => ({
+        path: importer,
+        namespace: "names",
+      }));
+      build.onLoad({ filter: /./, namespace: "package" }, ({ path: name }) => ({
+        contents: `export * from "names"; export default ${HOST}.packages[${JSON.stringify(name)}].default;`,
+      }));
+      build.onLoad({ filter: /./, namespace: "names" }, ({ path: name }) => ({
+        contents: `module.exports = ${HOST}.packages[${JSON.stringify(name)}];`,
+      }));
+
+      build.onResolve(
+        { filter: /^[^.]/, namespace: "file" },
+        async ({ path: name, kind, resolveDir, importer, pluginData }) => {
+          if (kind === "entry-point" || pluginData === RESOLVING) return undefined;
+          let target = name;
+          if (!isBuiltin(name)) {
+            target = (await build.resolve(name, { kind, resolveDir, importer, pluginData: RESOLVING })).path;
+            if (!target.split(path.sep).includes("node_modules")) return undefined;
+            packageInputs.add(target);
+          }
+          if (kind === "require-call" || kind === "require-resolve") return { path: target, external: true };
+          packages.add(target);
+          return { path: target, namespace: "package" };
+        },
+      );
+    },
+  };
+}
+
+const RESOLVING = Symbol("resolving");
+
+function readSources(unsaved: ReadonlyMap<string, string>, seen: Omit<Compilation, "outcome">): Esbuild.Plugin {
+  return {
+    name: "read-sources",
+    setup(build) {
+      // A folder changes when a file appears in it, which may mend an import or shadow one.
+      build.onResolve({ filter: /^\./, namespace: "file" }, ({ path: name, resolveDir }) => {
+        seen.inputs.add(path.dirname(path.resolve(resolveDir, name)));
+        return undefined;
+      });
+      build.onLoad({ filter: /./, namespace: "file" }, async ({ path: file }) => {
+        seen.inputs.add(file);
+        if (unsaved.has(file)) seen.unsaved.add(file);
+        const text = unsaved.get(file) ?? decode(await fs.readFile(file), path.basename(file));
+        seen.sources.set(file, text);
+        const loader = LOADERS[path.extname(file).toLowerCase()] ?? "js";
+        const asksWhereItIs = loader !== "json" && loader !== "text" && /import\.meta|__dirname|__filename/.test(text);
+        return { loader, contents: asksWhereItIs ? await withOwnPaths(build.esbuild, text, file, loader) : text };
+      });
+    },
+  };
+}
+
+/** In a bundle a module forgets where it came from, and word lists are often found relative to it. */
+async function withOwnPaths(
+  esbuild: Esbuild.PluginBuild["esbuild"],
+  text: string,
+  file: string,
+  loader: Esbuild.Loader,
+): Promise<string> {
+  const [dirname, url] = [path.dirname(file), pathToFileURL(file).href];
+  const define = {
+    "import.meta": JSON.stringify({ url, dirname, filename: file }),
+    "import.meta.url": JSON.stringify(url),
+    "import.meta.dirname": JSON.stringify(dirname),
+    "import.meta.filename": JSON.stringify(file),
+    __dirname: JSON.stringify(dirname),
+    __filename: JSON.stringify(file),
+  };
+  const options = { loader, define, sourcemap: "inline", sourcefile: path.basename(file) } as const;
+  // The build itself reports a syntax error, with its place.
+  return esbuild.transform(text, options).then(
+    ({ code }) => code,
+    () => text,
+  );
+}

@@ -1,0 +1,146 @@
+import path from "node:path";
+import { NO_VOTES } from "../../analysis/votes.ts";
+import { Inputs, relativePath } from "../../files.ts";
+import { type Location, type Problem, problem } from "../../problem.ts";
+import { quoted } from "../../wording.ts";
+import { lineFollower } from "../follow-lines.ts";
+import type { LfRun, RunResult } from "../runner.ts";
+import type { Compilation } from "./compile.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Program } from "./program.ts";
+import type { Definition } from "./protocol.ts";
+
+export interface Lf {
+  name: string;
+  location: Location;
+  fingerprint: string;
+  /** Index into the file's definitions. */
+  definition: number;
+}
+
+/** Outcomes kept beyond those in use, so that undo costs nothing. */
+const SPARE_OUTCOMES = 20;
+
+/** What is known of one LF file: its last version that worked, and the votes of its LFs. */
+export class LfFile {
+  compilation?: Compilation;
+  /** Of `compilation`, where that succeeded. */
+  program?: Program;
+  /** Why the present version gives no LFs. */
+  failure?: Problem;
+  /** Files that its code has read while it ran. */
+  reads = new Inputs();
+  lfs: Lf[] = [];
+  /** The program that `lfs` came from, and its sources. */
+  private working?: { program: Program; sources: Map<string, string> };
+  private unexported: Problem[] = [];
+  private readonly outcomes = new Map<string, Outcome>();
+  private lastOutcomes = new Map<string, Outcome>();
+
+  constructor(
+    private readonly root: string,
+    readonly path: string,
+  ) {}
+
+  get start(): Location {
+    return { file: relativePath(this.root, this.path), line: 1 };
+  }
+
+  get isDefined(): boolean {
+    return this.program !== undefined && this.working?.program === this.program;
+  }
+
+  needsCompiling(unsaved: ReadonlyMap<string, string>): boolean {
+    if (!this.compilation || this.compilation.inputs.changed()) return true;
+    const { sources, unsaved: wasUnsaved } = this.compilation;
+    return [...sources].some(([file, text]) => (unsaved.has(file) ? unsaved.get(file) !== text : wasUnsaved.has(file)));
+  }
+
+  /** For when something that the code reads, rather than the code, has changed. */
+  forgetOutcomes(): void {
+    this.outcomes.clear();
+    this.reads = new Inputs();
+    this.compilation = undefined;
+  }
+
+  define(program: Program, definitions: Definition[]): void {
+    const locations = program.locateDefinitions(definitions);
+    this.lfs = [];
+    this.unexported = [];
+    for (const [index, definition] of definitions.entries()) {
+      const location = locations[index] ?? this.start;
+      if (definition.name !== undefined && definition.exportName !== undefined)
+        this.lfs.push({
+          name: definition.name,
+          location,
+          definition: index,
+          fingerprint: program.fingerprintOf(definition),
+        });
+      else if (location.file === this.start.file && this.unexported.at(-1)?.location?.line !== location.line)
+        this.unexported.push(
+          problem(
+            "not-exported",
+            "This LF is not exported, so it doesn't vote. Export it, alone or in an array.",
+            location,
+          ),
+        );
+    }
+    this.working = { program, sources: this.compilation?.sources ?? new Map() };
+    this.failure = undefined;
+
+    const inUse = new Set(this.lfs.map(({ fingerprint }) => fingerprint));
+    const spare = [...this.outcomes.keys()].filter((fingerprint) => !inUse.has(fingerprint));
+    for (const fingerprint of spare.slice(0, -SPARE_OUTCOMES)) this.outcomes.delete(fingerprint);
+    this.lastOutcomes = new Map(
+      this.lfs.flatMap(({ name, fingerprint }) => {
+        const outcome = this.outcomes.get(fingerprint) ?? this.lastOutcomes.get(name);
+        return outcome ? [[name, outcome]] : [];
+      }),
+    );
+  }
+
+  pending(): Lf[] {
+    return this.failure ? [] : this.lfs.filter(({ fingerprint }) => !this.outcomes.has(fingerprint));
+  }
+
+  record({ name, fingerprint }: Lf, outcome: Outcome): void {
+    this.outcomes.set(fingerprint, outcome);
+    this.lastOutcomes.set(name, outcome);
+  }
+
+  result(): RunResult {
+    const follow = this.follower();
+    const problems = this.failure ? [this.failure] : [...this.unexported];
+    const lfs = this.lfs.map(({ name, location, fingerprint }): LfRun => {
+      const fresh = this.failure ? undefined : this.outcomes.get(fingerprint);
+      for (const { code, message, anchor } of fresh?.findings ?? [])
+        problems.push(
+          problem(code, `${quoted(name)} ${message}`, follow(this.working?.program.locate(anchor) ?? location), [name]),
+        );
+      const shown = fresh ?? this.lastOutcomes.get(name);
+      const state = shown?.wasStopped ? (fresh ? "stopped" : "running") : fresh ? "fresh" : shown ? "stale" : "running";
+      return {
+        name,
+        state,
+        exportedBy: this.path,
+        location: follow(location),
+        column: shown?.column ?? NO_VOTES,
+        errors: shown?.errors ?? 0,
+      };
+    });
+    return { lfs: this.failure ? lfs.filter(({ state }) => state === "stale") : lfs, problems };
+  }
+
+  /** Moves a place in the last working version to where its line is now. */
+  private follower(): (location: Location) => Location {
+    const followers = new Map<string, (line: number) => number>();
+    return (location) => {
+      const file = path.resolve(this.root, location.file);
+      const [before, now] = [this.working?.sources.get(file), this.compilation?.sources.get(file)];
+      if (before === undefined || now === undefined || before === now) return location;
+      const follow = followers.get(file) ?? lineFollower(before, now);
+      followers.set(file, follow);
+      return { ...location, line: follow(location.line ?? 1) };
+    };
+  }
+}

@@ -1,0 +1,63 @@
+import { NO_VOTES, type VoteColumn } from "../../analysis/votes.ts";
+import type { ProblemCode } from "../../problem.ts";
+import { counted, quoted } from "../../wording.ts";
+import type { RunnerContext } from "../runner.ts";
+import type { Anchor, Program } from "./program.ts";
+import type { Applied } from "./protocol.ts";
+import type { Ending } from "./worker-process.ts";
+
+/** What came of running one LF. It holds neither the LF's name nor its line, which edits may change. */
+export interface Outcome {
+  column: VoteColumn;
+  errors: number;
+  wasStopped: boolean;
+  /** Each message follows the LF's name. */
+  findings: { code: ProblemCode; message: string; anchor?: Anchor }[];
+}
+
+function describeRow({ rows }: RunnerContext, index: number): string {
+  const { id, text } = rows[index];
+  return `row ${quoted(id)}${text ? ` (${quoted(text)})` : ""}`;
+}
+
+export function outcomeOfVotes(
+  { column, faults, unstableRow }: Applied,
+  program: Program,
+  context: RunnerContext,
+): Outcome {
+  const findings: Outcome["findings"] = faults.map(({ code, message, frames, rows, firstRow }) => ({
+    code,
+    anchor: program.anchor(frames),
+    message:
+      `${code === "bad-vote" ? "gave no valid vote" : "threw"} on ${counted(rows, "row")}: ${message.replace(/\.?$/, ".")} ` +
+      `One is ${describeRow(context, firstRow)}.`,
+  }));
+  if (unstableRow !== undefined)
+    findings.push({
+      code: "unstable",
+      message:
+        `answered differently when asked again about ${describeRow(context, unstableRow)}. ` +
+        "Look for a shared regular expression with the g or y flag, Math.random, or a variable that the LF changes.",
+    });
+  return { column, findings, errors: faults.reduce((sum, { rows }) => sum + rows, 0), wasStopped: false };
+}
+
+export function outcomeOfStop(ending: Ending, context: RunnerContext): Outcome {
+  const stopped = (code: ProblemCode, message: string): Outcome => ({
+    column: NO_VOTES,
+    errors: 1,
+    wasStopped: true,
+    findings: [{ code, message }],
+  });
+  if (ending.type !== "stalled") return stopped("lf-error", describeCrash(ending));
+  return stopped(
+    "lf-timeout",
+    `was stopped after ${context.timeout} s on ${ending.row < 0 ? "one row" : describeRow(context, ending.row)}. ` +
+      'Look for an endless loop or a runaway regular expression. If it is only slow, raise "timeout" in lflens.json.',
+  );
+}
+
+export function describeCrash(ending: Ending): string {
+  const how = ending.type === "crashed" ? ` (${ending.how})` : "";
+  return `ended the process that ran it${how}. It may have run out of memory.`;
+}

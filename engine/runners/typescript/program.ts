@@ -1,0 +1,127 @@
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { type AnyNode, type Identifier, type Literal, parse, type Program as SyntaxTree } from "acorn";
+import { relativePath } from "../../files.ts";
+import { InputError, type Location } from "../../problem.ts";
+import type { Bundle } from "./compile.ts";
+import { Fingerprinter } from "./fingerprint.ts";
+import type { Definition, Frame } from "./protocol.ts";
+
+/** A place in the code that can be found again after edits elsewhere have moved it. */
+export interface Anchor {
+  digest: string;
+  offset: number;
+}
+
+/** A compiled LF file: the code to run, and what is where in it. */
+export class Program {
+  /** The body of an async function that returns the file's exports. It keeps the bundle's lines. */
+  readonly body: string;
+  readonly packages: string[];
+  private readonly map: TraceMap;
+  private readonly lineStarts = [0];
+  private readonly fingerprinter: Fingerprinter;
+  private readonly localOfExport = new Map<string, string>();
+
+  constructor(
+    private readonly root: string,
+    private readonly sourceFiles: ReadonlyMap<string, unknown>,
+    { code, sourceMap, packages }: Bundle,
+  ) {
+    this.packages = packages;
+    this.map = new TraceMap(sourceMap);
+    for (const { index } of code.matchAll(/\n/g)) this.lineStarts.push(index + 1);
+    const tree = this.parse(code);
+    this.fingerprinter = new Fingerprinter(code, tree, (node) => this.locateOffset(node.start) !== undefined);
+
+    // esbuild ends an ES module with one list of exports, and a CommonJS one with `export default`.
+    const last = tree.body.at(-1);
+    let returned = "{}";
+    if (last?.type === "ExportDefaultDeclaration") returned = code.slice(last.declaration.start, last.declaration.end);
+    if (last?.type === "ExportNamedDeclaration") {
+      const names = last.specifiers.map(({ exported, local }) => [nameOf(exported), nameOf(local)]);
+      for (const [name, local] of names) this.localOfExport.set(name, local);
+      returned = `{${names.map(([name, local]) => `[${JSON.stringify(name)}]: ${local}`)}}`;
+    }
+    const statements = last?.type.startsWith("Export") ? code.slice(0, last.start) : code;
+    this.body = `${statements.replace(/^#!.*/, "")}\nreturn ${returned};`;
+  }
+
+  get touchesGlobals(): boolean {
+    return this.fingerprinter.touchesGlobals;
+  }
+
+  fingerprintOf({ frames, exportName, ordinal }: Definition): string {
+    const plain = frames.length === 1 ? this.fingerprinter.plainLfAt(this.offsetOf(frames[0])) : undefined;
+    if (plain) return this.fingerprinter.fingerprint(plain);
+    const declaration = this.fingerprinter.declarationOf(this.localOfExport.get(exportName ?? ""));
+    return `${this.fingerprinter.fingerprint(declaration)}:${exportName}:${ordinal}`;
+  }
+
+  /** Each LF's place: the outermost call that made it or, where a statement has just one such call, that statement. */
+  locateDefinitions(definitions: Definition[]): (Location | undefined)[] {
+    const calls = definitions.map(({ frames }) =>
+      frames.map((frame) => this.offsetOf(frame)).findLast((offset) => this.locateOffset(offset)),
+    );
+    const statements = calls.map((call) =>
+      call === undefined ? undefined : this.fingerprinter.statementAt(call)?.node,
+    );
+    const callsIn = new Map<AnyNode | undefined, Set<number | undefined>>();
+    for (const [index, statement] of statements.entries())
+      callsIn.set(statement, (callsIn.get(statement) ?? new Set()).add(calls[index]));
+    return calls.map((call, index) => {
+      const statement = statements[index];
+      const start = statement && callsIn.get(statement)?.size === 1 ? this.locateOffset(statement.start) : undefined;
+      return start ?? (call === undefined ? undefined : this.locateOffset(call));
+    });
+  }
+
+  /** The innermost of the frames that is in the user's own code. */
+  anchor(frames: Frame[]): Anchor | undefined {
+    const offset = frames.map((frame) => this.offsetOf(frame)).find((at) => this.locateOffset(at));
+    if (offset === undefined) return undefined;
+    const piece = this.fingerprinter.plainLfAt(offset) ?? this.fingerprinter.statementAt(offset);
+    return piece && { digest: piece.digest, offset: offset - piece.node.start };
+  }
+
+  locate(anchor: Anchor | undefined): Location | undefined {
+    const piece = anchor && this.fingerprinter.withDigest(anchor.digest);
+    return piece && this.locateOffset(piece.node.start + anchor.offset);
+  }
+
+  /** Throws an InputError for what esbuild passes through unread, such as a bad regular expression. */
+  private parse(code: string): SyntaxTree {
+    try {
+      return parse(code, { ecmaVersion: "latest", sourceType: "module" });
+    } catch (error) {
+      const { message, pos = 0 } = error as Error & { pos?: number };
+      throw new InputError(message.replace(/ \(\d+:\d+\)$/, ""), this.locateOffset(pos));
+    }
+  }
+
+  private offsetOf({ line, column }: Frame): number {
+    return this.lineStarts[Math.min(line, this.lineStarts.length) - 1] + column;
+  }
+
+  private locateOffset(offset: number): Location | undefined {
+    const index = this.lineStarts.findLastIndex((start) => start <= offset);
+    const { source, line, column } = originalPositionFor(this.map, {
+      line: index + 1,
+      column: offset - this.lineStarts[index],
+    });
+    if (source === null) return undefined;
+    // Source maps name files by URL.
+    const spellings = source.startsWith("file:") ? [fileURLToPath(source)] : [source, decodePath(source)];
+    const file = spellings.map((name) => path.resolve(this.root, name)).find((name) => this.sourceFiles.has(name));
+    return file === undefined ? undefined : { file: relativePath(this.root, file), line, column };
+  }
+}
+
+function decodePath(source: string): string {
+  return source.replace(/(?:%[\da-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll("%", ""), "hex").toString());
+}
+
+function nameOf(node: Identifier | Literal): string {
+  return node.type === "Identifier" ? node.name : String(node.value);
+}

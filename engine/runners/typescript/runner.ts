@@ -1,0 +1,180 @@
+import { type InputError, messageOf, problem } from "../../problem.ts";
+import type { Task } from "../../task.ts";
+import type { Runner, RunnerContext, RunRequest, RunResult } from "../runner.ts";
+import { compile } from "./compile.ts";
+import { type Lf, LfFile } from "./lf-file.ts";
+import { describeCrash, outcomeOfStop, outcomeOfVotes } from "./outcome.ts";
+import { Program } from "./program.ts";
+import type { ApplyRequest, LoadRequest } from "./protocol.ts";
+import { type Ending, WorkerProcess } from "./worker-process.ts";
+
+/** While other LFs wait, one that spends this long on a row is sent to the back of the queue. */
+const PATIENCE_SECONDS = 0.5;
+/** A file may load word lists before its LFs run, so a short `timeout` doesn't apply to that. */
+const LEAST_LOAD_SECONDS = 5;
+
+interface Job {
+  file: LfFile;
+  lf: Lf;
+}
+
+/** Runs LFs written in TypeScript or JavaScript, and after an edit reruns only those that it can affect. */
+export class TypeScriptRunner implements Runner {
+  private files = new Map<string, LfFile>();
+  private worker?: WorkerProcess;
+  /** Files that the worker has evaluated during this run, so that no state of an earlier run is in them. */
+  private readonly loaded = new Set<LfFile>();
+  /** Fingerprints of LFs that kept others waiting. */
+  private slow = new Set<string>();
+
+  constructor(private readonly context: RunnerContext) {}
+
+  async run({ files, unsaved }: RunRequest, task: Task): Promise<void> {
+    this.files = new Map(files.map((path) => [path, this.files.get(path) ?? new LfFile(this.context.root, path)]));
+    this.loaded.clear();
+    this.forgetWhatDiskOutdated();
+    await Promise.all(
+      this.all.filter((file) => file.needsCompiling(unsaved)).map((file) => this.compile(file, unsaved)),
+    );
+    for (const file of this.all) if (!file.isDefined && !file.failure) await this.load(file, task);
+
+    const jobs = this.all.flatMap((file) => file.pending().map((lf) => ({ file, lf })));
+    this.slow = new Set(jobs.map(({ lf }) => lf.fingerprint).filter((fingerprint) => this.slow.has(fingerprint)));
+    const isSlow = ({ lf }: Job): boolean => this.slow.has(lf.fingerprint);
+    const queue = [...jobs.filter((job) => !isSlow(job)), ...jobs.filter(isSlow)];
+    for (const [index, job] of queue.entries()) {
+      const isOnTrial = !isSlow(job) && index < queue.length - 1 && PATIENCE_SECONDS < this.context.timeout;
+      const report = (share: number): void =>
+        task.report?.({ message: `Running ${job.lf.name}`, fraction: (index + share) / queue.length });
+      if (!(await this.apply(job, isOnTrial, task, report))) queue.push(job);
+    }
+  }
+
+  result(): RunResult {
+    const results = this.all.map((file) => file.result());
+    return { lfs: results.flatMap(({ lfs }) => lfs), problems: results.flatMap(({ problems }) => problems) };
+  }
+
+  inputFiles(): string[] {
+    return this.all.flatMap(({ compilation, reads }) => [...(compilation?.sources.keys() ?? []), ...reads.files]);
+  }
+
+  changedOnDisk(): boolean {
+    return this.all.some(
+      ({ compilation, reads }) =>
+        reads.changed() || compilation?.inputs.changed() || compilation?.packageInputs.changed(),
+    );
+  }
+
+  close(): void {
+    this.worker?.kill();
+  }
+
+  private get all(): LfFile[] {
+    return [...this.files.values()];
+  }
+
+  /** A package may have read the file on behalf of several LF files, and keeps what it read: so all start afresh. */
+  private forgetWhatDiskOutdated(): void {
+    const outdated = this.all.filter(
+      ({ reads, compilation }) => reads.changed() || compilation?.packageInputs.changed(),
+    );
+    if (outdated.length === 0) return;
+    this.worker?.kill();
+    for (const file of this.all) if (outdated.includes(file) || file.program?.packages.length) file.forgetOutcomes();
+  }
+
+  private async compile(file: LfFile, unsaved: ReadonlyMap<string, string>): Promise<void> {
+    const compilation = await compile(this.context.root, file.path, unsaved);
+    const [previous, { outcome }] = [file.compilation?.outcome, compilation];
+    file.compilation = compilation;
+    if (JSON.stringify(previous) === JSON.stringify(outcome)) return;
+
+    if (file.program?.touchesGlobals) this.worker?.kill();
+    file.program = file.failure = undefined;
+    if ("error" in outcome) {
+      file.failure = problem("lf-error", `This code doesn't compile: ${outcome.error}`, outcome.location);
+      return;
+    }
+    try {
+      file.program = new Program(this.context.root, compilation.sources, outcome);
+    } catch (error) {
+      const { reason = messageOf(error), location = file.start } = error as Partial<InputError>;
+      file.failure = problem("lf-error", `This code doesn't compile: ${reason}`, location);
+    }
+  }
+
+  private async load(file: LfFile, task: Task): Promise<void> {
+    const { program } = file;
+    if (!program) return;
+    const seconds = Math.max(LEAST_LOAD_SECONDS, this.context.timeout);
+    task.report?.({ message: `Loading ${file.start.file}` });
+    const ending = await this.ask(
+      file,
+      { type: "load", file: file.path, code: program.body, packages: program.packages, seconds },
+      task,
+    );
+    if (ending.type === "cancelled") throw task.signal?.reason;
+    if (ending.type === "loaded") {
+      file.define(program, ending.definitions);
+      this.loaded.add(file);
+    } else if (ending.type === "failed") {
+      const location = program.locate(program.anchor(ending.thrown.frames)) ?? file.start;
+      file.failure = problem(
+        "lf-error",
+        `This file threw before its LFs could run: ${ending.thrown.message}`,
+        location,
+      );
+    } else if (ending.type === "stalled") {
+      const message = `This file was stopped after ${seconds} s. Look for an endless loop outside its LFs.`;
+      file.failure = problem("lf-timeout", message, file.start);
+    } else file.failure = problem("lf-error", `This file ${describeCrash(ending)}`, file.start);
+  }
+
+  /** False where the LF was too slow for its trial, and must run again. */
+  private async apply(
+    { file, lf }: Job,
+    isOnTrial: boolean,
+    task: Task,
+    report: (share: number) => void,
+  ): Promise<boolean> {
+    if (!file.failure && !(this.worker?.isAlive && this.loaded.has(file))) await this.load(file, task);
+    if (file.failure || !file.program) return true;
+
+    report(0);
+    const seconds = isOnTrial ? PATIENCE_SECONDS : this.context.timeout;
+    const ending = await this.ask(
+      file,
+      { type: "apply", file: file.path, definition: lf.definition, seconds },
+      task,
+      report,
+    );
+    if (ending.type === "cancelled" || (ending.type === "stalled" && isOnTrial)) {
+      this.slow.add(lf.fingerprint);
+      task.signal?.throwIfAborted();
+      return false;
+    }
+    const { context } = this;
+    file.record(
+      lf,
+      ending.type === "applied"
+        ? outcomeOfVotes(ending.applied, file.program, context)
+        : outcomeOfStop(ending, context),
+    );
+    return true;
+  }
+
+  private ask(
+    file: LfFile,
+    request: LoadRequest | ApplyRequest,
+    { signal }: Task,
+    onProgress?: (share: number) => void,
+  ): Promise<Ending> {
+    signal?.throwIfAborted();
+    if (!this.worker?.isAlive) {
+      this.worker = new WorkerProcess(this.context);
+      this.loaded.clear();
+    }
+    return this.worker.ask(request, { signal, onProgress, onRead: (path, stamp) => file.reads.add(path, stamp) });
+  }
+}

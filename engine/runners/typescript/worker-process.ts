@@ -1,0 +1,105 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createRequire } from "node:module";
+import type { RunnerContext } from "../runner.ts";
+import { type Answer, type ApplyRequest, type LoadRequest, type Reply, type Request, STALL_FD } from "./protocol.ts";
+
+export type Ending = Answer | { type: "stalled"; row: number } | { type: "crashed"; how: string };
+
+export interface Listener {
+  signal?: AbortSignal;
+  onRead(file: string, stamp: string): void;
+  onProgress?(fraction: number): void;
+}
+
+const ROWS_PER_MESSAGE = 5000;
+/** How long cancelled work may take to stop before its process is killed. */
+const CANCEL_GRACE_MS = 150;
+
+/** The process in which users' code runs. It holds the rows, and serves one request at a time. */
+export class WorkerProcess {
+  private readonly child: ChildProcess;
+  private readonly ended: Promise<Ending>;
+  private onReply?: (reply: Reply) => void;
+  private onEnd?: (ending: Ending) => void;
+  isAlive = true;
+
+  constructor({ root, trusted, rows, classes, aliases, log }: RunnerContext) {
+    if (!trusted) throw new Error("Users' code must not run in a workspace that is not trusted.");
+    const permission = process.allowedNodeEnvironmentFlags.has("--permission")
+      ? "--permission"
+      : "--experimental-permission";
+    this.child = fork(createRequire(import.meta.url).resolve("#lf-worker"), {
+      cwd: root,
+      // The watchdog needs a thread.
+      execArgv: [permission, "--allow-fs-read=*", "--allow-worker", "--no-warnings"],
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "" },
+      stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
+      serialization: "advanced",
+    });
+
+    let stalledRow = "";
+    this.child.stdio[STALL_FD]?.on("data", (chunk: Buffer) => {
+      stalledRow += chunk;
+    });
+    for (const stream of [this.child.stdout, this.child.stderr]) stream?.setEncoding("utf8").on("data", log);
+    this.child.on("message", (reply: Reply) => this.onReply?.(reply));
+    this.ended = new Promise<Ending>((resolve) => {
+      this.child.on("error", ({ message }) => resolve({ type: "crashed", how: message }));
+      this.child.on("close", (code, signal) =>
+        resolve(
+          stalledRow
+            ? { type: "stalled", row: Number(stalledRow) }
+            : { type: "crashed", how: signal ?? `exit code ${code}` },
+        ),
+      );
+    });
+    void this.ended.then((ending) => {
+      this.isAlive = false;
+      this.onEnd?.(ending);
+    });
+
+    this.send({ type: "start", classes, aliases });
+    for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE)
+      this.send({ type: "rows", rows: rows.slice(start, start + ROWS_PER_MESSAGE) });
+  }
+
+  /** Work that finishes although it was cancelled still gives its answer. */
+  ask(request: LoadRequest | ApplyRequest, { signal, onRead, onProgress }: Listener): Promise<Ending> {
+    signal?.throwIfAborted();
+    return new Promise((resolve) => {
+      let grace: NodeJS.Timeout | undefined;
+      const finish = (ending: Ending): void => {
+        clearTimeout(grace);
+        signal?.removeEventListener("abort", cancel);
+        this.onReply = this.onEnd = undefined;
+        resolve(ending);
+      };
+      const cancel = (): void => {
+        this.send({ type: "cancel" });
+        grace = setTimeout(() => {
+          this.kill();
+          finish({ type: "cancelled" });
+        }, CANCEL_GRACE_MS);
+      };
+      signal?.addEventListener("abort", cancel);
+      this.onEnd = finish;
+      this.onReply = (reply) => {
+        if (reply.type === "read") onRead(reply.file, reply.stamp);
+        else if (reply.type === "progress") onProgress?.(reply.fraction);
+        else finish(reply);
+      };
+      if (this.isAlive) this.send(request);
+      else void this.ended.then(finish);
+    });
+  }
+
+  kill(): void {
+    this.isAlive = false;
+    this.child.kill("SIGKILL");
+  }
+
+  private send(request: Request): void {
+    // A failed send means that the process has ended, which "close" reports with the cause.
+    this.child.send(request, () => {});
+  }
+}

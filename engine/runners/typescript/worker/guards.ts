@@ -1,0 +1,81 @@
+// These guard against accidents in half-typed code, not against an attacker.
+import childProcess from "node:child_process";
+import dgram from "node:dgram";
+import dns from "node:dns";
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import net from "node:net";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import threads from "node:worker_threads";
+import { stampOf } from "../../../files.ts";
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+function wrap(owner: object, names: string[], before: (...args: unknown[]) => void): void {
+  const methods = owner as Record<string, Method | undefined>;
+  for (const name of names) {
+    const original = methods[name];
+    if (typeof original !== "function") continue;
+    methods[name] = function (...args) {
+      before(...args);
+      return original.apply(this, args);
+    };
+  }
+  syncBuiltinESMExports();
+}
+
+function refusal(action: string): () => never {
+  return () => {
+    throw new Error(`An LF may not ${action}: it runs on every row at every edit`);
+  };
+}
+
+export function guardProcess(): void {
+  wrap(process, ["exit", "abort", "kill", "chdir", "disconnect"], refusal("end or change its process"));
+  wrap(
+    childProcess,
+    ["spawn", "spawnSync", "exec", "execSync", "execFile", "execFileSync", "fork"],
+    refusal("start a program"),
+  );
+  wrap(threads, ["Worker"], refusal("start a thread"));
+  process.send = undefined;
+}
+
+export function guardNetwork(): void {
+  const refuse = refusal("open a network connection");
+  wrap(globalThis, ["fetch"], refuse);
+  wrap(net.Socket.prototype, ["connect"], refuse);
+  wrap(net.Server.prototype, ["listen"], refuse);
+  wrap(dgram.Socket.prototype, ["bind", "connect", "send"], refuse);
+  const lookups = Object.keys(dns).filter((name) => /^(lookup|resolve|reverse)/.test(name));
+  for (const owner of [dns, dns.promises, dns.Resolver.prototype, dns.promises.Resolver.prototype])
+    wrap(owner, lookups, refuse);
+}
+
+const WRITES = `appendFile chmod chown copyFile cp createWriteStream link mkdir mkdtemp rename rm rmdir symlink truncate
+  unlink utimes writeFile`.split(/\s+/);
+const READS = ["access", "createReadStream", "exists", "open", "opendir", "readFile", "readdir"];
+
+/**
+ * Reports the files that code reads, since its votes depend on them. Node's permission flag is what forbids writes;
+ * they are refused here as well for a clearer message, and because Electron is not bound to honour that flag.
+ */
+export function guardFiles(onRead: (file: string, stamp: () => string) => void): void {
+  const refuseWrite = refusal("write or delete files");
+  const bothForms = (names: string[]): string[] => names.flatMap((name) => [name, `${name}Sync`]);
+  for (const owner of [fs, fs.promises]) {
+    wrap(owner, bothForms(WRITES), refuseWrite);
+    wrap(
+      owner,
+      bothForms(["open"]),
+      (_file, flags) => typeof flags === "string" && /[wa+]/.test(flags) && refuseWrite(),
+    );
+    wrap(owner, bothForms(READS), (target) => {
+      if (typeof target === "number") return;
+      const file = target instanceof URL ? fileURLToPath(target) : path.resolve(String(target));
+      // A package is followed by its entry file, not by each of its thousands of files.
+      if (!file.split(path.sep).includes("node_modules")) onRead(file, () => stampOf(file));
+    });
+  }
+}

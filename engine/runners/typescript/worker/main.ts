@@ -1,0 +1,75 @@
+// The entry of the process in which users' code runs.
+import { setImmediate } from "node:timers/promises";
+import type { Row } from "../../../corpus/rows.ts";
+import type { Answer, ApplyRequest, LoadRequest, Reply, Request } from "../protocol.ts";
+import { applyLf } from "./apply.ts";
+import { guardFiles, guardNetwork, guardProcess } from "./guards.ts";
+import { importPackages, type LoadedFile, loadBundle } from "./load.ts";
+import { Pulse } from "./pulse.ts";
+import { rowSealer } from "./seal-rows.ts";
+import { describeThrown } from "./thrown.ts";
+import { type VoteReader, voteReader } from "./vote.ts";
+
+/** Big packages are slow to import, and that is no fault of the user's code. */
+const IMPORT_SECONDS = 60;
+
+const send: (reply: Reply) => void = (process.send as NonNullable<typeof process.send>).bind(process);
+const exit = process.exit.bind(process);
+const pulse = new Pulse();
+const rows: Row[] = [];
+const files = new Map<string, LoadedFile>();
+let seal: (row: Row) => Row;
+let readVote: VoteReader;
+let isCancelled = false;
+let reported = new Set<string>();
+/** Errors that nothing awaited, such as that of a `fetch` without `await`. */
+let strayErrors: unknown[] = [];
+
+async function load({ file, code, packages, seconds }: LoadRequest): Promise<Answer> {
+  pulse.allow(IMPORT_SECONDS);
+  const lent = await importPackages(packages);
+  pulse.allow(seconds);
+  const loaded = await loadBundle(file, code, lent);
+  await setImmediate();
+  if (strayErrors.length > 0) throw strayErrors[0];
+  files.set(file, loaded);
+  return { type: "loaded", definitions: loaded.definitions };
+}
+
+async function apply({ file, definition, seconds }: ApplyRequest): Promise<Answer> {
+  pulse.allow(seconds);
+  const applied = await applyLf((files.get(file) as LoadedFile).rules[definition], {
+    rows,
+    readVote,
+    onRow: (row) => pulse.beat(row),
+    onPause: (fraction) => send({ type: "progress", fraction }),
+    isCancelled: () => isCancelled,
+    takeStrayErrors: () => strayErrors.splice(0),
+  });
+  return applied ? { type: "applied", applied } : { type: "cancelled" };
+}
+
+async function serve(work: () => Promise<Answer>): Promise<void> {
+  isCancelled = false;
+  strayErrors = [];
+  reported = new Set();
+  const answer = await work().catch((error: unknown): Answer => ({ type: "failed", thrown: describeThrown(error) }));
+  pulse.idle();
+  send(answer);
+}
+
+process.on("message", (request: Request) => {
+  if (request.type === "start") [seal, readVote] = [rowSealer(request.aliases), voteReader(request.classes)];
+  else if (request.type === "rows") for (const row of request.rows) rows.push(seal(row));
+  else if (request.type === "cancel") isCancelled = true;
+  else void serve(() => (request.type === "load" ? load(request) : apply(request)));
+});
+process.on("disconnect", () => exit());
+process.on("uncaughtException", (error) => strayErrors.push(error));
+
+guardProcess();
+guardNetwork();
+guardFiles((file, stamp) => {
+  if (!reported.has(file)) send({ type: "read", file, stamp: stamp() });
+  reported.add(file);
+});

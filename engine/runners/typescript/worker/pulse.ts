@@ -1,0 +1,35 @@
+import path from "node:path";
+import { Worker } from "node:worker_threads";
+import { ALLOWED_MS, BEATS, PULSE_SLOTS, ROW } from "./pulse-slots.ts";
+
+const IDLE_BEAT_MS = 1000;
+/** Between requests only a timer that users' code left behind can stall the worker. */
+const IDLE_SECONDS = 10;
+
+/** The worker's signs of life, in memory that the watchdog thread reads. */
+export class Pulse {
+  private readonly slots = new Int32Array(new SharedArrayBuffer(4 * PULSE_SLOTS));
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor() {
+    this.idle();
+    new Worker(path.join(__dirname, "lf-watchdog.cjs"), { workerData: this.slots }).unref();
+  }
+
+  /** From now on, the process is killed if this long passes without a beat. */
+  allow(seconds: number): void {
+    clearInterval(this.idleTimer);
+    this.beat(-1);
+    Atomics.store(this.slots, ALLOWED_MS, Math.ceil(seconds * 1000));
+  }
+
+  beat(row: number): void {
+    this.slots[ROW] = row;
+    this.slots[BEATS]++;
+  }
+
+  idle(): void {
+    this.allow(IDLE_SECONDS);
+    this.idleTimer = setInterval(() => this.beat(-1), IDLE_BEAT_MS);
+  }
+}

@@ -1,0 +1,34 @@
+import { inspect, types } from "node:util";
+import { excerpt } from "../../../wording.ts";
+import type { Frame, Thrown } from "../protocol.ts";
+
+/** The file name of every bundle in stack traces. */
+export const BUNDLE_NAME = "lflens-bundle";
+
+const BUNDLE_FRAME = new RegExp(`^\\s+at .*${BUNDLE_NAME}:(\\d+):(\\d+)`, "gm");
+const MESSAGE_LENGTH = 300;
+
+Error.stackTraceLimit = 50;
+
+export function framesOf(stack: unknown): Frame[] {
+  return [...String(stack).matchAll(BUNDLE_FRAME)].map(([, line, column]) => ({
+    line: Number(line),
+    column: Number(column) - 1,
+  }));
+}
+
+export function describeValue(value: unknown): string {
+  return excerpt(typeof value === "string" ? JSON.stringify(value) : inspect(value, { depth: 0 }));
+}
+
+export function describeThrown(error: unknown): Thrown {
+  if (!types.isNativeError(error)) return { message: describeValue(error), frames: [] };
+  const kind = error.name === "Error" ? "" : `${error.name}: `;
+  const advice = /read only property|not extensible/.test(error.message)
+    ? ". Rows can't be changed, so work on a copy"
+    : "";
+  return {
+    message: `${kind}${excerpt(String(error.message), MESSAGE_LENGTH)}${advice}`,
+    frames: framesOf(error.stack),
+  };
+}

@@ -1,0 +1,28 @@
+import { didYouMean, quotedList } from "../../../wording.ts";
+import { describeValue } from "./thrown.ts";
+
+export const ABSTAIN = -1;
+
+/** Gives the class index or ABSTAIN or, for an answer that is no vote, a function that says why. */
+export type VoteReader = (answer: unknown) => number | (() => string);
+
+export function voteReader(classes: string[]): VoteReader {
+  const votes = new Map<unknown, number>([
+    [null, ABSTAIN],
+    [undefined, ABSTAIN],
+    [ABSTAIN, ABSTAIN],
+    ...classes.map((_, index): [number, number] => [index, index]),
+    ...classes.map((name, index): [string, number] => [name, index]),
+  ]);
+  for (const [index, name] of classes.entries()) if (name.trim() && Number(name) !== index) votes.delete(Number(name));
+
+  const explain = (answer: unknown): string => {
+    const returned = `it returned ${describeValue(answer)}`;
+    const namesake = classes.find((name) => Number(name) === answer);
+    if (namesake !== undefined)
+      return `${returned}, which could be a class's name or its index. Return the name in quotes, "${namesake}", or null to abstain.`;
+    const guess = typeof answer === "string" ? didYouMean(answer, classes) : "";
+    return `${returned}, but must return a class (${quotedList(classes)}), its index, or null to abstain.${guess}`;
+  };
+  return (answer) => votes.get(answer) ?? (() => explain(answer));
+}

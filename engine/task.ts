@@ -1,0 +1,36 @@
+import { setImmediate } from "node:timers/promises";
+
+export interface Progress {
+  message: string;
+  /** From 0 to 1, where it is known. */
+  fraction?: number;
+}
+
+/** How a front end follows and cancels long work. */
+export interface Task {
+  signal?: AbortSignal;
+  report?: (progress: Progress) => void;
+}
+
+/** Lets the process answer other messages in the middle of long work, and throws once it is cancelled. */
+export async function checkpoint(task: Task, message: string, fraction?: number): Promise<void> {
+  task.report?.({ message, fraction });
+  await setImmediate();
+  task.signal?.throwIfAborted();
+}
+
+const ITEMS_PER_CHECKPOINT = 500;
+
+export async function mapInSteps<Item, Result>(
+  items: readonly Item[],
+  task: Task,
+  message: string,
+  convert: (item: Item, index: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) {
+    if (index % ITEMS_PER_CHECKPOINT === 0) await checkpoint(task, message, index / items.length);
+    results.push(convert(item, index));
+  }
+  return results;
+}

@@ -1,0 +1,64 @@
+import { closest, distance } from "fastest-levenshtein";
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function percent(share: number, decimals = 1): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** The start of a text, on one line and without control characters. */
+export function excerpt(text: string, length = 80): string {
+  const line = text
+    .slice(0, 4 * length)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  const characters = [...line];
+  return characters.length > length || text.length > 4 * length ? `${characters.slice(0, length).join("")}…` : line;
+}
+
+export function quoted(text: string): string {
+  return `"${excerpt(text)}"`;
+}
+
+export function quotedList(names: readonly string[], most = 12): string {
+  const shown = names.slice(0, most).map(quoted).join(", ");
+  return names.length > most ? `${shown} and ${formatCount(names.length - most)} more` : shown;
+}
+
+export function nearest(word: string, known: readonly string[]): string {
+  const folded = known.map(foldName);
+  return known[folded.indexOf(closest(foldName(word), folded))];
+}
+
+/** A sentence to append to a message, or nothing where no known word is close. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  if (known.length === 0) return "";
+  const guess = nearest(word, known);
+  return distance(foldName(word), foldName(guess)) <= Math.ceil(word.length / 3)
+    ? ` Did you mean ${quoted(guess)}?`
+    : "";
+}
+
+/** The form in which names of columns and classes are compared. */
+export function foldName(name: string): string {
+  return name.trim().normalize("NFC").toLowerCase();
+}
+
+/** Returns `name`, or `name_2`, `name_3`… where that is taken, and marks the result as taken. */
+export function claimName(name: string, taken: Set<string>): string {
+  let free = name;
+  for (let suffix = 2; taken.has(free); suffix++) free = `${name}_${suffix}`;
+  taken.add(free);
+  return free;
+}
+
+/** Orders by code unit, which is the same in every locale. */
+export function compareNames(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
