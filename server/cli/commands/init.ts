@@ -1,0 +1,72 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Command, Option } from "commander";
+import { type Format, findColumn, formats } from "../../../engine/corpus/table.ts";
+import { createProject, requireNoProject } from "../../../engine/project/init/create.ts";
+import { findCorpus, PLACEHOLDER_CLASSES, propose } from "../../../engine/project/init/propose.ts";
+import { counted, quoted, quotedList } from "../../../engine/wording.ts";
+import { print, printable, showProgress, tell } from "../terminal.ts";
+
+interface Options {
+  data?: string;
+  text?: string;
+  label?: string | false;
+  classes?: string[];
+  format?: Format;
+  encoding?: string;
+  columns?: string[];
+  quote: boolean;
+}
+
+const list = (value: string): string[] => value.split(",").map((item) => item.trim());
+
+export const initCommand = new Command("init")
+  .description("start a project around a data file; nothing is written over")
+  .argument("[dir]", "the project's folder, or a data file in it", ".")
+  .argument("[data]", "the same as --data")
+  .option("--data <file>", "the data file or glob (default: the one in the folder)")
+  .option("--text <column>", "the column of text (default: proposed from the data)")
+  .option("--label <column>", "the column of gold labels (default: proposed from the data)")
+  .option("--no-label", "no column holds gold labels")
+  .option("--classes <a,b,…>", "the class names (default: the values of the label column)", list)
+  .option("--columns <a,b,…>", "column names, for a file without a header", list)
+  .addOption(new Option("--format <format>", "the format, where the file's name doesn't tell it").choices(formats))
+  .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: UTF-8)")
+  .option("--no-quote", 'read " as an ordinary character')
+  .action(async (dir: string, dataArgument: string | undefined, options: Options) => {
+    const { root, data } = findPlaces(dir, options.data ?? dataArgument);
+    requireNoProject(root);
+    const { format, encoding, columns } = options;
+    const reading = { format, encoding, columns, quote: options.quote ? undefined : false };
+    const proposal = await propose(root, data ?? (await findCorpus(root, reading)), reading);
+
+    const text = options.text ?? proposal.text;
+    const label =
+      options.label === false ? undefined : (options.label ?? (proposal.label === text ? undefined : proposal.label));
+    const names = proposal.columns.map(({ name }) => name);
+    const found = label === undefined ? undefined : proposal.columns[findColumn(names, label)]?.classes;
+    const classes = options.classes ?? found ?? PLACEHOLDER_CLASSES;
+    const plan = { corpus: proposal.corpus, classes, id: proposal.id, text, label, ...reading };
+    const created = await createProject(root, plan, { report: showProgress });
+
+    const column = (name: string | undefined): string => (name === undefined ? "none" : quoted(name));
+    const report = [
+      `Corpus:   ${proposal.corpus} (${counted(proposal.rows, "row")})`,
+      `Text:     ${column(text)}`,
+      `Gold:     ${column(label)}`,
+      `Classes:  ${quotedList(classes)}${classes !== PLACEHOLDER_CLASSES ? "" : " (placeholders: name yours in lflens.json and in the LFs)"}`,
+      `Wrote:    ${created.files.join(", ")}`,
+    ];
+    print(printable(report.join("\n")));
+    tell(`Next, open ${path.join(root, created.lfFile)} in VS Code, or run "lflens stats".`);
+  });
+
+/** A data file is looked for from the current folder first, and then from the project's. */
+function findPlaces(dir: string, data: string | undefined): { root: string; data?: string } {
+  const target = path.resolve(dir);
+  if (fs.statSync(target, { throwIfNoEntry: false })?.isFile()) {
+    const isBelowHere = !path.relative(process.cwd(), target).startsWith("..");
+    return { root: isBelowHere ? process.cwd() : path.dirname(target), data: target };
+  }
+  return { root: target, data: data !== undefined && fs.existsSync(data) ? path.resolve(data) : data };
+}

@@ -1,0 +1,15 @@
+import path from "node:path";
+import { describeWritten } from "../../../engine/project/describe.ts";
+import type { LabelOptions } from "../../../engine/project/export.ts";
+import { inProject, projectCommand } from "../in-project.ts";
+import { tell, tellWarnings } from "../terminal.ts";
+
+export const labelCommand = projectCommand("label", "write each row's label and class probabilities")
+  .requiredOption("--out <file>", "a .jsonl or .csv file")
+  .option("--with-columns", "add the rows' own columns")
+  .option("--fill", "use the trained end model where no LF votes")
+  .action(async (dir: string, { out, ...options }: { out: string } & LabelOptions) => {
+    const written = await inProject(dir, (project, task) => project.exportLabels(path.resolve(out), options, task));
+    tellWarnings(written.warnings);
+    tell(describeWritten(written, "a label"));
+  });

@@ -1,0 +1,63 @@
+import Table from "cli-table3";
+import { describeEstimate, describeGold } from "../../../engine/project/describe.ts";
+import type { Snapshot } from "../../../engine/project/snapshot.ts";
+import { counted, excerpt, formatCount, percent } from "../../../engine/wording.ts";
+import { inProject, projectCommand } from "../in-project.ts";
+import { EXIT, print, tellProblems } from "../terminal.ts";
+
+export const statsCommand = projectCommand("stats", "show each LF's coverage, overlap, conflict and accuracy")
+  .option("--json", "print JSON in place of a table")
+  .action(async (dir: string, { json }: { json?: boolean }) => {
+    const snapshot = await inProject(dir, (project, task) => project.refresh(task));
+    print(json ? JSON.stringify(toJson(snapshot)) : toTable(snapshot));
+    tellProblems(snapshot.problems.filter(({ severity }) => !json || severity === "error"));
+    if (snapshot.problems.some(({ severity }) => severity === "error")) process.exitCode = EXIT.brokenLf;
+  });
+
+function toJson({ dataset, coverage, conflict, lfs, problems, config }: Snapshot): object {
+  return {
+    rows: dataset.corpusSize,
+    coverage,
+    conflict,
+    lfs: lfs.map((lf) => ({
+      name: lf.name,
+      file: lf.location?.file ?? null,
+      line: lf.location?.line ?? null,
+      polarity: lf.polarity.map((index) => config.classes[index]),
+      votes: lf.votes,
+      coverage: lf.coverage,
+      overlap: lf.overlap,
+      conflict: lf.conflict,
+      errors: lf.errors,
+      learnedAccuracy: lf.learnedAccuracy,
+      goldAccuracy: lf.goldAccuracy,
+    })),
+    problems: problems.map(({ code, severity, message, location, lfs: names }) => ({
+      code,
+      severity,
+      message,
+      file: location?.file ?? null,
+      line: location?.line ?? null,
+      lfs: names,
+    })),
+  };
+}
+
+function toTable({ dataset, coverage, conflict, lfs, config }: Snapshot): string {
+  const table = new Table({
+    head: ["LF", "votes for", "votes", "coverage", "overlap", "conflict", "learned accuracy", "gold accuracy"],
+    colAligns: ["left", "left", "right", "right", "right", "right", "right", "right"],
+    style: { head: [], border: [], compact: true },
+  });
+  for (const lf of lfs)
+    table.push([
+      excerpt(lf.name, 40),
+      excerpt(lf.polarity.map((index) => config.classes[index]).join(", "), 24),
+      formatCount(lf.votes),
+      ...[lf.coverage, lf.overlap, lf.conflict].map((share) => percent(share)),
+      lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",
+      lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",
+    ]);
+  const totals = `${counted(dataset.corpusSize, "row")} · ${counted(lfs.length, "LF")} · coverage ${percent(coverage)} · conflict ${percent(conflict)}`;
+  return lfs.length > 0 ? `${table.toString()}\n${totals}` : totals;
+}

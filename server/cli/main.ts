@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { BrokenLfsError, InputError, messageOf } from "../../engine/problem.ts";
+import { version } from "../../package.json";
+import { initCommand } from "./commands/init.ts";
+import { labelCommand } from "./commands/label.ts";
+import { lspCommand } from "./commands/lsp.ts";
+import { predictCommand } from "./commands/predict.ts";
+import { statsCommand } from "./commands/stats.ts";
+import { trainCommand } from "./commands/train.ts";
+import { votesCommand } from "./commands/votes.ts";
+import { EXIT, tell, tellProblems } from "./terminal.ts";
+
+const program = new Command("lflens")
+  .description("Run labeling functions over a corpus, see how good they are, and train models from their votes.")
+  .version(version)
+  .showHelpAfterError("Add --help to see the usage.")
+  .addHelpText("after", "\nExit status: 0 fine; 1 an LF has an error; 2 bad config, data or usage.")
+  .exitOverride();
+for (const command of [initCommand, statsCommand, labelCommand, votesCommand, trainCommand, predictCommand, lspCommand])
+  program.addCommand(command.copyInheritedSettings(program));
+
+// As with `lflens stats | head`, a reader may leave early.
+process.stdout.on("error", () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = error instanceof BrokenLfsError ? EXIT.brokenLf : EXIT.badInput;
+  if (error instanceof BrokenLfsError) tellProblems(error.problems);
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
+  else if (error instanceof InputError || error instanceof BrokenLfsError) tell(`error: ${error.message}`);
+  else tell(`error: LF Lens failed unexpectedly: ${messageOf(error)}`);
+}

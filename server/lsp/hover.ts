@@ -1,0 +1,93 @@
+import type { Hover, Position } from "vscode-languageserver";
+import { describeEstimate, describeFigures, describeGold } from "../../engine/project/describe.ts";
+import { rowsVotedOn } from "../../engine/project/lf-rows.ts";
+import type { LfFigures, Snapshot } from "../../engine/project/snapshot.ts";
+import { counted, excerpt, formatCount, percent } from "../../engine/wording.ts";
+import { headOfLf } from "./places.ts";
+import { sitesOf } from "./sites.ts";
+
+const EXAMPLES = { offset: 0, limit: 3, contentLength: 120 };
+const MOST_LFS_LISTED = 20;
+
+export function hoverAt(
+  snapshot: Snapshot,
+  file: string,
+  position: Position,
+  lines: string[] | undefined,
+): Hover | undefined {
+  for (const site of sitesOf(snapshot).reverse()) {
+    const range = headOfLf(site.location, lines);
+    const { start, end } = range;
+    if (
+      site.file !== file ||
+      position.line !== start.line ||
+      position.character < start.character ||
+      position.character > end.character
+    )
+      continue;
+    return {
+      range,
+      contents: {
+        kind: "markdown",
+        value: site.lfs.length === 1 ? describeLf(site.lfs[0], snapshot) : describeGroup(site.lfs),
+      },
+    };
+  }
+  return undefined;
+}
+
+/** Markdown that shows the text as it is. Every ASCII punctuation mark may be escaped, and any may mean something. */
+function escaped(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** Nothing in a fenced block is read as Markdown, a link or an icon, if the fence is longer than any run inside. */
+function fenced(lines: string[]): string {
+  const text = lines.join("\n");
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}text\n${text}\n${fence}`;
+}
+
+function describeLf(lf: LfFigures, snapshot: Snapshot): string {
+  const { config, dataset } = snapshot;
+  const title = `**${escaped(lf.name)}**`;
+  if (lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
+  const classes = lf.polarity.map((index) => config.classes[index]).join(", ");
+  const goldMeaning = `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`;
+  const figures = [
+    ["coverage", percent(lf.coverage), "of all rows, it votes on these"],
+    ["overlap", percent(lf.overlap), "it votes, and so does another LF"],
+    ["conflict", percent(lf.conflict), "it votes, and another LF votes for a different class"],
+    lf.learnedAccuracy
+      ? [
+          "learned accuracy",
+          describeEstimate(lf.learnedAccuracy),
+          "estimated share of its votes that are right, with a 90% interval",
+        ]
+      : ["learned accuracy", "unknown", "neither another LF nor gold can tell yet"],
+    lf.goldAccuracy
+      ? ["gold accuracy", describeGold(lf.goldAccuracy), goldMeaning]
+      : ["gold accuracy", "none", "it votes on no row with gold"],
+    ...(lf.errors > 0 ? [["errors", formatCount(lf.errors), "rows on which it fails, and so gives no vote"]] : []),
+  ];
+  const examples = rowsVotedOn(snapshot, lf.name, EXAMPLES).map(
+    ({ content, vote, gold }) =>
+      `${excerpt(vote)}${gold === null || gold === vote ? "" : ` (gold: ${excerpt(gold)})`}  ${content}`,
+  );
+  return [
+    `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, "row")}.`,
+    lf.state === "stale" && "These figures are stale: they are from before the last edit.",
+    ["| figure | value | meaning |", "| :-- | --: | :-- |", ...figures.map((cells) => `| ${cells.join(" | ")} |`)].join(
+      "\n",
+    ),
+    examples.length > 0 && fenced(examples),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function describeGroup(lfs: LfFigures[]): string {
+  const listed = lfs.slice(0, MOST_LFS_LISTED).map((lf) => `- **${escaped(lf.name)}**: ${describeFigures(lf)}`);
+  const more = lfs.length > listed.length ? `, and ${formatCount(lfs.length - listed.length)} more` : "";
+  return `${listed.join("\n")}\n\nClick the lens to see each one's rows${more}.`;
+}

@@ -1,0 +1,137 @@
+import { InputError, messageOf } from "../../engine/problem.ts";
+import { Project } from "../../engine/project/project.ts";
+import type { Snapshot } from "../../engine/project/snapshot.ts";
+import type { Progress } from "../../engine/task.ts";
+import { counted } from "../../engine/wording.ts";
+import { PrintLimiter } from "../print-limiter.ts";
+
+export interface Surroundings {
+  trusted: boolean;
+  log(line: string): void;
+  onFigures(): void;
+  onProgress(): void;
+}
+
+/** Joins the edits of one paste or one format into one run, and is too short to feel. */
+const DEBOUNCE_MS = 10;
+/** A refresh that takes longer shows what it has so far, this often. */
+const PARTIAL_EVERY_MS = 300;
+const POLL_MS = 500;
+/** Polling and partial figures each take at most about one part in this many of the server's time. */
+const RESTS_PER_WORK = 20;
+
+/** Keeps one project's figures up to date with the editor and the disk. */
+export class LiveProject {
+  readonly engine: Project;
+  snapshot?: Snapshot;
+  failure?: InputError;
+  progress?: Progress;
+  /** Settles when there is first something to show. */
+  readonly hasStarted: Promise<void>;
+  private markStarted = (): void => {};
+  private readonly prints: PrintLimiter;
+  private running?: AbortController;
+  private mustReadDisk = true;
+  private timers: { refresh?: NodeJS.Timeout; poll?: NodeJS.Timeout } = {};
+
+  constructor(
+    readonly root: string,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.prints = new PrintLimiter(surroundings.log);
+    this.engine = new Project(root, { trusted: surroundings.trusted, log: (text) => this.prints.add(text) });
+    this.hasStarted = new Promise((resolve) => {
+      this.markStarted = resolve;
+    });
+    this.schedule();
+    this.pollIn(POLL_MS);
+  }
+
+  setUnsavedText(file: string, text: string | undefined): void {
+    if (this.engine.setUnsavedText(file, text)) this.schedule();
+  }
+
+  /** Polling needs nothing of the editor, and sees files outside the workspace too. */
+  checkDisk(): void {
+    const started = performance.now();
+    if (!this.mustReadDisk && this.engine.changedOnDisk()) {
+      this.mustReadDisk = true;
+      this.schedule();
+    }
+    this.pollIn(Math.max(POLL_MS, RESTS_PER_WORK * (performance.now() - started)));
+  }
+
+  close(): void {
+    for (const timer of Object.values(this.timers)) clearTimeout(timer);
+    this.running?.abort();
+    this.engine.close();
+    this.markStarted();
+  }
+
+  private pollIn(delay: number): void {
+    clearTimeout(this.timers.poll);
+    this.timers.poll = setTimeout(() => this.checkDisk(), delay);
+  }
+
+  /** A newer edit cancels older work. */
+  private schedule(): void {
+    this.running?.abort();
+    clearTimeout(this.timers.refresh);
+    this.timers.refresh = setTimeout(() => void this.refresh(), DEBOUNCE_MS);
+  }
+
+  private async refresh(): Promise<void> {
+    this.running = new AbortController();
+    const { signal } = this.running;
+    const started = performance.now();
+    const report = (progress: Progress): void => {
+      this.progress = progress;
+      this.surroundings.onProgress();
+    };
+    const showPartial = (): void => {
+      const before = performance.now();
+      const soFar = signal.aborted ? undefined : this.engine.snapshotSoFar();
+      if (soFar) this.publish(soFar, undefined);
+      partialTimer = setTimeout(showPartial, Math.max(PARTIAL_EVERY_MS, RESTS_PER_WORK * (performance.now() - before)));
+    };
+    let partialTimer = setTimeout(showPartial, PARTIAL_EVERY_MS);
+    this.prints.reset();
+
+    const outcome = await this.engine.refresh({ signal, report }, { typing: !this.mustReadDisk }).catch(toFailure);
+    clearTimeout(partialTimer);
+    if (signal.aborted) return;
+    const wasReadingDisk = this.mustReadDisk;
+    this.mustReadDisk = false;
+    this.progress = undefined;
+    if (outcome instanceof InputError) {
+      this.surroundings.log(`${this.root}: ${outcome.message}`);
+      this.publish(this.snapshot && markedStale(this.snapshot), outcome);
+      return;
+    }
+    const took = `${Math.round(performance.now() - started)} ms`;
+    if (wasReadingDisk)
+      this.surroundings.log(
+        `${this.root}: ${counted(outcome.dataset.corpusSize, "row")}, ${counted(outcome.lfs.length, "LF")}, ${took}`,
+      );
+    this.publish(outcome, undefined);
+  }
+
+  private publish(snapshot: Snapshot | undefined, failure: InputError | undefined): void {
+    this.snapshot = snapshot;
+    this.failure = failure;
+    this.markStarted();
+    this.surroundings.onFigures();
+  }
+}
+
+function toFailure(error: unknown): InputError {
+  return error instanceof InputError ? error : new InputError(`LF Lens failed unexpectedly: ${messageOf(error)}`);
+}
+
+function markedStale(snapshot: Snapshot): Snapshot {
+  return {
+    ...snapshot,
+    problems: [],
+    lfs: snapshot.lfs.map((lf) => (lf.state === "fresh" ? { ...lf, state: "stale" } : lf)),
+  };
+}

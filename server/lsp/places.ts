@@ -1,0 +1,37 @@
+import path from "node:path";
+import type { Range } from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import type { Location } from "../../engine/problem.ts";
+
+/** `fsPath` also puts a Windows drive letter in lower case, so paths compare equal from here on. */
+export function toPath(uri: string): string {
+  return path.resolve(URI.parse(uri).fsPath);
+}
+
+export function toUri(file: string): string {
+  return URI.file(file).toString();
+}
+
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+}
+
+/** Stands for the end of a line of unknown length; clients cut it to fit. */
+const FAR_RIGHT = 1000;
+
+/** From the location to the end of its line. `lines` is the file's text, if it is open. */
+export function restOfLine({ line = 1, column = 0 }: Location, lines: string[] | undefined): Range {
+  const end = lines?.[line - 1]?.trimEnd().length ?? column + FAR_RIGHT;
+  return { start: { line: line - 1, character: column < end ? column : 0 }, end: { line: line - 1, character: end } };
+}
+
+/** The head of an LF, such as `export const short = lf`. Its body is left to the language's own hovers. */
+export function headOfLf(location: Location, lines: string[] | undefined): Range {
+  const whole = restOfLine({ ...location, column: 0 }, lines);
+  const text = lines?.[whole.start.line];
+  if (text === undefined) return whole;
+  const column = location.column ?? 0;
+  const start = text.slice(0, column).includes("(") ? column : Math.max(0, text.search(/\S/));
+  const head = /^[^(]*(?:\(\s*(["'`]).*?\1)?/.exec(text.slice(start))?.[0] ?? "";
+  return { start: { ...whole.start, character: start }, end: { ...whole.end, character: start + head.length } };
+}

@@ -1,0 +1,23 @@
+import path from "node:path";
+import type { Location } from "../../engine/problem.ts";
+import type { LfFigures, Snapshot } from "../../engine/project/snapshot.ts";
+
+/** A place in a file and the LFs made there. */
+export interface Site {
+  file: string;
+  location: Location;
+  lfs: LfFigures[];
+}
+
+/** Vote columns have no code, so they are shown at their key in lflens.json. */
+export function sitesOf({ root, lfs, locate }: Snapshot): Site[] {
+  const sites = new Map<string, Site>();
+  const ofColumns = locate("voteColumns");
+  for (const lf of lfs) {
+    const location = lf.location ?? ofColumns;
+    const key = JSON.stringify(location);
+    if (!sites.has(key)) sites.set(key, { file: path.resolve(root, location.file), location, lfs: [] });
+    sites.get(key)?.lfs.push(lf);
+  }
+  return [...sites.values()];
+}

@@ -1,0 +1,89 @@
+import fs from "node:fs";
+import path from "node:path";
+import { glob } from "tinyglobby";
+import { CONFIG_FILE } from "../../engine/project/config.ts";
+import { LiveProject, type Surroundings } from "./live-project.ts";
+import { isInside } from "./places.ts";
+
+/** Deeper projects are found when one of their files is opened. */
+const SEARCH_DEPTH = 4;
+
+/** The projects that the editor can see, and the text of its open files. */
+export class Workspace {
+  private readonly byRoot = new Map<string, LiveProject>();
+  private readonly folders = new Set<string>();
+  private readonly openText = new Map<string, string>();
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  get projects(): LiveProject[] {
+    return [...this.byRoot.values()];
+  }
+
+  async addFolder(folder: string): Promise<void> {
+    this.folders.add(folder);
+    const configs = await glob(`**/${CONFIG_FILE}`, {
+      cwd: folder,
+      deep: SEARCH_DEPTH,
+      ignore: ["**/node_modules/**"],
+      followSymbolicLinks: false,
+    });
+    for (const config of configs) this.projectAt(path.resolve(folder, path.dirname(config)));
+  }
+
+  removeFolder(folder: string): void {
+    this.folders.delete(folder);
+    this.closeWhere((root) => ![...this.folders].some((top) => isInside(top, root)));
+  }
+
+  projectAt(root: string): LiveProject {
+    let project = this.byRoot.get(root);
+    if (!project) {
+      project = new LiveProject(root, this.surroundings);
+      this.byRoot.set(root, project);
+      for (const [file, text] of this.openText) project.setUnsavedText(file, text);
+    }
+    return project;
+  }
+
+  /** Opens the project that a file belongs to. Trust is given to folders, so no project outside them runs. */
+  discoverFrom(file: string): void {
+    const isVisible = (folder: string): boolean =>
+      this.folders.size === 0 || [...this.folders].some((top) => isInside(top, folder));
+    for (let folder = path.dirname(file); isVisible(folder); folder = path.dirname(folder)) {
+      if (fs.existsSync(path.join(folder, CONFIG_FILE))) {
+        this.projectAt(folder);
+        return;
+      }
+      if (folder === path.dirname(folder)) return;
+    }
+  }
+
+  /** `undefined` when the file is closed. */
+  setOpenText(file: string, text: string | undefined): void {
+    if (text === undefined) this.openText.delete(file);
+    else this.openText.set(file, text);
+    for (const project of this.projects) project.setUnsavedText(file, text);
+  }
+
+  linesOf(file: string): string[] | undefined {
+    return this.openText.get(file)?.split(/\r\n|\r|\n/);
+  }
+
+  checkDisk(): void {
+    this.closeWhere((root) => !fs.existsSync(path.join(root, CONFIG_FILE)));
+    for (const project of this.projects) project.checkDisk();
+  }
+
+  close(): void {
+    for (const project of this.projects) project.close();
+  }
+
+  private closeWhere(isGone: (root: string) => boolean): void {
+    for (const project of this.projects.filter(({ root }) => isGone(root))) {
+      project.close();
+      this.byRoot.delete(project.root);
+      this.surroundings.onFigures();
+    }
+  }
+}
