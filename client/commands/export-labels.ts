@@ -1,0 +1,25 @@
+import * as vscode from "vscode";
+import { ExportLabelsRequest, type LabelOptions } from "../../server/lsp/messages.ts";
+import { askForOutput } from "../dialogs.ts";
+import { chooseProject, openFile, runJob, showResult } from "../jobs.ts";
+import type { Server } from "../server.ts";
+
+const CHOICES: (vscode.QuickPickItem & { options: LabelOptions })[] = [
+  { label: "Labels", detail: "Each row's id, label and class probabilities", options: {} },
+  { label: "Labels and the rows' own columns", detail: "Ready to train on elsewhere", options: { withColumns: true } },
+  {
+    label: "Labels and columns, with gaps filled",
+    detail: "The trained end model labels the rows on which no LF votes",
+    options: { withColumns: true, fill: true },
+  },
+];
+
+export async function exportLabels(server: Server): Promise<void> {
+  const project = await chooseProject(server);
+  const choice = project && (await vscode.window.showQuickPick(CHOICES, { title: "Export Labels" }));
+  const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv"));
+  if (!out) return;
+  const params = { project: project.toString(), out: out.toString(), ...choice.options };
+  const result = await runJob(server, "Exporting labels", ExportLabelsRequest, params);
+  if (result) showResult(server, result, { Open: () => openFile(result.file) });
+}

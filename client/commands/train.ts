@@ -1,0 +1,16 @@
+import * as vscode from "vscode";
+import { TrainRequest } from "../../server/lsp/messages.ts";
+import { chooseProject, openFile, runJob, showResult } from "../jobs.ts";
+import type { Server } from "../server.ts";
+
+export async function train(server: Server): Promise<void> {
+  const project = await chooseProject(server);
+  const result = project && (await runJob(server, "Training", TrainRequest, { project: project.toString() }));
+  if (!result) return;
+  await vscode.commands.executeCommand("setContext", "lflens.hasTrained", true);
+  showResult(server, result, {
+    "Predict File": "lflens.predictFile",
+    "Export Labels": "lflens.exportLabels",
+    "Open Run": () => openFile(result.file),
+  });
+}

@@ -1,0 +1,11 @@
+import * as vscode from "vscode";
+
+export async function askForDataFile(title: string, near: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
+  const filters = { Data: ["csv", "tsv", "json", "jsonl", "ndjson", "parquet", "gz"], "All files": ["*"] };
+  return (await vscode.window.showOpenDialog({ title, filters, defaultUri: near }))?.[0];
+}
+
+export async function askForOutput(title: string, project: vscode.Uri, name: string): Promise<vscode.Uri | undefined> {
+  const filters = { "CSV or JSON Lines": ["csv", "jsonl"] };
+  return vscode.window.showSaveDialog({ title, filters, defaultUri: vscode.Uri.joinPath(project, name) });
+}

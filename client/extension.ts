@@ -1,0 +1,43 @@
+import * as vscode from "vscode";
+import { exportLabels } from "./commands/export-labels.ts";
+import { newProject } from "./commands/new-project.ts";
+import { openExample } from "./commands/open-example.ts";
+import { predictFile } from "./commands/predict-file.ts";
+import { showMenu } from "./commands/show-menu.ts";
+import { train } from "./commands/train.ts";
+import { openPendingFile } from "./open-project.ts";
+import { RowsPanel } from "./rows-panel/panel.ts";
+import { Server } from "./server.ts";
+import { StatusBar } from "./status-bar.ts";
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const running: Server = new Server(context, (target) => rowsPanel.show(target));
+  const rowsPanel = new RowsPanel(context, running);
+  server = running;
+
+  const commands: Record<string, () => unknown> = {
+    "lflens.newProject": () => newProject(context, running),
+    "lflens.openExample": () => openExample(context),
+    "lflens.train": () => train(running),
+    "lflens.exportLabels": () => exportLabels(running),
+    "lflens.predictFile": () => predictFile(running),
+    "lflens.restartServer": () => running.restart(),
+    "lflens.showLog": () => running.log.show(),
+    "lflens.showMenu": showMenu,
+    "lflens.getStarted": () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+  };
+  context.subscriptions.push(
+    rowsPanel,
+    new StatusBar(running),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => running.restart()),
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
+  );
+  await Promise.all([running.start(), openPendingFile(context)]);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import type { RequestType } from "vscode-languageclient";
+import { type JobFailure, type JobParams, JobProgress, type JobResult } from "../server/lsp/messages.ts";
+import { withoutIcons, withoutLinks } from "./plain-text.ts";
+import type { Server } from "./server.ts";
+
+/** How long a command waits for a server that has just started to find the projects. */
+const DISCOVERY_MS = 2000;
+
+export async function chooseProject(server: Server): Promise<vscode.Uri | undefined> {
+  await server.start();
+  if (server.projects.length === 0) await nextStatus(server);
+  const current = server.currentProject();
+  if (current) return vscode.Uri.parse(current.project);
+  if (server.projects.length === 0) {
+    void offer("info", "There is no LF Lens project here: no folder has an lflens.json.", {
+      "New Project": "lflens.newProject",
+    });
+    return undefined;
+  }
+  const items = server.projects.map(({ project }) => {
+    const uri = vscode.Uri.parse(project);
+    return { uri, label: withoutIcons(uri.path.split("/").at(-1) ?? ""), description: withoutIcons(uri.fsPath) };
+  });
+  return (await vscode.window.showQuickPick(items, { title: "Which project?" }))?.uri;
+}
+
+function nextStatus(server: Server): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      listener.dispose();
+      resolve();
+    };
+    const listener = server.onStatus(finish);
+    setTimeout(finish, DISCOVERY_MS);
+  });
+}
+
+/** Runs a request with progress and Cancel. Gives nothing if it is cancelled or fails; a failure is shown. */
+export async function runJob<Params extends JobParams, Result>(
+  server: Server,
+  title: string,
+  type: RequestType<Params, Result, JobFailure>,
+  params: Params,
+): Promise<Result | undefined> {
+  await server.start();
+  const options = { title: `LF Lens: ${title}`, location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, async (progress, cancellation) => {
+    const progressToken = randomUUID();
+    const listener = server.client.onProgress(JobProgress, progressToken, ({ message, fraction }) =>
+      progress.report({
+        message: withoutLinks(fraction === undefined ? message : `${message}, ${Math.round(100 * fraction)}%`),
+      }),
+    );
+    try {
+      return await server.client.sendRequest<Result>(type.method, { ...params, progressToken }, cancellation);
+    } catch (error) {
+      if (!cancellation.isCancellationRequested) void showFailure(server, error as Error & { data?: JobFailure });
+      return undefined;
+    } finally {
+      listener.dispose();
+    }
+  });
+}
+
+function showFailure(server: Server, { message, data }: Error & { data?: JobFailure }): Promise<void> {
+  server.log.error(message);
+  const { file, line = 1 } = data ?? {};
+  return offer("error", message, file ? { "Go to It": () => openFile(file, line) } : { "Show Log": "lflens.showLog" });
+}
+
+type Actions = Record<string, string | (() => unknown)>;
+
+export function showResult(server: Server, { summary, warnings }: JobResult, actions: Actions): void {
+  const text = [summary, ...warnings].join(" ");
+  server.log.info(text);
+  void offer(warnings.length > 0 ? "warning" : "info", text, actions);
+}
+
+/** A notification whose buttons run a command or a function. */
+export async function offer(kind: "info" | "warning" | "error", message: string, actions: Actions): Promise<void> {
+  const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
+  const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[kind];
+  const chosen = await show(withoutLinks(message), ...Object.keys(actions));
+  if (chosen === undefined) return;
+  const action = actions[chosen];
+  await (typeof action === "string" ? vscode.commands.executeCommand(action) : action());
+}
+
+export async function openFile(uri: string, line = 1): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(uri), {
+    selection: new vscode.Range(line - 1, 0, line - 1, 0),
+  });
+}

@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import { counted, percent } from "../engine/wording.ts";
+import type { ProjectStatus } from "../server/lsp/messages.ts";
+import { withoutIcons } from "./plain-text.ts";
+import type { Server } from "./server.ts";
+
+/** Rows, total coverage and progress of the current project. */
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("lflens.status", vscode.StatusBarAlignment.Left);
+  private readonly subscriptions: vscode.Disposable[];
+  private hasExplainedTrust = false;
+
+  constructor(private readonly server: Server) {
+    this.item.name = "LF Lens";
+    this.subscriptions = [
+      this.item,
+      server.onStatus(() => this.draw()),
+      vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
+    ];
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private draw(): void {
+    const status = this.server.currentProject() ?? this.server.projects[0];
+    if (!status) {
+      this.item.hide();
+      return;
+    }
+    const { isTrusted } = vscode.workspace;
+    const isBroken = status.failure !== undefined || (status.totals?.errors ?? 0) > 0;
+    this.item.text = isTrusted ? describe(status) : "$(shield) LF Lens: LFs don't run";
+    this.item.tooltip = isTrusted ? (status.failure ?? describeAtLength(status)) : UNTRUSTED;
+    this.item.command = !isTrusted
+      ? "workbench.trust.manage"
+      : isBroken
+        ? "workbench.actions.view.problems"
+        : "lflens.showMenu";
+    this.item.backgroundColor = status.failure ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    this.item.show();
+    if (!isTrusted) void this.explainTrustOnce();
+  }
+
+  private async explainTrustOnce(): Promise<void> {
+    if (this.hasExplainedTrust) return;
+    this.hasExplainedTrust = true;
+    if (await vscode.window.showWarningMessage(UNTRUSTED, "Manage Workspace Trust"))
+      await vscode.commands.executeCommand("workbench.trust.manage");
+  }
+}
+
+const UNTRUSTED =
+  "LFs are code, and this workspace is not trusted, so LF Lens doesn't run them. Trust the workspace to see their figures.";
+
+function describe({ totals, progress, failure }: ProjectStatus): string {
+  const parts =
+    totals && !failure ? [counted(totals.rows, "row"), `coverage ${percent(totals.coverage)}`] : ["LF Lens"];
+  if (progress) {
+    const share = progress.fraction === undefined ? "" : ` ${percent(progress.fraction, 0)}`;
+    return `$(sync~spin) ${[...parts, withoutIcons(progress.message) + share].join(" · ")}`;
+  }
+  if (failure) return "$(error) LF Lens: bad config or data";
+  if (totals?.errors) parts.push(`$(error) ${totals.errors}`);
+  return `$(beaker) ${parts.join(" · ")}`;
+}
+
+function describeAtLength({ project, totals }: ProjectStatus): string {
+  const title = `LF Lens: ${vscode.workspace.asRelativePath(vscode.Uri.parse(project))}`;
+  if (!totals) return title;
+  return `${title}\nLFs: ${totals.lfs}\nRows with a vote: ${percent(totals.coverage)}\nRows where LFs disagree: ${percent(totals.conflict)}`;
+}

@@ -1,0 +1,82 @@
+// Bundles everything into dist/.
+import fs from "node:fs";
+import path from "node:path";
+import { type BuildOptions, build, type Metafile } from "esbuild";
+import { configJsonSchema } from "../engine/project/config-schema.ts";
+import { GENERAL_DECLARATIONS } from "../engine/sdk/declarations.ts";
+import { CLI, DIST, ROOT } from "./paths.ts";
+
+const commonJs: BuildOptions = { format: "cjs", outExtension: { ".js": ".cjs" } };
+const bundles: BuildOptions[] = [
+  {
+    entryPoints: { lflens: "server/cli/main.ts" },
+    format: "esm",
+    splitting: true,
+    // Bundled CommonJS packages need `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
+  },
+  { entryPoints: { sdk: "engine/sdk/index.ts" }, format: "esm" },
+  {
+    ...commonJs,
+    entryPoints: {
+      extension: "client/extension.ts",
+      sdk: "engine/sdk/index.ts",
+      "lf-worker": "engine/runners/typescript/worker/main.ts",
+      "lf-watchdog": "engine/runners/typescript/worker/watchdog.ts",
+    },
+  },
+  {
+    ...commonJs,
+    entryPoints: { "typescript-plugin": "client/typescript-plugin.ts" },
+    footer: { js: "module.exports = module.exports.default;" },
+  },
+  {
+    entryPoints: [
+      { in: "client/rows-panel/page.ts", out: "rows-page" },
+      { in: "client/rows-panel/page.css", out: "rows-page" },
+    ],
+    platform: "browser",
+  },
+];
+
+/** The licences of the packages that went into the bundles. */
+function thirdPartyNotices(metafiles: Metafile[]): string {
+  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const packagesByLicence = new Map<string, string[]>();
+  for (const folder of [...folders].sort().map((name) => path.join(ROOT, name))) {
+    const { name, license } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
+    const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    const text = file ? fs.readFileSync(path.join(folder, file), "utf8") : `Licence: ${license}`;
+    packagesByLicence.set(text, [...(packagesByLicence.get(text) ?? []), name]);
+  }
+  return [...packagesByLicence].map(([text, names]) => `${names.join(", ")}\n\n${text}`).join(`\n${"-".repeat(80)}\n`);
+}
+
+fs.rmSync(DIST, { recursive: true, force: true });
+const results = await Promise.all(
+  bundles.map((options) =>
+    build({
+      absWorkingDir: ROOT,
+      outdir: DIST,
+      bundle: true,
+      platform: "node",
+      target: "node20",
+      // jsonc-parser's main file can't be bundled; its ES module can.
+      alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+      external: ["vscode", "esbuild"],
+      logLevel: "warning",
+      ...options,
+      metafile: true,
+    }),
+  ),
+);
+fs.chmodSync(CLI, 0o755);
+fs.writeFileSync(path.join(DIST, "sdk.d.ts"), GENERAL_DECLARATIONS);
+fs.writeFileSync(path.join(DIST, "lflens.schema.json"), JSON.stringify(configJsonSchema(), null, 2));
+fs.writeFileSync(
+  path.join(DIST, "THIRD-PARTY-NOTICES.txt"),
+  thirdPartyNotices(results.map(({ metafile }) => metafile)),
+);

@@ -1,0 +1,3 @@
+import { packageVsix } from "./vsix.ts";
+
+await packageVsix();

@@ -1,0 +1,13 @@
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { name, version } from "../package.json";
+
+export const ROOT = path.resolve(fileURLToPath(import.meta.url), "../..");
+export const DIST = path.join(ROOT, "dist");
+export const CLI = path.join(DIST, "lflens.js");
+export const EXAMPLE = path.join(ROOT, "examples/mail");
+/** The extension as it is packaged. */
+export const STAGE = path.join(ROOT, "build/extension");
+/** The extension holds esbuild's binary, so there is a VSIX for each platform. */
+export const PLATFORM = `${process.platform}-${process.arch}`;
+export const VSIX = path.join(ROOT, `${name}-${version}-${PLATFORM}.vsix`);
