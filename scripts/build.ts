@@ -12,10 +12,11 @@ const bundles: BuildOptions[] = [
     entryPoints: { lflens: "server/cli/main.ts" },
     format: "esm",
     splitting: true,
-    // Bundled CommonJS packages need `require` for Node's own modules.
+    // Bundled CommonJS packages expect these two.
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
+    define: { __filename: "import.meta.url" },
   },
   { entryPoints: { sdk: "engine/sdk/index.ts" }, format: "esm" },
   {

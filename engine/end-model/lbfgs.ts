@@ -6,7 +6,7 @@ export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 const MOST_STEPS = 200;
 const REMEMBERED_STEPS = 6;
 const MOST_HALVINGS = 40;
-const TOLERANCE = 1e-8;
+const TOLERANCE = 1e-6;
 const SUFFICIENT_DECREASE = 1e-4;
 
 interface Step {

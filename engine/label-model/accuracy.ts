@@ -49,7 +49,7 @@ export function countRightAndWrong(tally: Tally, sharedRight: number, worth: num
   ];
 }
 
-export function worthOfAgreement(tally: Tally): number {
+function worthOfAgreement(tally: Tally): number {
   return tally.classes.size > 1 ? WORTH.severalClasses : WORTH.oneClass;
 }
 

@@ -6,7 +6,7 @@ import { counted, excerpt, formatCount, percent } from "../../engine/wording.ts"
 import { headOfLf } from "./places.ts";
 import { sitesOf } from "./sites.ts";
 
-const EXAMPLES = { offset: 0, limit: 3, contentLength: 120 };
+const EXAMPLES = { offset: 0, limit: 3, contentLength: 100 };
 const MOST_LFS_LISTED = 20;
 
 export function hoverAt(
@@ -55,9 +55,9 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
   const classes = lf.polarity.map((index) => config.classes[index]).join(", ");
   const goldMeaning = `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`;
   const figures = [
-    ["coverage", percent(lf.coverage), "of all rows, it votes on these"],
+    ["coverage", percent(lf.coverage), "the share of all rows on which it votes"],
     ["overlap", percent(lf.overlap), "it votes, and so does another LF"],
-    ["conflict", percent(lf.conflict), "it votes, and another LF votes for a different class"],
+    ["conflict", percent(lf.conflict), "it votes, and another LF disagrees"],
     lf.learnedAccuracy
       ? [
           "learned accuracy",
@@ -77,9 +77,7 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
   return [
     `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, "row")}.`,
     lf.state === "stale" && "These figures are stale: they are from before the last edit.",
-    ["| figure | value | meaning |", "| :-- | --: | :-- |", ...figures.map((cells) => `| ${cells.join(" | ")} |`)].join(
-      "\n",
-    ),
+    figures.map(([name, value, meaning]) => `- ${name} **${value}**: ${meaning}`).join("\n"),
     examples.length > 0 && fenced(examples),
   ]
     .filter(Boolean)

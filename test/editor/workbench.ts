@@ -1,0 +1,96 @@
+const plain = (texts) => texts.map((text) => text.replace(/\s+/g, " ").trim());
+
+/** What a user does and sees in VS Code's window. */
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.keyboard = page.keyboard;
+    page.setDefaultTimeout(60_000);
+  }
+
+  async ready() {
+    await this.page.locator(".monaco-workbench .statusbar-item").first().waitFor();
+  }
+
+  get quickInput() {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  /** Types in the open quick pick until it offers `label`, and picks that. The list may be stale while extensions load. */
+  async pick(typed, label) {
+    const row = this.quickInput.locator(".monaco-list-row .label-name", { hasText: label }).first();
+    for (let tries = 0; tries < 30; tries++) {
+      await this.quickInput
+        .locator("input")
+        .first()
+        .fill(typed + " ".repeat(tries % 2));
+      if (
+        await row.waitFor({ timeout: 2000 }).then(
+          () => true,
+          () => false,
+        )
+      )
+        break;
+    }
+    await row.click();
+  }
+
+  async run(command) {
+    await this.keyboard.press("F1");
+    await this.pick(`>${command}`, command);
+  }
+
+  async open(name) {
+    await this.keyboard.press("F1");
+    await this.pick(name, name);
+    await this.page.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
+  }
+
+  /** Accepts what the step with this title proposes, or types `answer` first. */
+  async answer(title, answer) {
+    await this.quickInput.locator(".quick-input-title", { hasText: title }).waitFor();
+    const input = this.quickInput.locator("input").first();
+    await this.quickInput.locator(".quick-input-progress.active").waitFor({ state: "hidden" });
+    if (answer !== undefined) {
+      // A file dialog fills its box, and then follows what is typed, in its own time.
+      await this.page.waitForTimeout(700);
+      await input.fill(answer);
+      await this.page.waitForTimeout(700);
+    }
+    await input.press("Enter");
+  }
+
+  async goTo(line, column) {
+    await this.keyboard.press("F1");
+    await this.quickInput.locator("input").first().fill(`:${line}:${column}`);
+    await this.quickInput.locator(".monaco-list-row", { hasText: "line" }).waitFor();
+    await this.keyboard.press("Enter");
+    await this.quickInput.waitFor({ state: "hidden" });
+  }
+
+  lens(text) {
+    return this.page.locator(".codelens-decoration a", { hasText: text });
+  }
+
+  /** From top to bottom. */
+  async lenses() {
+    const found = await this.page
+      .locator(".codelens-decoration:visible")
+      .evaluateAll((all) => all.map((lens) => [lens.getBoundingClientRect().top, lens.textContent]));
+    return plain(found.sort(([a], [b]) => a - b).map(([, text]) => text));
+  }
+
+  async textOf(selector) {
+    return plain(await this.page.locator(selector).allInnerTexts()).join("\n");
+  }
+
+  status = () => this.textOf('.statusbar-item[id*="lflens.status"]');
+  notifications = () => this.textOf(".notification-list-item-message");
+  suggestions = () => this.textOf(".suggest-widget.visible .monaco-list-row .label-name");
+  hover = () => this.textOf(".monaco-hover:visible");
+  problems = () => this.textOf(".markers-panel .monaco-list-row");
+
+  get webview() {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+}

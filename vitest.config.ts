@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+
+const SECONDS = 1000;
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "headless",
+          include: ["test/{unit,cli,protocol}/*.test.ts"],
+          testTimeout: 120 * SECONDS,
+          expect: { poll: { timeout: 30 * SECONDS } },
+        },
+      },
+      {
+        test: {
+          name: "editor",
+          include: ["test/editor/*.test.ts"],
+          globalSetup: "test/editor/set-up.ts",
+          // An editor needs the whole machine.
+          sequence: { groupOrder: 1 },
+          fileParallelism: false,
+          testTimeout: 240 * SECONDS,
+          hookTimeout: 240 * SECONDS,
+          expect: { poll: { timeout: 60 * SECONDS, interval: 200 } },
+        },
+      },
+    ],
+  },
+});
