@@ -35,6 +35,11 @@ export class Constants {
     });
   }
 
+  /** Whether the code assigns to something of the language's own, such as `Math.extra`. */
+  get assignsToBuiltIns(): boolean {
+    return [...this.assigned].some((name) => /^[A-Z]/.test(name) && name in globalThis);
+  }
+
   /** A call like `lf("name", (row) => …)`, which runs none of the user's code. */
   isPlainLf(node: AnyNode): boolean {
     return (

@@ -22,8 +22,7 @@ const BACK_DOORS = /\b(?:globalThis|global|prototype|eval|Function|process)\b/;
  * nothing, and all code that shares changeable state with it. Editing anything else leaves the fingerprint alone.
  */
 export class Fingerprinter {
-  /** Whether the bundle may leave traces in the process that runs it. */
-  readonly touchesGlobals: boolean;
+  private readonly touchesGlobals: boolean;
   private readonly pieces: Piece[];
   private readonly plainLfs: Piece[];
   private readonly declaring = new Map<string, Piece[]>();
@@ -53,7 +52,9 @@ export class Fingerprinter {
       piece.uses = [...mentionedNames(piece.node)].flatMap((name) => this.declaring.get(name) ?? []);
     for (const piece of this.pieces) for (const used of piece.uses) used.usedBy.push(piece);
 
-    this.touchesGlobals = nodes.some((node) => BACK_DOORS.test(code.slice(node.start, node.end)) && isUsersCode(node));
+    this.touchesGlobals =
+      constants.assignsToBuiltIns ||
+      nodes.some((node) => BACK_DOORS.test(code.slice(node.start, node.end)) && isUsersCode(node));
     this.alwaysIncluded = [
       ...reach(
         this.pieces.filter(({ node }) => !node.type.match(/Declarat(or|ion)$/)),
@@ -80,6 +81,15 @@ export class Fingerprinter {
 
   withDigest(digest: string): Piece | undefined {
     return [...this.plainLfs, ...this.pieces].find((piece) => piece.digest === digest);
+  }
+
+  /**
+   * A digest of the code whose effects may outlast it in the process that ran it: all of it if it touches globals, and
+   * otherwise statements like `dayjs.extend(utc)`. Nothing where there is no such code.
+   */
+  traces(importsPackages: boolean): string | undefined {
+    if (this.touchesGlobals) return this.fingerprint(undefined);
+    return importsPackages ? digestOf(`${this.alwaysIncluded.map(({ digest }) => digest)}`) : undefined;
   }
 
   /** Without a root, everything counts. */

@@ -48,8 +48,9 @@ export class Program {
     this.body = `${statements.replace(/^#!.*/, "")}\nreturn ${returned};`;
   }
 
-  get touchesGlobals(): boolean {
-    return this.fingerprinter.touchesGlobals;
+  /** See `Fingerprinter.traces`. */
+  get traces(): string | undefined {
+    return this.fingerprinter.traces(this.packages.some((name) => path.isAbsolute(name)));
   }
 
   fingerprintOf({ frames, exportName, ordinal }: Definition): string {

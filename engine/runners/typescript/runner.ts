@@ -24,6 +24,8 @@ export class TypeScriptRunner implements Runner {
   private worker?: WorkerProcess;
   /** Files that the worker has evaluated during this run, so that no state of an earlier run is in them. */
   private readonly loaded = new Set<LfFile>();
+  /** What each file's code may have left in the worker. When that code changes, the worker starts afresh. */
+  private readonly traces = new Map<string, string | undefined>();
   /** Fingerprints of LFs that kept others waiting. */
   private slow = new Set<string>();
 
@@ -90,7 +92,6 @@ export class TypeScriptRunner implements Runner {
     file.compilation = compilation;
     if (JSON.stringify(previous) === JSON.stringify(outcome)) return;
 
-    if (file.program?.touchesGlobals) this.worker?.kill();
     file.program = file.failure = undefined;
     if ("error" in outcome) {
       file.failure = problem("lf-error", `This code doesn't compile: ${outcome.error}`, outcome.location);
@@ -107,6 +108,8 @@ export class TypeScriptRunner implements Runner {
   private async load(file: LfFile, task: Task): Promise<void> {
     const { program } = file;
     if (!program) return;
+    const left = this.worker?.isAlive ? this.traces.get(file.path) : undefined;
+    if (left !== undefined && left !== program.traces) this.worker?.kill();
     const seconds = Math.max(LEAST_LOAD_SECONDS, this.context.timeout);
     task.report?.({ message: `Loading ${file.start.file}` });
     const ending = await this.ask(
@@ -174,7 +177,9 @@ export class TypeScriptRunner implements Runner {
     if (!this.worker?.isAlive) {
       this.worker = new WorkerProcess(this.context);
       this.loaded.clear();
+      this.traces.clear();
     }
+    this.traces.set(file.path, file.program?.traces);
     return this.worker.ask(request, { signal, onProgress, onRead: (path, stamp) => file.reads.add(path, stamp) });
   }
 }

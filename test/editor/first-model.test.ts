@@ -1,0 +1,80 @@
+import path from "node:path";
+import { expect, test } from "vitest";
+import { comments, IMPORT } from "../support/comments.ts";
+import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
+import { openEditor } from "./session.ts";
+
+const REVIEWS = "Says,Sentiment\ngreat food,good\nawful food,bad\ngreat place,good\nawful wait,bad\nlovely staff,\n";
+
+test("from an empty window, through the walkthrough, to predictions", async () => {
+  const root = makeFolder({ "reviews.csv": REVIEWS, "new.jsonl": '{"id":"n","Says":"a great night"}\n' });
+  const editor = await openEditor(undefined);
+  await editor.run("LF Lens: Get Started");
+  await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Project" }).click();
+  await editor.answer("which file holds the rows", path.join(root, "reviews.csv"));
+  for (const question of ["which column is the text", "which column has true labels", "what are the classes"])
+    await editor.answer(question);
+
+  await expect.poll(() => editor.lenses().catch(() => [])).toContainEqual(expect.stringMatching(/^coverage 40\.0%/));
+  const config = JSON.parse(readText(root, "lflens.json"));
+  expect(config).toMatchObject({
+    corpus: "reviews.csv",
+    classes: ["bad", "good"],
+    fields: { text: "Says", label: "Sentiment" },
+  });
+
+  writeFiles(root, {
+    "test.csv": "Says,Sentiment\ngreat!,good\nawful!,bad\n",
+    "lflens.json": { ...config, test: "test.csv" },
+  });
+  await editor.run("LF Lens: Train");
+  await expect.poll(editor.notifications).toContain("On 2 test rows: accuracy 100.0%");
+
+  await editor.run("LF Lens: Export Labels");
+  await editor.pick("Labels", "Labels");
+  await editor.answer("Export Labels", path.join(root, "labels.jsonl"));
+  await expect.poll(editor.notifications).toContain("Wrote 5 rows");
+  expect(readJsonLines(root, "labels.jsonl")[1]).toMatchObject({ label: "bad", source: "gold" });
+
+  await editor.run("LF Lens: Predict File");
+  await editor.answer("Rows to Classify", path.join(root, "new.jsonl"));
+  await editor.answer("Save Predictions", path.join(root, "out.jsonl"));
+  await expect.poll(editor.notifications).toContain("Wrote 1 row");
+  expect(readJsonLines(root, "out.jsonl")).toMatchObject([{ id: "n", label: "good", source: "model" }]);
+});
+
+test("the example opens and trains, and a run can be cancelled", async () => {
+  const root = makeFolder();
+  const editor = await openEditor(root);
+  await editor.run("LF Lens: Open Example");
+  await editor.answer("lflens-example", `${root}${path.sep}`);
+  await expect.poll(editor.status).toMatch(/^4,837 rows · coverage \d/);
+
+  writeFiles(root, {
+    "lflens-example/lfs/slow.ts": `${IMPORT}export const slow = lf(() => new Promise((done) => setTimeout(done, 1000, null)));`,
+  });
+  await editor.run("LF Lens: Train");
+  await editor.page.locator(".notification-list-item .monaco-button", { hasText: "Cancel" }).click();
+  await expect.poll(editor.notifications).toBe("");
+  expect(exists(root, "lflens-example/.lflens/runs")).toBe(false);
+
+  writeFiles(root, { "lflens-example/lfs/slow.ts": "" });
+  await editor.run("LF Lens: Train");
+  await expect
+    .poll(editor.notifications, { timeout: 120_000 })
+    .toMatch(/from votes alone.*On 1,209 test rows: accuracy 9\d\.\d%/);
+});
+
+test("LFs run only once the workspace is trusted", async () => {
+  const editor = await openEditor(makeFolder(comments()), { asksForTrust: true });
+  await expect.poll(editor.notifications).toContain("this workspace is not trusted");
+  await editor.open("rules.ts");
+  expect([await editor.status(), await editor.lenses()]).toEqual(["LF Lens: LFs don't run", []]);
+
+  await editor.run("Workspaces: Manage Workspace Trust");
+  await editor.page
+    .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
+    .first()
+    .click();
+  await expect.poll(editor.status).toBe("5 rows · coverage 80.0%");
+});

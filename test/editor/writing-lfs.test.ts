@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { comments, LFS, ROWS } from "../support/comments.ts";
+import { makeFolder, readText, writeFiles } from "../support/folders.ts";
+import { openEditor } from "./session.ts";
+
+const MARKUP = "buy <img src=x> [link](command:workbench.action.closeWindow) $(zap)";
+const GROUP =
+  'export const words = ["hello", "hugs"].map((word) => lf(word, (row) => (row.text.includes(word) ? 0 : null)));\n';
+
+test("figures, types, hovers and rows, with nothing installed", async () => {
+  const root = makeFolder(comments({ "rows.csv": ROWS.replace("buy now", MARKUP), "lfs/rules.ts": LFS + GROUP }));
+  const editor = await openEditor(root);
+  await editor.open("rules.ts");
+  await expect.poll(() => editor.lenses()).toHaveLength(4);
+  expect((await editor.lenses())[0]).toMatch(
+    /^coverage 40\.0% · conflict 20\.0% · accuracy 85% \(\d+–\d+\) · gold 100% of 2$/,
+  );
+  expect(await editor.status()).toBe("5 rows · coverage 100.0%");
+
+  // Typing changes the figures, with nothing saved.
+  await editor.goTo(3, LFS.split("\n")[2].indexOf("/.test") + 1);
+  await editor.keyboard.type("|nice");
+  await expect.poll(async () => (await editor.lenses())[0]).toMatch(/^coverage 60\.0% · conflict 40\.0%/);
+  expect(readText(root, "lfs/rules.ts")).toBe(LFS + GROUP);
+
+  // Rows are text in the hover and in the panel.
+  await editor.goTo(3, 15);
+  await editor.run("Show or Focus Hover");
+  await expect.poll(editor.hover).toContain(MARKUP);
+  expect(await editor.hover()).toContain("overlap 40.0%");
+  await editor.keyboard.press("Escape");
+  await editor.lens("coverage 60.0%").click();
+  await expect
+    .poll(() => editor.webview.locator(".content").allInnerTexts())
+    .toEqual([MARKUP, "buy this song for free", "nice song"]);
+  await editor.lens("2 LFs").click();
+  await editor.pick("hugs", "hugs");
+  await expect.poll(() => editor.webview.locator(".content").allInnerTexts()).toEqual(["free hugs"]);
+
+  // Columns complete, and class names are checked.
+  await editor.open("rules.ts");
+  await editor.goTo(7, 1);
+  await editor.keyboard.insertText('export const rated = lf((row) => (row.id ? "EGGS" : row');
+  await editor.keyboard.type(".");
+  await expect
+    .poll(async () => {
+      await editor.keyboard.press("Control+Space");
+      return editor.suggestions();
+    })
+    .toBe("id\nstars\ntext");
+  await editor.keyboard.press("Escape");
+  await editor.keyboard.insertText("stars));");
+  await editor.run("View: Focus Problems");
+  await expect.poll(editor.problems).toMatch(/"EGGS".*not assignable/);
+  await expect.poll(editor.problems).toContain('"rated" gave no valid vote on 5 rows');
+  expect(await editor.problems()).not.toContain("Cannot find module");
+
+  // Data that changes on disk, and a restart.
+  writeFiles(root, { "rows.csv": `${ROWS}f,more,1,\n` });
+  await expect.poll(editor.status).toContain("6 rows");
+  await editor.run("LF Lens: Restart Server");
+  await editor.run("LF Lens: Show Log");
+  await expect.poll(async () => (await editor.textOf(".output-view .view-line")).match(/6 rows/g)?.length).toBe(2);
+
+  // The config completes its keys.
+  await editor.open("lflens.json");
+  await editor.goTo(1, 2);
+  await editor.keyboard.type('\n"useG');
+  await expect
+    .poll(async () => {
+      await editor.keyboard.press("Control+Space");
+      return editor.suggestions();
+    })
+    .toContain("useGold");
+});

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { parseConfig } from "../../engine/project/config.ts";
+
+const withLine = (line) => `{\n  "corpus": "a.csv",\n  "classes": ["A", "B"],\n  ${line}\n}`;
+
+test("comments and trailing commas are fine, and defaults are filled in", () => {
+  expect(parseConfig(withLine("// note")).config).toMatchObject({
+    timeout: 5,
+    useGold: true,
+    labelModel: "auto",
+    endModel: { model: "auto" },
+  });
+});
+
+test.each([
+  [withLine('"timout": 3'), /^lflens\.json:4: Unknown key "timout".*nearest.*"timeout"/],
+  [withLine('"fields": { "txt": "a" }'), /:4: Unknown key "fields\.txt".*"text"/],
+  ['{ "corpos": "a.csv", "classes": ["A", "B"] }', /Unknown key "corpos".*"corpus"/],
+  ['{ "classes": ["A", "B"] }', /The key "corpus" is missing/],
+  ['{ "corpus": "a.csv", "classes": ["A", "a"] }', /"a" is listed twice/],
+  [withLine('"timeout": "3"'), /:4: In "timeout".*expected number/],
+  [withLine('"positive": "C"'), /:4: .*"C" is not one of the classes/],
+  [withLine('"encoding": "klingon"'), /:4: .*Unknown encoding/],
+  [withLine('"voteColumns": ["Label"]'), /holds the gold/],
+  [withLine('"version": 2, "novelty": 1'), /:4: .*Update it/],
+  [withLine('"timeout" 3'), /:4: This is not valid JSON: colon expected/],
+  ["", /:1: This is not valid JSON/],
+  ["[]", /must be an object/],
+  ["[".repeat(100_000), /nested too deeply/],
+])("a bad config names its line and cause (%#)", (text, message) => {
+  expect(() => parseConfig(text)).toThrow(message);
+});
