@@ -20,6 +20,7 @@ export const severities = {
   "duplicate-id": "warning",
   "unmatched-gold": "warning",
   "skipped-lines": "warning",
+  "joined-lines": "warning",
   "text-among-numbers": "warning",
 } as const;
 

@@ -4,6 +4,9 @@ export interface VoteColumn {
   classes: Int16Array;
 }
 
+/** In place of a class index: an abstention, or no gold. */
+export const NONE = -1;
+
 export const NO_VOTES: VoteColumn = { rows: new Uint32Array(), classes: new Int16Array() };
 
 export class VoteColumnBuilder {

@@ -1,9 +1,7 @@
+import { NONE } from "../analysis/votes.ts";
 import { didYouMean, foldName, quoted, quotedList } from "../wording.ts";
 import { cellText, isEmpty, plainNumber } from "./cells.ts";
 import { type Cell, findColumn, recordError, type Table } from "./table.ts";
-
-/** In place of a class index: an abstention, or no gold. */
-export const NONE = -1;
 
 /** Reads gold cells and vote cells: a class name in any letter case, or a class index. */
 export class ClassCells {

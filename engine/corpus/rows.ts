@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { compareNames, foldName } from "../wording.ts";
+import { compareNames, foldName, quoted } from "../wording.ts";
 import { cellText, type Value } from "./cells.ts";
 import { readCell } from "./column-types.ts";
 import { requireColumn, type Schema } from "./schema.ts";
-import { findColumn, type Table } from "./table.ts";
+import { findColumn, recordError, type Table } from "./table.ts";
 
 /** What an LF is given. It never holds the gold column. */
 export interface Row {
@@ -20,7 +20,13 @@ export function toRows(tables: Table[], schema: Schema): Row[] {
     const idAt = schema.id === undefined ? -1 : findColumn(table.columns, schema.id);
     const textAt = schema.text === undefined ? -1 : requireColumn(table, schema.text, 'the text ("fields.text")');
     const columns = schema.columns.map((column) => ({ ...column, at: findColumn(table.columns, column.name) }));
-    for (const record of table.records) {
+    for (const [index, record] of table.records.entries()) {
+      if (typeof record[textAt] === "object" && record[textAt] !== null)
+        throw recordError(
+          table,
+          index,
+          `Column ${quoted(table.columns[textAt])} is the text, so it can't hold an array or an object.`,
+        );
       const row = { ...blank };
       row.text = cellText(record[textAt]).normalize("NFC");
       for (const { key, at, reading } of columns) row[key] = readCell(record[at], reading, table);

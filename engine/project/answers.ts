@@ -1,4 +1,5 @@
 import { certainly, mostProbable } from "../analysis/probability.ts";
+import { plainNumber } from "../corpus/cells.ts";
 import type { Prediction } from "../end-model/learner.ts";
 import type { Task } from "../task.ts";
 import { claimName } from "../wording.ts";
@@ -60,12 +61,14 @@ export async function writeAnswers(
   const own = ["id", "label", "source", ...(isCsv ? classes.map((name) => `p_${name}`) : ["probabilities"])];
   const taken = new Set([...own, ...(extra?.names ?? [])]);
   const extraNames = extra?.names.map((name) => (own.includes(name) ? claimName(`input_${name}`, taken) : name)) ?? [];
+  // A class named -1 is no formula, and as a number it isn't escaped as one.
+  const labels = classes.map((name) => (isCsv && String(plainNumber(name)) === name ? Number(name) : name));
   await output.write(
     [...own, ...extraNames],
     answers,
     ({ label, source, probabilities }, row) => [
       rows[row].id,
-      label === null ? null : classes[label],
+      label === null ? null : labels[label],
       source,
       ...(isCsv ? Array.from(probabilities) : [Array.from(probabilities)]),
       ...(extra?.cellsOf(row) ?? []),

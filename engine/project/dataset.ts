@@ -1,4 +1,5 @@
-import { ClassCells, NONE, readGoldColumn } from "../corpus/class-cells.ts";
+import { NONE } from "../analysis/votes.ts";
+import { ClassCells, readGoldColumn } from "../corpus/class-cells.ts";
 import { readTable } from "../corpus/read-table.ts";
 import { contentReader, type Row, toRows } from "../corpus/rows.ts";
 import { inferSchema, requireColumn, type Schema } from "../corpus/schema.ts";
@@ -57,6 +58,12 @@ export async function loadDataset(root: string, loaded: LoadedConfig, task: Task
   const rows = toRows(voting, schema);
   const corpusSize = corpus.reduce((sum, { records }) => sum + records.length, 0);
   const gold = Int16Array.from([corpus, dev].flatMap((tables) => [...readGoldColumn(tables, schema.label, cells)]));
+  // A corpus glob may cover the test file. Its rows are then in the corpus, but its labels stay test labels.
+  let start = 0;
+  for (const { file, records } of voting) {
+    if (test.some((table) => table.file === file)) gold.fill(NONE, start, start + records.length);
+    start += records.length;
+  }
   const sharedIds = findSharedIds(corpus, rows.slice(0, corpusSize), schema);
 
   const testRows = toRows(test, schema);

@@ -7,9 +7,9 @@ import { mapInSteps, type Task } from "../task.ts";
 import { claimName } from "../wording.ts";
 import { type Answer, type ExtraColumns, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
 import type { Dataset } from "./dataset.ts";
-import type { Output } from "./output.ts";
+import { Output } from "./output.ts";
 import { loadLatestModel } from "./runs.ts";
-import { dataWarnings, type Snapshot } from "./snapshot.ts";
+import { dataWarnings, requireEveryLf, type Snapshot } from "./snapshot.ts";
 
 export interface LabelOptions {
   /** Add the rows' own columns. */
@@ -30,13 +30,20 @@ export function summariseAnswers({ file }: Output, answers: Answer[]): Written {
   return { file, rows: answers.length, labelled: answers.filter(({ label }) => label !== null).length, warnings: [] };
 }
 
+function prepareOutput(snapshot: Snapshot, out: string): Output {
+  const output = new Output(out, snapshot.root, snapshot.config, snapshot.codeFiles);
+  requireEveryLf(snapshot);
+  return output;
+}
+
 export async function exportLabels(
   snapshot: Snapshot,
-  output: Output,
+  out: string,
   options: LabelOptions,
   task: Task,
 ): Promise<Written> {
   const { root, config, dataset, gold } = snapshot;
+  const output = prepareOutput(snapshot, out);
   const model = options.fill ? await loadLatestModel(root, config.classes) : undefined;
   const byVotes = voteAnswers(snapshot);
   const rows = dataset.rows.slice(0, dataset.corpusSize);
@@ -78,8 +85,9 @@ function ownColumns({ corpusTables, schema }: Dataset): ExtraColumns {
   };
 }
 
-export async function exportVotes(snapshot: Snapshot, output: Output, task: Task): Promise<Written> {
+export async function exportVotes(snapshot: Snapshot, out: string, task: Task): Promise<Written> {
   const { dataset, config, lfs, voters, table } = snapshot;
+  const output = prepareOutput(snapshot, out);
   const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
   const places = voters.map(({ name }) => placeOfName.get(name) as number);
   const rows = dataset.rows.slice(0, dataset.corpusSize);

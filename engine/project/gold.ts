@@ -30,9 +30,16 @@ export async function readGold(root: string, dataset: Dataset, classNames: strin
   if (labels.size === 0) return { classes: dataset.gold, problems: [] };
 
   const unmatched = new Map([...labels].filter(([, { classIndex }]) => classIndex >= 0));
+  // Files that each number their rows from 1 share ids. The corpus's row is then the one meant.
+  const corpusIds = new Set(
+    dataset.rows
+      .slice(0, dataset.corpusSize)
+      .map(({ id }) => id)
+      .filter((id) => labels.has(id)),
+  );
   const classes = dataset.gold.map((fromColumn, row) => {
     const { id } = dataset.rows[row];
-    if (dataset.ambiguousIds.has(id)) return fromColumn;
+    if (dataset.ambiguousIds.has(id) || (row >= dataset.corpusSize && corpusIds.has(id))) return fromColumn;
     unmatched.delete(id);
     return labels.get(id)?.classIndex ?? fromColumn;
   });

@@ -4,22 +4,18 @@ import { findColumn } from "../corpus/table.ts";
 import { describeProblem, InputError } from "../problem.ts";
 import { checkpoint, mapInSteps, type Task } from "../task.ts";
 import { modelAnswer, writeAnswers } from "./answers.ts";
-import type { Config } from "./config-schema.ts";
+import { readConfig } from "./config.ts";
 import { readOptions } from "./dataset.ts";
 import { summariseAnswers, type Written } from "./export.ts";
-import type { Output } from "./output.ts";
+import { Output } from "./output.ts";
 import { loadLatestModel } from "./runs.ts";
 
 /** Needs neither the corpus nor the LFs: only the saved model. */
-export async function predictFile(
-  root: string,
-  config: Config,
-  input: string,
-  output: Output,
-  task: Task,
-): Promise<Written> {
+export async function predictFile(root: string, input: string, out: string, task: Task): Promise<Written> {
   await checkpoint(task, "Loading the end model");
+  const { config } = await readConfig(root);
   const model = await loadLatestModel(root);
+  const output = new Output(out, root, config, [input, ...model.codeFiles]);
   const format = config.format === "text" ? undefined : config.format;
   const table = await readTable(root, input, { ...readOptions(config), format });
   if (table.records.length === 0) throw new InputError("The file is empty: it has no rows.", { file: table.file });

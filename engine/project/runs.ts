@@ -28,6 +28,8 @@ export interface RunRecord {
   test: Scores | null;
   labelModel: { name: string; prior: number[] };
   lfs: { name: string; coverage: number; weight: number; learnedAccuracy: number | null }[];
+  /** The files that the LFs were read from or read, relative to the project. */
+  codeFiles: string[];
   warnings: string[];
 }
 
@@ -37,6 +39,7 @@ export interface RunSummary extends RunRecord {
 }
 
 const versioned = z.looseObject({ version: z.number() });
+const runFile = z.object({ codeFiles: z.array(z.string()) });
 const modelFile = z.object({
   model: z.enum(Object.keys(learners) as LearnerName[]),
   classes: z.array(z.string()).min(2),
@@ -84,24 +87,37 @@ async function claimFolder(root: string): Promise<string> {
     }
 }
 
+export interface SavedModel {
+  classes: string[];
+  predict: Predictor;
+  /** As absolute paths. */
+  codeFiles: string[];
+}
+
 /** With `requiredClasses`, a model trained for other classes is refused. */
-export async function loadLatestModel(
-  root: string,
-  requiredClasses?: string[],
-): Promise<{ classes: string[]; predict: Predictor }> {
+export async function loadLatestModel(root: string, requiredClasses?: string[]): Promise<SavedModel> {
   const finished = runNumbers(root, "*/run.json");
   if (finished.length === 0)
     throw new InputError('There is no trained end model yet. Run "LF Lens: Train" or "lflens train" first.');
-  const location = { file: `${runFolder(Math.max(...finished))}/model.json` };
-  try {
-    const saved = versioned.parse(JSON.parse(await fs.readFile(path.join(root, location.file), "utf8")));
-    if (saved.version > RUN_VERSION)
-      throw new InputError("A newer LF Lens trained this model. Update LF Lens, or train again.", location);
+  const run = runFolder(Math.max(...finished));
+  const { codeFiles } = await readStored(root, `${run}/run.json`, (saved) => runFile.parse(saved));
+  const { classes, predict } = await readStored(root, `${run}/model.json`, (saved) => {
     const { model, classes, learned } = modelFile.parse(saved);
-    if (requiredClasses && JSON.stringify(classes) !== JSON.stringify(requiredClasses))
-      throw new InputError(`This model was trained for other classes (${quotedList(classes)}). Train again.`, location);
     return { classes, predict: learners[model].load(learned, classes.length) };
-  } catch (error) {
-    throw error instanceof InputError ? error : new InputError("The saved model is damaged. Train again.", location);
+  });
+  if (requiredClasses && JSON.stringify(classes) !== JSON.stringify(requiredClasses))
+    throw new InputError(`This model was trained for other classes (${quotedList(classes)}). Train again.`, {
+      file: run,
+    });
+  return { classes, predict, codeFiles: codeFiles.map((file) => path.resolve(root, file)) };
+}
+
+async function readStored<Value>(root: string, file: string, interpret: (saved: unknown) => Value): Promise<Value> {
+  try {
+    const saved = versioned.parse(JSON.parse(await fs.readFile(path.join(root, file), "utf8")));
+    if (saved.version <= RUN_VERSION) return interpret(saved);
+  } catch {
+    throw new InputError("The saved model is damaged. Train again.", { file });
   }
+  throw new InputError("A newer LF Lens trained this model. Update LF Lens, or train again.", { file });
 }

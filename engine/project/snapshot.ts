@@ -31,6 +31,8 @@ export interface Snapshot extends Loaded {
   coverage: number;
   conflict: number;
   problems: Problem[];
+  /** The files that the votes depend on, as absolute paths. */
+  codeFiles: string[];
   /** The LFs that `table`'s patterns refer to: the same ones, in name order. */
   voters: LfRun[];
   table: PatternTable;
@@ -39,7 +41,7 @@ export interface Snapshot extends Loaded {
   labelModel: FittedLabelModel;
 }
 
-export function analyse(loaded: Loaded, run: RunResult): Snapshot {
+export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Snapshot {
   const { config, dataset, gold } = loaded;
   const classCount = config.classes.length;
   // In name order, so that moving an LF changes no digit of any figure.
@@ -75,7 +77,7 @@ export function analyse(loaded: Loaded, run: RunResult): Snapshot {
     },
   );
   const problems = [...run.problems, ...advice, ...dataset.problems, ...gold.problems];
-  return { ...loaded, ...counter.totals(), lfs, problems, voters, table, usableGold, labelModel };
+  return { ...loaded, ...counter.totals(), lfs, problems, codeFiles, voters, table, usableGold, labelModel };
 }
 
 export function blocksLabels({ severity, code }: Problem): boolean {

@@ -1,13 +1,14 @@
 import { chooseLearner, type EndModelName, learners } from "../end-model/index.ts";
 import type { Example } from "../end-model/learner.ts";
 import { score } from "../end-model/scores.ts";
+import { relativePath } from "../files.ts";
 import { InputError } from "../problem.ts";
 import { checkpoint, mapInSteps, type Task } from "../task.ts";
 import { counted, quotedList } from "../wording.ts";
 import { type Answer, goldAnswer, modelAnswer, voteAnswers } from "./answers.ts";
 import { positiveIndex } from "./config-schema.ts";
 import { type RunSummary, saveRun } from "./runs.ts";
-import { dataWarnings, type Snapshot } from "./snapshot.ts";
+import { dataWarnings, requireEveryLf, type Snapshot } from "./snapshot.ts";
 
 export interface TrainOptions {
   /** In place of the config's. */
@@ -16,6 +17,7 @@ export interface TrainOptions {
 
 /** Fits the end model to the label model's probabilities, scores it on the test set, and saves the run. */
 export async function train(snapshot: Snapshot, options: TrainOptions, task: Task): Promise<RunSummary> {
+  requireEveryLf(snapshot);
   const { root, config, dataset, lfs, labelModel, locate } = snapshot;
   const { classes } = config;
   if (dataset.schema.text === undefined)
@@ -60,6 +62,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, task: Tas
         weight,
         learnedAccuracy: learnedAccuracy?.value ?? null,
       })),
+      codeFiles: [...new Set(snapshot.codeFiles)].map((file) => relativePath(root, file)),
       warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(taught, classes)],
       finishedAt: new Date().toISOString(),
     },

@@ -94,16 +94,11 @@ function withUniqueNames(lfs: LfRun[]): RunResult {
   for (const lf of lfs) {
     const first = byName.get(lf.name);
     if (!first) byName.set(lf.name, lf);
-    else if (!isReexport(first, lf)) {
+    else {
       const other = lf.location ? describeLocation(first.location ?? lf.location) : 'a column in "voteColumns"';
       const message = `Two LFs are named ${quoted(lf.name)}: this one and ${other}. Rename one.`;
       problems.push(problem("lf-error", message, lf.location ?? first.location, [lf.name]));
     }
   }
   return { lfs: [...byName.values()], problems };
-}
-
-/** One LF can be reached through two LF files, as when an index file exports it again. */
-function isReexport(a: LfRun, b: LfRun): boolean {
-  return a.exportedBy !== b.exportedBy && JSON.stringify(a.location) === JSON.stringify(b.location);
 }

@@ -29,8 +29,7 @@ export interface LfRun {
   name: string;
   /** Where it is made. LFs that one call makes share a location. Vote columns have none. */
   location?: Location;
-  /** The LF file that it was found through, which may have imported it. */
-  exportedBy?: string;
+
   column: VoteColumn;
   /** Rows on which it failed. */
   errors: number;

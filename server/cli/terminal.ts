@@ -15,7 +15,7 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (isProgressShown) process.stderr.write(CLEAR_LINE);
   isProgressShown = false;
 }

@@ -2,9 +2,11 @@ import path from "node:path";
 import { type Connection, LSPErrorCodes, type RequestType, ResponseError } from "vscode-languageserver";
 import { BrokenLfsError, describeProblem, InputError, messageOf } from "../../engine/problem.ts";
 import { describeRun, describeWritten } from "../../engine/project/describe.ts";
-import type { Written } from "../../engine/project/export.ts";
+import { exportLabels, type Written } from "../../engine/project/export.ts";
 import { createProject, requireNoProject } from "../../engine/project/init/create.ts";
 import { findDataFiles, propose } from "../../engine/project/init/propose.ts";
+import { predictFile } from "../../engine/project/predict.ts";
+import { train } from "../../engine/project/train.ts";
 import type { Progress, Task } from "../../engine/task.ts";
 import {
   CreateProjectRequest,
@@ -51,7 +53,7 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
   }
 
   serve(TrainRequest, async (root, _params, task) => {
-    const run = await workspace.projectAt(root).engine.train({}, task);
+    const run = await train(await workspace.projectAt(root).settled(task), {}, task);
     return {
       summary: describeRun(run).join(" "),
       warnings: run.warnings,
@@ -59,10 +61,12 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     };
   });
   serve(ExportLabelsRequest, async (root, { out, withColumns, fill }, task) =>
-    toResult(await workspace.projectAt(root).engine.exportLabels(toPath(out), { withColumns, fill }, task)),
+    toResult(
+      await exportLabels(await workspace.projectAt(root).settled(task), toPath(out), { withColumns, fill }, task),
+    ),
   );
   serve(PredictRequest, async (root, { input, out }, task) =>
-    toResult(await workspace.projectAt(root).engine.predict(toPath(input), toPath(out), task)),
+    toResult(await predictFile(root, toPath(input), toPath(out), task)),
   );
   serve(DataFilesRequest, async (root) => findDataFiles(root));
   serve(ProposeRequest, async (root, { data, encoding }) => {

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../../engine/problem.ts";
 import { Project } from "../../engine/project/project.ts";
 import type { Snapshot } from "../../engine/project/snapshot.ts";
-import type { Progress } from "../../engine/task.ts";
+import type { Progress, Task } from "../../engine/task.ts";
 import { counted } from "../../engine/wording.ts";
 import { PrintLimiter } from "../print-limiter.ts";
 
@@ -22,7 +22,7 @@ const RESTS_PER_WORK = 20;
 
 /** Keeps one project's figures up to date with the editor and the disk. */
 export class LiveProject {
-  readonly engine: Project;
+  private readonly engine: Project;
   snapshot?: Snapshot;
   failure?: InputError;
   progress?: Progress;
@@ -30,8 +30,12 @@ export class LiveProject {
   readonly hasStarted: Promise<void>;
   private markStarted = (): void => {};
   private readonly prints: PrintLimiter;
+  private loggedDataset?: Snapshot["dataset"];
   private running?: AbortController;
-  private mustReadDisk = true;
+  /** Whether `snapshot` and `failure` are those of the present text and disk. */
+  private isSettled = false;
+  /** Jobs that wait for the figures to settle. */
+  private readonly waiting = new Map<Task, () => void>();
   private timers: { refresh?: NodeJS.Timeout; poll?: NodeJS.Timeout } = {};
 
   constructor(
@@ -54,11 +58,22 @@ export class LiveProject {
   /** Polling needs nothing of the editor, and sees files outside the workspace too. */
   checkDisk(): void {
     const started = performance.now();
-    if (!this.mustReadDisk && this.engine.changedOnDisk()) {
-      this.mustReadDisk = true;
-      this.schedule();
-    }
+    if (this.engine.checkDisk()) this.schedule();
     this.pollIn(Math.max(POLL_MS, RESTS_PER_WORK * (performance.now() - started)));
+  }
+
+  /** The figures that the user is about to see. Edits go on meanwhile, and the task gets the progress. */
+  async settled(task: Task): Promise<Snapshot> {
+    this.checkDisk();
+    if (!this.isSettled && !task.signal?.aborted)
+      await new Promise<void>((resolve) => {
+        this.waiting.set(task, resolve);
+        task.signal?.addEventListener("abort", () => resolve());
+      });
+    this.waiting.delete(task);
+    task.signal?.throwIfAborted();
+    if (this.isSettled && this.snapshot && !this.failure) return this.snapshot;
+    throw this.failure ?? new InputError("The project was closed.");
   }
 
   close(): void {
@@ -66,6 +81,7 @@ export class LiveProject {
     this.running?.abort();
     this.engine.close();
     this.markStarted();
+    for (const wake of this.waiting.values()) wake();
   }
 
   private pollIn(delay: number): void {
@@ -75,6 +91,7 @@ export class LiveProject {
 
   /** A newer edit cancels older work. */
   private schedule(): void {
+    this.isSettled = false;
     this.running?.abort();
     clearTimeout(this.timers.refresh);
     this.timers.refresh = setTimeout(() => void this.refresh(), DEBOUNCE_MS);
@@ -87,6 +104,7 @@ export class LiveProject {
     const report = (progress: Progress): void => {
       this.progress = progress;
       this.surroundings.onProgress();
+      for (const task of this.waiting.keys()) task.report?.(progress);
     };
     const showPartial = (): void => {
       const before = performance.now();
@@ -97,23 +115,22 @@ export class LiveProject {
     let partialTimer = setTimeout(showPartial, PARTIAL_EVERY_MS);
     this.prints.reset();
 
-    const outcome = await this.engine.refresh({ signal, report }, { typing: !this.mustReadDisk }).catch(toFailure);
+    const outcome = await this.engine.refresh({ signal, report }).catch(toFailure);
     clearTimeout(partialTimer);
     if (signal.aborted) return;
-    const wasReadingDisk = this.mustReadDisk;
-    this.mustReadDisk = false;
     this.progress = undefined;
+    this.isSettled = true;
     if (outcome instanceof InputError) {
-      this.surroundings.log(`${this.root}: ${outcome.message}`);
+      if (outcome !== this.failure) this.surroundings.log(`${this.root}: ${outcome.message}`);
       this.publish(this.snapshot && markedStale(this.snapshot), outcome);
-      return;
+    } else {
+      const { dataset, lfs } = outcome;
+      const summary = `${counted(dataset.corpusSize, "row")}, ${counted(lfs.length, "LF")}, ${Math.round(performance.now() - started)} ms`;
+      if (dataset !== this.loggedDataset) this.surroundings.log(`${this.root}: ${summary}`);
+      this.loggedDataset = dataset;
+      this.publish(outcome, undefined);
     }
-    const took = `${Math.round(performance.now() - started)} ms`;
-    if (wasReadingDisk)
-      this.surroundings.log(
-        `${this.root}: ${counted(outcome.dataset.corpusSize, "row")}, ${counted(outcome.lfs.length, "LF")}, ${took}`,
-      );
-    this.publish(outcome, undefined);
+    for (const wake of this.waiting.values()) wake();
   }
 
   private publish(snapshot: Snapshot | undefined, failure: InputError | undefined): void {

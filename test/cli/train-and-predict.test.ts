@@ -74,7 +74,12 @@ test.each([
 });
 
 test("predict explains what it can't do, and writes nothing", async () => {
-  const root = project({ "new.csv": "text\npills\n", "other.csv": "id,body\n1,pills\n" });
+  const root = project({
+    "new.csv": "text\npills\n",
+    "other.csv": "id,body\n1,pills\n",
+    "words.csv": "buy",
+    "lfs/reads.js": 'require("fs").readFileSync("words.csv");',
+  });
   const refuses = async (input, out, message) =>
     expect(await lflens(root, "predict", "--input", input, "--out", out)).toMatchObject({
       status: 2,
@@ -85,6 +90,7 @@ test("predict explains what it can't do, and writes nothing", async () => {
   await refuses("gone.csv", "out.csv", /gone\.csv: .*no such file/);
   await refuses("other.csv", "out.csv", /other\.csv:1: There is no column "text"/);
   await refuses("new.csv", "new.csv", /It is an input/);
+  await refuses("new.csv", "words.csv", /It is an input/);
   const model = readText(root, MODEL);
   writeFiles(root, { [MODEL]: model.replace('"version":1', '"version":2') });
   await refuses("new.csv", "out.csv", /A newer LF Lens/);

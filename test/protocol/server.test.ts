@@ -171,6 +171,23 @@ test("jobs use the unsaved LFs, and a cancelled one leaves nothing", async () =>
   ]);
 });
 
+test("a job sees a change on disk at once, and so do the lenses", async () => {
+  const client = await start(comments());
+  await expect.poll(() => coverages(client)).toEqual(AT_FIRST);
+  writeFiles(client.root, { "rows.csv": "text\nbuy\n" });
+  expect((await client.request("lflens/train", { project: client.uri() })).summary).toContain("on 1 row");
+  expect((await coverages(client))[0]).toBe("3: coverage 100.0%");
+});
+
+test("a change on disk ends a first run that would never end", async () => {
+  const client = await start(
+    comments({ "lfs/a.ts": `${IMPORT}export const spin = lf(() => { for (;;); });` }, { timeout: 3600 }),
+  );
+  await expect.poll(() => client.status[0]?.progress?.message).toBe("Running spin");
+  writeFiles(client.root, { "lfs/a.ts": `${IMPORT}export const spin = lf(() => 0);` });
+  await expect.poll(() => coverages(client, "lfs/a.ts")).toEqual(["2: coverage 100.0%"]);
+});
+
 test("a worker in an endless loop dies with its server", async () => {
   const source = `${IMPORT}export const spin = lf(() => { console.log("pid", process.pid); for (;;); });`;
   const client = await start(comments({ [RULES]: source }, { timeout: 3600 }));

@@ -14,7 +14,7 @@ function openEditor(files) {
   const type = (text, name = "lfs/rules.ts") => {
     ran.clear();
     project.setUnsavedText(path.join(root, name), text);
-    return project.refresh(task, { typing: true });
+    return project.refresh(task);
   };
   return { root, project, type, ran: () => [...ran].sort() };
 }
@@ -26,7 +26,7 @@ test("an edit reruns only the LFs that it can affect", async () => {
     export const a = lf((row) => (has(row, "buy") ? 1 : null));
     export const b = lf((row) => (words.some((word) => has(row, word)) ? 1 : null));
     export const c = lf((row) => (row.stars > LIMIT && !words.includes(row.text) ? 0 : null));
-    export const listed = [lf("d", (row) => (row.id === "d" ? 0 : null)), lf("e", () => null)];
+    export const listed = [lf("d", (row) => (row.id === "d" ? 0 : null)), lf("e", (row) => (row.id === "global process" ? 0 : null))];
     export const made = ["song"].map((word) => lf(word, (row) => (has(row, word) ? 0 : null)));`;
   const editor = openEditor(comments({ "lfs/rules.ts": source }));
   await editor.project.refresh();
@@ -91,7 +91,7 @@ function filesOf(choices) {
 }
 
 test("any series of edits gives the same figures as a cold run", async () => {
-  const figuresOf = ({ lfs, problems }) => ({ problems, lfs: lfs.map(({ exportedBy, ...lf }) => lf) });
+  const figuresOf = ({ lfs, problems }) => ({ problems, lfs });
   const edits = fc.array(fc.record({ slot: fc.nat(SLOTS.length - 1), isBrokenFirst: fc.boolean() }), {
     minLength: 5,
     maxLength: 5,
@@ -173,10 +173,10 @@ test.each([
   fs.utimesSync(file, 1000, 1000);
   expect(votesOf(await project.refresh()).any).toBe("1111-");
   await project.refresh();
-  expect(project.changedOnDisk()).toBe(false);
+  expect(project.checkDisk()).toBe(false);
   writeFiles(root, change);
   fs.utimesSync(file, 1000, 1000);
-  expect(project.changedOnDisk()).toBe(true);
+  expect(project.checkDisk()).toBe(true);
   expect(votesOf(await project.refresh()).any).toBe(votes);
 });
 
@@ -186,7 +186,7 @@ test("a missing import is picked up when its file appears", async () => {
   );
   expect((await project.refresh()).problems).toMatchObject([{ code: "lf-error" }]);
   writeFiles(root, { "lib/vote.ts": "export const vote = 0;" });
-  expect(project.changedOnDisk()).toBe(true);
+  expect(project.checkDisk()).toBe(true);
   expect(votesOf(await project.refresh())).toEqual({ a: "00000" });
 });
 
@@ -201,4 +201,37 @@ test.each([
   );
   expect(votesOf(await editor.project.refresh()).a).toBe("00000");
   expect(votesOf(await editor.type(source)).a).toBe("-----");
+});
+
+test("what one file does to a package reaches another file's LFs as in a cold run", async () => {
+  const importing = `${IMPORT}import settings from "settings";\n`;
+  const editor = openEditor(
+    comments({
+      "lfs/a.ts": `${importing}export const a = lf(() => settings.vote);`,
+      "lfs/rules.ts": `${importing}const chosen = settings.choose(0);`,
+      "node_modules/settings/index.js": "exports.choose = (vote) => { exports.vote = vote; };",
+    }),
+  );
+  expect(votesOf(await editor.project.refresh()).a).toBe("00000");
+  expect(votesOf(await editor.type(`${importing}const chosen = settings.choose(1);`)).a).toBe("11111");
+});
+
+test("a package that failed to load is tried again once its own dependency is installed", async () => {
+  const source = `${IMPORT}import vote from "outer";\nexport const a = lf(() => vote);`;
+  const { root, project } = openProject(
+    comments({ "lfs/rules.ts": source, "node_modules/outer/index.js": 'module.exports = require("inner");' }),
+  );
+  expect((await project.refresh()).problems).toMatchObject([{ code: "lf-error" }]);
+  writeFiles(root, { "node_modules/inner/index.js": "module.exports = 1;" });
+  expect(project.checkDisk()).toBe(true);
+  expect(votesOf(await project.refresh())).toEqual({ a: "11111" });
+});
+
+test("while the data is bad, an edited LF file is no reason to read it again and again", async () => {
+  const { root, project } = openProject(comments());
+  await project.refresh();
+  writeFiles(root, { "rows.csv": '"', "lfs/rules.ts": "" });
+  expect(project.checkDisk()).toBe(true);
+  await expect(project.refresh()).rejects.toThrow(/rows\.csv:1/);
+  expect(project.checkDisk()).toBe(false);
 });

@@ -125,3 +125,16 @@ test("an LF that good ones contradict is worse than chance", async () => {
   const snapshot = await ofVotes(rows, { classes: ["A", "B"] });
   expect(problemsOf(snapshot, "worse-than-chance")).toMatchObject([{ lfs: ["votes[3]"] }]);
 });
+
+test("gold.jsonl leaves alone a dev row that only shares an id with a corpus row", async () => {
+  const files = { "dev.csv": "id,text,label\ne,other,HAM\n", "gold.jsonl": '{"id":"e","label":"SPAM"}' };
+  const { gold } = await snapshotOf(comments(files, { dev: "dev.csv" }));
+  expect([...gold.classes.slice(4)]).toEqual([1, 0]);
+});
+
+test("a test file's labels score no LF, even where the corpus's glob covers it", async () => {
+  const { lfs } = await snapshotOf(
+    comments({ "test.csv": "id,text,label\nt,buy it,HAM\n" }, { corpus: "*.csv", test: "test.csv" }),
+  );
+  expect(lfs[0]).toMatchObject({ votes: 3, goldAccuracy: { value: 1, rows: 2 } });
+});

@@ -42,6 +42,7 @@ describe("a file as users save it gives the clean file's rows", () => {
     ["separate accents", "a.csv", CLEAN.normalize("NFD")],
     ["empty rows", "a.csv", `\n${CLEAN.replace("\nc", "\n\n,,,\n  \nc")},,,\n`],
     ["a title", "a.csv", `Comments of May\n\n${CLEAN}`],
+    ["a header repeated further down", "a.csv", CLEAN.replace("\nc,", "\nid,text,stars,label\nc,")],
     ["a padded title", "a.csv", `Comments of May;;;\n;;;\n${separatedBy(";")}`],
     ["a line that names the separator", "a.csv", `sep=;\n${separatedBy(";")}`],
     ["headers in another case", "a.csv", CLEAN.replace("id,text,stars,label", "ID, Text ,stars,LABEL")],
@@ -134,6 +135,16 @@ describe("bad data is refused with its file, line and cause", () => {
     ["a row that is no object", "a.jsonl", '{"text":"a"}\n7\n', /^a\.jsonl:2: Each row must be an object/],
     ["deep nesting", "a.jsonl", deep, /^a\.jsonl:1: .*nested more than 64/],
     ["deep nesting in an array", "a.json", `[${deep}]`, /^a\.json:1: .*nested more than 64/],
+    ["pandas' default JSON", "a.json", '{"text":{"0":"a","1":"b"}}', /^a\.json:1: .*orient="records"/],
+    ["rows under a key", "a.json", { data: OBJECTS }, /^a\.json:1: The file must be an array of rows/],
+    ["a list for the text", "a.jsonl", '{"text":["a","b"]}', /^a\.jsonl:1: Column "text" is the text/],
+    [
+      "a wrong encoding",
+      "a.csv",
+      Buffer.from("text\n\xff\xff\n", "latin1"),
+      /^a\.csv:2: .*not valid gbk/,
+      { encoding: "gbk" },
+    ],
     ["broken gzip", "a.csv.gz", CLEAN, /^a\.csv\.gz: The file is not valid gzip/],
     ["broken Parquet", "a.parquet", CLEAN, /^a\.parquet: The file can't be read as Parquet/],
     [
@@ -197,4 +208,22 @@ test("ids from content survive reordering, new columns and new gold", async () =
   expect([again === x, y === x]).toEqual([true, false]);
   expect(await idsOf("n,text\n1,y\n2,x\n")).toEqual([y, x]);
   expect(await idsOf("b,label,A\n2,HAM,1\n")).toEqual(await idsOf("a,b\n1,2\n"));
+});
+
+test.each([
+  "Exported January 5, 2024\ntext,author\nx,ann\ny,bob\n",
+  "My comments\ntext\nx\ny\n",
+  "kind,text\ntext,x\ntext,y\n",
+])("the header is found by its one usual name (%#)", async (content) => {
+  expect((await read("a.csv", content)).rows.map(({ text }) => text)).toEqual(["x", "y"]);
+});
+
+test('a file with a header of its own is read by that, although "columns" is set', async () => {
+  const { rows } = await read("a.csv", "text,author\nx,ann\n", { columns: ["label", "text"] });
+  expect(rows).toMatchObject([{ text: "x", author: "ann" }]);
+});
+
+test("two stray quotes that join CSV rows are reported", async () => {
+  const { problems } = await read("a.csv", 'id,text\n1,"buy now\n2,my tv is 42"\n3,x\n');
+  expect(problems).toMatchObject([{ code: "joined-lines", location: { line: 2 } }]);
 });

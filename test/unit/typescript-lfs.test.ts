@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import net from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { train } from "../../engine/project/train.ts";
 import { comments, IMPORT, LFS, ROWS } from "../support/comments.ts";
 import { openProject, problemsOf, snapshotOf, votesOf } from "../support/engine.ts";
 import { exists, readText } from "../support/folders.ts";
@@ -35,7 +36,12 @@ describe("finding LFs", () => {
   });
 
   test("an LF that an index file exports again counts once", async () => {
-    const snapshot = await snapshotOf(comments({ "lfs/index.ts": 'export * from "./rules";' }));
+    const snapshot = await snapshotOf(
+      comments({
+        "lfs/all.ts": 'import { buy } from "./rules";\nexport const all = [buy];',
+        "lfs/index.ts": 'export * from "./rules";',
+      }),
+    );
     expect([votesOf(snapshot), snapshot.problems]).toEqual([OTHERS, []]);
   });
 
@@ -70,7 +76,7 @@ describe("what LFs can use", () => {
         `import fs from "node:fs";
         import { readFile } from "fs/promises";
         import { has } from "../lib/has.js";
-        import words from "../words.json";
+        import words from "words";
         import modern from "modern";
         import classic, { hidden } from "classic";
         const read = fs.readFileSync("word.txt", "utf8");
@@ -78,7 +84,7 @@ describe("what LFs can use", () => {
         export const all = [words[0], read, near, modern, classic.hidden, hidden].map((word) => lf((row) => has(row.text, word) ? 1 : null));`,
         {
           "lib/has.ts": "export const has = (text: string, word: string): boolean => text.includes(word);",
-          "words.json": ["buy"],
+          "node_modules/words/index.json": ["buy"],
           "word.txt": "hugs",
           "node_modules/modern/package.json": { type: "module", exports: "./main.js" },
           "node_modules/modern/main.js": 'export default "nice";',
@@ -227,6 +233,15 @@ describe("a bad LF is named, and the others keep their votes", () => {
     expect(votesOf(snapshot)).toMatchObject(OTHERS);
   });
 
+  test("an error that comes late is not blamed on the LF that is running by then", async () => {
+    const { project, printed } = openProject(
+      withLfs(`export const early = lf(() => { setTimeout(() => Promise.reject(new Error("late")), 300); return 0; });
+      export const innocent = lf(() => new Promise((done) => setTimeout(done, 100, 1)));`),
+    );
+    expect(problemsOf(await project.refresh(), "lf-error").filter(({ lfs }) => lfs.includes("innocent"))).toEqual([]);
+    await expect.poll(printed).toContain("didn't await threw: late");
+  });
+
   test("one that is slow on a row, but within the timeout, is no error", async () => {
     const snapshot = await snapshotOf(
       beside(
@@ -281,7 +296,7 @@ describe("guards", () => {
       lfs: [],
       problems: [{ code: "untrusted", location: { file: "lfs/rules.ts" } }],
     });
-    await expect(project.train({}, {})).rejects.toThrow(/can't vote/);
+    await expect(train(await project.refresh(), {}, {})).rejects.toThrow(/can't vote/);
     expect([printed(), exists(root, ".lflens")]).toEqual(["", false]);
   });
 });

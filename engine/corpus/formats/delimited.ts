@@ -16,10 +16,13 @@ interface ParsedRecord {
 export function readDelimited(rawText: string, file: string, usualSeparator: string, options: ReadOptions): Table {
   const text = rawText.replace(/\r\n?/g, "\n");
   const { separator, preamble, hasHeader } = findLayout(text, usualSeparator, options);
-  const parsed = parseRecords(text, file, separator, options.quote);
+  const { parsed, joinedAt } = parseRecords(text, file, separator, options.quote);
   const header = hasHeader ? parsed[preamble - 1] : undefined;
   const names = (header?.cells ?? options.columns ?? []).map((name) => name.trim());
-  const body = parsed.slice(preamble);
+  // Files that were joined end to end repeat their header.
+  const isHeaderAgain = ({ cells }: ParsedRecord): boolean =>
+    names.length > 1 && names.every((name, at) => cells[at]?.trim() === name);
+  const body = parsed.slice(preamble).filter((record) => !isHeaderAgain(record));
 
   checkNames(names, file, header?.line);
   checkWidths(body, names, file, header ? `the header on line ${header.line} has` : '"columns" in lflens.json names');
@@ -35,12 +38,21 @@ export function readDelimited(rawText: string, file: string, usualSeparator: str
     lineOf: (record) => lines[record],
     headerLine: header?.line,
     separator: separator[0],
-    problems: header ? reportSkipped(parsed.slice(0, preamble - 1), header, file) : [],
+    problems: [
+      ...(header ? reportSkipped(parsed.slice(0, preamble - 1), header, file) : []),
+      ...reportJoined(joinedAt, separator, file),
+    ],
   };
 }
 
-function parseRecords(text: string, file: string, separator: string, quote: boolean | undefined): ParsedRecord[] {
-  const records: ParsedRecord[] = [];
+function parseRecords(
+  text: string,
+  file: string,
+  separator: string,
+  quote: boolean | undefined,
+): { parsed: ParsedRecord[]; joinedAt?: number } {
+  const parsed: ParsedRecord[] = [];
+  let joinedAt: number | undefined;
   let line = 1;
   let start = 0;
   Papa.parse<string[]>(text, {
@@ -52,17 +64,13 @@ function parseRecords(text: string, file: string, separator: string, quote: bool
         const at = line + countLineBreaks(text.slice(start, error.index));
         throw new InputError(describeQuoteError(error), { file, line: at });
       }
-      if (quote === undefined && separator === "\t" && swallowsRows(source, cells.length))
-        throw new InputError(
-          `A quote here joins several lines that each look like a row. ${QUOTE_ADVICE} If they are one row, set it to true.`,
-          { file, line },
-        );
-      if (!cells.every(isBlank)) records.push({ cells, line });
+      if (quote === undefined && breaks > 0 && swallowsRows(source, separator, cells.length)) joinedAt ??= line;
+      if (!cells.every(isBlank)) parsed.push({ cells, line });
       line += breaks;
       start = cursor;
     },
   });
-  return records;
+  return { parsed, joinedAt };
 }
 
 function countLineBreaks(text: string): number {
@@ -79,11 +87,19 @@ function describeQuoteError({ code }: Papa.ParseError): string {
   return `${cause} ${QUOTE_ADVICE}`;
 }
 
-/** Tab-separated files are often written without quoting; two stray quotes then read as one valid, long cell. */
-function swallowsRows(source: string, width: number): boolean {
+/** Two stray quotes read as one valid, long cell. */
+function swallowsRows(source: string, separator: string, width: number): boolean {
   if (width < 2 || !source.includes('"')) return false;
   const lines = source.split("\n").filter((line) => line !== "");
-  return lines.length > 1 && lines.every((line) => line.split("\t").length === width);
+  return lines.length > 1 && lines.every((line) => line.split(separator).length === width);
+}
+
+/** Tabs are rare in text and TSV is often written without quoting, so there it is likely a fault. Commas are common. */
+function reportJoined(line: number | undefined, separator: string, file: string): Problem[] {
+  if (line === undefined) return [];
+  const message = `A quote here joins several lines that each look like a row. ${QUOTE_ADVICE} If they are one row, set it to true.`;
+  if (separator === "\t") throw new InputError(message, { file, line });
+  return [problem("joined-lines", message, { file, line })];
 }
 
 function checkNames(names: string[], file: string, line: number | undefined): void {

@@ -10,12 +10,25 @@ const TOO_DEEP = `Arrays and objects are nested more than ${limits.nesting} deep
 /** A JSON array or JSON Lines. Both are saved under either extension, and the first character tells them apart. */
 export function readJson(text: string, file: string): Table {
   if (/^\s*\[/.test(text)) return readArray(text, file);
-  const lines = readJsonLines(text, file);
+  const isOneObjectOverLines = /^\s*\{[ \t]*[\r\n]/.test(text);
+  const lines = isOneObjectOverLines ? [] : readJsonLines(text, file);
+  if (isOneObjectOverLines || (lines.length === 1 && holdsWholeTable(lines[0].value)))
+    throw new InputError(
+      'The file must be an array of rows, or have one row on each line. From pandas, use to_json(orient="records").',
+      { file, line: 1 },
+    );
   return tableOfObjects(
     lines.map(({ value }) => value),
     file,
     (record) => lines[record].line,
   );
+}
+
+/** As in `{"text": {"0": "…"}}` or `{"data": [{…}]}`, which would otherwise read as one row. */
+function holdsWholeTable(value: Cell): boolean {
+  const isNested = (cell: Cell): boolean => typeof cell === "object" && cell !== null;
+  const members = isNested(value) ? Object.values(value as object) : [];
+  return members.every(isNested) && members.some((member) => !Array.isArray(member) || member.some(isNested));
 }
 
 export function readJsonLines(text: string, file: string): { value: Cell; line: number }[] {

@@ -19,6 +19,7 @@ interface Candidate extends Layout {
 
 const SEPARATORS = [",", "\t", ";", "|"];
 const USUAL_NAMES = ["id", "text", "label"];
+const TITLE_LINES = 2;
 const SAMPLE_RECORDS = 200;
 const SAMPLE_CHARACTERS = 2 ** 21;
 
@@ -41,7 +42,7 @@ export function findLayout(text: string, usualSeparator: string, options: ReadOp
   const best = [...new Set([usualSeparator, ...SEPARATORS])]
     .map((separator) =>
       options.columns
-        ? withGivenColumns(sample(separator), separator, options.columns)
+        ? withGivenColumns(sample(separator), separator, options.columns, options.expectedColumns ?? [])
         : withHeader(sample(separator), separator, options.expectedColumns ?? []),
     )
     .reduce((leader, rival) => (outranks(rival, leader) ? rival : leader));
@@ -72,8 +73,9 @@ function countNames(record: string[], names: string[]): number {
 }
 
 // A project without headers may still have a dev, test or input file that has one.
-function withGivenColumns(records: string[][], separator: string, columns: string[]): Candidate {
-  const hasHeader = records.length > 0 && countNames(records[0], columns) === records[0].length;
+function withGivenColumns(records: string[][], separator: string, columns: string[], expected: string[]): Candidate {
+  const [first = []] = records;
+  const hasHeader = countNames(first, [...columns, ...expected, ...USUAL_NAMES]) * 2 >= Math.max(1, first.length);
   const width = hasHeader ? records[0].length : columns.length;
   return {
     separator,
@@ -86,10 +88,12 @@ function withGivenColumns(records: string[][], separator: string, columns: strin
 function withHeader(records: string[][], separator: string, expected: string[]): Candidate {
   const top = records.slice(0, limits.preambleLines + 1);
   const firstFull = Math.max(0, top.findIndex(fillsTable(records)));
-  // Far down, one usual name alone is more likely a cell that says "text" than a header.
+  // Below the first full record, one usual name is a header's only if it is near the top and isn't a repeated value.
+  const isRepeated = records.filter((record) => countNames(record, USUAL_NAMES) > 0).length > 1;
   const names = top.map((record, index) => {
     const usual = countNames(record, USUAL_NAMES);
-    return 2 * countNames(record, expected) + (usual > 1 || index <= firstFull ? usual : 0);
+    const isCredible = usual > 1 || index <= firstFull || (index <= TITLE_LINES && !isRepeated);
+    return 2 * countNames(record, expected) + (isCredible ? usual : 0);
   });
   const mostNames = Math.max(0, ...names);
   const header = mostNames > 0 ? names.indexOf(mostNames) : firstFull;

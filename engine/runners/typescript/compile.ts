@@ -44,7 +44,8 @@ export async function compile(root: string, file: string, unsaved: ReadonlyMap<s
     inputs: new Inputs(),
     packageInputs: new Inputs(),
   };
-  for (const name of ["tsconfig.json", "package.json", "node_modules"]) seen.inputs.add(path.join(root, name));
+  for (const folder of foldersAbove(file))
+    for (const name of ["tsconfig.json", "package.json", "node_modules"]) seen.inputs.add(path.join(folder, name));
   const packages = new Set<string>();
   try {
     const { outputFiles } = await esbuild.build({
@@ -74,6 +75,11 @@ export async function compile(root: string, file: string, unsaved: ReadonlyMap<s
   } catch (error) {
     return { ...seen, outcome: describeFailure(error, root, file) };
   }
+}
+
+function foldersAbove(file: string): string[] {
+  const folder = path.dirname(file);
+  return folder === file ? [] : [folder, ...foldersAbove(folder)];
 }
 
 function describeFailure(error: unknown, root: string, file: string): { error: string; location: Location } {
@@ -115,7 +121,8 @@ function lendModules(packages: Set<string>, packageInputs: Inputs): Esbuild.Plug
           let target = name;
           if (!isBuiltin(name)) {
             target = (await build.resolve(name, { kind, resolveDir, importer, pluginData: RESOLVING })).path;
-            if (!target.split(path.sep).includes("node_modules")) return undefined;
+            if (!target.split(path.sep).includes("node_modules") || !/\.(?:[cm]?js|node)$/.test(target))
+              return undefined;
             packageInputs.add(target);
           }
           if (kind === "require-call" || kind === "require-resolve") return { path: target, external: true };

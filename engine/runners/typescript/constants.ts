@@ -19,7 +19,7 @@ export class Constants {
     const markAssigned = (target: AnyNode): void => {
       const root = rootOf(target);
       if (root.type === "Identifier") this.assigned.add(root.name);
-      else ancestor(root, { Pattern: (inner) => inner !== root && markAssigned(inner) }, undefined, undefined);
+      else ancestor(root, { Pattern: (inner) => inner !== root && markAssigned(inner) });
     };
     ancestor(program, {
       VariableDeclarator: ({ id, init }) => {
@@ -37,7 +37,7 @@ export class Constants {
 
   /** Whether the code assigns to something of the language's own, such as `Math.extra`. */
   get assignsToBuiltIns(): boolean {
-    return [...this.assigned].some((name) => /^[A-Z]/.test(name) && name in globalThis);
+    return [...this.assigned].some((name) => name === "process" || (/^[A-Z]/.test(name) && name in globalThis));
   }
 
   /** A call like `lf("name", (row) => …)`, which runs none of the user's code. */
@@ -57,8 +57,7 @@ export class Constants {
     const { id, init } = declaration as VariableDeclarator;
     if (declaration.type !== "VariableDeclarator" || id.type !== "Identifier" || !init || this.assigned.has(id.name))
       return false;
-    // esbuild's own helpers start with two underscores.
-    if (this.lfNames.has(id.name) || id.name.startsWith("__")) return true;
+    if (this.lfNames.has(id.name)) return true;
     return (
       isFunction(init) || isPrimitive(init) || this.isPlainLf(init) || (isList(init) && !this.handedOn.has(id.name))
     );

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { AnyNode, Program } from "acorn";
-import { full } from "acorn-walk";
+
 import { Constants } from "./constants.ts";
+import { declaredNames, mentionedNames, namesUsedAtOnce, opensBackDoor } from "./names.ts";
 
 /** A piece of a bundle: one top-level declaration or statement, or one plain `lf(…)` call. */
 export interface Piece {
@@ -13,9 +14,6 @@ export interface Piece {
   /** Whether other code might change what it declares. */
   isState: boolean;
 }
-
-/** Through these, code can reach other code without naming it. */
-const BACK_DOORS = /\b(?:globalThis|global|prototype|eval|Function|process)\b/;
 
 /**
  * Fingerprints all that an LF's votes can depend on: its own code, what that mentions, every statement that declares
@@ -32,7 +30,7 @@ export class Fingerprinter {
   constructor(
     private readonly code: string,
     program: Program,
-    isUsersCode: (node: AnyNode) => boolean,
+    private readonly isUsersCode: (node: AnyNode) => boolean,
   ) {
     const constants = new Constants(program);
     const nodes = program.body
@@ -40,7 +38,8 @@ export class Fingerprinter {
       .flatMap((statement): AnyNode[] =>
         statement.type === "VariableDeclaration" ? statement.declarations : [statement],
       );
-    this.pieces = nodes.map((node) => this.toPiece(node, !constants.holdsConstant(node)));
+    const isHelper = (node: AnyNode): boolean => [...declaredNames(node)][0]?.startsWith("__") && !isUsersCode(node);
+    this.pieces = nodes.map((node) => this.toPiece(node, !constants.holdsConstant(node) && !isHelper(node)));
     this.plainLfs = nodes
       .flatMap((node) => (node.type === "VariableDeclarator" && node.init ? plainLfsIn(node.init, constants) : []))
       .map((node) => this.toPiece(node, false));
@@ -52,9 +51,7 @@ export class Fingerprinter {
       piece.uses = [...mentionedNames(piece.node)].flatMap((name) => this.declaring.get(name) ?? []);
     for (const piece of this.pieces) for (const used of piece.uses) used.usedBy.push(piece);
 
-    this.touchesGlobals =
-      constants.assignsToBuiltIns ||
-      nodes.some((node) => BACK_DOORS.test(code.slice(node.start, node.end)) && isUsersCode(node));
+    this.touchesGlobals = constants.assignsToBuiltIns || nodes.some((node) => opensBackDoor(node) && isUsersCode(node));
     this.alwaysIncluded = [
       ...reach(
         this.pieces.filter(({ node }) => !node.type.match(/Declarat(or|ion)$/)),
@@ -79,17 +76,23 @@ export class Fingerprinter {
     return this.declaring.get(name ?? "")?.[0];
   }
 
-  withDigest(digest: string): Piece | undefined {
-    return [...this.plainLfs, ...this.pieces].find((piece) => piece.digest === digest);
+  withDigest(digest: string): Piece[] {
+    return [...this.plainLfs, ...this.pieces].filter((piece) => piece.digest === digest);
   }
 
   /**
    * A digest of the code whose effects may outlast it in the process that ran it: all of it if it touches globals, and
-   * otherwise statements like `dayjs.extend(utc)`. Nothing where there is no such code.
+   * otherwise top-level calls into packages, like `dayjs.extend(utc)`. Nothing where there is no such code.
    */
   traces(importsPackages: boolean): string | undefined {
     if (this.touchesGlobals) return this.fingerprint(undefined);
-    return importsPackages ? digestOf(`${this.alwaysIncluded.map(({ digest }) => digest)}`) : undefined;
+    if (!importsPackages) return undefined;
+    const isImport = (name: string): boolean => {
+      const piece = this.declarationOf(name);
+      return piece?.isState === true && !this.isUsersCode(piece.node);
+    };
+    const calls = this.pieces.filter(({ node }) => [...namesUsedAtOnce(node)].some(isImport) && this.isUsersCode(node));
+    return calls.length > 0 ? digestOf(`${[...reach(calls, "uses")].map(({ digest }) => digest)}`) : undefined;
   }
 
   /** Without a root, everything counts. */
@@ -134,19 +137,6 @@ function plainLfsIn(node: AnyNode, constants: Constants): AnyNode[] {
   if (node.type === "ArrayExpression")
     return node.elements.flatMap((item) => (item ? plainLfsIn(item, constants) : []));
   return [];
-}
-
-function declaredNames(node: AnyNode): Iterable<string> {
-  if (node.type === "VariableDeclarator") return mentionedNames(node.id);
-  if (node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") return node.id ? [node.id.name] : [];
-  return [];
-}
-
-/** Scopes are ignored: a local that shadows a top-level name costs a rerun at worst. */
-function mentionedNames(node: AnyNode): Set<string> {
-  const names = new Set<string>();
-  full(node, (inner) => inner.type === "Identifier" && names.add(inner.name));
-  return names;
 }
 
 function digestOf(text: string): string {

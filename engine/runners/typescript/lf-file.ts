@@ -1,18 +1,20 @@
 import path from "node:path";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import { Inputs, relativePath } from "../../files.ts";
-import { type Location, type Problem, problem } from "../../problem.ts";
+import { type InputError, type Location, messageOf, type Problem, problem } from "../../problem.ts";
 import { quoted } from "../../wording.ts";
 import { lineFollower } from "../follow-lines.ts";
 import type { LfRun, RunResult } from "../runner.ts";
 import type { Compilation } from "./compile.ts";
 import type { Outcome } from "./outcome.ts";
-import type { Program } from "./program.ts";
+import { Program } from "./program.ts";
 import type { Definition } from "./protocol.ts";
 
 export interface Lf {
   name: string;
   location: Location;
+  /** The same through every LF file that exports it. */
+  origin: string;
   fingerprint: string;
   /** Index into the file's definitions. */
   definition: number;
@@ -26,11 +28,15 @@ export class LfFile {
   compilation?: Compilation;
   /** Of `compilation`, where that succeeded. */
   program?: Program;
+  /** Of its last version that compiled; see `Fingerprinter.traces`. */
+  traces?: string;
   /** Why the present version gives no LFs. */
   failure?: Problem;
   /** Files that its code has read while it ran. */
   reads = new Inputs();
   lfs: Lf[] = [];
+  /** Whether `lfs` are those of `program`. */
+  isDefined = false;
   /** The program that `lfs` came from, and its sources. */
   private working?: { program: Program; sources: Map<string, string> };
   private unexported: Problem[] = [];
@@ -46,33 +52,54 @@ export class LfFile {
     return { file: relativePath(this.root, this.path), line: 1 };
   }
 
-  get isDefined(): boolean {
-    return this.program !== undefined && this.working?.program === this.program;
-  }
-
   needsCompiling(unsaved: ReadonlyMap<string, string>): boolean {
-    if (!this.compilation || this.compilation.inputs.changed()) return true;
+    if (!this.compilation || this.compilation.inputs.changed() || this.compilation.packageInputs.changed()) return true;
     const { sources, unsaved: wasUnsaved } = this.compilation;
     return [...sources].some(([file, text]) => (unsaved.has(file) ? unsaved.get(file) !== text : wasUnsaved.has(file)));
   }
 
-  /** For when something that the code reads, rather than the code, has changed. */
+  takeCompilation(compilation: Compilation): void {
+    const [previous, { outcome }] = [this.compilation?.outcome, compilation];
+    this.compilation = compilation;
+    if (JSON.stringify(previous) === JSON.stringify(outcome)) return;
+
+    const fail = (reason: string, location: Location): Problem =>
+      problem("lf-error", `This code doesn't compile: ${reason}`, location);
+    this.program = undefined;
+    this.isDefined = false;
+    this.failure = "error" in outcome ? fail(outcome.error, outcome.location) : undefined;
+    if ("error" in outcome) return;
+    try {
+      this.program = new Program(this.root, compilation.sources, outcome);
+      this.traces = this.program.traces;
+    } catch (error) {
+      const { reason = messageOf(error), location = this.start } = error as Partial<InputError>;
+      this.failure = fail(reason, location);
+    }
+  }
+
+  /** For when something other than its code has changed. */
   forgetOutcomes(): void {
     this.outcomes.clear();
     this.reads = new Inputs();
-    this.compilation = undefined;
+    if (this.program) this.failure = undefined;
+    this.isDefined = false;
   }
 
   define(program: Program, definitions: Definition[]): void {
     const locations = program.locateDefinitions(definitions);
     this.lfs = [];
     this.unexported = [];
+    const madeAt = new Map<string, number>();
     for (const [index, definition] of definitions.entries()) {
       const location = locations[index] ?? this.start;
+      const place = JSON.stringify(location);
+      const origin = `${place}:${madeAt.set(place, (madeAt.get(place) ?? 0) + 1).get(place)}`;
       if (definition.name !== undefined && definition.exportName !== undefined)
         this.lfs.push({
           name: definition.name,
           location,
+          origin,
           definition: index,
           fingerprint: program.fingerprintOf(definition),
         });
@@ -86,7 +113,7 @@ export class LfFile {
         );
     }
     this.working = { program, sources: this.compilation?.sources ?? new Map() };
-    this.failure = undefined;
+    this.isDefined = true;
 
     const inUse = new Set(this.lfs.map(({ fingerprint }) => fingerprint));
     const spare = [...this.outcomes.keys()].filter((fingerprint) => !inUse.has(fingerprint));
@@ -99,8 +126,10 @@ export class LfFile {
     );
   }
 
-  pending(): Lf[] {
-    return this.failure ? [] : this.lfs.filter(({ fingerprint }) => !this.outcomes.has(fingerprint));
+  pending(counted: Set<Lf>): Lf[] {
+    return this.failure
+      ? []
+      : this.lfs.filter((lf) => counted.has(lf)).filter(({ fingerprint }) => !this.outcomes.has(fingerprint));
   }
 
   record({ name, fingerprint }: Lf, outcome: Outcome): void {
@@ -108,26 +137,41 @@ export class LfFile {
     this.lastOutcomes.set(name, outcome);
   }
 
-  result(): RunResult {
+  result(counted: Set<Lf>): RunResult {
     const follow = this.follower();
     const problems = this.failure ? [this.failure] : [...this.unexported];
-    const lfs = this.lfs.map(({ name, location, fingerprint }): LfRun => {
-      const fresh = this.failure ? undefined : this.outcomes.get(fingerprint);
-      for (const { code, message, anchor } of fresh?.findings ?? [])
-        problems.push(
-          problem(code, `${quoted(name)} ${message}`, follow(this.working?.program.locate(anchor) ?? location), [name]),
-        );
-      const shown = fresh ?? this.lastOutcomes.get(name);
-      const state = shown?.wasStopped ? (fresh ? "stopped" : "running") : fresh ? "fresh" : shown ? "stale" : "running";
-      return {
-        name,
-        state,
-        exportedBy: this.path,
-        location: follow(location),
-        column: shown?.column ?? NO_VOTES,
-        errors: shown?.errors ?? 0,
-      };
-    });
+    const lfs = this.lfs
+      .filter((lf) => counted.has(lf))
+      .map(({ name, location, fingerprint }): LfRun => {
+        const fresh = this.failure ? undefined : this.outcomes.get(fingerprint);
+        for (const { code, message, anchor } of fresh?.findings ?? [])
+          problems.push(
+            problem(
+              code,
+              `${quoted(name)} ${message}`,
+              follow(this.working?.program.locate(anchor, location.line) ?? location),
+              [name],
+            ),
+          );
+        const shown = fresh ?? this.lastOutcomes.get(name);
+        const state = shown?.wasStopped
+          ? fresh
+            ? "stopped"
+            : "running"
+          : fresh
+            ? "fresh"
+            : shown
+              ? "stale"
+              : "running";
+        return {
+          name,
+          state,
+
+          location: follow(location),
+          column: shown?.column ?? NO_VOTES,
+          errors: shown?.errors ?? 0,
+        };
+      });
     return { lfs: this.failure ? lfs.filter(({ state }) => state === "stale") : lfs, problems };
   }
 

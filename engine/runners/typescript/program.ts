@@ -86,9 +86,14 @@ export class Program {
     return piece && { digest: piece.digest, offset: offset - piece.node.start };
   }
 
-  locate(anchor: Anchor | undefined): Location | undefined {
-    const piece = anchor && this.fingerprinter.withDigest(anchor.digest);
-    return piece && this.locateOffset(piece.node.start + anchor.offset);
+  /** Just after a copy and paste the same code is in two places, and the one nearest to `line` is meant. */
+  locate(anchor: Anchor | undefined, line = 1): Location | undefined {
+    if (!anchor) return undefined;
+    const distance = (place: Location): number => Math.abs((place.line ?? 1) - line);
+    return this.fingerprinter
+      .withDigest(anchor.digest)
+      .flatMap(({ node }) => this.locateOffset(node.start + anchor.offset) ?? [])
+      .sort((a, b) => distance(a) - distance(b))[0];
   }
 
   /** Throws an InputError for what esbuild passes through unread, such as a bad regular expression. */

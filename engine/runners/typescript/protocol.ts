@@ -77,6 +77,7 @@ export type Answer =
 
 export type Reply =
   | Answer
+  | { type: "begun" }
   | { type: "progress"; fraction: number }
   /** Sent before a file is read, so that it arrives even if the worker is then killed. */
   | { type: "read"; file: string; stamp: string };

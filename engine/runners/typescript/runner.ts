@@ -1,10 +1,10 @@
-import { type InputError, messageOf, problem } from "../../problem.ts";
+import { problem } from "../../problem.ts";
 import type { Task } from "../../task.ts";
 import type { Runner, RunnerContext, RunRequest, RunResult } from "../runner.ts";
 import { compile } from "./compile.ts";
 import { type Lf, LfFile } from "./lf-file.ts";
 import { describeCrash, outcomeOfStop, outcomeOfVotes } from "./outcome.ts";
-import { Program } from "./program.ts";
+
 import type { ApplyRequest, LoadRequest } from "./protocol.ts";
 import { type Ending, WorkerProcess } from "./worker-process.ts";
 
@@ -24,8 +24,9 @@ export class TypeScriptRunner implements Runner {
   private worker?: WorkerProcess;
   /** Files that the worker has evaluated during this run, so that no state of an earlier run is in them. */
   private readonly loaded = new Set<LfFile>();
-  /** What each file's code may have left in the worker. When that code changes, the worker starts afresh. */
-  private readonly traces = new Map<string, string | undefined>();
+  /** What the files' code may have left in the worker. */
+  private traces = "";
+  private isClosed = false;
   /** Fingerprints of LFs that kept others waiting. */
   private slow = new Set<string>();
 
@@ -35,12 +36,18 @@ export class TypeScriptRunner implements Runner {
     this.files = new Map(files.map((path) => [path, this.files.get(path) ?? new LfFile(this.context.root, path)]));
     this.loaded.clear();
     this.forgetWhatDiskOutdated();
+    const outdated = this.all.filter((file) => file.needsCompiling(unsaved));
     await Promise.all(
-      this.all.filter((file) => file.needsCompiling(unsaved)).map((file) => this.compile(file, unsaved)),
+      outdated.map(async (file) => file.takeCompilation(await compile(this.context.root, file.path, unsaved))),
     );
-    for (const file of this.all) if (!file.isDefined && !file.failure) await this.load(file, task);
+    this.forgetWhatTracesOutdated();
+    await this.loadInOrder(
+      this.all.filter((file) => !file.isDefined && !file.failure),
+      task,
+    );
 
-    const jobs = this.all.flatMap((file) => file.pending().map((lf) => ({ file, lf })));
+    const counted = this.countedLfs();
+    const jobs = this.all.flatMap((file) => file.pending(counted).map((lf) => ({ file, lf })));
     this.slow = new Set(jobs.map(({ lf }) => lf.fingerprint).filter((fingerprint) => this.slow.has(fingerprint)));
     const isSlow = ({ lf }: Job): boolean => this.slow.has(lf.fingerprint);
     const queue = [...jobs.filter((job) => !isSlow(job)), ...jobs.filter(isSlow)];
@@ -53,7 +60,8 @@ export class TypeScriptRunner implements Runner {
   }
 
   result(): RunResult {
-    const results = this.all.map((file) => file.result());
+    const counted = this.countedLfs();
+    const results = this.all.map((file) => file.result(counted));
     return { lfs: results.flatMap(({ lfs }) => lfs), problems: results.flatMap(({ problems }) => problems) };
   }
 
@@ -69,6 +77,7 @@ export class TypeScriptRunner implements Runner {
   }
 
   close(): void {
+    this.isClosed = true;
     this.worker?.kill();
   }
 
@@ -76,40 +85,48 @@ export class TypeScriptRunner implements Runner {
     return [...this.files.values()];
   }
 
-  /** A package may have read the file on behalf of several LF files, and keeps what it read: so all start afresh. */
+  /** An LF that several files export counts once, by the name that its own file gives it. */
+  private countedLfs(): Set<Lf> {
+    const byOrigin = new Map<string, Lf>();
+    for (const file of this.all)
+      for (const lf of file.lfs)
+        if (!byOrigin.has(lf.origin) || lf.location.file === file.start.file) byOrigin.set(lf.origin, lf);
+    return new Set(byOrigin.values());
+  }
+
+  /** A package keeps what it has read, and may have read it for several LF files: so all that use one start afresh. */
   private forgetWhatDiskOutdated(): void {
     const outdated = this.all.filter(
-      ({ reads, compilation }) => reads.changed() || compilation?.packageInputs.changed(),
+      ({ reads, compilation, program, failure }) =>
+        reads.changed() ||
+        compilation?.packageInputs.changed() ||
+        // What it failed to load may have been installed since.
+        (program && failure && compilation?.inputs.changed()),
     );
     if (outdated.length === 0) return;
     this.worker?.kill();
     for (const file of this.all) if (outdated.includes(file) || file.program?.packages.length) file.forgetOutcomes();
   }
 
-  private async compile(file: LfFile, unsaved: ReadonlyMap<string, string>): Promise<void> {
-    const compilation = await compile(this.context.root, file.path, unsaved);
-    const [previous, { outcome }] = [file.compilation?.outcome, compilation];
-    file.compilation = compilation;
-    if (JSON.stringify(previous) === JSON.stringify(outcome)) return;
+  /** Code that changes globals or packages can change any LF's votes, and its effects outlast it. */
+  private forgetWhatTracesOutdated(): void {
+    const traces = this.all.flatMap((file) => file.traces ?? []).join();
+    if (traces === this.traces) return;
+    this.traces = traces;
+    this.worker?.kill();
+    for (const file of this.all) file.forgetOutcomes();
+  }
 
-    file.program = file.failure = undefined;
-    if ("error" in outcome) {
-      file.failure = problem("lf-error", `This code doesn't compile: ${outcome.error}`, outcome.location);
-      return;
-    }
-    try {
-      file.program = new Program(this.context.root, compilation.sources, outcome);
-    } catch (error) {
-      const { reason = messageOf(error), location = file.start } = error as Partial<InputError>;
-      file.failure = problem("lf-error", `This code doesn't compile: ${reason}`, location);
-    }
+  /** Files that leave traces are loaded with any other, so that the worker is as it would be in a cold run. */
+  private async loadInOrder(needed: LfFile[], task: Task): Promise<void> {
+    if (needed.length === 0) return;
+    for (const file of this.all)
+      if (needed.includes(file) || (file.traces && !file.failure)) await this.load(file, task);
   }
 
   private async load(file: LfFile, task: Task): Promise<void> {
     const { program } = file;
     if (!program) return;
-    const left = this.worker?.isAlive ? this.traces.get(file.path) : undefined;
-    if (left !== undefined && left !== program.traces) this.worker?.kill();
     const seconds = Math.max(LEAST_LOAD_SECONDS, this.context.timeout);
     task.report?.({ message: `Loading ${file.start.file}` });
     const ending = await this.ask(
@@ -141,7 +158,7 @@ export class TypeScriptRunner implements Runner {
     task: Task,
     report: (share: number) => void,
   ): Promise<boolean> {
-    if (!file.failure && !(this.worker?.isAlive && this.loaded.has(file))) await this.load(file, task);
+    if (!file.failure && !(this.worker?.isAlive && this.loaded.has(file))) await this.loadInOrder([file], task);
     if (file.failure || !file.program) return true;
 
     report(0);
@@ -174,12 +191,11 @@ export class TypeScriptRunner implements Runner {
     onProgress?: (share: number) => void,
   ): Promise<Ending> {
     signal?.throwIfAborted();
+    if (this.isClosed) throw new Error("The project is closed.");
     if (!this.worker?.isAlive) {
       this.worker = new WorkerProcess(this.context);
       this.loaded.clear();
-      this.traces.clear();
     }
-    this.traces.set(file.path, file.program?.traces);
     return this.worker.ask(request, { signal, onProgress, onRead: (path, stamp) => file.reads.add(path, stamp) });
   }
 }

@@ -74,19 +74,28 @@ export class WorkerProcess {
         this.onReply = this.onEnd = undefined;
         resolve(ending);
       };
-      const cancel = (): void => {
-        this.send({ type: "cancel" });
-        grace = setTimeout(() => {
+      // Taking in rows and importing packages is not users' code, and killing the worker would only start it over.
+      let hasBegun = false;
+      const killSoon = (): void => {
+        if (!hasBegun || !signal?.aborted) return;
+        grace ??= setTimeout(() => {
           this.kill();
           finish({ type: "cancelled" });
         }, CANCEL_GRACE_MS);
+      };
+      const cancel = (): void => {
+        this.send({ type: "cancel" });
+        killSoon();
       };
       signal?.addEventListener("abort", cancel);
       this.onEnd = finish;
       this.onReply = (reply) => {
         if (reply.type === "read") onRead(reply.file, reply.stamp);
         else if (reply.type === "progress") onProgress?.(reply.fraction);
-        else finish(reply);
+        else if (reply.type === "begun") {
+          hasBegun = true;
+          killSoon();
+        } else finish(reply);
       };
       if (this.isAlive) this.send(request);
       else void this.ended.then(finish);

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { describeWritten } from "../../../engine/project/describe.ts";
-import type { LabelOptions } from "../../../engine/project/export.ts";
-import { inProject, projectCommand } from "../in-project.ts";
+import { exportLabels, type LabelOptions } from "../../../engine/project/export.ts";
+
+import { projectCommand, snapshotOf, task } from "../in-project.ts";
 import { tell, tellWarnings } from "../terminal.ts";
 
 export const labelCommand = projectCommand("label", "write each row's label and class probabilities")
@@ -9,7 +10,7 @@ export const labelCommand = projectCommand("label", "write each row's label and 
   .option("--with-columns", "add the rows' own columns")
   .option("--fill", "use the trained end model where no LF votes")
   .action(async (dir: string, { out, ...options }: { out: string } & LabelOptions) => {
-    const written = await inProject(dir, (project, task) => project.exportLabels(path.resolve(out), options, task));
+    const written = await exportLabels(await snapshotOf(dir), path.resolve(out), options, task);
     tellWarnings(written.warnings);
     tell(describeWritten(written, "a label"));
   });

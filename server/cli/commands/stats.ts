@@ -2,13 +2,13 @@ import Table from "cli-table3";
 import { describeEstimate, describeGold } from "../../../engine/project/describe.ts";
 import type { Snapshot } from "../../../engine/project/snapshot.ts";
 import { counted, excerpt, formatCount, percent } from "../../../engine/wording.ts";
-import { inProject, projectCommand } from "../in-project.ts";
+import { projectCommand, snapshotOf } from "../in-project.ts";
 import { EXIT, print, tellProblems } from "../terminal.ts";
 
 export const statsCommand = projectCommand("stats", "show each LF's coverage, overlap, conflict and accuracy")
   .option("--json", "print JSON in place of a table")
   .action(async (dir: string, { json }: { json?: boolean }) => {
-    const snapshot = await inProject(dir, (project, task) => project.refresh(task));
+    const snapshot = await snapshotOf(dir);
     print(json ? JSON.stringify(toJson(snapshot)) : toTable(snapshot));
     tellProblems(snapshot.problems.filter(({ severity }) => !json || severity === "error"));
     if (snapshot.problems.some(({ severity }) => severity === "error")) process.exitCode = EXIT.brokenLf;

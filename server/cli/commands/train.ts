@@ -1,8 +1,9 @@
 import { Option } from "commander";
 import { endModelNames } from "../../../engine/end-model/index.ts";
 import { describeRun } from "../../../engine/project/describe.ts";
-import type { TrainOptions } from "../../../engine/project/train.ts";
-import { inProject, projectCommand } from "../in-project.ts";
+import { type TrainOptions, train } from "../../../engine/project/train.ts";
+
+import { projectCommand, snapshotOf, task } from "../in-project.ts";
 import { print, printable, tell, tellWarnings } from "../terminal.ts";
 
 export const trainCommand = projectCommand(
@@ -14,7 +15,7 @@ export const trainCommand = projectCommand(
   )
   .option("--json", "print the result as JSON")
   .action(async (dir: string, { json, ...options }: { json?: boolean } & TrainOptions) => {
-    const summary = await inProject(dir, (project, task) => project.train(options, task));
+    const summary = await train(await snapshotOf(dir), options, task);
     const { model, trainedOn, test, alsoInTest, run } = summary;
     print(
       json ? JSON.stringify({ model, trainedOn, test, alsoInTest, run }) : printable(describeRun(summary).join("\n")),

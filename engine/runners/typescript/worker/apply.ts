@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import seedrandom from "seedrandom";
-import { VoteColumnBuilder } from "../../../analysis/votes.ts";
+import { NONE, VoteColumnBuilder } from "../../../analysis/votes.ts";
 import type { Row } from "../../../corpus/rows.ts";
 import type { Applied, Fault, Thrown } from "../protocol.ts";
 import type { Rule } from "./load.ts";
 import { describeThrown } from "./thrown.ts";
-import { ABSTAIN, type VoteReader } from "./vote.ts";
+import type { VoteReader } from "./vote.ts";
 
 export interface Surroundings {
   rows: Row[];
@@ -84,7 +84,7 @@ async function findUnstableRow(
   const random = seedrandom("unstable");
   for (const abstains of [false, true]) {
     const pool: number[] = [];
-    for (let row = 0; row < votes.length; row++) if ((votes[row] === ABSTAIN) === abstains) pool.push(row);
+    for (let row = 0; row < votes.length; row++) if ((votes[row] === NONE) === abstains) pool.push(row);
     for (let draw = 0; draw < RECHECKED && pool.length > 0; draw++) {
       const [row] = pool.splice(Math.floor(random() * pool.length), 1);
       if ((await ask(row)) !== votes[row] || (await ask(row)) !== votes[row]) return row;

@@ -8,7 +8,6 @@ import net from "node:net";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import threads from "node:worker_threads";
-import { stampOf } from "../../../files.ts";
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -55,13 +54,13 @@ export function guardNetwork(): void {
 
 const WRITES = `appendFile chmod chown copyFile cp createWriteStream link mkdir mkdtemp rename rm rmdir symlink truncate
   unlink utimes writeFile`.split(/\s+/);
-const READS = ["access", "createReadStream", "exists", "open", "opendir", "readFile", "readdir"];
+const READS = ["access", "createReadStream", "exists", "open", "opendir", "readFile", "readdir", "stat"];
 
 /**
  * Reports the files that code reads, since its votes depend on them. Node's permission flag is what forbids writes;
  * they are refused here as well for a clearer message, and because Electron is not bound to honour that flag.
  */
-export function guardFiles(onRead: (file: string, stamp: () => string) => void): void {
+export function guardFiles(onRead: (file: string) => void): void {
   const refuseWrite = refusal("write or delete files");
   const bothForms = (names: string[]): string[] => names.flatMap((name) => [name, `${name}Sync`]);
   for (const owner of [fs, fs.promises]) {
@@ -75,7 +74,7 @@ export function guardFiles(onRead: (file: string, stamp: () => string) => void):
       if (typeof target === "number") return;
       const file = target instanceof URL ? fileURLToPath(target) : path.resolve(String(target));
       // A package is followed by its entry file, not by each of its thousands of files.
-      if (!file.split(path.sep).includes("node_modules")) onRead(file, () => stampOf(file));
+      if (!file.split(path.sep).includes("node_modules")) onRead(file);
     });
   }
 }

@@ -1,6 +1,8 @@
 // The entry of the process in which users' code runs.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import type { Row } from "../../../corpus/rows.ts";
+import { stampOf } from "../../../files.ts";
 import type { Answer, ApplyRequest, LoadRequest, Reply, Request } from "../protocol.ts";
 import { applyLf } from "./apply.ts";
 import { guardFiles, guardNetwork, guardProcess } from "./guards.ts";
@@ -24,11 +26,18 @@ let isCancelled = false;
 let reported = new Set<string>();
 /** Errors that nothing awaited, such as that of a `fetch` without `await`. */
 let strayErrors: unknown[] = [];
+/** Tells a late error, from a timer or promise of an earlier request, from one of the present LF. */
+const strayErrorsOfOrigin = new AsyncLocalStorage<unknown[]>();
+
+function begin(seconds: number): void {
+  pulse.allow(seconds);
+  send({ type: "begun" });
+}
 
 async function load({ file, code, packages, seconds }: LoadRequest): Promise<Answer> {
   pulse.allow(IMPORT_SECONDS);
   const lent = await importPackages(packages);
-  pulse.allow(seconds);
+  begin(seconds);
   const loaded = await loadBundle(file, code, lent);
   await setImmediate();
   if (strayErrors.length > 0) throw strayErrors[0];
@@ -37,7 +46,7 @@ async function load({ file, code, packages, seconds }: LoadRequest): Promise<Ans
 }
 
 async function apply({ file, definition, seconds }: ApplyRequest): Promise<Answer> {
-  pulse.allow(seconds);
+  begin(seconds);
   const applied = await applyLf((files.get(file) as LoadedFile).rules[definition], {
     rows,
     readVote,
@@ -53,7 +62,10 @@ async function serve(work: () => Promise<Answer>): Promise<void> {
   isCancelled = false;
   strayErrors = [];
   reported = new Set();
-  const answer = await work().catch((error: unknown): Answer => ({ type: "failed", thrown: describeThrown(error) }));
+  const answer = await strayErrorsOfOrigin
+    .run(strayErrors, work)
+    .catch((error: unknown): Answer => ({ type: "failed", thrown: describeThrown(error) }));
+  strayErrors = [];
   pulse.idle();
   send(answer);
 }
@@ -65,11 +77,15 @@ process.on("message", (request: Request) => {
   else void serve(() => (request.type === "load" ? load(request) : apply(request)));
 });
 process.on("disconnect", () => exit());
-process.on("uncaughtException", (error) => strayErrors.push(error));
+process.on("uncaughtException", (error) => {
+  if (strayErrorsOfOrigin.getStore() === strayErrors) strayErrors.push(error);
+  else console.error(`Code that an LF started but didn't await threw: ${describeThrown(error).message}`);
+});
 
 guardProcess();
 guardNetwork();
-guardFiles((file, stamp) => {
-  if (!reported.has(file)) send({ type: "read", file, stamp: stamp() });
+guardFiles((file) => {
+  if (reported.has(file)) return;
   reported.add(file);
+  send({ type: "read", file, stamp: stampOf(file) });
 });

@@ -1,16 +1,15 @@
+import { NONE } from "../../../analysis/votes.ts";
 import { didYouMean, quotedList } from "../../../wording.ts";
 import { describeValue } from "./thrown.ts";
 
-export const ABSTAIN = -1;
-
-/** Gives the class index or ABSTAIN or, for an answer that is no vote, a function that says why. */
+/** Gives the class index or NONE or, for an answer that is no vote, a function that says why. */
 export type VoteReader = (answer: unknown) => number | (() => string);
 
 export function voteReader(classes: string[]): VoteReader {
   const votes = new Map<unknown, number>([
-    [null, ABSTAIN],
-    [undefined, ABSTAIN],
-    [ABSTAIN, ABSTAIN],
+    [null, NONE],
+    [undefined, NONE],
+    [NONE, NONE],
     ...classes.map((_, index): [number, number] => [index, index]),
     ...classes.map((name, index): [string, number] => [name, index]),
   ]);
