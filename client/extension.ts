@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { exportLabels } from "./commands/export-labels.ts";
+import { getStarted } from "./commands/get-started.ts";
 import { newProject } from "./commands/new-project.ts";
 import { openExample } from "./commands/open-example.ts";
 import { predictFile } from "./commands/predict-file.ts";
@@ -26,8 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "lflens.restartServer": () => running.restart(),
     "lflens.showLog": () => running.log.show(),
     "lflens.showMenu": showMenu,
-    "lflens.getStarted": () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+    "lflens.getStarted": () => getStarted(context),
   };
   context.subscriptions.push(
     rowsPanel,

@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { RequestType } from "vscode-languageclient";
 import { type JobFailure, type JobParams, JobProgress, type JobResult } from "../server/lsp/messages.ts";
+import { type Actions, offer } from "./offer.ts";
 import { withoutIcons, withoutLinks } from "./plain-text.ts";
 import type { Server } from "./server.ts";
+import { explainTrust } from "./trust.ts";
 
 /** How long a command waits for a server that has just started to find the projects. */
 const DISCOVERY_MS = 2000;
@@ -14,7 +16,7 @@ export async function chooseProject(server: Server): Promise<vscode.Uri | undefi
   const current = server.currentProject();
   if (current) return vscode.Uri.parse(current.project);
   if (server.projects.length === 0) {
-    void offer("info", "There is no LF Lens project here: no folder has an lflens.json.", {
+    void offer("info", "There is no LF Lens project here: no folder has an lflens.json. Start one with New Project.", {
       "New Project": "lflens.newProject",
     });
     return undefined;
@@ -24,6 +26,13 @@ export async function chooseProject(server: Server): Promise<vscode.Uri | undefi
     return { uri, label: withoutIcons(uri.path.split("/").at(-1) ?? ""), description: withoutIcons(uri.fsPath) };
   });
   return (await vscode.window.showQuickPick(items, { title: "Which project?" }))?.uri;
+}
+
+/** For commands that run LFs. */
+export async function chooseTrustedProject(server: Server): Promise<vscode.Uri | undefined> {
+  if (vscode.workspace.isTrusted) return chooseProject(server);
+  explainTrust();
+  return undefined;
 }
 
 function nextStatus(server: Server): Promise<void> {
@@ -37,12 +46,13 @@ function nextStatus(server: Server): Promise<void> {
   });
 }
 
-/** Runs a request with progress and Cancel. Gives nothing if it is cancelled or fails; a failure is shown. */
+/** Runs a request with progress and Cancel. Gives nothing if it is cancelled, or if it fails. */
 export async function runJob<Params extends JobParams, Result>(
   server: Server,
   title: string,
   type: RequestType<Params, Result, JobFailure>,
   params: Params,
+  onFailure = (failure: Failure): unknown => showFailure(server, failure),
 ): Promise<Result | undefined> {
   await server.start();
   const options = { title: `LF Lens: ${title}`, location: vscode.ProgressLocation.Notification, cancellable: true };
@@ -56,7 +66,7 @@ export async function runJob<Params extends JobParams, Result>(
     try {
       return await server.client.sendRequest<Result>(type.method, { ...params, progressToken }, cancellation);
     } catch (error) {
-      if (!cancellation.isCancellationRequested) void showFailure(server, error as Error & { data?: JobFailure });
+      if (!cancellation.isCancellationRequested) onFailure(error as Failure);
       return undefined;
     } finally {
       listener.dispose();
@@ -64,28 +74,18 @@ export async function runJob<Params extends JobParams, Result>(
   });
 }
 
-function showFailure(server: Server, { message, data }: Error & { data?: JobFailure }): Promise<void> {
+export type Failure = Error & { data?: JobFailure };
+
+export function showFailure(server: Server, { message, data }: Failure): Promise<void> {
   server.log.error(message);
   const { file, line = 1 } = data ?? {};
   return offer("error", message, file ? { "Go to It": () => openFile(file, line) } : { "Show Log": "lflens.showLog" });
 }
 
-type Actions = Record<string, string | (() => unknown)>;
-
 export function showResult(server: Server, { summary, warnings }: JobResult, actions: Actions): void {
   const text = [summary, ...warnings].join(" ");
   server.log.info(text);
   void offer(warnings.length > 0 ? "warning" : "info", text, actions);
-}
-
-/** A notification whose buttons run a command or a function. */
-export async function offer(kind: "info" | "warning" | "error", message: string, actions: Actions): Promise<void> {
-  const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
-  const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[kind];
-  const chosen = await show(withoutLinks(message), ...Object.keys(actions));
-  if (chosen === undefined) return;
-  const action = actions[chosen];
-  await (typeof action === "string" ? vscode.commands.executeCommand(action) : action());
 }
 
 export async function openFile(uri: string, line = 1): Promise<void> {

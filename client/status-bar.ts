@@ -3,6 +3,7 @@ import { counted, percent } from "../engine/wording.ts";
 import type { ProjectStatus } from "../server/lsp/messages.ts";
 import { withoutIcons } from "./plain-text.ts";
 import type { Server } from "./server.ts";
+import { explainTrust, MANAGE_TRUST, UNTRUSTED } from "./trust.ts";
 
 /** Rows, total coverage and progress of the current project. */
 export class StatusBar implements vscode.Disposable {
@@ -31,28 +32,15 @@ export class StatusBar implements vscode.Disposable {
     }
     const { isTrusted } = vscode.workspace;
     const isBroken = status.failure !== undefined || (status.totals?.errors ?? 0) > 0;
-    this.item.text = isTrusted ? describe(status) : "$(shield) LF Lens: LFs don't run";
+    this.item.text = isTrusted ? describe(status) : "$(shield) LF Lens: needs workspace trust";
     this.item.tooltip = isTrusted ? (status.failure ?? describeAtLength(status)) : UNTRUSTED;
-    this.item.command = !isTrusted
-      ? "workbench.trust.manage"
-      : isBroken
-        ? "workbench.actions.view.problems"
-        : "lflens.showMenu";
+    this.item.command = !isTrusted ? MANAGE_TRUST : isBroken ? "workbench.actions.view.problems" : "lflens.showMenu";
     this.item.backgroundColor = status.failure ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     this.item.show();
-    if (!isTrusted) void this.explainTrustOnce();
-  }
-
-  private async explainTrustOnce(): Promise<void> {
-    if (this.hasExplainedTrust) return;
+    if (!isTrusted && !this.hasExplainedTrust) explainTrust();
     this.hasExplainedTrust = true;
-    if (await vscode.window.showWarningMessage(UNTRUSTED, "Manage Workspace Trust"))
-      await vscode.commands.executeCommand("workbench.trust.manage");
   }
 }
-
-const UNTRUSTED =
-  "LFs are code, and this workspace is not trusted, so LF Lens doesn't run them. Trust the workspace to see their figures.";
 
 function describe({ totals, progress, failure }: ProjectStatus): string {
   const parts =

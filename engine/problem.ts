@@ -47,11 +47,16 @@ export function describeProblem({ location, message }: Pick<Problem, "location" 
   return location ? `${describeLocation(location)}: ${message}` : message;
 }
 
+/** The keys of lflens.json that say how data files are read. */
+export type ReadingKey = "encoding" | "format" | "quote" | "columns";
+
 /** Bad config, data or usage: the work can't go on until the user changes something. */
 export class InputError extends Error {
   constructor(
     readonly reason: string,
     readonly location?: Location,
+    /** The key that would let the file be read. Before there is a config, front ends ask for it. */
+    readonly fixedBy?: ReadingKey,
   ) {
     super(describeProblem({ location, message: reason }));
   }

@@ -33,9 +33,17 @@ if (!codeServer) {
 const profile = path.join(ROOT, "build/editor-profile");
 const port = await getPort({ host: "127.0.0.1", port: 8080 });
 const args = prepareProfile(codeServer, profile, port);
+const settings = path.join(profile, "user/User/settings.json");
+if (!fs.existsSync(settings)) {
+  fs.mkdirSync(path.dirname(settings), { recursive: true });
+  fs.writeFileSync(
+    settings,
+    JSON.stringify({ "workbench.startupEditor": "readme", "workbench.secondarySideBar.defaultVisibility": "hidden" }),
+  );
+}
 const password = /^password: *(.*)$/m.exec(fs.readFileSync(path.join(profile, "config.yaml"), "utf8"))?.[1];
 console.log(`
-Open http://127.0.0.1:${port}/ and then lfs/mail.ts. Press Ctrl+C to stop.
+Open http://127.0.0.1:${port}/, trust the folder when asked, and open lfs/mail.ts. Press Ctrl+C to stop.
 The password is ${process.env.PASSWORD ? "that of $PASSWORD" : password}
 `);
 const server = spawn(codeServer.command, [...args, "--auth", "password", "--ignore-last-opened", EXAMPLE], {

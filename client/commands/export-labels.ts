@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { ExportLabelsRequest, type LabelOptions } from "../../server/lsp/messages.ts";
 import { askForOutput } from "../dialogs.ts";
-import { chooseProject, openFile, runJob, showResult } from "../jobs.ts";
+import { chooseTrustedProject, openFile, runJob, showResult } from "../jobs.ts";
 import type { Server } from "../server.ts";
 
 const CHOICES: (vscode.QuickPickItem & { options: LabelOptions })[] = [
@@ -15,7 +15,7 @@ const CHOICES: (vscode.QuickPickItem & { options: LabelOptions })[] = [
 ];
 
 export async function exportLabels(server: Server): Promise<void> {
-  const project = await chooseProject(server);
+  const project = await chooseTrustedProject(server);
   const choice = project && (await vscode.window.showQuickPick(CHOICES, { title: "Export Labels" }));
   const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv"));
   if (!out) return;

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { TrainRequest } from "../../server/lsp/messages.ts";
-import { chooseProject, openFile, runJob, showResult } from "../jobs.ts";
+import { chooseTrustedProject, openFile, runJob, showResult } from "../jobs.ts";
 import type { Server } from "../server.ts";
 
 export async function train(server: Server): Promise<void> {
-  const project = await chooseProject(server);
+  const project = await chooseTrustedProject(server);
   const result = project && (await runJob(server, "Training", TrainRequest, { project: project.toString() }));
   if (!result) return;
   await vscode.commands.executeCommand("setContext", "lflens.hasTrained", true);

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 import { InputError } from "../problem.ts";
 
@@ -11,24 +11,33 @@ const BYTE_ORDER_MARKS = [
 const LINE_END = /\r\n|\r|\n/;
 const ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with the "encoding" key of lflens.json';
 
-/** Bytes as text. A byte-order mark wins over `encoding`, and nothing is guessed. */
+/** Bytes as text. A byte-order mark wins over `encoding`, and so does UTF-8, which other encodings hardly ever form. */
 export function decode(bytes: Buffer, file: string, encoding = "utf-8"): string {
   const start = bytes.toString("hex", 0, 3);
-  const name = BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? encoding;
+  const isPlainlyUtf8 = !/^(utf|ucs)/i.test(encoding) && isUtf8(bytes) && !isAscii(bytes);
+  const name = BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? (isPlainlyUtf8 ? "utf-8" : encoding);
   if (/^utf-?8$/i.test(name)) requireUtf8(bytes, file);
   const text = iconv.decode(bytes, name);
   // Only a Unicode encoding can hold the replacement character on purpose.
   const lost = /^utf/i.test(name) ? -1 : text.indexOf("\ufffd");
   if (lost < 0) return text;
   const line = text.slice(0, lost).split(LINE_END).length;
-  throw new InputError(`This line is not valid ${name}. ${ENCODING_ADVICE}.`, { file, line });
+  throw new InputError(`This line is not valid ${name}. ${ENCODING_ADVICE}.`, { file, line }, "encoding");
 }
 
 function requireUtf8(bytes: Buffer, file: string): void {
   if (bytes.subarray(0, 2).includes(0))
-    throw new InputError(`This is not UTF-8 text. ${ENCODING_ADVICE}, such as "utf-16le".`, { file, line: 1 });
+    throw new InputError(
+      `This is not UTF-8 text. ${ENCODING_ADVICE}, such as "utf-16le".`,
+      { file, line: 1 },
+      "encoding",
+    );
   if (isUtf8(bytes)) return;
   const lines = bytes.toString("latin1").split(LINE_END);
   const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, "latin1"))) + 1;
-  throw new InputError(`This line is not valid UTF-8. ${ENCODING_ADVICE}, such as "windows-1252".`, { file, line });
+  throw new InputError(
+    `This line is not valid UTF-8. ${ENCODING_ADVICE}, such as "windows-1252".`,
+    { file, line },
+    "encoding",
+  );
 }

@@ -55,10 +55,12 @@ function formatOf(file: string, configured: Format | undefined): Format {
   const format =
     tableFormatOf(file) ?? configured ?? ([".txt", ".md"].includes(extensionOf(file)) ? "text" : undefined);
   if (format) return format;
+  if (/^\.(xls.?|ods|numbers)$/.test(extensionOf(file)))
+    throw new InputError("Spreadsheets can't be read. Save the sheet as CSV.", { file });
   throw new InputError(
-    `The file's name doesn't tell its format. Set "format" in lflens.json to one of ${formats.join(", ")}. ` +
-      "Save a spreadsheet as CSV first.",
+    `The file's name doesn't tell its format. Set "format" in lflens.json to one of ${formats.join(", ")}.`,
     { file },
+    "format",
   );
 }
 

@@ -9,7 +9,7 @@ import { foldName, quoted, quotedList } from "../wording.ts";
 export const CONFIG_VERSION = 1;
 const ONE_DAY = 86_400;
 
-const name = z.string().min(1);
+const name = z.string("Expected a name in quotes").min(1);
 const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
 
 /** The one source of the config's type, its validation, the editor's JSON Schema and docs/config.md. */
@@ -50,7 +50,9 @@ export const configSchema = z
         'Unknown encoding. Try "utf-8", "utf-16le", "windows-1252" or "gbk"',
       )
       .optional()
-      .describe("Of the data files, such as `windows-1252`. By default UTF-8. A byte-order mark always wins."),
+      .describe(
+        "Of the data files, such as `windows-1252`. By default UTF-8. A file with a byte-order mark, or in UTF-8, is read as that.",
+      ),
     dev: paths.optional().describe("More rows, with gold labels. They score LFs and inform the models."),
     test: paths.optional().describe("Rows with gold labels that only give final scores."),
     useGold: z

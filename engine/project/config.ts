@@ -25,8 +25,13 @@ export interface LoadedConfig {
 
 export async function readConfig(root: string): Promise<LoadedConfig> {
   const file = path.join(root, CONFIG_FILE);
-  if (!fs.existsSync(file))
-    throw new InputError(`There is no ${CONFIG_FILE} in ${root}. Run "lflens init" to start a project.`);
+  if (!fs.existsSync(file)) {
+    const parent = path.dirname(root);
+    const advice = fs.existsSync(path.join(parent, CONFIG_FILE))
+      ? `Did you mean the folder ${parent}?`
+      : 'Run "lflens init" to start a project.';
+    throw new InputError(`There is no ${CONFIG_FILE} in ${root}. ${advice}`);
+  }
   return parseConfig(decode(await readBytes(file, CONFIG_FILE), CONFIG_FILE));
 }
 
@@ -74,7 +79,14 @@ function parseJson(text: string, locateOffset: (offset: number) => Location): No
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === "unrecognized_keys") {
     const parent = issue.path.reduce((schema, key) => Object(schema.properties?.[String(key)]), configJsonSchema());
-    const guess = nearest(issue.keys[0], Object.keys(parent.properties ?? {}));
+    const known = Object.entries(parent.properties ?? {});
+    const owner = known.find(([, schema]) => Object.hasOwn(Object(schema).properties ?? {}, issue.keys[0]));
+    const guess = owner
+      ? `${owner[0]}.${issue.keys[0]}`
+      : nearest(
+          issue.keys[0],
+          known.map(([key]) => key),
+        );
     return `Unknown key ${quoted([...issue.path, issue.keys[0]].join("."))}. The nearest known key is ${quoted(guess)}.`;
   }
   if (issue.path.length === 0)

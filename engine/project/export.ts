@@ -1,13 +1,10 @@
-import { isNumber, LosslessNumber } from "lossless-json";
 import { ClassCells } from "../corpus/class-cells.ts";
-import { readCell } from "../corpus/column-types.ts";
-import { allColumns } from "../corpus/schema.ts";
-import { findColumn } from "../corpus/table.ts";
+
 import { mapInSteps, type Task } from "../task.ts";
 import { claimName } from "../wording.ts";
-import { type Answer, type ExtraColumns, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
-import type { Dataset } from "./dataset.ts";
+import { type Answer, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
 import { Output } from "./output.ts";
+import { ownColumns } from "./own-columns.ts";
 import { loadLatestModel } from "./runs.ts";
 import { dataWarnings, requireEveryLf, type Snapshot } from "./snapshot.ts";
 
@@ -58,31 +55,9 @@ export async function exportLabels(
     answers,
     config.classes,
     task,
-    options.withColumns ? ownColumns(dataset) : undefined,
+    options.withColumns ? ownColumns(dataset.corpusTables, dataset.schema) : undefined,
   );
   return { ...summariseAnswers(output, answers), warnings: dataWarnings(snapshot) };
-}
-
-/** The cells as the corpus's files hold them, except that numbers in a CSV file are written as numbers. */
-function ownColumns({ corpusTables, schema }: Dataset): ExtraColumns {
-  const names = allColumns(corpusTables).filter((name) => !(name === "id" && schema.id === "id"));
-  const readingOf = new Map(schema.columns.map(({ name, reading }) => [name, reading]));
-  const records = corpusTables.flatMap((table) => {
-    const places = names.map((name) => findColumn(table.columns, name));
-    return table.records.map((record) => ({ table, places, record }));
-  });
-  return {
-    names,
-    cellsOf(row) {
-      const { table, places, record } = records[row];
-      return names.map((name, column) => {
-        const cell = record[places[column]];
-        const reading = readingOf.get(name) ?? "as-is";
-        if (reading === "as-is" || typeof cell !== "string") return cell;
-        return isNumber(cell) ? new LosslessNumber(cell) : readCell(cell, reading, table);
-      });
-    },
-  };
 }
 
 export async function exportVotes(snapshot: Snapshot, out: string, task: Task): Promise<Written> {

@@ -26,6 +26,10 @@ export class Output {
     config: Config,
     otherInputs: string[],
   ) {
+    const extension = path.extname(file).toLowerCase();
+    if (extension !== ".csv" && extension !== ".jsonl") throw this.refusal("Its name must end in .csv or .jsonl.");
+    this.format = extension === ".csv" ? "csv" : "jsonl";
+
     const patterns = [...splits.map((split) => config[split]), config.lfs];
     const own = [CONFIG_FILE, GOLD_FILE].map((name) => path.join(root, name));
     const inputs = [...own, ...patterns.flatMap((each) => findFiles(root, each)), ...otherInputs];
@@ -38,14 +42,10 @@ export class Output {
     const matching = patterns.find((each) => wouldMatch(root, each, file) || wouldMatch(root, each, inProject));
     if (matching)
       throw this.refusal(
-        `It matches ${JSON.stringify(matching)} in ${CONFIG_FILE}, so it would be read as an input next time.`,
+        `It matches ${JSON.stringify(matching)} in ${CONFIG_FILE}, so it would be read as an input next time. Choose another folder.`,
       );
     if (relativePath(root, inProject).startsWith(`${STATE_FOLDER}/`))
       throw this.refusal(`${STATE_FOLDER} holds the trained runs.`);
-
-    const extension = path.extname(file).toLowerCase();
-    if (extension !== ".csv" && extension !== ".jsonl") throw this.refusal("Its name must end in .csv or .jsonl.");
-    this.format = extension === ".csv" ? "csv" : "jsonl";
   }
 
   /** Writes all the rows or, if it fails or is cancelled, leaves the file as it was. */

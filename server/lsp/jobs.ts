@@ -66,12 +66,12 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     ),
   );
   serve(PredictRequest, async (root, { input, out }, task) =>
-    toResult(await predictFile(root, toPath(input), toPath(out), task)),
+    toResult(await predictFile(root, { input: toPath(input), out: toPath(out), withColumns: true }, task)),
   );
   serve(DataFilesRequest, async (root) => findDataFiles(root));
-  serve(ProposeRequest, async (root, { data, encoding }) => {
+  serve(ProposeRequest, async (root, { data, reading }) => {
     requireNoProject(root);
-    return propose(root, toPath(data), { encoding });
+    return propose(root, toPath(data), reading);
   });
   serve(CreateProjectRequest, async (root, { plan }, task) => {
     const { files, lfFile } = await createProject(root, plan, task);
@@ -92,5 +92,6 @@ function toResponse(error: unknown, root: string): ResponseError<JobFailure> {
   return new ResponseError(LSPErrorCodes.RequestFailed, message, {
     file: location && toUri(path.resolve(root, location.file)),
     line: location?.line,
+    fixedBy: error instanceof InputError ? error.fixedBy : undefined,
   });
 }

@@ -1,12 +1,15 @@
 // Every custom message between the extension and the server. Projects and files are named by URI.
 import { NotificationType, ProgressType, RequestType } from "vscode-languageserver-protocol";
+import type { ReadingKey } from "../../engine/problem.ts";
 import type { LabelOptions } from "../../engine/project/export.ts";
 import type { Plan } from "../../engine/project/init/create.ts";
 import type { Proposal } from "../../engine/project/init/propose.ts";
 import type { VotedRow } from "../../engine/project/lf-rows.ts";
 import type { Progress } from "../../engine/task.ts";
 
-export type { LabelOptions, Plan, Progress, Proposal, VotedRow };
+export type { LabelOptions, Plan, Progress, Proposal, ReadingKey, VotedRow };
+
+export type Reading = Pick<Plan, ReadingKey>;
 
 export interface InitializationOptions {
   /** Whether users' code may run. Default true. */
@@ -68,6 +71,7 @@ export interface JobResult {
 export interface JobFailure {
   file?: string;
   line?: number;
+  fixedBy?: ReadingKey;
 }
 
 type JobRequest<Params> = RequestType<JobParams & Params, JobResult, JobFailure>;
@@ -78,6 +82,6 @@ export const PredictRequest: JobRequest<{ input: string; out: string }> = new Re
 export const CreateProjectRequest: JobRequest<{ plan: Plan }> = new RequestType("lflens/createProject");
 
 export const DataFilesRequest = new RequestType<JobParams, string[], JobFailure>("lflens/dataFiles");
-export const ProposeRequest = new RequestType<JobParams & { data: string; encoding?: string }, Proposal, JobFailure>(
+export const ProposeRequest = new RequestType<JobParams & { data: string; reading: Reading }, Proposal, JobFailure>(
   "lflens/propose",
 );

@@ -121,3 +121,16 @@ test("nothing is written over, and bad data leaves nothing behind", async () => 
   expect((await lflens(bad, "init", "--classes", "x,y")).stderr).toMatch(/a\.csv:2: .*"good"/);
   expect(fs.readdirSync(bad)).toEqual(["a.csv"]);
 });
+
+test.each([
+  ["another encoding", "a.csv", Buffer.from("text\ncafé\n", "latin1"), "--encoding"],
+  ["an unknown format", "a", "x\ty\n", "--format"],
+  ["a text file of many lines", "a.txt", "one\ntwo\n", "--format"],
+  ["a stray quote", "a.csv", 'text\n"open\n', "--no-quote"],
+  ["no header", "a.csv", "ham,see you at noon\nspam,win cash now\nham,on my way\n", "--columns"],
+])("for %s, init names its own option", async (_, name, content, option) => {
+  expect(await lflens(makeFolder({ [name]: content }), "init", "--data", name)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(option),
+  });
+});

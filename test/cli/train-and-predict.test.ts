@@ -106,3 +106,17 @@ test("a run that never finished leaves the last good model in use", async () => 
   expect((await lflens(root, "predict", "--input", "test.csv", "--out", "out.csv")).status).toBe(0);
   expect((await lflensJson(root, "train")).run).toBe(".lflens/runs/0003");
 });
+
+test("new rows need not be saved the way the corpus is", async () => {
+  const files = { "rows.tsv": Buffer.from("buy café\nsong\n", "latin1"), "new.csv": 'id,text,n\n1,"café, please",2\n' };
+  const root = project(files, {
+    corpus: "rows.tsv",
+    test: undefined,
+    columns: ["text"],
+    quote: false,
+    encoding: "windows-1252",
+  });
+  await lflens(root, "train");
+  await lflens(root, "predict", "--input", "new.csv", "--out", "out.jsonl", "--with-columns");
+  expect(readJsonLines(root, "out.jsonl")).toMatchObject([{ id: "1", label: "SPAM", text: "café, please", n: 2 }]);
+});

@@ -7,18 +7,27 @@ import { openEditor } from "./session.ts";
 const REVIEWS = "Says,Sentiment\ngreat food,good\nawful food,bad\ngreat place,good\nawful wait,bad\nlovely staff,\n";
 
 test("from an empty window, through the walkthrough, to predictions", async () => {
-  const root = makeFolder({ "reviews.csv": REVIEWS, "new.jsonl": '{"id":"n","Says":"a great night"}\n' });
+  const root = makeFolder({
+    "reviews.csv": Buffer.from(REVIEWS.replace("staff", "café"), "latin1"),
+    "new.jsonl": '{"id":"n","Says":"a great night"}\n',
+  });
   const editor = await openEditor(undefined);
   await editor.run("LF Lens: Get Started");
   await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Project" }).click();
   await editor.answer("which file holds the rows", path.join(root, "reviews.csv"));
-  for (const question of ["which column is the text", "which column has true labels", "what are the classes"])
+  for (const question of [
+    "which encoding",
+    "which column is the text",
+    "which column has true labels",
+    "what are the classes",
+  ])
     await editor.answer(question);
 
   await expect.poll(() => editor.lenses().catch(() => [])).toContainEqual(expect.stringMatching(/^coverage 40\.0%/));
   const config = JSON.parse(readText(root, "lflens.json"));
   expect(config).toMatchObject({
     corpus: "reviews.csv",
+    encoding: "windows-1252",
     classes: ["bad", "good"],
     fields: { text: "Says", label: "Sentiment" },
   });
@@ -69,7 +78,7 @@ test("LFs run only once the workspace is trusted", async () => {
   const editor = await openEditor(makeFolder(comments()), { asksForTrust: true });
   await expect.poll(editor.notifications).toContain("this workspace is not trusted");
   await editor.open("rules.ts");
-  expect([await editor.status(), await editor.lenses()]).toEqual(["LF Lens: LFs don't run", []]);
+  expect([await editor.status(), await editor.lenses()]).toEqual(["LF Lens: needs workspace trust", []]);
 
   await editor.run("Workspaces: Manage Workspace Trust");
   await editor.page

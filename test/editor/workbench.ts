@@ -57,7 +57,8 @@ export class Workbench {
       await input.fill(answer);
       await this.page.waitForTimeout(700);
     }
-    await input.press("Enter");
+    // Not `input.press`, which would hide a loss of focus.
+    await this.keyboard.press("Enter");
   }
 
   async goTo(line, column) {

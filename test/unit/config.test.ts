@@ -18,6 +18,7 @@ test.each([
   ['{ "corpos": "a.csv", "classes": ["A", "B"] }', /Unknown key "corpos".*"corpus"/],
   ['{ "classes": ["A", "B"] }', /The key "corpus" is missing/],
   ['{ "corpus": "a.csv", "classes": ["A", "a"] }', /"a" is listed twice/],
+  [withLine('"text": "body"'), /Unknown key "text".*"fields\.text"/],
   [withLine('"timeout": "3"'), /:4: In "timeout".*expected number/],
   [withLine('"positive": "C"'), /:4: .*"C" is not one of the classes/],
   [withLine('"encoding": "klingon"'), /:4: .*Unknown encoding/],

@@ -123,7 +123,8 @@ describe("bad data is refused with its file, line and cause", () => {
       /^lflens\.json:2: No file matches "b\.csv" in "corpus"/,
       { corpus: ["a.csv", "b.csv"] },
     ],
-    ["an unknown format", "a.xlsx", CLEAN, /^a\.xlsx: .*"format"/],
+    ["an unknown format", "a.dat", CLEAN, /^a\.dat: .*"format"/],
+    ["a spreadsheet", "a.xlsx", CLEAN, /^a\.xlsx: .*Save the sheet as CSV/],
     ["a broken JSON line", "a.jsonl", '{"text":"a"}\n\n{"text":\n', /^a\.jsonl:3: This line is not valid JSON/],
     ["a broken JSON array", "a.json", '[\n{"text":"a"},\n{"text" "b"}\n]', /^a\.json:3: This is not valid JSON/],
     [

@@ -62,7 +62,7 @@ function parseRecords(
       const breaks = quote === false ? 1 : countLineBreaks(source);
       if (error) {
         const at = line + countLineBreaks(text.slice(start, error.index));
-        throw new InputError(describeQuoteError(error), { file, line: at });
+        throw new InputError(describeQuoteError(error), { file, line: at }, "quote");
       }
       if (quote === undefined && breaks > 0 && swallowsRows(source, separator, cells.length)) joinedAt ??= line;
       if (!cells.every(isBlank)) parsed.push({ cells, line });
@@ -98,7 +98,7 @@ function swallowsRows(source: string, separator: string, width: number): boolean
 function reportJoined(line: number | undefined, separator: string, file: string): Problem[] {
   if (line === undefined) return [];
   const message = `A quote here joins several lines that each look like a row. ${QUOTE_ADVICE} If they are one row, set it to true.`;
-  if (separator === "\t") throw new InputError(message, { file, line });
+  if (separator === "\t") throw new InputError(message, { file, line }, "quote");
   return [problem("joined-lines", message, { file, line })];
 }
 

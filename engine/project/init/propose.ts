@@ -4,6 +4,7 @@ import { cellText, isEmpty, plainNumber } from "../../corpus/cells.ts";
 import { readTable, tableFormatOf } from "../../corpus/read-table.ts";
 import { allColumns } from "../../corpus/schema.ts";
 import { findColumn, type ReadOptions, type Table } from "../../corpus/table.ts";
+import { wordsOf } from "../../end-model/terms.ts";
 import { relativePath } from "../../files.ts";
 import { InputError } from "../../problem.ts";
 import { compareNames, excerpt, foldName, quotedList } from "../../wording.ts";
@@ -51,8 +52,12 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
     );
   if (files.length === 1) return files[0];
 
+  // A glob no wider than it must be leaves room for exports beside the data.
+  const stems = files.map((file) => /^\w*/.exec(path.basename(file))?.[0] ?? "");
+  let start = stems[0].replace(/\d+$/, "");
+  while (!stems.every((stem) => stem.startsWith(start))) start = start.slice(0, -1).replace(/\d+$/, "");
   const globs = new Set(
-    files.map((file) => path.posix.join(path.posix.dirname(file), `*${/\.\w+(\.gz)?$/i.exec(file)?.[0]}`)),
+    files.map((file) => path.posix.join(path.posix.dirname(file), `${start}*${/\.\w+(\.gz)?$/i.exec(file)?.[0]}`)),
   );
   // Test rows must never slip into the corpus unasked.
   if (
@@ -71,13 +76,19 @@ export async function readCorpus(root: string, corpus: string, options: ReadOpti
   const tables: Table[] = [];
   for (const file of files) tables.push(await readTable(root, file, options));
   if (tables.every(({ records }) => records.length === 0))
-    throw new InputError("The file is empty: it has no rows.", { file: tables[0].file });
+    throw new InputError("The file is empty: it has no rows of data.", { file: tables[0].file });
   return tables;
 }
 
 export async function propose(root: string, data: string, options: ReadOptions): Promise<Proposal> {
   const corpus = relativePath(root, path.resolve(root, data));
   const tables = await readCorpus(root, corpus, options);
+  if (tables.length === 1 && options.format === undefined && !tableFormatOf(corpus))
+    throw new InputError(
+      "Read as plain text, this whole file would be one row. If each line is a row, its format is tsv or csv.",
+      { file: corpus },
+      "format",
+    );
   const rows = tables.reduce((sum, { records }) => sum + records.length, 0);
   const columns = allColumns(tables).map((name) => profile(name, tables));
   const named = (role: keyof typeof USUAL): Profile[] =>
@@ -94,6 +105,13 @@ export async function propose(root: string, data: string, options: ReadOptions):
   const others = columns.filter((column) => column !== id && column !== text && column.filled > rows / 2);
   const isOnlyChoice = others.length === 1 && rest.includes(others[0]) && others[0].distinct <= Math.min(10, rows / 2);
   const label = named("label").find((column) => rest.includes(column)) ?? (isOnlyChoice ? others[0] : undefined);
+  const [{ file, headerLine }] = tables;
+  if (headerLine && text && isProse(text.name) && columns.some(({ name, classes }) => classes?.includes(name)))
+    throw new InputError(
+      `This line looks like a row, not a header: ${quotedList(tables[0].columns, 3)}.`,
+      { file, line: headerLine },
+      "columns",
+    );
   return {
     corpus,
     rows,
@@ -102,6 +120,10 @@ export async function propose(root: string, data: string, options: ReadOptions):
     text: text?.name,
     label: label?.name,
   };
+}
+
+function isProse(name: string): boolean {
+  return wordsOf(name).length > 2;
 }
 
 interface Profile extends ColumnProfile {

@@ -90,7 +90,7 @@ function describeFailure(error: unknown, root: string, file: string): { error: s
   // esbuild counts columns in bytes.
   const column = Buffer.from(at.lineText).subarray(0, at.column).toString().length;
   return {
-    error: first.text,
+    error: first.text.replace('"sdk:lflens"', '"lflens", which has only { lf },'),
     location: { file: relativePath(root, path.resolve(root, at.file)), line: at.line, column },
   };
 }

@@ -29,7 +29,7 @@ export function outcomeOfVotes(
     code,
     anchor: program.anchor(frames),
     message:
-      `${code === "bad-vote" ? "gave no valid vote" : "threw"} on ${counted(rows, "row")}: ${message.replace(/\.?$/, ".")} ` +
+      `${code === "bad-vote" ? "gave no valid vote" : "threw"} on ${counted(rows, "row")}: ${message.replace(/(?<![.?!])$/, ".")} ` +
       `One is ${describeRow(context, firstRow)}.`,
   }));
   if (unstableRow !== undefined)

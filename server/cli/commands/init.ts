@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Command, Option } from "commander";
 import { type Format, findColumn, formats } from "../../../engine/corpus/table.ts";
+import { InputError } from "../../../engine/problem.ts";
 import { createProject, requireNoProject } from "../../../engine/project/init/create.ts";
 import { findCorpus, PLACEHOLDER_CLASSES, propose } from "../../../engine/project/init/propose.ts";
 import { counted, quoted, quotedList } from "../../../engine/wording.ts";
@@ -24,7 +25,7 @@ export const initCommand = new Command("init")
   .description("start a project around a data file; nothing is written over")
   .argument("[dir]", "the project's folder, or a data file in it", ".")
   .argument("[data]", "the same as --data")
-  .option("--data <file>", "the data file or glob (default: the one in the folder)")
+  .option("--data <file>", "the data file, or a glob in quotes (default: the one in the folder)")
   .option("--text <column>", "the column of text (default: proposed from the data)")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
   .option("--no-label", "no column holds gold labels")
@@ -38,7 +39,8 @@ export const initCommand = new Command("init")
     requireNoProject(root);
     const { format, encoding, columns } = options;
     const reading = { format, encoding, columns, quote: options.quote ? undefined : false };
-    const proposal = await propose(root, data ?? (await findCorpus(root, reading)), reading);
+    const corpus = data ?? (await findCorpus(root, reading).catch(nameOption));
+    const proposal = await propose(root, corpus, reading).catch(nameOption);
 
     const text = options.text ?? proposal.text;
     const label =
@@ -58,8 +60,25 @@ export const initCommand = new Command("init")
       `Wrote:    ${created.files.join(", ")}`,
     ];
     print(printable(report.join("\n")));
+    if (classes.every((name, index) => name === String(index)))
+      tell("You can rename the classes in lflens.json and the LFs, if you keep their order.");
     tell(`Next, open ${path.join(root, created.lfFile)} in VS Code, or run "lflens stats".`);
   });
+
+const OPTIONS = {
+  encoding: "--encoding NAME",
+  format: "--format FORMAT",
+  quote: "--no-quote",
+  columns: "--columns NAME,NAME,…",
+};
+
+function nameOption(error: unknown): never {
+  if (!(error instanceof InputError && error.fixedBy)) throw error;
+  throw new InputError(
+    `${error.reason}\nThere is no lflens.json yet: run init again with ${OPTIONS[error.fixedBy]}, and it writes that key.`,
+    error.location,
+  );
+}
 
 /** A data file is looked for from the current folder first, and then from the project's. */
 function findPlaces(dir: string, data: string | undefined): { root: string; data?: string } {
