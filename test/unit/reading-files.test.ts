@@ -55,6 +55,7 @@ describe("a file as users save it gives the clean file's rows", () => {
     ["JSON Lines", "a.jsonl", `${toJsonLines(OBJECTS)}\n`],
     ["JSON Lines under .json", "a.json", toJsonLines(OBJECTS)],
     ["JSON keys in mixed case", "a.jsonl", toJsonLines(OBJECTS).replace('"text":"plain"', '"Text":"plain"')],
+    ["Python's NaN for an empty cell", "a.jsonl", toJsonLines(OBJECTS).replaceAll("null", "NaN")],
     ["Parquet", "a.parquet", Buffer.from(parquetWriteBuffer({ columnData }))],
   ])("%s", async (_, name, content, config) => {
     expect(await read(name, content, config)).toEqual(EXPECTED);

@@ -5,6 +5,7 @@ import { InputError, type Location, messageOf } from "../../problem.ts";
 import type { Cell, Table } from "../table.ts";
 import { tableOfObjects } from "./objects.ts";
 
+const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g;
 const TOO_DEEP = `Arrays and objects are nested more than ${limits.nesting} deep.`;
 
 /** A JSON array or JSON Lines. Both are saved under either extension, and the first character tells them apart. */
@@ -93,7 +94,11 @@ function findItemLines(text: string, file: string): number[] {
   return lines;
 }
 
-function parse(source: string, depth: number, location: Location): Cell {
+function parse(text: string, depth: number, location: Location): Cell {
+  // Python's json module writes pandas's empty cells as a bare NaN.
+  const source = text.includes("NaN")
+    ? text.replace(STRING_OR_NAN, (found) => (found === "NaN" ? "null" : found))
+    : text;
   const value: Cell = JSON.parse(source);
   if (isDeeperThan(value, depth)) throw new InputError(TOO_DEEP, location);
   // JSON.parse rounds long integers, such as the ids of tweets.

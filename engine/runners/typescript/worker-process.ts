@@ -28,7 +28,7 @@ export class WorkerProcess {
     const permission = process.allowedNodeEnvironmentFlags.has("--permission")
       ? "--permission"
       : "--experimental-permission";
-    this.child = fork(createRequire(import.meta.url).resolve("#lf-worker"), {
+    this.child = fork(createRequire(import.meta.url).resolve("#lf-worker"), [String(process.pid)], {
       cwd: root,
       // The watchdog needs a thread.
       execArgv: [permission, "--allow-fs-read=*", "--allow-worker", "--no-warnings"],

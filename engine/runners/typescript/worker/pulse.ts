@@ -13,7 +13,10 @@ export class Pulse {
 
   constructor() {
     this.idle();
-    new Worker(path.join(__dirname, "lf-watchdog.cjs"), { workerData: this.slots }).unref();
+    new Worker(path.join(__dirname, "lf-watchdog.cjs"), {
+      workerData: this.slots,
+      argv: process.argv.slice(2),
+    }).unref();
   }
 
   /** From now on, the process is killed if this long passes without a beat. */

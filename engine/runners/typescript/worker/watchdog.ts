@@ -7,7 +7,8 @@ import { ALLOWED_MS, BEATS, ROW } from "./pulse-slots.ts";
 const TICK_MS = 50;
 
 const slots: Int32Array = workerData;
-const parent = process.ppid;
+// From the parent itself, which may be gone by the time this thread starts.
+const parent = Number(process.argv[2]);
 let lastBeats = -1;
 // Counted in ticks rather than by the clock, so that a laptop's sleep is no stall.
 let silentMs = 0;
