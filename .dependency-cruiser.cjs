@@ -1,4 +1,4 @@
-const PURE = "^engine/(analysis|label-model|end-model)/";
+const PURE = "^engine/(advice|analysis|label-model|end-model)/";
 
 module.exports = {
   forbidden: [

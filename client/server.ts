@@ -4,6 +4,7 @@ import {
   type InitializationOptions,
   type LensTarget,
   type ProjectStatus,
+  SAVE_CONFIG,
   SHOW_ROWS,
   StatusNotification,
 } from "../server/lsp/messages.ts";
@@ -32,7 +33,12 @@ export class Server {
         synchronize: { fileEvents: configs },
         initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
         middleware: {
-          executeCommand: (command, args, next) => (command === SHOW_ROWS ? onLensClick(args[0]) : next(command, args)),
+          executeCommand: (command, args, next) => {
+            if (command === SHOW_ROWS) return onLensClick(args[0]);
+            if (command === SAVE_CONFIG)
+              return vscode.workspace.openTextDocument(vscode.Uri.parse(args[0])).then((config) => config.save());
+            return next(command, args);
+          },
         },
       },
     );

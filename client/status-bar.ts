@@ -57,5 +57,5 @@ function describe({ totals, progress, failure }: ProjectStatus): string {
 function describeAtLength({ project, totals }: ProjectStatus): string {
   const title = `LF Lens: ${vscode.workspace.asRelativePath(vscode.Uri.parse(project))}`;
   if (!totals) return title;
-  return `${title}\nLFs: ${totals.lfs}\nRows with a vote: ${percent(totals.coverage)}\nRows where LFs disagree: ${percent(totals.conflict)}`;
+  return `${title}\nLFs: ${totals.lfs}\nRows with a vote: ${percent(totals.coverage)}\nRows where LFs disagree: ${percent(totals.conflict)}\nLabel model: ${totals.labelModel}`;
 }

@@ -1,3 +1,5 @@
+import type { Dependency } from "./label-model/model.ts";
+
 /** A place in a file. The path is relative to the project; lines start at 1 and columns at 0. */
 export interface Location {
   file: string;
@@ -22,6 +24,8 @@ export const severities = {
   "skipped-lines": "warning",
   "joined-lines": "warning",
   "text-among-numbers": "warning",
+  "unknown-lf": "warning",
+  dependent: "hint",
 } as const;
 
 export type ProblemCode = keyof typeof severities;
@@ -33,6 +37,8 @@ export interface Problem {
   message: string;
   location?: Location;
   lfs: string[];
+  /** What a quick fix would declare. */
+  dependency?: Dependency<string>;
 }
 
 export function problem(code: ProblemCode, message: string, location?: Location, lfs: string[] = []): Problem {

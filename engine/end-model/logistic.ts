@@ -1,13 +1,14 @@
 import * as z from "zod";
+import { minimiseInSteps, type Objective } from "../analysis/lbfgs.ts";
 import { softmax } from "../analysis/probability.ts";
 import { mapInSteps } from "../task.ts";
 import { compareNames } from "../wording.ts";
-import { minimise, type Objective } from "./lbfgs.ts";
 import type { Example, Learner } from "./learner.ts";
 import { buildVocabulary, type SparseVector, vectoriser } from "./tf-idf.ts";
 
 const MOST_TERMS = 200_000;
 const MOST_WEIGHTS = 2_000_000;
+const MOST_STEPS = 200;
 const SAVED_DIGITS = 7;
 
 const learnedSchema = z.object({
@@ -27,7 +28,8 @@ export const logistic: Learner = {
     const vectors = await mapInSteps(texts, task, "Building features", vectoriser(vocabulary));
     const targets = examples.map(({ target }) => target);
     const size = (vocabulary.terms.length + 1) * classCount;
-    const weights = await minimise(crossEntropy(vectors, targets, classCount, l2), size, task);
+    const loss = crossEntropy(vectors, targets, classCount, l2);
+    const weights = await minimiseInSteps(loss, size, MOST_STEPS, task, "Fitting the end model");
     const shorten = (value: number): number => Number(value.toPrecision(SAVED_DIGITS));
     return {
       terms: vocabulary.terms,

@@ -1,8 +1,14 @@
+import { auto } from "./auto/model.ts";
+import { dawidSkene } from "./dawid-skene.ts";
+import { dependent } from "./dependent/model.ts";
+import { independent } from "./independent.ts";
 import { majority } from "./majority.ts";
 import type { LabelModel } from "./model.ts";
-import { weightedVote } from "./weighted-vote.ts";
 
 /** The values of the `labelModel` key. */
-export const labelModels = { auto: weightedVote, majority } satisfies Record<string, LabelModel>;
+export const labelModels = { auto, majority, independent, dependent, "dawid-skene": dawidSkene } satisfies Record<
+  string,
+  LabelModel
+>;
 
 export type LabelModelName = keyof typeof labelModels;

@@ -1,12 +1,17 @@
 import type { Pattern } from "../analysis/patterns.ts";
-import { estimateAccuracy, tallyVotes } from "./accuracy.ts";
+import { mostProbable } from "../analysis/probability.ts";
+import { learnAccuracies, worthUpTo } from "./accuracy.ts";
 import type { LabelModel } from "./model.ts";
+
+const WORTH = worthUpTo(5);
+/** People write an LF because it is usually right. */
+const RIGHT_WHEN_ALONE = 0.75;
 
 /** Each class gets its share of the row's votes. An LF's accuracy is its agreement with the others' votes. */
 export const majority: LabelModel = {
-  fit(evidence) {
-    const { groups, lfCount, classCount } = evidence;
-    const prior = new Array<number>(classCount).fill(1 / classCount);
+  fit({ votes, copies, classBalance }) {
+    const { groups, classCount } = votes;
+    const prior = classBalance ?? new Array<number>(classCount).fill(1 / classCount);
     const probabilities = ({ classes }: Pattern): Float64Array => {
       if (classes.length === 0) return Float64Array.from(prior);
       const counts = new Float64Array(classCount);
@@ -14,19 +19,22 @@ export const majority: LabelModel = {
       return counts.map((count) => count / classes.length);
     };
 
-    const sharedRight = new Float64Array(lfCount);
-    for (const group of groups) {
-      const { lfs, classes, count, gold } = group;
-      if (gold >= 0 || lfs.length < 2) continue;
-      const shares = probabilities(group);
+    const believedRight = new Float64Array(votes.lfs.length);
+    const counts = new Uint32Array(classCount);
+    for (const { lfs, classes, count, gold } of groups) {
+      if (gold >= 0) continue;
+      for (const classIndex of classes) counts[classIndex]++;
       for (const [vote, lf] of lfs.entries())
-        sharedRight[lf] += (count * (shares[classes[vote]] * lfs.length - 1)) / (lfs.length - 1);
+        believedRight[lf] +=
+          count * (lfs.length > 1 ? (counts[classes[vote]] - 1) / (lfs.length - 1) : RIGHT_WHEN_ALONE);
+      for (const classIndex of classes) counts[classIndex] = 0;
     }
     return {
+      ...learnAccuracies(votes, copies, believedRight, WORTH),
+      summary: "Majority vote: all votes count alike.",
       prior,
-      accuracies: tallyVotes(evidence).map((tally, lf) => estimateAccuracy(tally, sharedRight[lf])),
-      weights: new Array<number>(lfCount).fill(1),
       probabilities,
+      decide: mostProbable,
     };
   },
 };

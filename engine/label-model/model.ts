@@ -1,5 +1,6 @@
 import type { Estimate } from "../analysis/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import type { VoteIndex } from "./vote-index.ts";
 
 /** Rows with the same votes and the same gold. */
 export interface RowGroup extends Pattern {
@@ -7,21 +8,39 @@ export interface RowGroup extends Pattern {
   gold: number;
 }
 
-/** All that a label model may learn from. LFs and groups come in a canonical order. */
-export interface Evidence {
-  groups: RowGroup[];
-  lfCount: number;
-  classCount: number;
+export const dependencyKinds = ["similar", "fixing", "reinforcing", "exclusive"] as const;
+
+/** `from` resembles, fixes, reinforces or excludes `to`. */
+export interface Dependency<Lf = number> {
+  kind: (typeof dependencyKinds)[number];
+  from: Lf;
+  to: Lf;
 }
 
+/** All that a label model may learn from. LFs and groups come in a canonical order. */
+export interface Evidence {
+  votes: VoteIndex;
+  /** Sets of LFs that repeat each other. */
+  copies: number[][];
+  dependencies: Dependency[];
+  classBalance?: number[];
+  positive?: number;
+}
+
+/** What most widens the interval of a learned accuracy. */
+export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold";
+
 export interface FittedLabelModel {
+  /** For the user: what was fitted, and why. */
+  summary: string;
   /** The probabilities of a row on which no LF votes. */
   prior: number[];
   /** For each LF; null where nothing speaks to it. */
   accuracies: (Estimate | null)[];
-  /** For each LF, what its vote adds to its class's log-odds. */
-  weights: number[];
+  doubts: Doubt[];
   probabilities(pattern: Pattern): Float64Array;
+  /** The class to give a row with these probabilities, or null on a tie. */
+  decide(probabilities: Float64Array): number | null;
 }
 
 export interface LabelModel {

@@ -35,7 +35,7 @@ export function voteAnswers({ table, labelModel }: Snapshot): (row: number) => A
       const hasVotes = table.patterns[index].lfs.length > 0;
       answer = {
         probabilities,
-        label: hasVotes ? mostProbable(probabilities) : null,
+        label: hasVotes ? labelModel.decide(probabilities) : null,
         source: hasVotes ? "votes" : null,
       };
       answers.set(index, answer);

@@ -1,13 +1,18 @@
 import iconv from "iconv-lite";
 import * as z from "zod";
+import { sum } from "../analysis/arithmetic.ts";
 import { formats } from "../corpus/table.ts";
 import { endModelNames } from "../end-model/index.ts";
 import { type LabelModelName, labelModels } from "../label-model/index.ts";
+import { dependencyKinds } from "../label-model/model.ts";
 import { limits } from "../limits.ts";
 import { foldName, quoted, quotedList } from "../wording.ts";
 
 export const CONFIG_VERSION = 1;
 const ONE_DAY = 86_400;
+const SHARE = "Expected a share above 0 and below 1, such as 0.13";
+/** Shares that people have rounded add up to 1 this nearly. */
+const ROUNDING = 0.021;
 
 const name = z.string("Expected a name in quotes").min(1);
 const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
@@ -65,11 +70,33 @@ export const configSchema = z
       .describe(
         "Columns of ready-made votes, each a source like any LF. An array column `votes` gives `votes[0]`, `votes[1]`, …",
       ),
-    positive: name.optional().describe("The class whose F1 is the score to report. Without it, the score is accuracy."),
+    positive: name
+      .optional()
+      .describe(
+        "The class whose F1 is the score to report and, given gold or `classBalance`, to aim at. Without it, the score is accuracy.",
+      ),
     labelModel: z
       .enum(Object.keys(labelModels) as LabelModelName[])
       .default("auto")
-      .describe("How votes become probabilities. `auto` learns each LF's accuracy; `majority` counts all votes alike."),
+      .describe("How votes become probabilities. `auto` goes by the shape of the votes, and says what it chose."),
+    dependencies: z
+      .array(
+        z.strictObject({
+          kind: z.enum(dependencyKinds).describe("How `from` depends on `to`."),
+          from: name.describe("The LF that resembles, fixes, reinforces or excludes the other."),
+          to: name.describe("The other LF."),
+        }),
+      )
+      .default([])
+      .describe(
+        'LFs that depend on each other, as in `{ "kind": "fixing", "from": "a", "to": "b" }`: a fixes b. The kinds are `similar`, `fixing`, `reinforcing` and `exclusive`.',
+      ),
+    classBalance: z
+      .record(z.string(), z.number(SHARE).gt(0, SHARE).lt(1, SHARE))
+      .optional()
+      .describe(
+        'The known shares of the classes, as in `{ "HAM": 0.87, "SPAM": 0.13 }`. Classes that are left out share the rest.',
+      ),
     endModel: z
       .strictObject({
         model: z.enum(endModelNames).default("auto").describe("The kind of end model. `auto` is `logistic`."),
@@ -89,7 +116,7 @@ export const configSchema = z
       .describe("Of this format. Absent means 1."),
     $schema: z.string().optional().describe("A JSON Schema, for editors other than VS Code."),
   })
-  .superRefine(({ classes, positive, fields, voteColumns }, context) => {
+  .superRefine(({ classes, positive, fields, voteColumns, dependencies, classBalance }, context) => {
     const reject = (path: (string | number)[], message: string): void =>
       context.addIssue({ code: "custom", path, message });
     for (const [key, names] of Object.entries({ classes, voteColumns })) {
@@ -99,8 +126,16 @@ export const configSchema = z
         seen.add(foldName(item));
       }
     }
-    if (positive !== undefined && !classes.some((item) => foldName(item) === foldName(positive)))
-      reject(["positive"], `${quoted(positive)} is not one of the classes, ${quotedList(classes)}`);
+    const known = new Set(classes.map(foldName));
+    const requireClass = (path: string[], item: string): void => {
+      if (!known.has(foldName(item))) reject(path, `${quoted(item)} is not one of the classes, ${quotedList(classes)}`);
+    };
+    if (positive !== undefined) requireClass(["positive"], positive);
+    for (const item of Object.keys(classBalance ?? {})) requireClass(["classBalance", item], item);
+    const balanceFault = classBalance && checkBalance(classBalance, classes.length);
+    if (balanceFault) reject(["classBalance"], balanceFault);
+    for (const [index, { from, to }] of dependencies.entries())
+      if (from === to) reject(["dependencies", index], `${quoted(from)} can't depend on itself`);
     const gold = fields.label ?? "label";
     const seenByLfs = [fields.id ?? "id", fields.text ?? "text", ...voteColumns];
     if (seenByLfs.some((column) => foldName(column) === foldName(gold)))
@@ -109,6 +144,15 @@ export const configSchema = z
         `Column ${quoted(gold)} holds the gold, so it can't also be the id, the text or a vote column`,
       );
   });
+
+function checkBalance(shares: Record<string, number>, classCount: number): string | undefined {
+  const { size } = new Set(Object.keys(shares).map(foldName));
+  if (size < Object.keys(shares).length) return "A class is listed twice, letter case aside";
+  const total = Number(sum(Object.values(shares)).toFixed(6));
+  if (size < classCount)
+    return total < 1 ? undefined : `The shares add up to ${total}, which leaves nothing for the other classes`;
+  return Math.abs(total - 1) < ROUNDING ? undefined : `The shares add up to ${total}, not to 1`;
+}
 
 export type Config = z.output<typeof configSchema>;
 export type ConfigFile = z.input<typeof configSchema>;

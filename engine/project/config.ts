@@ -78,7 +78,10 @@ function parseJson(text: string, locateOffset: (offset: number) => Location): No
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === "unrecognized_keys") {
-    const parent = issue.path.reduce((schema, key) => Object(schema.properties?.[String(key)]), configJsonSchema());
+    const parent = issue.path.reduce(
+      (schema, key) => Object(schema.items ?? schema.properties?.[String(key)]),
+      configJsonSchema(),
+    );
     const known = Object.entries(parent.properties ?? {});
     const owner = known.find(([, schema]) => Object.hasOwn(Object(schema).properties ?? {}, issue.keys[0]));
     const guess = owner

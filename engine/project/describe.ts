@@ -1,7 +1,9 @@
 // The words for figures and results that the editor and the command line share.
 import type { Estimate } from "../analysis/estimate.ts";
+import type { Doubt } from "../label-model/model.ts";
 import { counted, formatCount, percent } from "../wording.ts";
 import type { Written } from "./export.ts";
+import type { LabelScore } from "./label-score.ts";
 import type { RunSummary } from "./runs.ts";
 import type { LfFigures } from "./snapshot.ts";
 
@@ -35,6 +37,41 @@ export function describeFigures({
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** An interval wider than this is explained, with the gold that would bring it down to this. */
+const WIDE = 0.2;
+const Z_90 = 1.645;
+
+const DOUBTS: Record<Doubt, string> = {
+  "few-votes": "it casts few votes. A broader rule or more rows would narrow it",
+  "seldom-meets": "other LFs seldom vote on its rows. More LFs there would narrow it",
+  "shared-errors": "LFs can be wrong together, which votes alone can't show",
+  "little-gold": "few of its rows have gold",
+};
+
+/** Why an LF's interval is wide and what would narrow it; nothing where it isn't wide. */
+export function describeDoubt({ learnedAccuracy, doubt, votes }: LfFigures, useGold: boolean): string | undefined {
+  if (!learnedAccuracy || learnedAccuracy.high - learnedAccuracy.low <= WIDE) return undefined;
+  const { value, low, high } = learnedAccuracy;
+  const votesFor = (width: number): number => Math.max(0.09, value * (1 - value)) * ((2 * Z_90) / width) ** 2;
+  const needed = 5 * Math.ceil((votesFor(WIDE) - votesFor(high - low)) / 5);
+  const gold = `Gold on about ${needed} ${doubt === "little-gold" ? "more " : ""}of its rows would bring it to ±${50 * WIDE} points.`;
+  const remedy = !useGold
+    ? 'Gold would narrow it, but "useGold" is false.'
+    : needed <= votes
+      ? gold
+      : "Gold on its rows would narrow it.";
+  return `The interval is wide because ${DOUBTS[doubt]}. ${remedy}`;
+}
+
+export function describeLabelScore(
+  { rows, labelled, accuracy, f1, seen }: LabelScore,
+  positive: string | undefined,
+): string {
+  const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} that get no label count as wrong` : "";
+  const scores = `accuracy ${percent(accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(f1)}`;
+  return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
 }
 
 export function describeRun({ model, trainedOn, goldRows, alsoInTest, test, positive }: RunSummary): string[] {

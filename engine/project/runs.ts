@@ -3,9 +3,9 @@ import path from "node:path";
 import { globSync } from "tinyglobby";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import type { Scores } from "../analysis/scores.ts";
 import { type LearnerName, learners } from "../end-model/index.ts";
 import type { Predictor } from "../end-model/learner.ts";
-import type { Scores } from "../end-model/scores.ts";
 import { describeFileError } from "../files.ts";
 import { InputError } from "../problem.ts";
 import { quotedList } from "../wording.ts";
@@ -26,8 +26,8 @@ export interface RunRecord {
   /** Rows left out because the test set has their content. */
   alsoInTest: number;
   test: Scores | null;
-  labelModel: { name: string; prior: number[] };
-  lfs: { name: string; coverage: number; weight: number; learnedAccuracy: number | null }[];
+  labelModel: { name: string; summary: string; prior: number[] };
+  lfs: { name: string; coverage: number; learnedAccuracy: number | null }[];
   /** The files that the LFs were read from or read, relative to the project. */
   codeFiles: string[];
   warnings: string[];

@@ -1,21 +1,25 @@
-import { advise } from "../analysis/advice.ts";
+import { orderKeys } from "../analysis/canonical-order.ts";
 import type { Estimate } from "../analysis/estimate.ts";
 import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
 import { groupByGold } from "../label-model/evidence.ts";
 import { labelModels } from "../label-model/index.ts";
-import type { FittedLabelModel } from "../label-model/model.ts";
+import type { Doubt, Evidence, FittedLabelModel } from "../label-model/model.ts";
+import { findCopies } from "../label-model/structure/copies.ts";
+import { VoteIndex } from "../label-model/vote-index.ts";
 import { BrokenLfsError, describeProblem, InputError, type Problem } from "../problem.ts";
 import type { LfRun, RunResult } from "../runners/runner.ts";
 import { compareNames } from "../wording.ts";
+import { advise } from "./advise.ts";
 import type { LoadedConfig } from "./config.ts";
+import { positiveIndex } from "./config-schema.ts";
 import type { Dataset } from "./dataset.ts";
+import { declaredBalance, declaredDependencies, unknownLfs } from "./declared.ts";
 import type { Gold } from "./gold.ts";
 
 export interface LfFigures extends LfRun, CountedFigures {
   learnedAccuracy: Estimate | null;
-  /** What its vote adds to its class's score in the label model. */
-  weight: number;
+  doubt: Doubt;
 }
 
 export interface Loaded extends LoadedConfig {
@@ -33,7 +37,7 @@ export interface Snapshot extends Loaded {
   problems: Problem[];
   /** The files that the votes depend on, as absolute paths. */
   codeFiles: string[];
-  /** The LFs that `table`'s patterns refer to: the same ones, in name order. */
+  /** The LFs that `table`'s patterns refer to: the same ones, in a canonical order. */
   voters: LfRun[];
   table: PatternTable;
   /** For each row, the gold class that models may use, or -1. */
@@ -44,16 +48,23 @@ export interface Snapshot extends Loaded {
 export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Snapshot {
   const { config, dataset, gold } = loaded;
   const classCount = config.classes.length;
-  // In name order, so that moving an LF changes no digit of any figure.
-  const voters = run.lfs.toSorted((a, b) => compareNames(a.name, b.name));
-  const columns = voters.map(({ column }) => column);
-  const table = groupIntoPatterns(columns, dataset.rows.length, classCount);
   const usableGold = gold.classes.map((label, row) => (config.useGold && !dataset.alsoInTest.has(row) ? label : -1));
-  const labelModel = labelModels[config.labelModel].fit({
-    groups: groupByGold(table, usableGold),
-    lfCount: voters.length,
+  const voters = inCanonicalOrder(run.lfs, usableGold);
+  const names = voters.map(({ name }) => name);
+  const table = groupIntoPatterns(
+    voters.map(({ column }) => column),
+    dataset.rows.length,
     classCount,
-  });
+  );
+  const votes = new VoteIndex(groupByGold(table, usableGold), voters.length, classCount);
+  const evidence: Evidence = {
+    votes,
+    copies: findCopies(votes),
+    dependencies: declaredDependencies(config, names),
+    classBalance: declaredBalance(config),
+    positive: positiveIndex(config),
+  };
+  const labelModel = labelModels[config.labelModel].fit(evidence);
 
   const counter = new FigureCounter(table, dataset.corpusSize, gold.classes);
   const indexOf = new Map(voters.map((lf, index) => [lf, index]));
@@ -63,21 +74,24 @@ export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Sn
       ...lf,
       ...counter.of(lf.column),
       learnedAccuracy: labelModel.accuracies[index],
-      weight: labelModel.weights[index],
+      doubt: labelModel.doubts[index],
     };
   });
-  const advice = advise(
-    lfs.filter(({ state, errors }) => state === "fresh" && errors === 0),
-    {
-      classes: config.classes,
-      prior: labelModel.prior,
-      rowCount: dataset.corpusSize,
-      hasText: dataset.schema.text !== undefined,
-      hasEveryLf: lfs.every(({ state }) => state === "fresh") && !run.problems.some(blocksLabels),
-    },
+  const figures = { ...loaded, ...counter.totals(), lfs, codeFiles, voters, table, usableGold, labelModel };
+  const hasEveryLf = lfs.every(({ state }) => state === "fresh") && !run.problems.some(blocksLabels);
+  const advice = [...advise(figures, evidence, hasEveryLf), ...(hasEveryLf ? unknownLfs(loaded, names) : [])];
+  return { ...figures, problems: [...run.problems, ...advice, ...dataset.problems, ...gold.problems] };
+}
+
+/** So that moving or renaming an LF changes no figure. */
+function inCanonicalOrder(lfs: LfRun[], gold: Int16Array): LfRun[] {
+  const keys = orderKeys(
+    lfs.map(({ column }) => column),
+    gold,
   );
-  const problems = [...run.problems, ...advice, ...dataset.problems, ...gold.problems];
-  return { ...loaded, ...counter.totals(), lfs, problems, codeFiles, voters, table, usableGold, labelModel };
+  return [...lfs.keys()]
+    .sort((a, b) => keys[a] - keys[b] || compareNames(lfs[a].name, lfs[b].name))
+    .map((index) => lfs[index]);
 }
 
 export function blocksLabels({ severity, code }: Problem): boolean {
@@ -92,7 +106,9 @@ export function requireEveryLf({ problems, lfs, locate }: Snapshot): void {
     throw new InputError("The project has no LFs and no vote columns, so nothing votes.", locate("lfs"));
 }
 
-/** What was doubtful in the data files. It bears repeating beside every result made from them. */
-export function dataWarnings({ dataset, gold }: Snapshot): string[] {
-  return [...dataset.problems, ...gold.problems].map(describeProblem);
+/** What was doubtful in the config and the data files. It bears repeating beside every result made from them. */
+export function dataWarnings({ dataset, gold, problems }: Snapshot): string[] {
+  return [...problems.filter(({ code }) => code === "unknown-lf"), ...dataset.problems, ...gold.problems].map(
+    describeProblem,
+  );
 }

@@ -1,6 +1,6 @@
+import { score } from "../analysis/scores.ts";
 import { chooseLearner, type EndModelName, learners } from "../end-model/index.ts";
 import type { Example } from "../end-model/learner.ts";
-import { score } from "../end-model/scores.ts";
 import { relativePath } from "../files.ts";
 import { InputError } from "../problem.ts";
 import { checkpoint, mapInSteps, type Task } from "../task.ts";
@@ -55,11 +55,10 @@ export async function train(snapshot: Snapshot, options: TrainOptions, task: Tas
       alsoInTest: dataset.alsoInTest.size,
       classes,
       positive: positive === undefined ? null : classes[positive],
-      labelModel: { name: config.labelModel, prior: labelModel.prior },
-      lfs: lfs.map(({ name, coverage, weight, learnedAccuracy }) => ({
+      labelModel: { name: config.labelModel, summary: labelModel.summary, prior: labelModel.prior },
+      lfs: lfs.map(({ name, coverage, learnedAccuracy }) => ({
         name,
         coverage,
-        weight,
         learnedAccuracy: learnedAccuracy?.value ?? null,
       })),
       codeFiles: [...new Set(snapshot.codeFiles)].map((file) => relativePath(root, file)),

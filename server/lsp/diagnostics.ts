@@ -8,7 +8,11 @@ import { headOfLf, restOfLine } from "./places.ts";
 import { sitesOf } from "./sites.ts";
 
 const SOURCE = "LF Lens";
-const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning };
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  hint: DiagnosticSeverity.Hint,
+};
 
 export type OpenText = (file: string) => string[] | undefined;
 

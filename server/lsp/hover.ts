@@ -1,5 +1,5 @@
 import type { Hover, Position } from "vscode-languageserver";
-import { describeEstimate, describeFigures, describeGold } from "../../engine/project/describe.ts";
+import { describeDoubt, describeEstimate, describeFigures, describeGold } from "../../engine/project/describe.ts";
 import { rowsVotedOn } from "../../engine/project/lf-rows.ts";
 import type { LfFigures, Snapshot } from "../../engine/project/snapshot.ts";
 import { counted, excerpt, formatCount, percent } from "../../engine/wording.ts";
@@ -49,7 +49,7 @@ function fenced(lines: string[]): string {
 }
 
 function describeLf(lf: LfFigures, snapshot: Snapshot): string {
-  const { config, dataset } = snapshot;
+  const { config, dataset, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
   if (lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
   const classes = lf.polarity.map((index) => config.classes[index]).join(", ");
@@ -64,7 +64,7 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
           describeEstimate(lf.learnedAccuracy),
           "estimated share of its votes that are right, with a 90% interval",
         ]
-      : ["learned accuracy", "unknown", "neither another LF nor gold can tell yet"],
+      : ["learned accuracy", "unknown", "neither gold nor an LF that could disagree with it speaks of its rows"],
     lf.goldAccuracy
       ? ["gold accuracy", describeGold(lf.goldAccuracy), goldMeaning]
       : ["gold accuracy", "none", "it votes on no row with gold"],
@@ -78,7 +78,9 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
     `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, "row")}.`,
     lf.state === "stale" && "These figures are stale: they are from before the last edit.",
     figures.map(([name, value, meaning]) => `- ${name} **${value}**: ${meaning}`).join("\n"),
+    describeDoubt(lf, config.useGold),
     examples.length > 0 && fenced(examples),
+    `Label model: ${labelModel.summary}`,
   ]
     .filter(Boolean)
     .join("\n\n");

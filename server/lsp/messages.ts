@@ -19,6 +19,9 @@ export interface InitializationOptions {
 /** The command of every lens. */
 export const SHOW_ROWS = "lflens.showRows";
 
+/** Follows a quick fix that edits lflens.json, which takes effect once it is saved. Its argument is the file's URI. */
+export const SAVE_CONFIG = "lflens.saveConfig";
+
 export interface LensTarget {
   project: string;
   /** One LF, or all that one call makes. */
@@ -28,7 +31,7 @@ export interface LensTarget {
 export interface ProjectStatus {
   project: string;
   /** Missing until the first figures are in. */
-  totals?: { rows: number; lfs: number; coverage: number; conflict: number; errors: number };
+  totals?: { rows: number; lfs: number; coverage: number; conflict: number; errors: number; labelModel: string };
   /** Present while figures are being worked out. */
   progress?: Progress;
   /** Bad config or data. */

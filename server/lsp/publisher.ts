@@ -66,6 +66,7 @@ function statusOf({ root, snapshot, progress, failure }: LiveProject): ProjectSt
       lfs: snapshot.lfs.length,
       coverage: snapshot.coverage,
       conflict: snapshot.conflict,
+      labelModel: snapshot.labelModel.summary,
       errors: snapshot.problems.filter(({ severity }) => severity === "error").length,
     },
   };

@@ -1,5 +1,6 @@
 import path from "node:path";
 import {
+  CodeActionKind,
   createConnection,
   MessageType,
   ShowMessageNotification,
@@ -12,11 +13,12 @@ import { describeFigures } from "../../engine/project/describe.ts";
 import { rowsVotedOn } from "../../engine/project/lf-rows.ts";
 import type { Snapshot } from "../../engine/project/snapshot.ts";
 import { version } from "../../package.json";
+import { codeActionsFor } from "./code-actions.ts";
 import { hoverAt } from "./hover.ts";
 import { serveJobs } from "./jobs.ts";
 import { lensesFor } from "./lenses.ts";
 import type { Surroundings } from "./live-project.ts";
-import { type InitializationOptions, type LensTarget, RowsRequest, SHOW_ROWS } from "./messages.ts";
+import { type InitializationOptions, type LensTarget, RowsRequest, SAVE_CONFIG, SHOW_ROWS } from "./messages.ts";
 import { toPath, toUri } from "./places.ts";
 import { Publisher } from "./publisher.ts";
 import { Workspace } from "./workspace.ts";
@@ -56,7 +58,8 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
         codeLensProvider: {},
         hoverProvider: true,
-        executeCommandProvider: { commands: [SHOW_ROWS] },
+        executeCommandProvider: { commands: [SHOW_ROWS, SAVE_CONFIG] },
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -103,18 +106,21 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
     const rows = rowsVotedOn(snapshot, name, { offset, limit, contentLength: ROW_CONTENT_LENGTH });
     return { figures: describeFigures(lf), total: lf.votes, rows };
   });
-  // The extension shows a panel in place of this.
-  connection.onExecuteCommand(({ arguments: [target] = [] }) => {
+  connection.onCodeAction((params) =>
+    snapshots().flatMap((snapshot) => codeActionsFor(snapshot, params, (file) => workspace.linesOf(file))),
+  );
+  // The extension saves the file, or shows a panel, in place of these messages.
+  const show = (message: string): Promise<void> =>
+    connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+  connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
+    if (command === SAVE_CONFIG) return show(`The dependency takes effect once ${CONFIG_FILE} is saved.`);
     const { project, lfs } = target as LensTarget;
     const snapshot = snapshots().find(({ root }) => root === toPath(project));
     const lines = lfs.flatMap(({ name, figures }) => [
       `${name}: ${figures}`,
       ...(snapshot ? rowsVotedOn(snapshot, name, ROWS_IN_A_MESSAGE) : []).map(({ content }) => `  ${content}`),
     ]);
-    void connection.sendNotification(ShowMessageNotification.type, {
-      type: MessageType.Info,
-      message: lines.join("\n"),
-    });
+    return show(lines.join("\n"));
   });
   serveJobs(connection, workspace);
 

@@ -48,7 +48,8 @@ export class Workbench {
 
   /** Accepts what the step with this title proposes, or types `answer` first. */
   async answer(title, answer) {
-    await this.quickInput.locator(".quick-input-title", { hasText: title }).waitFor();
+    const step = this.quickInput.locator(".quick-input-title", { hasText: title });
+    await step.waitFor();
     const input = this.quickInput.locator("input").first();
     await this.quickInput.locator(".quick-input-progress.active").waitFor({ state: "hidden" });
     if (answer !== undefined) {
@@ -59,6 +60,14 @@ export class Workbench {
     }
     // Not `input.press`, which would hide a loss of focus.
     await this.keyboard.press("Enter");
+    // A file dialog that is still reading its folder drops the key.
+    const isGone = () =>
+      step.waitFor({ state: "hidden", timeout: 5000 }).then(
+        () => true,
+        () => false,
+      );
+    for (let tries = 0; answer !== undefined && tries < 6 && !(await isGone()); tries++)
+      await this.keyboard.press("Enter");
   }
 
   async goTo(line, column) {

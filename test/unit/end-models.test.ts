@@ -1,8 +1,8 @@
 import seedrandom from "seedrandom";
 import { describe, expect, test } from "vitest";
+import { score } from "../../engine/analysis/scores.ts";
 import { learners } from "../../engine/end-model/index.ts";
 import { crossEntropy } from "../../engine/end-model/logistic.ts";
-import { score } from "../../engine/end-model/scores.ts";
 
 const [NO, YES] = [
   [1, 0],

@@ -1,9 +1,10 @@
 import Table from "cli-table3";
-import { describeEstimate, describeGold } from "../../../engine/project/describe.ts";
+import { describeEstimate, describeGold, describeLabelScore } from "../../../engine/project/describe.ts";
+import { scoreLabels } from "../../../engine/project/label-score.ts";
 import type { Snapshot } from "../../../engine/project/snapshot.ts";
 import { counted, excerpt, formatCount, percent } from "../../../engine/wording.ts";
 import { projectCommand, snapshotOf } from "../in-project.ts";
-import { EXIT, print, tellProblems } from "../terminal.ts";
+import { EXIT, print, printable, tellProblems } from "../terminal.ts";
 
 export const statsCommand = projectCommand("stats", "show each LF's coverage, overlap, conflict and accuracy")
   .option("--json", "print JSON in place of a table")
@@ -14,11 +15,18 @@ export const statsCommand = projectCommand("stats", "show each LF's coverage, ov
     if (snapshot.problems.some(({ severity }) => severity === "error")) process.exitCode = EXIT.brokenLf;
   });
 
-function toJson({ dataset, coverage, conflict, lfs, problems, config }: Snapshot): object {
+function toJson(snapshot: Snapshot): object {
+  const { dataset, coverage, conflict, lfs, problems, config, labelModel } = snapshot;
   return {
     rows: dataset.corpusSize,
     coverage,
     conflict,
+    labelModel: {
+      name: config.labelModel,
+      summary: labelModel.summary,
+      prior: labelModel.prior,
+      gold: scoreLabels(snapshot),
+    },
     lfs: lfs.map((lf) => ({
       name: lf.name,
       file: lf.location?.file ?? null,
@@ -32,18 +40,20 @@ function toJson({ dataset, coverage, conflict, lfs, problems, config }: Snapshot
       learnedAccuracy: lf.learnedAccuracy,
       goldAccuracy: lf.goldAccuracy,
     })),
-    problems: problems.map(({ code, severity, message, location, lfs: names }) => ({
+    problems: problems.map(({ code, severity, message, location, lfs: names, dependency }) => ({
       code,
       severity,
       message,
       file: location?.file ?? null,
       line: location?.line ?? null,
       lfs: names,
+      dependency,
     })),
   };
 }
 
-function toTable({ dataset, coverage, conflict, lfs, config }: Snapshot): string {
+function toTable(snapshot: Snapshot): string {
+  const { dataset, coverage, conflict, lfs, config, labelModel } = snapshot;
   const table = new Table({
     head: ["LF", "votes for", "votes", "coverage", "overlap", "conflict", "learned accuracy", "gold accuracy"],
     colAligns: ["left", "left", "right", "right", "right", "right", "right", "right"],
@@ -59,5 +69,8 @@ function toTable({ dataset, coverage, conflict, lfs, config }: Snapshot): string
       lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",
     ]);
   const totals = `${counted(dataset.corpusSize, "row")} · ${counted(lfs.length, "LF")} · coverage ${percent(coverage)} · conflict ${percent(conflict)}`;
-  return lfs.length > 0 ? `${table.toString()}\n${totals}` : totals;
+  if (lfs.length === 0) return totals;
+  const score = scoreLabels(snapshot);
+  const scored = score ? [printable(describeLabelScore(score, config.positive))] : [];
+  return [table.toString(), totals, `Label model: ${labelModel.summary}`, ...scored].join("\n");
 }

@@ -3,7 +3,6 @@ import { checkpoint, type Task } from "../task.ts";
 /** Returns the loss at `point`, and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 
-const MOST_STEPS = 200;
 const REMEMBERED_STEPS = 6;
 const MOST_HALVINGS = 40;
 const TOLERANCE = 1e-6;
@@ -15,14 +14,38 @@ interface Step {
   curvature: number;
 }
 
-/** Limited-memory BFGS from the origin, for a smooth convex objective. It draws nothing at random. */
-export async function minimise(objective: Objective, size: number, task: Task): Promise<Float64Array> {
+export function minimise(objective: Objective, size: number, mostSteps: number): Float64Array {
+  const search = descend(objective, size, mostSteps);
+  for (;;) {
+    const { done, value } = search.next();
+    if (done) return value;
+  }
+}
+
+/** The same, with progress and Cancel. */
+export async function minimiseInSteps(
+  objective: Objective,
+  size: number,
+  mostSteps: number,
+  task: Task,
+  activity: string,
+): Promise<Float64Array> {
+  const search = descend(objective, size, mostSteps);
+  for (;;) {
+    const { done, value } = search.next();
+    if (done) return value;
+    await checkpoint(task, `${activity}, step ${value + 1}`);
+  }
+}
+
+/** Limited-memory BFGS from the origin, for a smooth convex objective. It yields its step before each evaluation. */
+function* descend(objective: Objective, size: number, mostSteps: number): Generator<number, Float64Array> {
   let point = new Float64Array(size);
   let gradient = new Float64Array(size);
   let loss = objective(point, gradient);
   const history: Step[] = [];
 
-  for (let step = 0; step < MOST_STEPS; step++) {
+  for (let step = 0; step < mostSteps; step++) {
     const direction = descentDirection(gradient, history);
     const slope = dot(gradient, direction);
     if (slope >= 0) break;
@@ -31,7 +54,7 @@ export async function minimise(objective: Objective, size: number, task: Task): 
     const nextGradient = new Float64Array(size);
     let nextLoss = loss;
     for (let halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
-      await checkpoint(task, `Fitting the end model, step ${step + 1}`);
+      yield step;
       const length = 2 ** -halvings;
       next.set(point);
       addScaled(next, length, direction);

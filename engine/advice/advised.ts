@@ -1,0 +1,12 @@
+import type { Estimate } from "../analysis/estimate.ts";
+import type { CountedFigures } from "../analysis/figures.ts";
+import type { VoteColumn } from "../analysis/votes.ts";
+import type { Location } from "../problem.ts";
+
+export interface AdvisedLf extends CountedFigures {
+  name: string;
+  /** Missing for a vote column. */
+  location?: Location;
+  column: VoteColumn;
+  learnedAccuracy: Estimate | null;
+}

@@ -1,0 +1,29 @@
+import type { VoteColumn } from "./votes.ts";
+
+const ROUNDS = 2;
+
+/**
+ * A key for each LF that depends on its votes and on those that share its rows, but on no name and no order. Sorted
+ * by it, the same votes give the same sums and the same random draws, however rows and LFs were listed.
+ */
+export function orderKeys(columns: VoteColumn[], gold: Int16Array): number[] {
+  let keys = columns.map(({ rows }) => rows.length);
+  for (let round = 0; round < ROUNDS; round++) {
+    const rowKeys = new Int32Array(gold);
+    for (const [lf, { rows, classes }] of columns.entries())
+      for (let vote = 0; vote < rows.length; vote++) rowKeys[rows[vote]] += mix(keys[lf], classes[vote]);
+    keys = columns.map(({ rows, classes }) => {
+      let key = 0;
+      for (let vote = 0; vote < rows.length; vote++) key = (key + mix(rowKeys[rows[vote]], classes[vote])) | 0;
+      return key;
+    });
+  }
+  return keys;
+}
+
+/** Scrambles two integers, so that sums of the results seldom collide. */
+function mix(key: number, classIndex: number): number {
+  const spread = Math.imul(key ^ Math.imul(classIndex + 1, 0x9e3779b1), 0x85ebca6b);
+  const folded = Math.imul(spread ^ (spread >>> 15), 0xc2b2ae35);
+  return folded ^ (folded >>> 16);
+}

@@ -1,0 +1,122 @@
+import { sum, toShares } from "../../analysis/arithmetic.ts";
+import { minimise } from "../../analysis/lbfgs.ts";
+import { Belief } from "../belief.ts";
+import type { Scorer, Scores } from "../scorer.ts";
+import type { VoteIndex } from "../vote-index.ts";
+import { damping } from "./weighted-vote.ts";
+
+const MOST_STEPS = 60;
+/** The standard deviation of each correction's prior, given much gold. */
+const SPREADS = { logScale: 0.8, offset: 1.3, classWeight: 1.3, stanceWeight: 2.5 };
+/** With this many gold rows the priors are half as wide, so that one odd row can't overturn an LF. */
+const HALF_FREE_AT = 30;
+/** A balance that only votes speak for is worth this many gold rows of each class. */
+const BALANCE_WORTH = 4;
+
+/** The gold rows' share of each class, drawn toward `balance` while they are few. */
+export function balanceWithGold({ groups, classCount }: VoteIndex, balance: number[]): number[] {
+  const rows = balance.map((share) => share * BALANCE_WORTH * classCount);
+  for (const { gold, count } of groups) if (gold >= 0) rows[gold] += count;
+  return toShares(rows);
+}
+
+/** A gold group, with what its votes add to the classes that they touch. */
+interface Example {
+  gold: number;
+  count: number;
+  classes: number[];
+  stances: number[];
+  added: [classIndex: number, weight: number][];
+}
+
+/**
+ * Corrects a model by logistic regression on the gold rows: one scale for its votes, an offset for each class, a
+ * weight for all votes for a class, and one for each stance. Each has a normal prior around no change, which
+ * `freedom` narrows.
+ */
+export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number): Scorer {
+  const { classCount, goldRows } = votes;
+  const examples = examplesOf(votes, scorer);
+  if (examples.length === 0) return scorer;
+  const first = { offset: 1, classWeight: 1 + classCount, stanceWeight: 1 + 2 * classCount };
+  const spreads = new Float64Array(first.stanceWeight + votes.stances.length)
+    .fill(SPREADS.logScale)
+    .fill(SPREADS.offset, first.offset)
+    .fill(SPREADS.classWeight, first.classWeight)
+    .fill(SPREADS.stanceWeight, first.stanceWeight)
+    .map((spread) => (spread * freedom * goldRows) / (goldRows + HALF_FREE_AT));
+
+  const correctionsAt = (point: Float64Array): Corrections => {
+    const values = point.map((value, index) => value * spreads[index]);
+    return {
+      scale: Math.exp(values[0]),
+      offsets: scorer.offsets.map((offset, classIndex) => offset + values[first.offset + classIndex]),
+      addWeights(classes, stances, scores) {
+        const share = damping(classes.length);
+        for (let vote = 0; vote < classes.length; vote++)
+          scores.add(
+            classes[vote],
+            share * (values[first.classWeight + classes[vote]] + values[first.stanceWeight + stances[vote]]),
+          );
+      },
+    };
+  };
+
+  const crossEntropy = (point: Float64Array, gradient: Float64Array): number => {
+    const { scale, offsets, addWeights } = correctionsAt(point);
+    const belief = new Belief(offsets);
+    let loss = sum(point.map((value) => value ** 2)) / 2;
+    gradient.fill(0);
+    for (const { gold, count, classes, stances, added } of examples) {
+      belief.clear();
+      for (const [classIndex, weight] of added) belief.add(classIndex, scale * weight);
+      addWeights(classes, stances, belief);
+      loss += count * (belief.settle() - belief.scoreOf(gold));
+      belief.keep(count);
+      gradient[first.offset + gold] -= count;
+      const error = (classIndex: number): number => count * (belief.of(classIndex) - Number(classIndex === gold));
+      for (const [classIndex, weight] of added) gradient[0] += error(classIndex) * scale * weight;
+      const share = damping(classes.length);
+      for (let vote = 0; vote < classes.length; vote++) {
+        gradient[first.classWeight + classes[vote]] += error(classes[vote]) * share;
+        gradient[first.stanceWeight + stances[vote]] += error(classes[vote]) * share;
+      }
+    }
+    for (const [classIndex, rows] of belief.rowsByClass().entries()) gradient[first.offset + classIndex] += rows;
+    for (const [index, spread] of spreads.entries()) gradient[index] = gradient[index] * spread + point[index];
+    return loss;
+  };
+
+  const steps = votes.rounds(MOST_STEPS, goldRows / votes.rows);
+  const { scale, offsets, addWeights } = correctionsAt(minimise(crossEntropy, spreads.length, steps));
+  return {
+    balance: scorer.balance,
+    offsets,
+    addVotes(pattern, scores) {
+      scorer.addVotes(pattern, { add: (classIndex, weight) => scores.add(classIndex, scale * weight) });
+      const { lfs, classes } = pattern;
+      addWeights(
+        classes,
+        lfs.map((lf, vote) => votes.stanceOf(lf, classes[vote])),
+        scores,
+      );
+    },
+  };
+}
+
+interface Corrections {
+  scale: number;
+  offsets: Float64Array;
+  addWeights(classes: number[], stances: number[], scores: Scores): void;
+}
+
+function examplesOf({ groups, stancesIn }: VoteIndex, scorer: Scorer): Example[] {
+  return groups.flatMap((group, index) => {
+    if (group.gold < 0 || group.lfs.length === 0) return [];
+    const added = new Map<number, number>();
+    scorer.addVotes(group, {
+      add: (classIndex, weight) => added.set(classIndex, (added.get(classIndex) ?? 0) + weight),
+    });
+    return { ...group, stances: stancesIn[index], added: [...added] };
+  });
+}

@@ -1,0 +1,120 @@
+import type { Pattern } from "../../analysis/patterns.ts";
+import type { Dependency, Evidence } from "../model.ts";
+import type { Scorer } from "../scorer.ts";
+import { LinkedSets } from "../structure/linked-sets.ts";
+import { VoteIndex } from "../vote-index.ts";
+
+/** What is to be expected of a joint vote: more, where the user says it fixes or reinforces; nothing, after a tie. */
+export type Standing = "vouched" | "tied";
+
+/**
+ * Rewrites each row's votes so that what is left can be counted vote by vote:
+ * - copies cast one vote, as the first of them;
+ * - a vote that another fixes is dropped;
+ * - dependent LFs cast one joint vote, for the class that most of them pick.
+ * Joint and fixing votes come from new sources, numbered after the LFs, whose accuracies are learned apart.
+ */
+export class JointVotes {
+  readonly votes: VoteIndex;
+  readonly standings = new Map<number, Standing>();
+  private readonly lfCount: number;
+  private readonly originals: Map<number, number>;
+  private readonly linksFrom = new Map<number, Dependency[]>();
+  private readonly families: LinkedSets;
+  private readonly newSources = new Map<string, number>();
+
+  constructor({ votes, copies, dependencies }: Pick<Evidence, "votes" | "copies" | "dependencies">) {
+    this.lfCount = votes.lfs.length;
+    this.originals = new Map(copies.flatMap((set) => set.map((lf) => [lf, set[0]])));
+    const links = dependencies
+      .map(({ kind, from, to }) => ({ kind, from: this.originals.get(from) ?? from, to: this.originals.get(to) ?? to }))
+      .filter(({ from, to }) => from !== to);
+    this.families = new LinkedSets(links.map(({ from, to }) => [from, to]));
+    // That two LFs avoid each other changes no vote's worth.
+    for (const link of links.filter(({ kind }) => kind !== "exclusive"))
+      this.linksFrom.set(link.from, [...(this.linksFrom.get(link.from) ?? []), link]);
+
+    const groups = this.isPlain ? undefined : votes.groups.map((group) => ({ ...group, ...this.rewrite(group) }));
+    this.votes = groups ? new VoteIndex(groups, this.lfCount + this.newSources.size, votes.classCount) : votes;
+  }
+
+  /** Whether two sources are tied by declared dependencies. */
+  areRelated(a: number, b: number): boolean {
+    return this.families.rootOf(a) === this.families.rootOf(b);
+  }
+
+  /** Makes a scorer of the rewritten votes into one of the LFs' own. */
+  restore(scorer: Scorer): Scorer {
+    return this.isPlain
+      ? scorer
+      : { ...scorer, addVotes: (pattern, scores) => scorer.addVotes(this.rewrite(pattern), scores) };
+  }
+
+  private get isPlain(): boolean {
+    return this.originals.size === 0 && this.linksFrom.size === 0;
+  }
+
+  private rewrite(pattern: Pattern): Pattern {
+    const cast = this.mergeCopies(pattern);
+    if (this.linksFrom.size > 0) this.applyDependencies(cast);
+    return { lfs: [...cast.keys()], classes: [...cast.values()], count: pattern.count };
+  }
+
+  private mergeCopies({ lfs, classes }: Pattern): Map<number, number> {
+    const cast = new Map<number, number>();
+    const byCopies = new Map<number, number[]>();
+    for (const [at, lf] of lfs.entries()) {
+      const original = this.originals.get(lf);
+      if (original === undefined) cast.set(lf, classes[at]);
+      else if (byCopies.has(original)) byCopies.get(original)?.push(classes[at]);
+      else byCopies.set(original, [classes[at]]);
+    }
+    for (const [original, voted] of byCopies) {
+      const { winner, isTie } = plurality(voted);
+      if (!isTie) cast.set(original, winner);
+    }
+    return cast;
+  }
+
+  private applyDependencies(cast: Map<number, number>): void {
+    const bothVote = ({ from, to }: Dependency): boolean => cast.has(from) && cast.has(to);
+    const agree = ({ from, to }: Dependency): boolean => cast.get(from) === cast.get(to);
+    const active = [...cast.keys()].flatMap((lf) => this.linksFrom.get(lf) ?? []).filter(bothVote);
+    const fixes = active.filter((link) => link.kind === "fixing" && !agree(link));
+    for (const { to } of fixes) cast.delete(to);
+
+    const remaining = active.filter(bothVote);
+    const reinforcements = remaining.filter((link) => link.kind === "reinforcing" && agree(link));
+    const vouching = new Set([...fixes, ...reinforcements].map(({ from }) => from).filter((lf) => cast.has(lf)));
+    const blocs = new LinkedSets(remaining.map(({ from, to }) => [from, to])).sets();
+    const loneFixers = [...vouching].filter((lf) => !blocs.some((bloc) => bloc.includes(lf)));
+    for (const bloc of [...blocs, ...loneFixers.map((lf) => [lf])]) {
+      const { winner, isTie } = plurality(bloc.map((lf) => cast.get(lf) as number));
+      const backers = bloc.filter((lf) => cast.get(lf) === winner);
+      const standing = isTie ? "tied" : backers.some((lf) => vouching.has(lf)) ? "vouched" : undefined;
+      for (const lf of bloc) cast.delete(lf);
+      cast.set(this.sourceFor(backers, bloc.length - backers.length, standing), winner);
+    }
+  }
+
+  /** A large family has too many subsets to learn each, so its larger blocs are told apart only by size. */
+  private sourceFor(backers: number[], opponents: number, standing: Standing | undefined): number {
+    const key = [standing, opponents, backers.length, backers[0], backers.length === 2 && backers[1]].join();
+    let source = this.newSources.get(key);
+    if (source === undefined) {
+      source = this.lfCount + this.newSources.size;
+      this.newSources.set(key, source);
+      this.families.join(source, backers[0]);
+      if (standing) this.standings.set(source, standing);
+    }
+    return source;
+  }
+}
+
+/** The class with the most votes; of several, the first. */
+function plurality(classes: number[]): { winner: number; isTie: boolean } {
+  const counts = new Map<number, number>();
+  for (const classIndex of classes) counts.set(classIndex, (counts.get(classIndex) ?? 0) + 1);
+  const [first, second] = [...counts].sort(([, a], [, b]) => b - a);
+  return { winner: first[0], isTie: first[1] === second?.[1] };
+}

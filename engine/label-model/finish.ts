@@ -1,0 +1,43 @@
+import { mostProbable } from "../analysis/probability.ts";
+import { percent } from "../wording.ts";
+import { learnAccuracies, type Worth } from "./accuracy.ts";
+import { Belief } from "./belief.ts";
+import { decideWithThreshold, type Prospect, thresholdForF1 } from "./decision.ts";
+import type { Evidence, FittedLabelModel } from "./model.ts";
+import { probabilitiesOf, type Scorer } from "./scorer.ts";
+
+/** Over this many gold rows, the threshold moves from ½ to where F1 is expected to be highest. */
+const GOLD_FOR_THRESHOLD = 10;
+
+/** Works out the accuracies and the decision that follow from a fitted scorer. */
+export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary: string): FittedLabelModel {
+  const { votes, copies, positive } = evidence;
+  const believedRight = new Float64Array(votes.lfs.length);
+  const prospects: Prospect[] = [];
+  const belief = new Belief(scorer.offsets);
+  for (const group of votes.groups) {
+    const { lfs, classes, count, gold } = group;
+    if (lfs.length === 0 || gold >= 0) continue;
+    belief.consider(scorer, group);
+    for (let vote = 0; vote < lfs.length; vote++) believedRight[lfs[vote]] += count * belief.of(classes[vote]);
+    if (positive !== undefined) prospects.push({ probability: belief.of(positive), count });
+  }
+
+  const fitted: FittedLabelModel = {
+    ...learnAccuracies(votes, copies, believedRight, worth),
+    summary,
+    prior: scorer.balance,
+    probabilities: (pattern) =>
+      pattern.lfs.length === 0 ? Float64Array.from(scorer.balance) : probabilitiesOf(scorer, pattern),
+    decide: mostProbable,
+  };
+  // A threshold is only as good as the probabilities, and these need gold or a known balance to be trusted that far.
+  const trust = evidence.classBalance ? 1 : Math.min(1, votes.goldRows / GOLD_FOR_THRESHOLD);
+  if (positive === undefined || trust === 0 || prospects.length === 0) return fitted;
+  const threshold = 0.5 + trust * (thresholdForF1(prospects) - 0.5);
+  return {
+    ...fitted,
+    summary: `${summary} To aim at F1, a row is positive above a probability of ${percent(threshold, 0)}.`,
+    decide: (probabilities) => decideWithThreshold(probabilities, positive, threshold),
+  };
+}

@@ -1,0 +1,85 @@
+import { logit, toShares } from "../analysis/arithmetic.ts";
+import { worthUpTo } from "./accuracy.ts";
+import { Belief } from "./belief.ts";
+import { finish } from "./finish.ts";
+import type { Evidence, LabelModel, RowGroup } from "./model.ts";
+import { logsOf, type Scorer } from "./scorer.ts";
+import type { VoteIndex } from "./vote-index.ts";
+
+const MOST_ROUNDS = 200;
+const SETTLED = 1e-5;
+/** Before any evidence, an LF is as if right on 70% of 3 votes. This also keeps every weight finite. */
+const START = { accuracy: 0.7, votes: 3 };
+const ROWS_ADDED_TO_EACH_CLASS = 5;
+
+/** For models that take LFs to be independent without a test. */
+export const UNTESTED_WORTH = worthUpTo(15);
+
+/** The independent model of Data Programming (Ratner et al., 2016): one accuracy for each LF. */
+export const independent: LabelModel = {
+  fit: (evidence) =>
+    finish(
+      evidence,
+      fitIndependent(evidence),
+      UNTESTED_WORTH,
+      "The independent model: one accuracy for each LF, as if LFs erred independently.",
+    ),
+};
+
+/** By expectation-maximisation. An LF's chance of voting is its coverage, and drops out of the probabilities. */
+export function fitIndependent({ votes, classBalance }: Pick<Evidence, "votes" | "classBalance">): Scorer {
+  let weights = votes.lfs.map(() => weightFor(START.accuracy, votes.classCount));
+  let scorer = weighing(weights, classBalance ?? toShares(new Float64Array(votes.classCount), 1));
+  for (let round = 0; round < votes.rounds(MOST_ROUNDS); round++) {
+    const { accuracies, balance } = expect(votes, scorer);
+    const before = weights;
+    weights = accuracies.map((accuracy) => weightFor(accuracy, votes.classCount));
+    scorer = weighing(weights, classBalance ?? balance);
+    if (weights.every((weight, lf) => Math.abs(weight - before[lf]) < SETTLED)) break;
+  }
+  return scorer;
+}
+
+export function smoothedAccuracy(right: number, votes: number): number {
+  return (right + START.accuracy * START.votes) / (votes + START.votes);
+}
+
+export function smoothedBalance(rowsByClass: Float64Array): number[] {
+  return toShares(rowsByClass, ROWS_ADDED_TO_EACH_CLASS);
+}
+
+/** A wrong vote goes to any other class alike. */
+export function weightFor(accuracy: number, classCount: number): number {
+  return logit(accuracy) + Math.log(classCount - 1);
+}
+
+export function weighing(weights: number[], balance: number[]): Scorer {
+  return {
+    balance,
+    offsets: logsOf(balance),
+    addVotes({ lfs, classes }, scores) {
+      for (let vote = 0; vote < lfs.length; vote++) scores.add(classes[vote], weights[lfs[vote]]);
+    },
+  };
+}
+
+/** The accuracies and the class balance that follow from `scorer`. `visit` sees each group's belief. */
+export function expect(
+  votes: VoteIndex,
+  scorer: Scorer,
+  visit?: (group: RowGroup, belief: Belief) => void,
+): { accuracies: number[]; balance: number[] } {
+  const right = new Float64Array(votes.lfs.length);
+  const belief = new Belief(scorer.offsets);
+  for (const group of votes.groups) {
+    const { lfs, classes, count, gold } = group;
+    belief.consider(scorer, group);
+    visit?.(group, belief);
+    if (lfs.length > 0 || gold >= 0) belief.keep(count);
+    for (let vote = 0; vote < lfs.length; vote++) right[lfs[vote]] += count * belief.of(classes[vote]);
+  }
+  return {
+    accuracies: votes.lfs.map((tally, lf) => smoothedAccuracy(right[lf], tally.votes)),
+    balance: smoothedBalance(belief.rowsByClass()),
+  };
+}

@@ -1,0 +1,33 @@
+/** Items joined into sets, each named by its lowest member. */
+export class LinkedSets {
+  private readonly parents = new Map<number, number>();
+
+  constructor(links: Iterable<[number, number]> = []) {
+    for (const [a, b] of links) this.join(a, b);
+  }
+
+  rootOf(item: number): number {
+    let root = item;
+    for (let parent = this.parents.get(root); parent !== undefined; parent = this.parents.get(root)) root = parent;
+    if (root !== item) this.parents.set(item, root);
+    return root;
+  }
+
+  /** Returns whether they were apart. */
+  join(a: number, b: number): boolean {
+    const [first, second] = [this.rootOf(a), this.rootOf(b)];
+    if (first !== second) this.parents.set(Math.max(first, second), Math.min(first, second));
+    return first !== second;
+  }
+
+  /** The sets of two or more, each in ascending order. */
+  sets(): number[][] {
+    const sets = new Map<number, number[]>();
+    for (const item of [...this.parents.keys()].sort((a, b) => a - b)) {
+      const root = this.rootOf(item);
+      if (!sets.has(root)) sets.set(root, [root]);
+      sets.get(root)?.push(item);
+    }
+    return [...sets.values()];
+  }
+}

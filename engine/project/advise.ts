@@ -1,0 +1,43 @@
+import { neverVotes, oneClass } from "../advice/coverage.ts";
+import { hintAt } from "../advice/dependent.ts";
+import { duplicates } from "../advice/duplicates.ts";
+import { worseThanChance } from "../advice/worse-than-chance.ts";
+import { toShares } from "../analysis/arithmetic.ts";
+import type { Evidence } from "../label-model/model.ts";
+import { findDependencies } from "../label-model/structure/dependencies.ts";
+import type { Problem } from "../problem.ts";
+import type { LfFigures, Snapshot } from "./snapshot.ts";
+
+/**
+ * Warnings and hints about LFs that run, but don't help as much as their author thinks.
+ * Without `hasEveryLf`, some are broken or running, and nothing is said of them all.
+ */
+export function advise(snapshot: Omit<Snapshot, "problems">, evidence: Evidence, hasEveryLf: boolean): Problem[] {
+  const { config, dataset, gold, voters, labelModel } = snapshot;
+  const { votes, copies } = evidence;
+  const lfs = snapshot.lfs.filter(({ state, errors }) => state === "fresh" && errors === 0);
+  const byName = new Map(lfs.map((lf) => [lf.name, lf]));
+  const indexOf = new Map(voters.map(({ name }, index) => [name, index]));
+  const soundLf = (index: number): LfFigures | undefined => byName.get(voters[index].name);
+
+  const goldCounts = new Float64Array(config.classes.length);
+  for (const label of gold.classes) if (label >= 0) goldCounts[label]++;
+  const balances = { learned: labelModel.prior, gold: toShares(goldCounts, 1) };
+  const { isPanel } = votes;
+  return [
+    ...lfs.flatMap((lf) => [
+      ...neverVotes(lf, dataset.corpusSize, dataset.schema.text !== undefined),
+      ...worseThanChance(lf, balances),
+    ]),
+    ...duplicates(lfs, {
+      setOf: new Map(copies.flatMap((set, index) => set.map((lf) => [voters[lf].name, index]))),
+      areMerged: config.labelModel === "auto",
+      mayBeWorker: (name) => isPanel || votes.picksAmongAll(indexOf.get(name) as number),
+    }),
+    ...(hasEveryLf ? oneClass(lfs, config.classes) : []),
+    ...findDependencies(evidence).flatMap((found) => {
+      const [from, to] = [soundLf(found.from), soundLf(found.to)];
+      return from && to ? hintAt(found, from, to) : [];
+    }),
+  ];
+}

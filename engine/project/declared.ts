@@ -1,0 +1,40 @@
+// What lflens.json declares of the votes, in the label model's terms.
+import { sum, toShares } from "../analysis/arithmetic.ts";
+import type { Dependency } from "../label-model/model.ts";
+import { type Problem, problem } from "../problem.ts";
+import { compareNames, didYouMean, foldName, quoted } from "../wording.ts";
+import type { LoadedConfig } from "./config.ts";
+import type { Config } from "./config-schema.ts";
+
+/** Classes that are left out share what remains. */
+export function declaredBalance({ classes, classBalance }: Config): number[] | undefined {
+  if (!classBalance) return undefined;
+  const shares = new Map(Object.entries(classBalance).map(([name, share]) => [foldName(name), share]));
+  const each = (1 - sum(shares.values())) / (classes.length - shares.size);
+  return toShares(classes.map((name) => shares.get(foldName(name)) ?? each));
+}
+
+/** Those between LFs that exist, as indexes into `names`: each once, in an order that the config's doesn't change. */
+export function declaredDependencies({ dependencies }: Config, names: string[]): Dependency[] {
+  const indexOf = new Map(names.map((name, index) => [name, index]));
+  const byKey = new Map<string, Dependency>();
+  for (const { kind, ...named } of dependencies) {
+    const ends = [named.from, named.to].flatMap((name) => indexOf.get(name) ?? []);
+    if (ends.length < 2) continue;
+    const [from, to] = kind === "similar" || kind === "exclusive" ? ends.sort((a, b) => a - b) : ends;
+    byKey.set(`${from} ${to} ${kind}`, { kind, from, to });
+  }
+  return [...byKey].sort(([a], [b]) => compareNames(a, b)).map(([, dependency]) => dependency);
+}
+
+export function unknownLfs({ config, locate }: LoadedConfig, names: string[]): Problem[] {
+  const known = new Set(names);
+  return config.dependencies.flatMap((dependency, index) =>
+    (["from", "to"] as const)
+      .filter((end) => !known.has(dependency[end]))
+      .map((end) => {
+        const message = `No LF is named ${quoted(dependency[end])}, so this dependency is left out.${didYouMean(dependency[end], names)}`;
+        return problem("unknown-lf", message, locate("dependencies", index, end));
+      }),
+  );
+}
