@@ -17,6 +17,10 @@ export function logit(share: number): number {
   return Math.log(share / (1 - share));
 }
 
+export function evenShares(count: number): number[] {
+  return new Array<number>(count).fill(1 / count);
+}
+
 /** Counts as shares of their total, after `extra` is added to each. */
 export function toShares(counts: ArrayLike<number>, extra = 0): number[] {
   const padded = Array.from(counts, (count) => count + extra);

@@ -1,5 +1,5 @@
-import { sum, toShares } from "../analysis/arithmetic.ts";
-import { certainly, softmax } from "../analysis/probability.ts";
+import { evenShares, sum } from "../analysis/arithmetic.ts";
+import { softmax } from "../analysis/probability.ts";
 import { finish } from "./finish.ts";
 import { fitIndependent, smoothedAccuracy, smoothedBalance, UNTESTED_WORTH, weighing } from "./independent.ts";
 import type { Evidence, LabelModel } from "./model.ts";
@@ -7,11 +7,14 @@ import { logsOf, probabilitiesOf, type Scorer } from "./scorer.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
 /** Crowds settle soon. A few weak LFs take long, but their rounds cost little. */
-const ROUNDS = { usual: 40, most: 500 };
+const ROUNDS = { forCrowds: 20, early: 40, most: 500 };
 const SETTLED = 5e-5;
 /** Each row of a confusion matrix starts as this many votes that follow the LF's overall accuracy. */
 const ROW_PRIOR = 2;
-/** With three classes or more, free matrices let neighbouring classes drift into each other. This share of every weight comes from the overall accuracy. */
+/**
+ * With three classes or more, free matrices let neighbouring classes drift into each other. So this share of every
+ * weight comes from the overall accuracy.
+ */
 const ANCHOR = 0.25;
 const LIMITS = { classes: 20, work: 3e7 };
 
@@ -32,12 +35,6 @@ export function canFitConfusions({ classCount, size }: VoteIndex): boolean {
   return classCount <= LIMITS.classes && size * classCount <= LIMITS.work;
 }
 
-/** The rows of each true class that are expected: among all rows, and among each stance's. */
-interface Counts {
-  all: Float64Array;
-  byStance: Float64Array[];
-}
-
 export interface Course {
   /** In place of a plain vote. */
   start?: Scorer;
@@ -45,37 +42,44 @@ export interface Course {
   stopsEarly?: boolean;
 }
 
+/** The rows of each true class that are expected: among all rows, and at stance × classes + class. */
+interface Counts {
+  all: Float64Array;
+  byStance: Float64Array;
+}
+
 /** By expectation-maximisation. */
 export function fitConfusions(
   { votes, classBalance }: Pick<Evidence, "votes" | "classBalance">,
-  { start, stopsEarly }: Course = {},
+  { start = plainVote(votes), stopsEarly }: Course = {},
 ): Scorer {
-  const plainVote = (): Scorer =>
-    weighing(
-      votes.lfs.map(() => 1),
-      toShares(new Float64Array(votes.classCount), 1),
-    );
-  const first = start ?? plainVote();
-  let counts = countRows(votes, (group) => probabilitiesOf(first, votes.groups[group]));
+  const { classCount, groups, stances, stancesIn } = votes;
+  let counts = countRows(votes, (group) => probabilitiesOf(start, groups[group]));
   let matrices = estimateMatrices(votes, counts, classBalance);
   const rounds = Math.max(
-    votes.rounds(ROUNDS.usual, votes.classCount),
-    stopsEarly ? 0 : votes.rounds(ROUNDS.most, 10 * votes.classCount),
+    votes.rounds(ROUNDS.forCrowds, classCount),
+    votes.rounds(stopsEarly ? ROUNDS.early : ROUNDS.most, 15 * classCount),
   );
   for (let round = 0; round < rounds; round++) {
     const { offsets, weights } = matrices;
     const scores = offsets.slice();
     const before = counts.byStance;
     counts = countRows(votes, (group) => {
-      scores.set(offsets);
-      for (const stance of votes.stancesIn[group])
-        for (let truth = 0; truth < scores.length; truth++) scores[truth] += weights[stance][truth];
+      const own = stancesIn[group];
+      for (let truth = 0; truth < classCount; truth++) {
+        let score = offsets[truth];
+        for (let vote = 0; vote < own.length; vote++) score += weights[own[vote] * classCount + truth];
+        scores[truth] = score;
+      }
       return softmax(scores);
     });
     matrices = estimateMatrices(votes, counts, classBalance);
-    const moved = ({ classIndex, votes: size }: VoteIndex["stances"][number], stance: number): boolean =>
-      Math.abs(counts.byStance[stance][classIndex] - before[stance][classIndex]) > SETTLED * size;
-    if (!votes.stances.some(moved)) break;
+    if (
+      counts.byStance.every(
+        (rows, at) => Math.abs(rows - before[at]) <= SETTLED * stances[Math.floor(at / classCount)].votes,
+      )
+    )
+      break;
   }
 
   const { balance, offsets, weights } = matrices;
@@ -84,11 +88,15 @@ export function fitConfusions(
     offsets,
     addVotes({ lfs, classes }, scores) {
       for (let vote = 0; vote < lfs.length; vote++) {
-        const row = weights[votes.stanceOf(lfs[vote], classes[vote])];
-        for (let truth = 0; truth < row.length; truth++) scores.add(truth, row[truth]);
+        const first = votes.stanceOf(lfs[vote], classes[vote]) * classCount;
+        for (let truth = 0; truth < classCount; truth++) scores.add(truth, weights[first + truth]);
       }
     },
   };
+}
+
+function plainVote({ lfs, classCount }: VoteIndex): Scorer {
+  return weighing(new Array<number>(lfs.length).fill(1), evenShares(classCount));
 }
 
 function countRows(
@@ -96,13 +104,16 @@ function countRows(
   believe: (group: number) => Float64Array,
 ): Counts {
   const all = new Float64Array(classCount);
-  const byStance = stances.map(() => new Float64Array(classCount));
+  const byStance = new Float64Array(stances.length * classCount);
   for (let group = 0; group < groups.length; group++) {
     const { count, gold } = groups[group];
-    const belief = gold < 0 ? believe(group) : Float64Array.from(certainly(gold, classCount));
-    for (let truth = 0; truth < classCount; truth++) all[truth] += count * belief[truth];
-    for (const stance of stancesIn[group])
-      for (let truth = 0; truth < classCount; truth++) byStance[stance][truth] += count * belief[truth];
+    const own = stancesIn[group];
+    const belief = gold < 0 ? believe(group) : undefined;
+    for (let truth = 0; truth < classCount; truth++) {
+      const rows = count * (belief ? belief[truth] : Number(truth === gold));
+      all[truth] += rows;
+      for (let vote = 0; vote < own.length; vote++) byStance[own[vote] * classCount + truth] += rows;
+    }
   }
   return { all, byStance };
 }
@@ -111,37 +122,32 @@ function estimateMatrices(
   votes: VoteIndex,
   { all, byStance }: Counts,
   classBalance: number[] | undefined,
-): { balance: number[]; offsets: Float64Array; weights: Float64Array[] } {
+): { balance: number[]; offsets: Float64Array; weights: Float64Array } {
   const { classCount } = votes;
   const balance = classBalance ?? smoothedBalance(all);
   const offsets = logsOf(balance);
-  const weights: Float64Array[] = new Array(votes.stances.length);
-  const anchor = classCount > 2 ? ANCHOR : 0;
+  const weights = new Float64Array(byStance.length);
   for (const [lf, tally] of votes.lfs.entries()) {
-    const stances = [...tally.stances];
-    const accuracy = smoothedAccuracy(sum(stances.map(([voted, stance]) => byStance[stance][voted])), tally.votes);
-    const overall = (voted: number, truth: number): number =>
-      voted === truth ? accuracy : (1 - accuracy) / (classCount - 1);
-    const cell = (voted: number, stance: number, truth: number): number =>
-      byStance[stance][truth] + ROW_PRIOR * overall(voted, truth);
-    const votedOn = all.map((_, truth) => sum(stances.map(([, stance]) => byStance[stance][truth])));
-
-    if (votes.picksAmongAll(lf)) {
-      // Which rows a worker was given says nothing of them, so only its answers count.
-      for (const [voted, stance] of stances)
-        weights[stance] = votedOn.map(
-          (rows, truth) =>
-            (1 - anchor) * Math.log(cell(voted, stance, truth) / (rows + ROW_PRIOR)) +
-            anchor * Math.log(overall(voted, truth)),
-        );
-      continue;
+    const stances = [...tally.stances].map(([voted, stance]) => ({ voted, first: stance * classCount }));
+    const accuracy = smoothedAccuracy(sum(stances.map(({ voted, first }) => byStance[first + voted])), tally.votes);
+    // Which rows a worker was given says nothing of them. For a rule, whether it votes is the signal.
+    const isRule = !votes.picksAmongAll(lf);
+    const anchor = classCount > 2 && !isRule ? ANCHOR : 0;
+    for (let truth = 0; truth < classCount; truth++) {
+      const overall = (voted: number): number => (voted === truth ? accuracy : (1 - accuracy) / (classCount - 1));
+      let [votedOn, added] = [0, 0];
+      for (const { voted, first } of stances) {
+        votedOn += byStance[first + truth];
+        added += ROW_PRIOR * overall(voted);
+      }
+      // Every row starts as if each rule abstained, and a vote takes that back.
+      const whole = (isRule ? Math.max(0, all[truth] - votedOn) : votedOn) + ROW_PRIOR;
+      if (isRule) offsets[truth] += Math.log(whole / (whole + votedOn + added));
+      for (const { voted, first } of stances) {
+        const share = (byStance[first + truth] + ROW_PRIOR * overall(voted)) / whole;
+        weights[first + truth] = (1 - anchor) * Math.log(share) + anchor * Math.log(overall(voted));
+      }
     }
-    // For a rule, whether it votes is the signal. Every row starts as if it abstained, and a vote takes that back.
-    const abstained = all.map((rows, truth) => Math.max(0, rows - votedOn[truth]) + ROW_PRIOR);
-    for (const [truth, rows] of abstained.entries())
-      offsets[truth] += Math.log(rows / (rows + sum(stances.map(([voted, stance]) => cell(voted, stance, truth)))));
-    for (const [voted, stance] of stances)
-      weights[stance] = abstained.map((rows, truth) => Math.log(cell(voted, stance, truth) / rows));
   }
   return { balance, offsets, weights };
 }

@@ -11,7 +11,7 @@ export interface Prospect {
 const OPTIMISM = 1.5;
 
 /**
- * The threshold with the highest expected F1, which is half of that F1 (Lipton, Elkan and Naryanaswamy, 2014).
+ * The threshold with the highest expected F1, which is half of that F1 (Lipton, Elkan and Narayanaswamy, 2014).
  * It uses every row's probability, so it is far steadier than one picked on a few gold rows.
  */
 export function thresholdForF1(prospects: Prospect[]): number {

@@ -1,5 +1,22 @@
 import type { PatternTable } from "../analysis/patterns.ts";
-import type { RowGroup } from "./model.ts";
+import type { Declared, Evidence, RowGroup } from "./model.ts";
+import { findCopies } from "./structure/copies.ts";
+import { knownLinks } from "./structure/linked-sets.ts";
+import { PairCounter } from "./structure/pairs.ts";
+import { fitSkills } from "./structure/skills.ts";
+import type { VoteIndex } from "./vote-index.ts";
+
+export function gatherEvidence(votes: VoteIndex, declared: Declared): Evidence {
+  const counter = new PairCounter(votes);
+  const copies = findCopies(counter);
+  const linked = knownLinks({ copies, ...declared });
+  const extras = new Set(copies.flatMap((set) => set.slice(1)));
+  const skills = fitSkills(
+    counter,
+    (a, b) => !extras.has(a) && !extras.has(b) && linked.rootOf(a) !== linked.rootOf(b),
+  );
+  return { ...declared, votes, copies, skills };
+}
 
 /** Splits each pattern's rows by their gold class. */
 export function groupByGold({ patterns, ofRow }: PatternTable, gold: Int16Array): RowGroup[] {

@@ -1,4 +1,4 @@
-import { logit, toShares } from "../analysis/arithmetic.ts";
+import { evenShares, logit, toShares } from "../analysis/arithmetic.ts";
 import { worthUpTo } from "./accuracy.ts";
 import { Belief } from "./belief.ts";
 import { finish } from "./finish.ts";
@@ -29,7 +29,7 @@ export const independent: LabelModel = {
 /** By expectation-maximisation. An LF's chance of voting is its coverage, and drops out of the probabilities. */
 export function fitIndependent({ votes, classBalance }: Pick<Evidence, "votes" | "classBalance">): Scorer {
   let weights = votes.lfs.map(() => weightFor(START.accuracy, votes.classCount));
-  let scorer = weighing(weights, classBalance ?? toShares(new Float64Array(votes.classCount), 1));
+  let scorer = weighing(weights, classBalance ?? evenShares(votes.classCount));
   for (let round = 0; round < votes.rounds(MOST_ROUNDS); round++) {
     const { accuracies, balance } = expect(votes, scorer);
     const before = weights;

@@ -1,3 +1,4 @@
+import { evenShares } from "../analysis/arithmetic.ts";
 import type { Pattern } from "../analysis/patterns.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { learnAccuracies, worthUpTo } from "./accuracy.ts";
@@ -11,7 +12,7 @@ const RIGHT_WHEN_ALONE = 0.75;
 export const majority: LabelModel = {
   fit({ votes, copies, classBalance }) {
     const { groups, classCount } = votes;
-    const prior = classBalance ?? new Array<number>(classCount).fill(1 / classCount);
+    const prior = classBalance ?? evenShares(classCount);
     const probabilities = ({ classes }: Pattern): Float64Array => {
       if (classes.length === 0) return Float64Array.from(prior);
       const counts = new Float64Array(classCount);

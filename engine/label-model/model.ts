@@ -1,5 +1,6 @@
 import type { Estimate } from "../analysis/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import type { Skills } from "./structure/skills.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
 /** Rows with the same votes and the same gold. */
@@ -17,14 +18,20 @@ export interface Dependency<Lf = number> {
   to: Lf;
 }
 
-/** All that a label model may learn from. LFs and groups come in a canonical order. */
-export interface Evidence {
-  votes: VoteIndex;
-  /** Sets of LFs that repeat each other. */
-  copies: number[][];
+/** What the user has said of the LFs and the classes. */
+export interface Declared {
   dependencies: Dependency[];
   classBalance?: number[];
   positive?: number;
+}
+
+/** All that a label model may learn from. LFs and groups come in a canonical order. */
+export interface Evidence extends Declared {
+  votes: VoteIndex;
+  /** Sets of LFs that repeat each other. */
+  copies: number[][];
+  /** Fitted to the pairs that are neither copies nor declared. */
+  skills: Skills;
 }
 
 /** What most widens the interval of a learned accuracy. */

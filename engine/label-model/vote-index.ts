@@ -60,7 +60,8 @@ export class VoteIndex {
   /** Crowd workers, models and LLMs make a panel; keyword rules don't. */
   get isPanel(): boolean {
     const members = this.lfs.filter((_, lf) => this.picksAmongAll(lf));
-    return members.length >= PANEL.lfs && sum(members.map(({ votes }) => votes)) >= PANEL.share * sum(this.votesFor);
+    const proven = members.filter(({ stances }) => stances.size > 1);
+    return proven.length >= PANEL.lfs && sum(members.map(({ votes }) => votes)) >= PANEL.share * sum(this.votesFor);
   }
 
   /** How many rounds an iterative fit may take, where each costs `stepsPerVote`. */

@@ -2,10 +2,10 @@ import { orderKeys } from "../analysis/canonical-order.ts";
 import type { Estimate } from "../analysis/estimate.ts";
 import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
-import { groupByGold } from "../label-model/evidence.ts";
+import { gatherEvidence, groupByGold } from "../label-model/evidence.ts";
 import { labelModels } from "../label-model/index.ts";
-import type { Doubt, Evidence, FittedLabelModel } from "../label-model/model.ts";
-import { findCopies } from "../label-model/structure/copies.ts";
+import type { Doubt, FittedLabelModel } from "../label-model/model.ts";
+
 import { VoteIndex } from "../label-model/vote-index.ts";
 import { BrokenLfsError, describeProblem, InputError, type Problem } from "../problem.ts";
 import type { LfRun, RunResult } from "../runners/runner.ts";
@@ -57,13 +57,11 @@ export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Sn
     classCount,
   );
   const votes = new VoteIndex(groupByGold(table, usableGold), voters.length, classCount);
-  const evidence: Evidence = {
-    votes,
-    copies: findCopies(votes),
+  const evidence = gatherEvidence(votes, {
     dependencies: declaredDependencies(config, names),
     classBalance: declaredBalance(config),
     positive: positiveIndex(config),
-  };
+  });
   const labelModel = labelModels[config.labelModel].fit(evidence);
 
   const counter = new FigureCounter(table, dataset.corpusSize, gold.classes);

@@ -29,7 +29,7 @@ const TYPED_DEPTH = 3;
 
 /** The types of the "lflens" module for one project. `aliases` maps other names of columns to their keys. */
 export function declareSdk(rows: Row[], aliases: Record<string, string>, classes: string[]): string {
-  const members = Object.keys(rows[0]).map((key) => [key, typeOf(rows.map((row) => row[key]))]);
+  const members = Object.keys(rows[0]).map((key) => [key, typeOf([rows.map((row) => row[key])])]);
   const aliasMembers = Object.keys(aliases).map((name) => [name, "string"]);
   return [
     "// LF Lens writes this file from lflens.json and the corpus. Edits are lost.\n",
@@ -47,14 +47,15 @@ export function literal(text: string): string {
   return JSON.stringify(text).replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
 }
 
-function typeOf(values: readonly Value[], depth = 0): string {
+function typeOf(lists: (readonly Value[])[], depth = 0): string {
   const types = new Set<string>();
   const arrays: (readonly Value[])[] = [];
-  for (const value of values) {
-    if (Array.isArray(value)) arrays.push(value);
-    else if (value === null) types.add("null");
-    else types.add(typeof value === "object" ? "{ readonly [key: string]: any }" : typeof value);
-  }
-  if (arrays.length > 0) types.add(`ReadonlyArray<${depth < TYPED_DEPTH ? typeOf(arrays.flat(), depth + 1) : "any"}>`);
+  for (const values of lists)
+    for (const value of values) {
+      if (Array.isArray(value)) arrays.push(value);
+      else if (value === null) types.add("null");
+      else types.add(typeof value === "object" ? "{ readonly [key: string]: any }" : typeof value);
+    }
+  if (arrays.length > 0) types.add(`ReadonlyArray<${depth < TYPED_DEPTH ? typeOf(arrays, depth + 1) : "any"}>`);
   return [...types].sort().reverse().join(" | ") || "any";
 }

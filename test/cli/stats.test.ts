@@ -19,9 +19,10 @@ test("--json has the documented shape, whatever LFs print", async () => {
     overlap: 0.2,
     conflict: 0.2,
     errors: 0,
-    learnedAccuracy: { value: 0.85, low: expect.any(Number), high: expect.any(Number) },
+    learnedAccuracy: { value: expect.closeTo(2.45 / 2.65), low: expect.any(Number), high: expect.any(Number) },
     goldAccuracy: { value: 1, rows: 2 },
   });
+  expect(stats.labelModel).toMatchObject({ name: "auto", gold: { rows: 4, labelled: 4, seen: true } });
   expect(stats.problems).toEqual([
     {
       code: "never-votes",
@@ -33,6 +34,16 @@ test("--json has the documented shape, whatever LFs print", async () => {
     },
   ]);
   expect(stderr).toContain("saw a");
+});
+
+test("the labels' score counts gold rows that get no label, and says so", async () => {
+  const root = makeFolder({
+    "lflens.json": { corpus: "a.csv", classes: ["A", "B"], voteColumns: ["v"], useGold: false },
+    "a.csv": "id,v,label\n1,A,A\n2,B,B\n3,,A\n4,,B\n",
+  });
+  expect((await lflens(root, "stats")).stdout).toMatch(
+    /on 4 gold rows: accuracy 50.0%.*the 2 that get no label count as wrong/,
+  );
 });
 
 test("a vote column has no file or line", async () => {
@@ -52,7 +63,7 @@ test("with a broken LF, the table is printed and the status is 1", async () => {
     "stats",
   );
   expect(status).toBe(1);
-  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +85% \(\d+–\d+\) │ +100% of 2/);
+  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +92% {2}\(\d+–\d+\) │ +100% of 2/);
   expect(stderr).toMatch(/^lfs\/bad\.ts:2: error: .*\[lf-error\]\n$/);
 });
 

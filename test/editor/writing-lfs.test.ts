@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { comments, LFS, ROWS } from "../support/comments.ts";
+import { comments, LFS, ROWS, WITH_AN_EXCEPTION } from "../support/comments.ts";
 import { makeFolder, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
 
@@ -13,7 +13,7 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
   await editor.open("rules.ts");
   await expect.poll(() => editor.lenses()).toHaveLength(4);
   expect((await editor.lenses())[0]).toMatch(
-    /^coverage 40\.0% · conflict 20\.0% · accuracy 85% \(\d+–\d+\) · gold 100% of 2$/,
+    /^coverage 40\.0% · conflict 20\.0% · accuracy 92% \(\d+–\d+\) · gold 100% of 2$/,
   );
   expect(await editor.status()).toBe("5 rows · coverage 100.0%");
 
@@ -72,4 +72,20 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
       return editor.suggestions();
     })
     .toContain("useGold");
+});
+
+test("the quick fix of a hint declares the dependency, and it takes effect", async () => {
+  const root = makeFolder(WITH_AN_EXCEPTION);
+  const editor = await openEditor(root);
+  await editor.open("rules.ts");
+  await expect.poll(() => editor.lenses()).toHaveLength(2);
+  const before = await editor.lenses();
+  await editor.goTo(3, 15);
+  await editor.keyboard.press("Control+.");
+  await editor.page
+    .locator(".action-widget .monaco-list-row.focused", { hasText: 'Declare that "free" fixes "buy"' })
+    .waitFor();
+  await editor.keyboard.press("Enter");
+  await expect.poll(() => readText(root, "lflens.json")).toMatch(/Kept.*"kind": "fixing"/s);
+  await expect.poll(() => editor.lenses()).not.toEqual(before);
 });

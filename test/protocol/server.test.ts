@@ -3,7 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver-protocol";
-import { CONFIG, comments, IMPORT, LFS, ROWS } from "../support/comments.ts";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { CONFIG, comments, IMPORT, LFS, ROWS, WITH_AN_EXCEPTION } from "../support/comments.ts";
 import { exists, makeFolder, readJsonLines, writeFiles } from "../support/folders.ts";
 import { LspClient } from "../support/lsp-client.ts";
 
@@ -24,7 +25,7 @@ test("each LF has a lens, and a hint with the same text", async () => {
   const client = await start(comments());
   await expect.poll(() => coverages(client)).toEqual(AT_FIRST);
   const [{ command, range }] = await client.lenses(RULES);
-  expect(command.title).toMatch(/^coverage 40\.0% · conflict 20\.0% · accuracy 85% \(\d+–\d+\) · gold 100% of 2$/);
+  expect(command.title).toMatch(/^coverage 40\.0% · conflict 20\.0% · accuracy 92% \(\d+–\d+\) · gold 100% of 2$/);
   expect(client.diagnosed(RULES, "figures")[0]).toMatchObject({ severity: 4, message: command.title, range });
   expect(client.status).toMatchObject([{ totals: { rows: 5, coverage: 0.8 } }]);
 
@@ -41,6 +42,48 @@ test("figures follow unsaved text, in imports too, until the file is closed", as
   await expect.poll(() => coverages(client)).toEqual(["3: coverage 80.0%"]);
   await client.notify("textDocument/didClose", { textDocument: { uri: client.uri("word.ts") } });
   await expect.poll(() => coverages(client)).toEqual(["3: coverage 60.0%"]);
+});
+
+test("a dependency is hinted at, and its quick fix declares it in the config as typed", async () => {
+  const client = await start(WITH_AN_EXCEPTION);
+  await expect
+    .poll(() => client.diagnosed(RULES, "dependent"))
+    .toMatchObject([{ severity: 4, range: { start: { line: 2 } } }]);
+  const diagnostics = client.diagnosed(RULES, "dependent");
+  const fixes = () =>
+    client.request("textDocument/codeAction", {
+      textDocument: { uri: client.uri(RULES) },
+      range: diagnostics[0].range,
+      context: { diagnostics },
+    });
+
+  const typed = WITH_AN_EXCEPTION["lflens.json"].replace("Kept", "Typed\n  // and kept");
+  await client.open("lflens.json", typed);
+  const [{ title, edit }] = await fixes();
+  const fixed = TextDocument.applyEdits(
+    TextDocument.create("", "jsonc", 0, typed),
+    edit.changes[client.uri("lflens.json")],
+  );
+  expect(title).toBe('Declare that "free" fixes "buy"');
+  expect(fixed).toMatch(/Typed.*"kind": "fixing",\s+"from": "free",\s+"to": "buy"/s);
+
+  await client.type("lflens.json", fixed);
+  expect(await fixes()).toEqual([]);
+  writeFiles(client.root, { "lflens.json": fixed });
+  await expect.poll(() => client.diagnosed(RULES, "dependent")).toEqual([]);
+  expect(client.status[0].totals.labelModel).toContain("1 declared pair");
+});
+
+test("the hover says why an interval is wide, what would narrow it, and what the label model chose", async () => {
+  const client = await start(WITH_AN_EXCEPTION);
+  await expect.poll(() => coverages(client)).toHaveLength(2);
+  const { contents } = await client.request("textDocument/hover", {
+    textDocument: { uri: client.uri(RULES) },
+    position: { line: 1, character: 14 },
+  });
+  expect(contents.value).toMatch(
+    /wide because LFs can be wrong together.* Gold on about \d+ of its rows.*Label model: Chose a weighted vote/s,
+  );
 });
 
 test("a burst of edits ends in the figures of the last", async () => {

@@ -28,3 +28,12 @@ export const song = lf((row) => (/song/.test(row.text) ? "HAM" : null));
 export function comments(files = {}, config = {}) {
   return { "lflens.json": { ...CONFIG, ...config }, "rows.csv": ROWS, "lfs/rules.ts": LFS, ...files };
 }
+
+/** `free` votes only on rows of `buy`, and for the other class. */
+export const WITH_AN_EXCEPTION = {
+  "lflens.json": '{\n  // Kept.\n  "corpus": "rows.csv",\n  "classes": ["HAM", "SPAM"]\n}\n',
+  "rows.csv": `id,text\n${Array.from({ length: 400 }, (_, row) => `${row},${row < 40 ? "buy free" : row < 100 ? "buy" : "song"}\n`).join("")}`,
+  "lfs/rules.ts": `${IMPORT}export const buy = lf((row) => (row.text.includes("buy") ? "SPAM" : null));
+export const free = lf((row) => (row.text.includes("free") ? "HAM" : null));
+`,
+};

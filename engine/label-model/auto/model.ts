@@ -1,4 +1,4 @@
-import { toShares } from "../../analysis/arithmetic.ts";
+import { evenShares } from "../../analysis/arithmetic.ts";
 import { counted } from "../../wording.ts";
 import { type Worth, worthUpTo } from "../accuracy.ts";
 import { type Course, canFitConfusions, fitConfusions } from "../dawid-skene.ts";
@@ -7,6 +7,7 @@ import { fitIndependent, UNTESTED_WORTH } from "../independent.ts";
 import type { Evidence, LabelModel } from "../model.ts";
 import { averaged, type Scorer } from "../scorer.ts";
 import { findContrary } from "../structure/contrary.ts";
+import { PairCounter } from "../structure/pairs.ts";
 import { fitSkills, type Skills } from "../structure/skills.ts";
 import { type Choice, choose } from "./choose.ts";
 import { balanceWithGold, correctByGold } from "./gold.ts";
@@ -25,7 +26,8 @@ export const auto: LabelModel = {
     const { classBalance } = evidence;
     const joint = new JointVotes(evidence);
     const { votes } = joint;
-    const skills = fitSkills(votes, (a, b) => !joint.areRelated(a, b));
+    const skills =
+      votes === evidence.votes ? evidence.skills : fitSkills(new PairCounter(votes), (a, b) => !joint.areRelated(a, b));
     const choice = choose(votes, skills);
 
     let scorer = fitChosen(joint, skills, choice, classBalance);
@@ -46,7 +48,7 @@ function fitChosen(
   const likeliest = (course?: Course): Scorer =>
     canFitConfusions(votes) ? fitConfusions({ votes, classBalance }, course) : fitIndependent({ votes, classBalance });
   if (independence === 1 && votes.isPanel) return likeliest();
-  const balance = classBalance ?? toShares(new Float64Array(votes.classCount), 1);
+  const balance = classBalance ?? evenShares(votes.classCount);
   if (votes.votedClasses < 2) return anyVote(balance);
   const weighted = fitWeightedVote(votes, balance, { standings, contrary: findContrary(skills) });
   if (independence === 0) return weighted;

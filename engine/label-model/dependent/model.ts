@@ -1,5 +1,5 @@
 import seedrandom from "seedrandom";
-import { clamp, logit, toShares } from "../../analysis/arithmetic.ts";
+import { clamp, evenShares, logit } from "../../analysis/arithmetic.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { counted } from "../../wording.ts";
@@ -66,7 +66,7 @@ export function fitFactorGraph({ votes, dependencies, classBalance }: Evidence):
   const chainCount = clamp(Math.round(CHAINS.draws / sampler.linked.length), CHAINS.fewest, CHAINS.most);
   const chains = Array.from({ length: chainCount }, () => new Int32Array(coverages.length).fill(NONE));
   const unlinked = [...coverages.keys()].filter((lf) => !sampler.linked.includes(lf));
-  let balance = classBalance ?? toShares(new Float64Array(classCount), 1);
+  let balance = classBalance ?? evenShares(classCount);
   const late: Moments[] = [];
 
   for (let round = 0; round < ROUNDS; round++) {

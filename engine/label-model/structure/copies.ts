@@ -1,7 +1,7 @@
 import { median } from "../../analysis/arithmetic.ts";
 import type { VoteIndex } from "../vote-index.ts";
 import { LinkedSets } from "./linked-sets.ts";
-import { type Pair, PairCounter } from "./pairs.ts";
+import type { Pair, PairCounter } from "./pairs.ts";
 
 const PROBES = 24;
 const FEWEST_HITS = 14;
@@ -19,8 +19,8 @@ const WITNESSES = 6;
 const WITNESS_MARGIN = 0.1;
 
 /** Sets of LFs whose votes are the same, or nearly, to a degree that being right can't explain. */
-export function findCopies(votes: VoteIndex): number[][] {
-  const counter = new PairCounter(votes);
+export function findCopies(counter: PairCounter): number[][] {
+  const { votes } = counter;
   const suspects = likelyPairs(counter).filter((pair) => kappa(votes, pair) >= ALIKE.worthATest);
   const suspected = new LinkedSets(suspects.map(({ a, b }) => [a, b]));
   const unsuspected = [...votes.lfs.keys()]

@@ -4,17 +4,16 @@ import type { Dependency, Evidence } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
 import type { VoteIndex } from "../vote-index.ts";
 import { likeliestKind } from "./kind.ts";
-import { LinkedSets } from "./linked-sets.ts";
+import { knownLinks, type LinkedSets } from "./linked-sets.ts";
 import type { Pair } from "./pairs.ts";
-import { type FittedPair, fitSkills, isTelling, type Skills } from "./skills.ts";
+import { type FittedPair, isTelling, type Skills } from "./skills.ts";
 
 export interface FoundDependency extends Dependency, Pick<Pair, "both" | "agree" | "bothByChance"> {}
 
 const MOST_FOUND = 20;
 /** In standard errors. Even with thousands of pairs, chance seldom goes past it. */
 const SIGNIFICANT = 4.5;
-/** About twice the median that chance gives. */
-const HANDED_OUT = 1.4;
+const STRAYING = 3.5;
 /** The least that is worth a hint: shared rows, surplus of association, and correlation of where two LFs vote. */
 const LEAST = { both: 30, surplus: 0.04, correlation: 0.04 };
 /** The share of a rule's votes that must lie on another's rows. */
@@ -29,15 +28,9 @@ interface Suspect {
 }
 
 /** Pairs of LFs that depend on each other beyond the true class, strongest first. Declared ones and copies are left out. */
-export function findDependencies({
-  votes,
-  copies,
-  dependencies,
-}: Pick<Evidence, "votes" | "copies" | "dependencies">): FoundDependency[] {
-  const linked = new LinkedSets(dependencies.map(({ from, to }) => [from, to]));
-  for (const set of copies) for (const lf of set) linked.join(lf, set[0]);
-  const isExtra = new Set(copies.flatMap((set) => set.slice(1)));
-  const fit = fitSkills(votes, (a, b) => !isExtra.has(a) && !isExtra.has(b) && linked.rootOf(a) !== linked.rootOf(b));
+export function findDependencies(evidence: Evidence): FoundDependency[] {
+  const { votes, skills: fit } = evidence;
+  const linked = knownLinks(evidence);
   const isOfRule = ({ a, b }: Pair): boolean => fit.counter.isOneClass(a) || fit.counter.isOneClass(b);
 
   // Where a depends on b and b on c, a and c seem to as well. A link that closes a loop is taken for such an echo.
@@ -87,9 +80,8 @@ function suspectRules(pairs: FittedPair[], fit: Skills): Suspect[] {
 function suspectOthers(pairs: FittedPair[], fit: Skills): Suspect[] {
   const leastMeeting = Math.max(SIGNIFICANT, LEAST.correlation * Math.sqrt(fit.counter.votes.rows));
   const meetings = pairs.map((pair) => Math.abs(meetingScore(pair, fit)));
-  // Where most pairs stray from chance, it shows how rows were handed out, as to crowd workers in batches.
-  const areHandedOut =
-    median([0, ...meetings.filter((_, at) => pairs[at].bothByChance >= LEAST.both / 2)]) > HANDED_OUT;
+  // Where that is widespread, it shows how rows were handed out, as to crowd workers in batches.
+  const areHandedOut = meetings.filter((score) => score > STRAYING).length > new Set(pairs.map(({ a }) => a)).size + 1;
   const usual = median([1, ...pairs.filter(isTelling).map((pair) => Math.abs(agreementScore(pair)))]);
   return pairs.flatMap((pair, at) => {
     const agreement = Math.abs(agreementScore(pair));

@@ -1,3 +1,12 @@
+import type { Evidence } from "../model.ts";
+
+/** LFs that are copies, or declared to depend on each other. */
+export function knownLinks({ copies, dependencies }: Pick<Evidence, "copies" | "dependencies">): LinkedSets {
+  const linked = new LinkedSets(dependencies.map(({ from, to }) => [from, to]));
+  for (const set of copies) for (const lf of set) linked.join(lf, set[0]);
+  return linked;
+}
+
 /** Items joined into sets, each named by its lowest member. */
 export class LinkedSets {
   private readonly parents = new Map<number, number>();

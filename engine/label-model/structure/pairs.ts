@@ -1,4 +1,3 @@
-import { sum } from "../../analysis/arithmetic.ts";
 import type { VoteIndex } from "../vote-index.ts";
 
 /** How two LFs vote together. */
@@ -28,6 +27,8 @@ export class PairCounter {
   readonly columns: { groups: number[]; classes: number[] }[];
   private readonly counts: Float64Array;
   private readonly classOfSpread: Int16Array;
+  /** For each LF, the chance that two of its votes differ. */
+  private readonly varieties: number[];
   private spread?: number;
 
   constructor(readonly votes: VoteIndex) {
@@ -39,6 +40,7 @@ export class PairCounter {
       }
     this.counts = Float64Array.from(votes.groups, ({ count }) => count);
     this.classOfSpread = new Int16Array(votes.groups.length).fill(-1);
+    this.varieties = votes.lfs.map((_, lf) => 1 - (this.isOneClass(lf) ? 1 / votes.classCount : this.chance(lf, lf)));
   }
 
   count(a: number, b: number): Pair {
@@ -52,18 +54,20 @@ export class PairCounter {
       if (other === classes[at]) agree += this.counts[groups[at]];
     }
     const { lfs, rows } = this.votes;
-    const counted = {
+    const bothByChance = (lfs[a].votes * lfs[b].votes) / rows;
+    const pair = {
       a,
       b,
       both,
       agree,
-      bothByChance: (lfs[a].votes * lfs[b].votes) / rows,
+      bothByChance,
       chance: this.chance(a, b),
+      association: 0,
+      variance: Number.POSITIVE_INFINITY,
     };
-    return {
-      ...counted,
-      ...(this.isOneClass(a) && this.isOneClass(b) ? this.byRows(counted) : this.byClasses(counted)),
-    };
+    if (this.isOneClass(a) && this.isOneClass(b)) this.measureByRows(pair);
+    else if (both > 0 && pair.chance > 0) this.measureByClasses(pair);
+    return pair;
   }
 
   isOneClass(lf: number): boolean {
@@ -71,7 +75,7 @@ export class PairCounter {
   }
 
   /** The variance of `both` around `bothByChance`, or around itself where that is higher. */
-  varianceOfBoth({ a, b, both, bothByChance }: Counted): number {
+  varianceOfBoth({ a, b, both, bothByChance }: Pair): number {
     const { lfs, rows } = this.votes;
     return 1 + Math.max(both, bothByChance) * (1 - lfs[a].votes / rows) * (1 - lfs[b].votes / rows);
   }
@@ -86,27 +90,26 @@ export class PairCounter {
 
   private chance(a: number, b: number): number {
     const { lfs, stances } = this.votes;
-    const products = [...lfs[a].stances].map(([classIndex, stance]) => {
+    let products = 0;
+    for (const [classIndex, stance] of lfs[a].stances) {
       const same = lfs[b].stances.get(classIndex);
-      return same === undefined ? 0 : stances[stance].votes * stances[same].votes;
-    });
-    return sum(products) / Math.max(1, lfs[a].votes * lfs[b].votes);
+      if (same !== undefined) products += stances[stance].votes * stances[same].votes;
+    }
+    return products / Math.max(1, lfs[a].votes * lfs[b].votes);
   }
 
   /** Two one-class LFs always or never agree. What tells is how often they meet. */
-  private byRows(pair: Counted): Measured {
+  private measureByRows(pair: Pair): void {
     const scale = (pair.chance > 0 ? 1 / (this.votes.classCount - 1) : -1) / pair.bothByChance;
-    return { association: scale * (pair.both - pair.bothByChance), variance: scale ** 2 * this.varianceOfBoth(pair) };
+    pair.association = scale * (pair.both - pair.bothByChance);
+    pair.variance = scale ** 2 * this.varianceOfBoth(pair);
   }
 
-  private byClasses({ a, b, both, agree, chance }: Counted): Measured {
-    if (both === 0 || chance === 0) return { association: 0, variance: Number.POSITIVE_INFINITY };
-    const variety = (lf: number): number => 1 - (this.isOneClass(lf) ? 1 / this.votes.classCount : this.chance(lf, lf));
-    const scale = variety(a) * variety(b);
+  private measureByClasses(pair: Pair): void {
+    const { a, b, both, agree, chance } = pair;
+    const scale = this.varieties[a] * this.varieties[b];
     const rate = (agree + 1) / (both + 2);
-    return { association: (agree / both - chance) / Math.sqrt(scale), variance: (rate * (1 - rate)) / both / scale };
+    pair.association = (agree / both - chance) / Math.sqrt(scale);
+    pair.variance = (rate * (1 - rate)) / both / scale;
   }
 }
-
-type Measured = Pick<Pair, "association" | "variance">;
-type Counted = Omit<Pair, keyof Measured>;

@@ -1,5 +1,4 @@
-import type { VoteIndex } from "../vote-index.ts";
-import { type Pair, PairCounter } from "./pairs.ts";
+import type { Pair, PairCounter } from "./pairs.ts";
 
 /** A pair, with how far its association is from what the two LFs' skills explain. */
 export interface FittedPair extends Pair {
@@ -14,7 +13,7 @@ export interface Skills {
   skills: Float64Array;
 }
 
-const COMPARED = { lfs: 150, fewestVotes: 10, work: 4e7 };
+const COMPARED = { lfs: 120, fewestVotes: 10, work: 4e7 };
 const USUAL_SKILL = 0.6;
 const SWEEPS = 40;
 /** A surplus beyond this, and beyond sampling error, is discounted as a dependency. It narrows as the fit settles. */
@@ -24,8 +23,8 @@ const TOLERANCE = { first: 0.3, last: 0.02 };
  * Splits the associations into a product of skills and a few outliers, by reweighted least squares with Cauchy
  * weights. Unlike a likelihood fit, it doesn't mistake two dependent LFs for two good ones.
  */
-export function fitSkills(votes: VoteIndex, isCompared: (a: number, b: number) => boolean): Skills {
-  const counter = new PairCounter(votes);
+export function fitSkills(counter: PairCounter, isCompared: (a: number, b: number) => boolean): Skills {
+  const { votes } = counter;
   const lfs = mostActive(counter);
   const counted = lfs.flatMap((a, at) =>
     lfs.slice(0, at).flatMap((b) => (isCompared(a, b) ? counter.count(a, b) : [])),
@@ -47,7 +46,9 @@ export function fitSkills(votes: VoteIndex, isCompared: (a: number, b: number) =
       skills[lf] = pull / weight;
     }
   }
-  const pairs = counted.map((pair) => ({ ...pair, surplus: pair.association - skills[pair.a] * skills[pair.b] }));
+  const pairs = counted.map((pair) =>
+    Object.assign(pair, { surplus: pair.association - skills[pair.a] * skills[pair.b] }),
+  );
   return { counter, pairs, skills };
 }
 
