@@ -1,5 +1,6 @@
 import { betaEstimate, type Estimate } from "../analysis/estimate.ts";
-import type { Doubt, FittedLabelModel } from "./model.ts";
+import { fairForEach } from "./gold-sample.ts";
+import type { Doubt, Evidence, FittedLabelModel } from "./model.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
 /** What is known of how often one LF is right. */
@@ -23,20 +24,32 @@ export function worthUpTo(ceiling: number): Worth {
 
 /** Added to every count, so that no interval is a point. */
 const START = { right: 0.45, wrong: 0.2 };
+/** The lower end allows for this share of errors that all LFs make together, which a sure belief would rule out. */
+const UNSEEN_ERRORS = 0.04;
 const FEW_VOTES = 20;
 const SELDOM = 0.2;
 
 /** `believedRight` has, for each LF, how many of its votes on rows without gold the model takes to be right. */
 export function learnAccuracies(
-  votes: VoteIndex,
-  copies: number[][],
+  { votes, copies, goldSample }: Evidence,
   believedRight: Float64Array,
   worth: Worth,
 ): Pick<FittedLabelModel, "accuracies" | "doubts"> {
   const tallies = tallyVotes(votes, copies);
+  const isFair = fairForEach(votes, goldSample);
+  const estimate = (tally: Tally, lf: number): Estimate | null => {
+    const { votes: cast, goldVotes, sharedVotes } = tally;
+    if (goldVotes === 0 && sharedVotes === 0) return null;
+    const belief = believedRight[lf] / Math.max(1, cast - goldVotes);
+    if (isFair[lf]) return fromSample(tally, belief, worth(sharedVotes));
+    if (sharedVotes === 0 || goldVotes === cast) return fromParts(tally, { value: belief, low: 0, high: 1 });
+    const byModel = fromSample({ ...tally, goldVotes: 0, goldRight: 0 }, belief, worth(sharedVotes));
+    // Rows that were picked for their truth leave the rest unlike what the model believes, so the two don't add up.
+    return goldSample === "by-votes" ? fromParts(tally, byModel) : byModel;
+  };
   return {
-    accuracies: tallies.map((tally, lf) => estimate(tally, believedRight[lf], worth(tally.sharedVotes))),
-    doubts: tallies.map(mainDoubt),
+    accuracies: tallies.map(estimate),
+    doubts: tallies.map((tally, lf) => (isFair[lf] ? mainDoubt(tally) : "unfair-gold")),
   };
 }
 
@@ -57,18 +70,20 @@ function tallyVotes({ groups, lfs: counted, votedClasses }: VoteIndex, copies: n
   return tallies;
 }
 
-function estimate(
-  { votes, goldVotes, goldRight, sharedVotes }: Tally,
-  believedRight: number,
-  worth: number,
-): Estimate | null {
-  if (goldVotes === 0 && sharedVotes === 0) return null;
-  const unseen = votes - goldVotes;
+/** Gold votes are a sample of the LF's, and the model's belief counts as `worth` more. */
+function fromSample({ votes, goldVotes, goldRight }: Tally, belief: number, worth: number): Estimate {
   // Where gold covers most of an LF's votes, the model has little to add.
-  const weight = (worth * unseen) / votes;
-  const right = goldRight + (unseen > 0 ? (weight * believedRight) / unseen : 0);
-  const wrong = goldVotes + weight - right;
-  return betaEstimate(right + START.right, wrong + START.wrong);
+  const weight = (worth * (votes - goldVotes)) / votes;
+  const believing = (share: number): Estimate =>
+    betaEstimate(START.right + goldRight + weight * share, START.wrong + goldVotes - goldRight + weight * (1 - share));
+  const estimate = believing(belief);
+  return belief > 1 - UNSEEN_ERRORS ? { ...estimate, low: believing(1 - UNSEEN_ERRORS).low } : estimate;
+}
+
+/** Gold speaks for its own rows only, and `rest` for the others. */
+function fromParts({ votes, goldVotes, goldRight }: Tally, rest: Estimate): Estimate {
+  const overall = (share: number): number => (goldRight + share * (votes - goldVotes)) / votes;
+  return { value: overall(rest.value), low: overall(rest.low), high: overall(rest.high) };
 }
 
 function mainDoubt({ votes, goldVotes, sharedVotes }: Tally): Doubt {

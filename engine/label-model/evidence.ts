@@ -1,4 +1,5 @@
 import type { PatternTable } from "../analysis/patterns.ts";
+import { judgeGold } from "./gold-sample.ts";
 import type { Declared, Evidence, RowGroup } from "./model.ts";
 import { findCopies } from "./structure/copies.ts";
 import { knownLinks } from "./structure/linked-sets.ts";
@@ -15,7 +16,7 @@ export function gatherEvidence(votes: VoteIndex, declared: Declared): Evidence {
     counter,
     (a, b) => !extras.has(a) && !extras.has(b) && linked.rootOf(a) !== linked.rootOf(b),
   );
-  return { ...declared, votes, copies, skills };
+  return { ...declared, votes, copies, skills, goldSample: judgeGold(votes) };
 }
 
 /** Splits each pattern's rows by their gold class. */

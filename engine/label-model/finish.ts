@@ -1,3 +1,4 @@
+import { sum } from "../analysis/arithmetic.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { percent } from "../wording.ts";
 import { learnAccuracies, type Worth } from "./accuracy.ts";
@@ -6,12 +7,12 @@ import { decideWithThreshold, type Prospect, thresholdForF1 } from "./decision.t
 import type { Evidence, FittedLabelModel } from "./model.ts";
 import { probabilitiesOf, type Scorer } from "./scorer.ts";
 
-/** Over this many gold rows, the threshold moves from ½ to where F1 is expected to be highest. */
-const GOLD_FOR_THRESHOLD = 10;
+/** Either moves the threshold all the way from ½ to where F1 is expected to be highest. */
+const ENOUGH_GOLD = { positives: 2, rows: 20 };
 
 /** Works out the accuracies and the decision that follow from a fitted scorer. */
 export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary: string): FittedLabelModel {
-  const { votes, copies, positive } = evidence;
+  const { votes, positive } = evidence;
   const believedRight = new Float64Array(votes.lfs.length);
   const prospects: Prospect[] = [];
   const belief = new Belief(scorer.offsets);
@@ -24,20 +25,30 @@ export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary
   }
 
   const fitted: FittedLabelModel = {
-    ...learnAccuracies(votes, copies, believedRight, worth),
+    ...learnAccuracies(evidence, believedRight, worth),
     summary,
     prior: scorer.balance,
     probabilities: (pattern) =>
       pattern.lfs.length === 0 ? Float64Array.from(scorer.balance) : probabilitiesOf(scorer, pattern),
     decide: mostProbable,
   };
-  // A threshold is only as good as the probabilities, and these need gold or a known balance to be trusted that far.
-  const trust = evidence.classBalance ? 1 : Math.min(1, votes.goldRows / GOLD_FOR_THRESHOLD);
+  const trust = trustInThreshold(evidence);
   if (positive === undefined || trust === 0 || prospects.length === 0) return fitted;
   const threshold = 0.5 + trust * (thresholdForF1(prospects) - 0.5);
   return {
     ...fitted,
-    summary: `${summary} To aim at F1, a row is positive above a probability of ${percent(threshold, 0)}.`,
-    decide: (probabilities) => decideWithThreshold(probabilities, positive, threshold),
+    summary: `${summary} To aim at F1, a vote for the positive class wins above a probability of ${percent(threshold, 0)}.`,
+    decide: (probabilities, { classes }) =>
+      classes.includes(positive)
+        ? decideWithThreshold(probabilities, positive, threshold)
+        : mostProbable(probabilities),
   };
+}
+
+/** A threshold is only as good as the probabilities, and these need fair gold or a known balance to be trusted that far. */
+function trustInThreshold({ votes, classBalance, goldSample, positive }: Evidence): number {
+  if (classBalance) return 1;
+  if (goldSample !== "fair" && goldSample !== "by-votes") return 0;
+  const positives = sum(votes.groups.map(({ gold, count }) => (gold === positive ? count : 0)));
+  return Math.min(1, positives / ENOUGH_GOLD.positives + votes.goldRows / ENOUGH_GOLD.rows);
 }

@@ -10,7 +10,8 @@ const RIGHT_WHEN_ALONE = 0.75;
 
 /** Each class gets its share of the row's votes. An LF's accuracy is its agreement with the others' votes. */
 export const majority: LabelModel = {
-  fit({ votes, copies, classBalance }) {
+  fit(evidence) {
+    const { votes, classBalance } = evidence;
     const { groups, classCount } = votes;
     const prior = classBalance ?? evenShares(classCount);
     const probabilities = ({ classes }: Pattern): Float64Array => {
@@ -31,7 +32,7 @@ export const majority: LabelModel = {
       for (const classIndex of classes) counts[classIndex] = 0;
     }
     return {
-      ...learnAccuracies(votes, copies, believedRight, WORTH),
+      ...learnAccuracies(evidence, believedRight, WORTH),
       summary: "Majority vote: all votes count alike.",
       prior,
       probabilities,

@@ -1,5 +1,6 @@
 import type { Estimate } from "../analysis/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import type { GoldSample } from "./gold-sample.ts";
 import type { Skills } from "./structure/skills.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
@@ -32,10 +33,11 @@ export interface Evidence extends Declared {
   copies: number[][];
   /** Fitted to the pairs that are neither copies nor declared. */
   skills: Skills;
+  goldSample: GoldSample;
 }
 
 /** What most widens the interval of a learned accuracy. */
-export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold";
+export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold";
 
 export interface FittedLabelModel {
   /** For the user: what was fitted, and why. */
@@ -46,8 +48,8 @@ export interface FittedLabelModel {
   accuracies: (Estimate | null)[];
   doubts: Doubt[];
   probabilities(pattern: Pattern): Float64Array;
-  /** The class to give a row with these probabilities, or null on a tie. */
-  decide(probabilities: Float64Array): number | null;
+  /** The class to give a row with these votes and probabilities, or null on a tie. */
+  decide(probabilities: Float64Array, pattern: Pattern): number | null;
 }
 
 export interface LabelModel {

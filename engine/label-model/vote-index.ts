@@ -47,6 +47,14 @@ export class VoteIndex {
     this.size = sum(groups.map(({ lfs }) => lfs.length));
   }
 
+  withoutGold(): VoteIndex {
+    return new VoteIndex(
+      this.groups.map((group) => ({ ...group, gold: -1 })),
+      this.lfs.length,
+      this.classCount,
+    );
+  }
+
   stanceOf(lf: number, classIndex: number): number {
     return this.lfs[lf].stances.get(classIndex) as number;
   }
@@ -57,11 +65,19 @@ export class VoteIndex {
     return stances.size > (2 / 3) * Math.min(Math.max(2, this.votedClasses), Math.sqrt(votes));
   }
 
+  /** Whether most votes come from LFs that pick among all classes. */
+  get isMostlyPicked(): boolean {
+    return (
+      sum(this.lfs.map(({ votes }, lf) => (this.picksAmongAll(lf) ? votes : 0))) >= PANEL.share * sum(this.votesFor)
+    );
+  }
+
   /** Crowd workers, models and LLMs make a panel; keyword rules don't. */
   get isPanel(): boolean {
-    const members = this.lfs.filter((_, lf) => this.picksAmongAll(lf));
-    const proven = members.filter(({ stances }) => stances.size > 1);
-    return proven.length >= PANEL.lfs && sum(members.map(({ votes }) => votes)) >= PANEL.share * sum(this.votesFor);
+    return (
+      this.isMostlyPicked &&
+      this.lfs.filter(({ stances }, lf) => stances.size > 1 && this.picksAmongAll(lf)).length >= PANEL.lfs
+    );
   }
 
   /** How many rounds an iterative fit may take, where each costs `stepsPerVote`. */

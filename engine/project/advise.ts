@@ -4,6 +4,7 @@ import { duplicates } from "../advice/duplicates.ts";
 import { worseThanChance } from "../advice/worse-than-chance.ts";
 import { toShares } from "../analysis/arithmetic.ts";
 import type { Evidence } from "../label-model/model.ts";
+import { findContrary } from "../label-model/structure/contrary.ts";
 import { findDependencies } from "../label-model/structure/dependencies.ts";
 import type { Problem } from "../problem.ts";
 import type { LfFigures, Snapshot } from "./snapshot.ts";
@@ -22,12 +23,16 @@ export function advise(snapshot: Omit<Snapshot, "problems">, evidence: Evidence,
 
   const goldCounts = new Float64Array(config.classes.length);
   for (const label of gold.classes) if (label >= 0) goldCounts[label]++;
-  const balances = { learned: labelModel.prior, gold: toShares(goldCounts, 1) };
+  const balances = {
+    learned: labelModel.prior,
+    gold: evidence.goldSample === "fair" ? toShares(goldCounts, 1) : undefined,
+  };
+  const contrary = new Set([...findContrary(evidence.skills)].map((lf) => voters[lf].name));
   const { isPanel } = votes;
   return [
     ...lfs.flatMap((lf) => [
       ...neverVotes(lf, dataset.corpusSize, dataset.schema.text !== undefined),
-      ...worseThanChance(lf, balances),
+      ...worseThanChance(lf, balances, contrary.has(lf.name)),
     ]),
     ...duplicates(lfs, {
       setOf: new Map(copies.flatMap((set, index) => set.map((lf) => [voters[lf].name, index]))),

@@ -3,8 +3,11 @@ import { plainNumber } from "../corpus/cells.ts";
 import type { Prediction } from "../end-model/learner.ts";
 import type { Task } from "../task.ts";
 import { claimName } from "../wording.ts";
+import type { Written } from "./export.ts";
 import type { Output } from "./output.ts";
 import type { Snapshot } from "./snapshot.ts";
+
+const MOST_KEPT_PROBABILITIES = 4e6;
 
 /** What is believed of one row's class, and on what grounds. */
 export interface Answer {
@@ -24,20 +27,22 @@ export function modelAnswer({ probabilities, hasEvidence }: Prediction): Answer 
     : { label: null, source: null, probabilities };
 }
 
-/** Gives the label model's answer for a row, working out each pattern once. */
+/** Gives the label model's answer for a row, working out each pattern once while memory allows. */
 export function voteAnswers({ table, labelModel }: Snapshot): (row: number) => Answer {
   const answers = new Map<number, Answer>();
   return (row) => {
     const index = table.ofRow[row];
     let answer = answers.get(index);
     if (!answer) {
-      const probabilities = labelModel.probabilities(table.patterns[index]);
-      const hasVotes = table.patterns[index].lfs.length > 0;
+      const pattern = table.patterns[index];
+      const probabilities = labelModel.probabilities(pattern);
+      const hasVotes = pattern.lfs.length > 0;
       answer = {
-        probabilities,
-        label: hasVotes ? labelModel.decide(probabilities) : null,
+        label: hasVotes ? labelModel.decide(probabilities, pattern) : null,
         source: hasVotes ? "votes" : null,
+        probabilities,
       };
+      if (answers.size * probabilities.length > MOST_KEPT_PROBABILITIES) return answer;
       answers.set(index, answer);
     }
     return answer;
@@ -49,30 +54,33 @@ export interface ExtraColumns {
   cellsOf(row: number): unknown[];
 }
 
-export async function writeAnswers(
+/** Asks for each answer as it is written, since with many classes they don't all fit in memory. */
+export async function writeAnswers<Row extends { id: string }>(
   output: Output,
-  rows: readonly { id: string }[],
-  answers: Answer[],
+  rows: readonly Row[],
+  answerFor: (row: Row, index: number) => Answer,
   classes: string[],
   task: Task,
   extra?: ExtraColumns,
-): Promise<void> {
+): Promise<Written> {
   const isCsv = output.format === "csv";
   const own = ["id", "label", "source", ...(isCsv ? classes.map((name) => `p_${name}`) : ["probabilities"])];
   const taken = new Set([...own, ...(extra?.names ?? [])]);
   const extraNames = extra?.names.map((name) => (own.includes(name) ? claimName(`input_${name}`, taken) : name)) ?? [];
   // A class named -1 is no formula, and as a number it isn't escaped as one.
   const labels = classes.map((name) => (isCsv && String(plainNumber(name)) === name ? Number(name) : name));
-  await output.write(
-    [...own, ...extraNames],
-    answers,
-    ({ label, source, probabilities }, row) => [
-      rows[row].id,
+  let labelled = 0;
+  const cellsOf = (row: Row, index: number): unknown[] => {
+    const { label, source, probabilities } = answerFor(row, index);
+    if (label !== null) labelled++;
+    return [
+      row.id,
       label === null ? null : labels[label],
       source,
       ...(isCsv ? Array.from(probabilities) : [Array.from(probabilities)]),
-      ...(extra?.cellsOf(row) ?? []),
-    ],
-    task,
-  );
+      ...(extra?.cellsOf(index) ?? []),
+    ];
+  };
+  await output.write([...own, ...extraNames], rows, cellsOf, task);
+  return { file: output.file, rows: rows.length, labelled, warnings: [] };
 }

@@ -48,11 +48,14 @@ const DOUBTS: Record<Doubt, string> = {
   "seldom-meets": "other LFs seldom vote on its rows. More LFs there would narrow it",
   "shared-errors": "LFs can be wrong together, which votes alone can't show",
   "little-gold": "few of its rows have gold",
+  "unfair-gold": "its gold rows are unlike its other rows, and speak only for themselves",
 };
 
 /** Why an LF's interval is wide and what would narrow it; nothing where it isn't wide. */
 export function describeDoubt({ learnedAccuracy, doubt, votes }: LfFigures, useGold: boolean): string | undefined {
   if (!learnedAccuracy || learnedAccuracy.high - learnedAccuracy.low <= WIDE) return undefined;
+  if (doubt === "unfair-gold")
+    return `The interval is wide because ${DOUBTS[doubt]}. Gold on some of its rows, picked at random, would narrow it.`;
   const { value, low, high } = learnedAccuracy;
   const votesFor = (width: number): number => Math.max(0.09, value * (1 - value)) * ((2 * Z_90) / width) ** 2;
   const needed = 5 * Math.ceil((votesFor(WIDE) - votesFor(high - low)) / 5);

@@ -1,6 +1,6 @@
 import { ClassCells } from "../corpus/class-cells.ts";
 
-import { mapInSteps, type Task } from "../task.ts";
+import type { Task } from "../task.ts";
 import { claimName } from "../wording.ts";
 import { type Answer, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
 import { Output } from "./output.ts";
@@ -23,10 +23,6 @@ export interface Written {
   warnings: string[];
 }
 
-export function summariseAnswers({ file }: Output, answers: Answer[]): Written {
-  return { file, rows: answers.length, labelled: answers.filter(({ label }) => label !== null).length, warnings: [] };
-}
-
 function prepareOutput(snapshot: Snapshot, out: string): Output {
   const output = new Output(out, snapshot.root, snapshot.config, snapshot.codeFiles);
   requireEveryLf(snapshot);
@@ -44,20 +40,20 @@ export async function exportLabels(
   const model = options.fill ? await loadLatestModel(root, config.classes) : undefined;
   const byVotes = voteAnswers(snapshot);
   const rows = dataset.rows.slice(0, dataset.corpusSize);
-  const answers = await mapInSteps(rows, task, "Labelling rows", (row, index) => {
+  const answerFor = (row: (typeof rows)[number], index: number): Answer => {
     if (config.useGold && gold.classes[index] >= 0) return goldAnswer(gold.classes[index], config.classes.length);
     const answer = byVotes(index);
     return model && answer.source === null ? modelAnswer(model.predict(row)) : answer;
-  });
-  await writeAnswers(
+  };
+  const written = await writeAnswers(
     output,
     rows,
-    answers,
+    answerFor,
     config.classes,
     task,
     options.withColumns ? ownColumns(dataset.corpusTables, dataset.schema) : undefined,
   );
-  return { ...summariseAnswers(output, answers), warnings: dataWarnings(snapshot) };
+  return { ...written, warnings: dataWarnings(snapshot) };
 }
 
 export async function exportVotes(snapshot: Snapshot, out: string, task: Task): Promise<Written> {

@@ -2,17 +2,18 @@ import fs from "node:fs";
 import path from "node:path";
 import { stringify } from "lossless-json";
 import Papa from "papaparse";
-import writeFileAtomic from "write-file-atomic";
 import { describeFileError, relativePath } from "../files.ts";
 import { InputError } from "../problem.ts";
-import { mapInSteps, type Task } from "../task.ts";
+import { checkpoint, type Task } from "../task.ts";
 import { CONFIG_FILE } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 import { splits } from "./dataset.ts";
 import { findFiles, wouldMatch } from "./find-files.ts";
 import { GOLD_FILE } from "./gold.ts";
 import { STATE_FOLDER } from "./state-folder.ts";
+import { writeAtomically } from "./write-atomically.ts";
 
+const CHUNK_LENGTH = 2 ** 16;
 /** A spreadsheet runs a cell that starts like this. Papa's own pattern misses cells of several lines. */
 const FORMULA = /^[=+\-@\t\r]/;
 
@@ -56,16 +57,22 @@ export class Output {
     task: Task,
   ): Promise<void> {
     const toLine = this.format === "csv" ? csvLine : (cells: unknown[]) => jsonLine(columns, cells);
-    const lines = await mapInSteps(items, task, "Writing rows", (item, index) =>
-      Buffer.from(`${toLine(cellsOf(item, index))}\n`),
-    );
-    const header = Buffer.from(this.format === "csv" ? `${csvLine(columns)}\n` : "");
-    try {
-      await fs.promises.mkdir(path.dirname(this.file), { recursive: true });
-      await writeFileAtomic(this.file, Buffer.concat([header, ...lines]));
-    } catch (error) {
-      throw this.refusal(`Writing failed: ${describeFileError(error)}.`);
+    const header = this.format === "csv" ? `${csvLine(columns)}\n` : "";
+    async function* chunks(): AsyncGenerator<string> {
+      let chunk = header;
+      for (const [index, item] of items.entries()) {
+        chunk += `${toLine(cellsOf(item, index))}\n`;
+        if (chunk.length < CHUNK_LENGTH) continue;
+        yield chunk;
+        chunk = "";
+        await checkpoint(task, "Writing rows", index / items.length);
+      }
+      yield chunk;
+      task.signal?.throwIfAborted();
     }
+    await writeAtomically(realPathOf(this.file), chunks()).catch((error: NodeJS.ErrnoException) => {
+      throw error.syscall ? this.refusal(`Writing failed: ${describeFileError(error)}.`) : error;
+    });
   }
 
   private refusal(reason: string): InputError {

@@ -3,13 +3,13 @@ import { toRows } from "../corpus/rows.ts";
 import { inferSchema } from "../corpus/schema.ts";
 import { findColumn, type ReadOptions } from "../corpus/table.ts";
 import { describeProblem, InputError } from "../problem.ts";
-import { checkpoint, mapInSteps, type Task } from "../task.ts";
+import { checkpoint, type Task } from "../task.ts";
 import { quotedList } from "../wording.ts";
 import { modelAnswer, writeAnswers } from "./answers.ts";
 import { readConfig } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 import { readOptions } from "./dataset.ts";
-import { summariseAnswers, type Written } from "./export.ts";
+import type { Written } from "./export.ts";
 import { Output } from "./output.ts";
 import { ownColumns } from "./own-columns.ts";
 import { loadLatestModel } from "./runs.ts";
@@ -41,8 +41,14 @@ export async function predictFile(
   const idColumn = id !== undefined && findColumn(table.columns, id) >= 0 ? id : undefined;
   const { schema } = inferSchema([table], { ...config.fields, id: idColumn, text: textColumn }, []);
   const rows = toRows([table], schema);
-  const answers = await mapInSteps(rows, task, "Predicting", (row) => modelAnswer(model.predict(row)));
-  await writeAnswers(output, rows, answers, model.classes, task, withColumns ? ownColumns([table], schema) : undefined);
+  const written = await writeAnswers(
+    output,
+    rows,
+    (row) => modelAnswer(model.predict(row)),
+    model.classes,
+    task,
+    withColumns ? ownColumns([table], schema) : undefined,
+  );
 
   const warnings = table.problems.map(describeProblem);
   if (rows.length === 1 && !table.separator && !tableFormatOf(input) && rows[0].text.trim().includes("\n"))
@@ -53,7 +59,7 @@ export async function predictFile(
     warnings.push(
       `The model has the classes that it was trained for, ${quotedList(model.classes)}. Train again for the present ones.`,
     );
-  return { ...summariseAnswers(output, answers), warnings };
+  return { ...written, warnings };
 }
 
 /** What the config says of the corpus's format doesn't hold for a file that is plainly in another. */

@@ -1,4 +1,5 @@
 import type { Hover, Position } from "vscode-languageserver";
+import { VERBS } from "../../engine/advice/dependent.ts";
 import { describeDoubt, describeEstimate, describeFigures, describeGold } from "../../engine/project/describe.ts";
 import { rowsVotedOn } from "../../engine/project/lf-rows.ts";
 import type { LfFigures, Snapshot } from "../../engine/project/snapshot.ts";
@@ -6,7 +7,7 @@ import { counted, excerpt, formatCount, percent } from "../../engine/wording.ts"
 import { headOfLf } from "./places.ts";
 import { sitesOf } from "./sites.ts";
 
-const EXAMPLES = { offset: 0, limit: 3, contentLength: 100 };
+const EXAMPLES = { offset: 0, limit: 3, contentLength: 80 };
 const MOST_LFS_LISTED = 20;
 
 export function hoverAt(
@@ -70,6 +71,7 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
       : ["gold accuracy", "none", "it votes on no row with gold"],
     ...(lf.errors > 0 ? [["errors", formatCount(lf.errors), "rows on which it fails, and so gives no vote"]] : []),
   ];
+  const hints = snapshot.problems.flatMap(({ dependency }) => (dependency?.from === lf.name ? dependency : []));
   const examples = rowsVotedOn(snapshot, lf.name, EXAMPLES).map(
     ({ content, vote, gold }) =>
       `${excerpt(vote)}${gold === null || gold === vote ? "" : ` (gold: ${excerpt(gold)})`}  ${content}`,
@@ -77,6 +79,8 @@ function describeLf(lf: LfFigures, snapshot: Snapshot): string {
   return [
     `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, "row")}.`,
     lf.state === "stale" && "These figures are stale: they are from before the last edit.",
+    // The editor shows hints only below all of this, out of sight.
+    ...hints.map(({ kind, to }) => `It looks as if it ${VERBS[kind]} **${escaped(to)}**. A quick fix declares that.`),
     figures.map(([name, value, meaning]) => `- ${name} **${value}**: ${meaning}`).join("\n"),
     describeDoubt(lf, config.useGold),
     examples.length > 0 && fenced(examples),

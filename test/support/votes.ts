@@ -31,6 +31,13 @@ export const rule =
   ({ truth, random }) =>
     random() < (truth === classIndex ? ofOwn : ofOthers) ? classIndex : -1;
 
+/** Three independent rules for each of two classes. */
+export const RULES = [0, 1].flatMap((classIndex) => [
+  rule(classIndex, 0.4, 0.05),
+  rule(classIndex, 0.3, 0.05),
+  rule(classIndex, 0.3, 0.08),
+]);
+
 /** Repeats an earlier LF, but for a share of rows on which it picks any class. */
 export const copyOf =
   (lf, redrawn = 0) =>

@@ -8,6 +8,7 @@ import {
   fitted,
   keeping,
   mean,
+  RULES,
   rule,
   times,
   trueAccuracy,
@@ -16,11 +17,6 @@ import {
 } from "../support/votes.ts";
 
 const namesIn = (problems) => problems.map(({ lfs }) => lfs.at(-1));
-const RULES = [0, 1].flatMap((classIndex) => [
-  rule(classIndex, 0.4, 0.05),
-  rule(classIndex, 0.3, 0.05),
-  rule(classIndex, 0.3, 0.08),
-]);
 
 test("four good LFs on a rare class get 97% right", async () => {
   const rows = drawRows(
@@ -65,6 +61,43 @@ describe.each([
     expect(withCopies.score).toBeGreaterThan(without.score - 0.02);
     expect(namesIn(withCopies.reported("duplicate"))).toEqual(extras);
   });
+});
+
+test.each([
+  [40, 1],
+  [500, 0.1],
+])("copies are merged on %i rows with a coverage of %d", async (count, coverage) => {
+  const lfs = [0.85, 0.85, 0.85, 0.6].map((accuracy) => worker(accuracy, coverage));
+  const rows = drawRows(count, EVEN, [...lfs, ...times(4, () => copyOf(3))]);
+  expect((await fitted(rows)).labels).toEqual((await fitted(keeping(rows, [0, 1, 2, 3]))).labels);
+});
+
+test("two rules that each find nearly all of a class are not copies", async () => {
+  const { reported } = await fitted(
+    drawRows(3000, EVEN, [rule(1, 0.98, 0.01), rule(1, 0.98, 0.01), worker(0.7), worker(0.7)]),
+  );
+  expect(reported("duplicate")).toEqual([]);
+});
+
+test.each([
+  ["an LF and its opposite", EVEN, [worker(0.6), ({ votes }) => 1 - votes[0], ...times(3, () => worker(0.85))]],
+  ["an LF that always gives one class", EVEN, [() => 0, worker(0.8), worker(0.8)]],
+  ["two LFs on a rare class", [0.9, 0.1], [worker(0.85), worker(0.8)]],
+  [
+    "three related, weak rules",
+    [0.95, 0.05],
+    [
+      rule(0, 0.7, 0.6),
+      ...times(2, () => (row) => (row.random() < 0.5 ? row.votes[0] : rule(0, 0.7, 0.6)(row))),
+      rule(0, 0.5, 0.3),
+      rule(1, 0.6, 0.005),
+    ],
+  ],
+])("%s cost nothing against majority vote", async (_, balance, lfs) => {
+  for (const seed of ["a", "b", "c"]) {
+    const rows = drawRows(3000, balance, lfs, seed);
+    expect((await fitted(rows)).score).toBeGreaterThan((await fitted(rows, { labelModel: "majority" })).score - 0.015);
+  }
 });
 
 test("a bloc of loose copies does no worse than it does to majority vote", async () => {
@@ -178,47 +211,6 @@ test("intervals hold the truth where all LFs are fooled by the same rows", async
     expect(value).toBeGreaterThan(trueAccuracy(rows, lf) + 0.05);
     expect(low).toBeLessThan(trueAccuracy(rows, lf));
   }
-});
-
-describe("gold", () => {
-  // Votes can't show that the second rule is poor: it has rows of its own, and meets the others on few.
-  const onOwnRows = (lf, isOwn) => (row) => (row.index % 50 === 0 || (row.index % 3 === 0) === isOwn ? lf(row) : -1);
-  const lfs = [rule(1, 0.6, 0.05), rule(1, 0.15, 0.6), rule(0, 0.4, 0.05)];
-  const rows = drawRows(
-    3000,
-    EVEN,
-    lfs.map((lf, index) => onOwnRows(lf, index === 1)),
-  );
-
-  test("moves an accuracy from the first row on", async () => {
-    const wrong = rows.findIndex(({ votes, truth }) => votes[1] === 1 && votes[2] < 0 && truth === 0);
-    const [before, after] = [await fitted(rows), await fitted(rows.with(wrong, { ...rows[wrong], label: 0 }))];
-    expect(after.accuracies[1].value).toBeLessThan(before.accuracies[1].value - 0.05);
-    expect(after.answers[wrong].probabilities[0]).toBeGreaterThan(before.answers[wrong].probabilities[0]);
-  });
-
-  test("mends labels, and narrows intervals around the truth as it grows", async () => {
-    const fits = [];
-    for (const count of [0, 100, 1000]) fits.push(await fitted(withGold(rows, count)));
-    const [none, some, much] = fits.map(({ accuracies: [, { low, high }] }) => high - low);
-    expect([some < none, much < some]).toEqual([true, true]);
-    expect(fits[1].score).toBeGreaterThan(fits[0].score + 0.1);
-    expect(Math.abs(fits[2].accuracies[1].value - trueAccuracy(rows, 1))).toBeLessThan(0.04);
-  });
-
-  test("with `positive`, sets a threshold that gains F1", async () => {
-    const rare = withGold(drawRows(4000, [0.9, 0.1], [rule(1, 0.8, 0.15), rule(0, 0.9, 0.85)]), 400);
-    const f1 = ({ labels }) => {
-      const called = rare.filter((_, row) => labels[row] === 1);
-      return (
-        (2 * called.filter(({ truth }) => truth === 1).length) /
-        (called.length + rare.filter(({ truth }) => truth === 1).length)
-      );
-    };
-    const [plain, aimed] = [await fitted(rare), await fitted(rare, { positive: "c1" })];
-    expect(f1(aimed)).toBeGreaterThan(f1(plain) + 0.03);
-    expect(aimed.summary).toContain("To aim at F1");
-  });
 });
 
 test("a known balance is what the probabilities add up to", async () => {

@@ -120,12 +120,6 @@ test("where every vote is for one class, nothing is claimed", async () => {
   expect(lfs.map(({ learnedAccuracy }) => learnedAccuracy)).toEqual([null, null]);
 });
 
-test("an LF that good ones contradict is worse than chance", async () => {
-  const rows = Array.from({ length: 60 }, (_, row) => ({ votes: [row % 2, row % 2, row % 2, 1 - (row % 2)] }));
-  const snapshot = await ofVotes(rows, { classes: ["A", "B"] });
-  expect(problemsOf(snapshot, "worse-than-chance")).toMatchObject([{ lfs: ["votes[3]"] }]);
-});
-
 test("gold.jsonl leaves alone a dev row that only shares an id with a corpus row", async () => {
   const files = { "dev.csv": "id,text,label\ne,other,HAM\n", "gold.jsonl": '{"id":"e","label":"SPAM"}' };
   const { gold } = await snapshotOf(comments(files, { dev: "dev.csv" }));

@@ -1,4 +1,4 @@
-import { sum, toShares } from "../../analysis/arithmetic.ts";
+import { sum } from "../../analysis/arithmetic.ts";
 import { minimise } from "../../analysis/lbfgs.ts";
 import { Belief } from "../belief.ts";
 import type { Scorer, Scores } from "../scorer.ts";
@@ -10,15 +10,6 @@ const MOST_STEPS = 60;
 const SPREADS = { logScale: 0.8, offset: 1.3, classWeight: 1.3, stanceWeight: 2.5 };
 /** With this many gold rows the priors are half as wide, so that one odd row can't overturn an LF. */
 const HALF_FREE_AT = 30;
-/** A balance that only votes speak for is worth this many gold rows of each class. */
-const BALANCE_WORTH = 4;
-
-/** The gold rows' share of each class, drawn toward `balance` while they are few. */
-export function balanceWithGold({ groups, classCount }: VoteIndex, balance: number[]): number[] {
-  const rows = balance.map((share) => share * BALANCE_WORTH * classCount);
-  for (const { gold, count } of groups) if (gold >= 0) rows[gold] += count;
-  return toShares(rows);
-}
 
 /** A gold group, with what its votes add to the classes that they touch. */
 interface Example {
@@ -32,9 +23,9 @@ interface Example {
 /**
  * Corrects a model by logistic regression on the gold rows: one scale for its votes, an offset for each class, a
  * weight for all votes for a class, and one for each stance. Each has a normal prior around no change, which
- * `freedom` narrows.
+ * `freedom` narrows. Gold that is no fair sample says nothing of other LFs' rows, so it moves only the last.
  */
-export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number): Scorer {
+export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number, isFair: boolean): Scorer {
   const { classCount, goldRows } = votes;
   const examples = examplesOf(votes, scorer);
   if (examples.length === 0) return scorer;
@@ -43,6 +34,7 @@ export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number)
     .fill(SPREADS.logScale)
     .fill(SPREADS.offset, first.offset)
     .fill(SPREADS.classWeight, first.classWeight)
+    .map((spread) => (isFair ? spread : 0))
     .fill(SPREADS.stanceWeight, first.stanceWeight)
     .map((spread) => (spread * freedom * goldRows) / (goldRows + HALF_FREE_AT));
 

@@ -1,19 +1,18 @@
-import { evenShares } from "../../analysis/arithmetic.ts";
 import { counted } from "../../wording.ts";
 import { type Worth, worthUpTo } from "../accuracy.ts";
-import { type Course, canFitConfusions, fitConfusions } from "../dawid-skene.ts";
 import { finish } from "../finish.ts";
-import { fitIndependent, UNTESTED_WORTH } from "../independent.ts";
+import { misleads } from "../gold-sample.ts";
+import { UNTESTED_WORTH } from "../independent.ts";
 import type { Evidence, LabelModel } from "../model.ts";
-import { averaged, type Scorer } from "../scorer.ts";
-import { findContrary } from "../structure/contrary.ts";
+import type { Scorer } from "../scorer.ts";
+import { findOpposites } from "../structure/opposites.ts";
 import { PairCounter } from "../structure/pairs.ts";
-import { fitSkills, type Skills } from "../structure/skills.ts";
+import { fitSkills } from "../structure/skills.ts";
+import type { VoteIndex } from "../vote-index.ts";
+import { balanceWithGold, honourBalance, keepTotals } from "./balance.ts";
 import { type Choice, choose } from "./choose.ts";
-import { balanceWithGold, correctByGold } from "./gold.ts";
+import { correctByGold } from "./gold.ts";
 import { JointVotes } from "./joint-votes.ts";
-import { honourBalance } from "./known-balance.ts";
-import { anyVote, fitWeightedVote } from "./weighted-vote.ts";
 
 /** How many gold votes an estimate from votes is worth. Gold on any LF makes the whole model surer. */
 const WORTH = { tested: 60, halfIndependent: 10, dependent: 4, fromGold: 8, halfOfThatAt: 100 };
@@ -23,53 +22,51 @@ const FREEDOM = { 0: 1, 0.5: 0.65, 1: 0.3 };
 /** Goes by the shape of the votes. docs/label-models/auto.md has the formulas. */
 export const auto: LabelModel = {
   fit(evidence) {
-    const { classBalance } = evidence;
-    const joint = new JointVotes(evidence);
+    const { classBalance, copies, goldSample } = evidence;
+
+    const joint = new JointVotes({
+      votes: misleads(goldSample) ? evidence.votes.withoutGold() : evidence.votes,
+      copies,
+      dependencies: [...evidence.dependencies, ...findOpposites(evidence.skills)],
+    });
     const { votes } = joint;
     const skills =
       votes === evidence.votes ? evidence.skills : fitSkills(new PairCounter(votes), (a, b) => !joint.areRelated(a, b));
-    const choice = choose(votes, skills);
-
-    let scorer = fitChosen(joint, skills, choice, classBalance);
-    if (classBalance) scorer = honourBalance(votes, scorer, classBalance);
-    else if (choice.independence < 1) scorer = { ...scorer, balance: balanceWithGold(votes, scorer.balance) };
-    scorer = correctByGold(votes, scorer, FREEDOM[choice.independence]);
-    const summary = summarise(evidence, choice, canFitConfusions(votes));
-    return finish(evidence, joint.restore(scorer), worthOf(choice, votes.goldRows), summary);
+    const choice = choose(joint, skills, classBalance);
+    const corrected = learnFromGold(votes, choice, evidence);
+    const scorer = classBalance ? honourBalance(votes, corrected, classBalance) : corrected;
+    return finish(evidence, joint.restore(scorer), worthOf(choice, evidence), summarise(choice, evidence));
   },
 };
 
-function fitChosen(
-  { votes, standings }: JointVotes,
-  skills: Skills,
-  { independence }: Choice,
-  classBalance?: number[],
-): Scorer {
-  const likeliest = (course?: Course): Scorer =>
-    canFitConfusions(votes) ? fitConfusions({ votes, classBalance }, course) : fitIndependent({ votes, classBalance });
-  if (independence === 1 && votes.isPanel) return likeliest();
-  const balance = classBalance ?? evenShares(votes.classCount);
-  if (votes.votedClasses < 2) return anyVote(balance);
-  const weighted = fitWeightedVote(votes, balance, { standings, contrary: findContrary(skills) });
-  if (independence === 0) return weighted;
-  return independence === 1 ? likeliest({ start: weighted }) : averaged(likeliest({ stopsEarly: true }), weighted);
+function learnFromGold(votes: VoteIndex, { scorer, independence }: Choice, { goldSample }: Evidence): Scorer {
+  const corrected = correctByGold(votes, scorer, FREEDOM[independence], goldSample === "fair");
+  if (goldSample === "skewed") return keepTotals(votes, corrected, scorer);
+  return goldSample === "fair" && independence < 1
+    ? { ...corrected, balance: balanceWithGold(votes, scorer.balance) }
+    : corrected;
 }
 
-function worthOf({ independence, isTested }: Choice, goldRows: number): Worth {
+function worthOf({ independence, isTested }: Choice, { votes, goldSample }: Evidence): Worth {
   if (independence === 1) return isTested ? worthUpTo(WORTH.tested) : UNTESTED_WORTH;
-  const fromGold = (WORTH.fromGold * goldRows) / (goldRows + WORTH.halfOfThatAt);
+  const fromGold =
+    goldSample === "fair" ? (WORTH.fromGold * votes.goldRows) / (votes.goldRows + WORTH.halfOfThatAt) : 0;
   return () => (independence > 0 ? WORTH.halfIndependent : WORTH.dependent) + fromGold;
 }
 
+const UNFAIR_GOLD = {
+  "by-votes":
+    "The gold rows were picked for their votes, so each LF's accuracy uses them only where they are like its other rows.",
+  skewed: "The gold rows have other votes than the rest, so it takes no class balance from them.",
+  "one-sided": "The gold rows are all of one class, so it learns little from them.",
+  corrections:
+    "The votes are wrong on most gold rows, so it takes those for corrections and learns little from them. If they were picked at random, check that the classes aren't swapped.",
+};
+
 function summarise(
-  { votes, copies, dependencies, classBalance }: Evidence,
-  { independence, reason }: Choice,
-  hasMatrices: boolean,
+  { name, reason }: Choice,
+  { votes, copies, dependencies, classBalance, goldSample }: Evidence,
 ): string {
-  const likeliest = hasMatrices ? "Dawid–Skene" : "the independent model";
-  const name = { 0: "a weighted vote", 0.5: `the mean of a weighted vote and ${likeliest}`, 1: likeliest }[
-    independence
-  ];
   const used = [
     ...(dependencies.length > 0 ? [counted(dependencies.length, "declared pair")] : []),
     ...(classBalance ? ["the known class balance"] : []),
@@ -77,8 +74,9 @@ function summarise(
   ];
   return [
     `Chose ${name}, since ${reason}.`,
-    copies.length > 0 && `It counts ${copies.flat().length} LFs that repeat each other as ${copies.length}.`,
+    copies.length > 0 && `It gives no extra vote to ${counted(copies.flat().length - copies.length, "repeated LF")}.`,
     used.length > 0 && `It uses ${new Intl.ListFormat("en-GB").format(used)}.`,
+    goldSample !== "fair" && UNFAIR_GOLD[goldSample],
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,4 +1,4 @@
-import { clamp, sum } from "../../analysis/arithmetic.ts";
+import { sum } from "../../analysis/arithmetic.ts";
 import type { VoteIndex } from "../vote-index.ts";
 import type { Standing } from "./joint-votes.ts";
 
@@ -6,6 +6,7 @@ import type { Standing } from "./joint-votes.ts";
 /** Before any evidence. A keyword is usually surer than a rule that has an answer for several classes. */
 const USUAL_GAIN = { oneClass: 0.73, severalClasses: 0.5 };
 const GAINS = { contrary: -0.7, lowest: 0.01, highest: 0.94 };
+const LAST_POINTS = 0.06;
 const BREADTH_PENALTY = 0.2;
 /** Standard deviations: of a project's gains around the usual, of one gain around its project's, and of what conflicts show. */
 const SPREADS = { project: 0.14, stance: 0.35, reading: 0.45 };
@@ -56,13 +57,18 @@ export function estimatePrecisions(votes: VoteIndex, balance: number[], hunches:
     gains = readings.map(({ gain, weight }, stance) => {
       if (starts[stance] < 0) return starts[stance];
       const best = ((starts[stance] + shift) * SPREADS.stance ** -2 + gain * weight) / (SPREADS.stance ** -2 + weight);
-      return clamp((gains[stance] + best) / 2, GAINS.lowest, GAINS.highest);
+      return Math.max(GAINS.lowest, Math.min((gains[stance] + best) / 2, highestGain(stances[stance].votes / rows)));
     });
   }
   return stances.map(({ classIndex }, stance) => {
     const chance = balance[classIndex];
     return chance + gains[stance] * (gains[stance] < 0 ? chance : 1 - chance);
   });
+}
+
+/** An LF that gives every row one class tells nothing, so the bound falls to 0 over the last few points of coverage. */
+function highestGain(coverage: number): number {
+  return Math.min(GAINS.highest, (1 - coverage) / LAST_POINTS);
 }
 
 function startingGain(votes: VoteIndex, stance: number, balance: number[], { standings, contrary }: Hunches): number {

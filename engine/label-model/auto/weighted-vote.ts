@@ -7,6 +7,7 @@ import { estimatePrecisions, type Hunches } from "./precisions.ts";
 
 const DAMPING = 1 / 3;
 const UNCHECKED_ODDS = 2;
+const ALWAYS = 0.98;
 const SCARCITY = 0.4;
 /** How firmly a weight is held at its start, for each of its votes. */
 const STIFFNESS = 0.04;
@@ -46,8 +47,13 @@ export function anyVote(balance: number[]): Scorer {
 }
 
 /** What would be right for a lone vote, lowered for classes that get more than their share of votes. */
-function startingWeights({ stances, votesFor }: VoteIndex, balance: number[], precisions: number[]): number[] {
-  const scarcity = stances.map(({ classIndex }) => (votesFor[classIndex] / balance[classIndex]) ** -SCARCITY);
+function startingWeights({ stances, votesFor, rows }: VoteIndex, balance: number[], precisions: number[]): number[] {
+  // An LF that votes on every row alike takes no one's share.
+  const telling = votesFor.slice();
+  for (const { classIndex, votes } of stances) if (votes > ALWAYS * rows) telling[classIndex] -= votes;
+  const scarcity = stances.map(
+    ({ classIndex }) => ((telling[classIndex] || votesFor[classIndex]) / balance[classIndex]) ** -SCARCITY,
+  );
   const usual = sum(stances.map(({ votes }, stance) => votes * scarcity[stance])) / sum(votesFor);
   return stances.map(
     ({ classIndex }, stance) => ((logit(precisions[stance]) - logit(balance[classIndex])) * scarcity[stance]) / usual,

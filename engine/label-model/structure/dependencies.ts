@@ -43,7 +43,8 @@ export function findDependencies(evidence: Evidence): FoundDependency[] {
   ]
     .sort((a, b) => b.strength - a.strength)
     .map(({ pair }) => pair)
-    .filter(({ a, b }) => linked.join(a, b))
+    // Identical LFs are duplicates or good workers, and neither is something to declare.
+    .filter(({ a, b, agree }) => agree < Math.max(votes.lfs[a].votes, votes.lfs[b].votes) && linked.join(a, b))
     .slice(0, MOST_FOUND);
   const witnessesOf = suspects.every(isOfRule) ? undefined : witnesses(votes, linked);
   return suspects.flatMap((pair) => {
