@@ -28,7 +28,7 @@ export interface Choice extends Verdict {
 /** In a panel this large, a few members that err together can't outvote the rest. */
 const CROWD = 15;
 /** Of the votes, the share that must have company on their row; of each source's, the number. */
-const COMPANY = { inACrowd: 0.5, share: 0.25, votesEach: 15 };
+const COMPANY = { deep: 0.5, share: 0.25, votesEach: 15 };
 /** A fit that overturns the weighted vote on this share of rows has found what some LFs share, not the class. */
 const CAPTURED = 0.18;
 const MOST_CELLS_COMPARED = 2e6;
@@ -84,9 +84,11 @@ function judge(votes: VoteIndex, skills: Skills): Verdict {
     sum(votes.groups.map(({ lfs, count }) => (lfs.length >= fewest ? lfs.length * count : 0)));
   const [all, inPairs, inThrees] = [1, 2, 3].map(votesAmong);
   const sources = votes.lfs.filter((tally) => tally.votes > 0).length;
-  if (sources >= CROWD && inThrees >= COMPANY.inACrowd * all)
+  const isDeep = inThrees >= COMPANY.deep * all;
+  if (sources >= CROWD && isDeep)
     return { independence: 1, isTested: true, reason: "many sources pick among all classes, as a crowd does" };
-  if (test === "untested" && inThrees >= COMPANY.share * all && inPairs >= COMPANY.votesEach * sources)
+  const isDeepEnough = isDeep || (sources >= CROWD && inThrees >= COMPANY.share * all);
+  if (test === "untested" && isDeepEnough && inPairs >= COMPANY.votesEach * sources)
     return { independence: 1, reason: "the sources pick among all classes, and nothing shows that they err together" };
   return inPairs >= COMPANY.share * all
     ? { independence: 0.5, reason: `the sources pick among all classes, but ${cause}` }

@@ -9,7 +9,8 @@ const MOST_STEPS = 60;
 /** The standard deviation of each correction's prior, given much gold. */
 const SPREADS = { logScale: 0.8, offset: 1.3, classWeight: 1.3, stanceWeight: 2.5 };
 /** With this many gold rows the priors are half as wide, so that one odd row can't overturn an LF. */
-const HALF_FREE_AT = 30;
+const HALF_FREE_AT = 40;
+const WIDENING = 1.5;
 
 /** A gold group, with what its votes add to the classes that they touch. */
 interface Example {
@@ -36,7 +37,7 @@ export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number,
     .fill(SPREADS.classWeight, first.classWeight)
     .map((spread) => (isFair ? spread : 0))
     .fill(SPREADS.stanceWeight, first.stanceWeight)
-    .map((spread) => (spread * freedom * goldRows) / (goldRows + HALF_FREE_AT));
+    .map((spread) => (spread * freedom) / (1 + (HALF_FREE_AT / goldRows) ** WIDENING));
 
   const correctionsAt = (point: Float64Array): Corrections => {
     const values = point.map((value, index) => value * spreads[index]);
