@@ -63,7 +63,7 @@ test("with a broken LF, the table is printed and the status is 1", async () => {
     "stats",
   );
   expect(status).toBe(1);
-  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +92% {2}\(\d+–\d+\) │ +100% of 2/);
+  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +92% \(\d+–\d+\) │ +100% of 2/);
   expect(stderr).toMatch(/^lfs\/bad\.ts:2: error: .*\[lf-error\]\n$/);
 });
 
