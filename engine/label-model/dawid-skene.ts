@@ -89,7 +89,7 @@ export function fitConfusions(
     addVotes({ lfs, classes }, scores) {
       for (let vote = 0; vote < lfs.length; vote++) {
         const first = votes.stanceOf(lfs[vote], classes[vote]) * classCount;
-        for (let truth = 0; truth < classCount; truth++) scores.add(truth, weights[first + truth]);
+        for (let truth = 0; truth < classCount; truth++) scores.add(truth, weights[first + truth], vote);
       }
     },
   };

@@ -5,7 +5,7 @@ import { learnAccuracies, type Worth } from "./accuracy.ts";
 import { Belief } from "./belief.ts";
 import { decideWithThreshold, type Prospect, thresholdForF1 } from "./decision.ts";
 import type { Evidence, FittedLabelModel } from "./model.ts";
-import { probabilitiesOf, type Scorer } from "./scorer.ts";
+import { explainScores, probabilitiesOf, type Scorer } from "./scorer.ts";
 
 /** Either moves the threshold all the way from ½ to where F1 is expected to be highest. */
 const ENOUGH_GOLD = { positives: 2, rows: 20 };
@@ -30,6 +30,7 @@ export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary
     prior: scorer.balance,
     probabilities: (pattern) =>
       pattern.lfs.length === 0 ? Float64Array.from(scorer.balance) : probabilitiesOf(scorer, pattern),
+    explain: (pattern) => explainScores(scorer, pattern),
     decide: mostProbable,
   };
   const trust = trustInThreshold(evidence);

@@ -58,7 +58,7 @@ export function weighing(weights: number[], balance: number[]): Scorer {
     balance,
     offsets: logsOf(balance),
     addVotes({ lfs, classes }, scores) {
-      for (let vote = 0; vote < lfs.length; vote++) scores.add(classes[vote], weights[lfs[vote]]);
+      for (let vote = 0; vote < lfs.length; vote++) scores.add(classes[vote], weights[lfs[vote]], vote);
     },
   };
 }

@@ -2,8 +2,10 @@ import { evenShares } from "../analysis/arithmetic.ts";
 import type { Pattern } from "../analysis/patterns.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { learnAccuracies, worthUpTo } from "./accuracy.ts";
-import type { LabelModel } from "./model.ts";
+import type { LabelModel, Parts } from "./model.ts";
 
+/** Stands for the log of 0, which JSON can't hold. */
+const RULED_OUT = -40;
 const WORTH = worthUpTo(5);
 /** People write an LF because it is usually right. */
 const RIGHT_WHEN_ALONE = 0.75;
@@ -36,7 +38,21 @@ export const majority: LabelModel = {
       summary: "Majority vote: all votes count alike.",
       prior,
       probabilities,
+      explain: (pattern) => explain(pattern, prior),
       decide: mostProbable,
     };
   },
 };
+
+function explain({ classes }: Pattern, balance: number[]): Parts {
+  const zeros = (): Float64Array => new Float64Array(balance.length);
+  if (classes.length === 0) return { prior: Float64Array.from(balance, Math.log), contributions: [], other: zeros() };
+  const counts = zeros();
+  for (const voted of classes) counts[voted]++;
+  return {
+    prior: zeros(),
+    // The 1 cancels in the softmax, and gives a lone vote something to show.
+    contributions: classes.map((voted) => zeros().with(voted, (1 + Math.log(counts[voted])) / counts[voted])),
+    other: counts.map((count) => (count > 0 ? 0 : RULED_OUT)),
+  };
+}

@@ -39,6 +39,15 @@ export interface Evidence extends Declared {
 /** What most widens the interval of a learned accuracy. */
 export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold";
 
+/** For each class, in log space. The softmax of their sum is a row's probabilities. */
+export interface Parts {
+  prior: Float64Array;
+  /** For each vote of the pattern. */
+  contributions: Float64Array[];
+  /** From abstentions, dependencies and corrections that belong to no one vote. */
+  other: Float64Array;
+}
+
 export interface FittedLabelModel {
   /** For the user: what was fitted, and why. */
   summary: string;
@@ -48,6 +57,7 @@ export interface FittedLabelModel {
   accuracies: (Estimate | null)[];
   doubts: Doubt[];
   probabilities(pattern: Pattern): Float64Array;
+  explain(pattern: Pattern): Parts;
   /** The class to give a row with these votes and probabilities, or null on a tie. */
   decide(probabilities: Float64Array, pattern: Pattern): number | null;
 }

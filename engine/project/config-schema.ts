@@ -15,6 +15,8 @@ const SHARE = "Expected a share above 0 and below 1, such as 0.13";
 const ROUNDING = 0.021;
 
 const name = z.string("Expected a name in quotes").min(1);
+const LEAST = "Expected a share from 0 to 1, such as 0.8";
+const least = z.number(LEAST).min(0, LEAST).max(1, LEAST).optional();
 const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
 
 /** The one source of the config's type, its validation, the editor's JSON Schema and docs/config.md. */
@@ -108,6 +110,15 @@ export const configSchema = z
       })
       .prefault({})
       .describe("The classifier that `train` fits to the label model's probabilities."),
+    checks: z
+      .strictObject({
+        coverage: least.describe("The share of rows with a vote."),
+        lfCoverage: least.describe("Each LF's coverage."),
+        accuracy: least.describe("Each LF's learned accuracy, where it has one."),
+        score: least.describe("The labels' accuracy on the gold rows or, with `positive`, their F1."),
+      })
+      .default({})
+      .describe("The lowest shares, from 0 to 1, with which `lflens check` passes."),
     version: z
       .literal(CONFIG_VERSION, {
         error: `This LF Lens reads version ${CONFIG_VERSION}. Update it to open a newer project`,

@@ -4,7 +4,6 @@ import type { Snapshot } from "./snapshot.ts";
 /** A corpus row that an LF votes on. */
 export interface VotedRow {
   id: string;
-  /** The start of its text or, without text, of its columns. */
   content: string;
   vote: string;
   gold: string | null;
@@ -18,6 +17,12 @@ export interface Page {
   contentLength: number;
 }
 
+/** The start of a row's text or, without text, of its columns. */
+export function contentOf({ rows, schema }: Snapshot["dataset"], row: number, length: number): string {
+  const { id: _, text, ...columns } = rows[row];
+  return excerpt(schema.text === undefined ? JSON.stringify(columns) : text, length);
+}
+
 export function rowsVotedOn(
   { lfs, voters, table, dataset, gold, config }: Snapshot,
   name: string,
@@ -28,11 +33,11 @@ export function rowsVotedOn(
   const rows = lf.column.rows.subarray(page.offset, Math.min(lf.votes, page.offset + page.limit));
   return Array.from(rows, (row, index): VotedRow => {
     const vote = lf.column.classes[page.offset + index];
-    const { id, text, ...columns } = dataset.rows[row];
+
     const { lfs: others, classes } = table.patterns[table.ofRow[row]];
     return {
-      id,
-      content: excerpt(dataset.schema.text === undefined ? JSON.stringify(columns) : text, page.contentLength),
+      id: dataset.rows[row].id,
+      content: contentOf(dataset, row, page.contentLength),
       vote: config.classes[vote],
       gold: config.classes[gold.classes[row]] ?? null,
       against: others.flatMap((other, at) =>

@@ -2,6 +2,9 @@
 import { Command, CommanderError } from "commander";
 import { BrokenLfsError, InputError, messageOf } from "../../engine/problem.ts";
 import { version } from "../../package.json";
+import { checkCommand } from "./commands/check.ts";
+import { conflictsCommand } from "./commands/conflicts.ts";
+import { explainCommand } from "./commands/explain.ts";
 import { initCommand } from "./commands/init.ts";
 import { labelCommand } from "./commands/label.ts";
 import { lspCommand } from "./commands/lsp.ts";
@@ -15,9 +18,20 @@ const program = new Command("lflens")
   .description("Run labeling functions over a corpus, see how good they are, and train models from their votes.")
   .version(version)
   .showHelpAfterError("Add --help to see the usage.")
-  .addHelpText("after", "\nExit status: 0 fine; 1 an LF has an error; 2 bad config, data or usage.")
+  .addHelpText("after", "\nExit status: 0 fine; 1 an LF has an error, or a check failed; 2 bad config, data or usage.")
   .exitOverride();
-for (const command of [initCommand, statsCommand, labelCommand, votesCommand, trainCommand, predictCommand, lspCommand])
+for (const command of [
+  initCommand,
+  statsCommand,
+  conflictsCommand,
+  explainCommand,
+  checkCommand,
+  labelCommand,
+  votesCommand,
+  trainCommand,
+  predictCommand,
+  lspCommand,
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // As with `lflens stats | head`, a reader may leave early.

@@ -2,7 +2,7 @@ import { describeLocation, type Problem } from "../../engine/problem.ts";
 import type { Progress } from "../../engine/task.ts";
 import { percent } from "../../engine/wording.ts";
 
-export const EXIT = { brokenLf: 1, badInput: 2 } as const;
+export const EXIT = { brokenLf: 1, failedCheck: 1, badInput: 2 } as const;
 
 const CLEAR_LINE = "\r\x1b[K";
 const PROGRESS_EVERY_MS = 100;

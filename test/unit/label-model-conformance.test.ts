@@ -1,7 +1,22 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { labelModels } from "../../engine/label-model/index.ts";
-import { declare, drawRows, EVEN, evenly, fitted, keeping, rule, times, withGold, worker } from "../support/votes.ts";
+import { explainRow } from "../../engine/project/explain.ts";
+import { snapshotOf } from "../support/engine.ts";
+import {
+  copyOf,
+  declare,
+  drawRows,
+  EVEN,
+  evenly,
+  fitted,
+  keeping,
+  rule,
+  times,
+  voteProject,
+  withGold,
+  worker,
+} from "../support/votes.ts";
 
 const rowsOf = (matrix) => matrix.map((votes) => ({ votes }));
 
@@ -102,6 +117,31 @@ describe.each(Object.keys(labelModels))("the %s label model", (labelModel) => {
       times(6, () => worker(0.7)),
     );
     expect((await fitted(rows, { labelModel, classCount: 1461 })).score).toBeGreaterThan(0.97);
+  });
+
+  test("explains each row by parts that add up to its probabilities", async () => {
+    const lfs = [
+      worker(0.85, 0.7),
+      worker(0.7, 0.7),
+      copyOf(1),
+      worker(0.8, 0.6),
+      rule(1, 0.5, 0.1),
+      rule(2, 0.4, 0.1),
+    ];
+    const dependencies = [declare("similar", 0, 3), declare("fixing", 4, 1), declare("reinforcing", 5, 0)];
+    for (const config of [{}, { dependencies, classBalance: { c0: 0.3 } }]) {
+      const snapshot = await snapshotOf(
+        voteProject(withGold(drawRows(300, evenly(3), lfs), 50), { labelModel, classCount: 3, ...config }),
+      );
+      for (let row = 0; row < 300; row++) {
+        const { prior, other, votes, probabilities } = explainRow(snapshot, row);
+        const odds = prior.map((part, at) =>
+          Math.exp(votes.reduce((total, { contribution }) => total + contribution[at], part + other[at])),
+        );
+        const total = odds.reduce((sum, each) => sum + each);
+        for (const [at, each] of odds.entries()) expect(each / total).toBeCloseTo(probabilities[at], 9);
+      }
+    }
   });
 
   test("gives probabilities that add up to 1 and ordered intervals, for any votes and settings", async () => {

@@ -50,6 +50,7 @@ export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number,
           scores.add(
             classes[vote],
             share * (values[first.classWeight + classes[vote]] + values[first.stanceWeight + stances[vote]]),
+            vote,
           );
       },
     };
@@ -86,7 +87,7 @@ export function correctByGold(votes: VoteIndex, scorer: Scorer, freedom: number,
     balance: scorer.balance,
     offsets,
     addVotes(pattern, scores) {
-      scorer.addVotes(pattern, { add: (classIndex, weight) => scores.add(classIndex, scale * weight) });
+      scorer.addVotes(pattern, { add: (classIndex, weight, vote) => scores.add(classIndex, scale * weight, vote) });
       const { lfs, classes } = pattern;
       addWeights(
         classes,

@@ -45,9 +45,31 @@ export class JointVotes {
 
   /** Makes a scorer of the rewritten votes into one of the LFs' own. */
   restore(scorer: Scorer): Scorer {
-    return this.isPlain
-      ? scorer
-      : { ...scorer, addVotes: (pattern, scores) => scorer.addVotes(this.rewrite(pattern), scores) };
+    if (this.isPlain) return scorer;
+    return {
+      ...scorer,
+      addVotes: (pattern, scores) => {
+        const rewritten = this.rewrite(pattern);
+        if (!scores.isItemised) return scorer.addVotes(rewritten, scores);
+        const backers = this.backersOf(rewritten, pattern);
+        scorer.addVotes(rewritten, {
+          add(classIndex, weight, vote) {
+            const sharing = vote === undefined ? [undefined] : backers[vote];
+            for (const backer of sharing) scores.add(classIndex, weight / sharing.length, backer);
+          },
+        });
+      },
+    };
+  }
+
+  /** For each rewritten vote, the places of the votes that it stands for. */
+  private backersOf(rewritten: Pattern, { lfs, classes }: Pattern): number[][] {
+    const originals = lfs.map((lf) => this.originals.get(lf) ?? lf);
+    return rewritten.lfs.map((source, vote) => {
+      const standsFor = (lf: number): boolean =>
+        source < this.lfCount ? lf === source : this.areRelated(lf, source) && !rewritten.lfs.includes(lf);
+      return [...lfs.keys()].filter((at) => classes[at] === rewritten.classes[vote] && standsFor(originals[at]));
+    });
   }
 
   private get isPlain(): boolean {

@@ -30,7 +30,7 @@ export function fitWeightedVote(votes: VoteIndex, balance: number[], hunches: Hu
     addVotes({ lfs, classes }, scores) {
       const share = damping(lfs.length);
       for (let vote = 0; vote < lfs.length; vote++)
-        scores.add(classes[vote], share * weights[votes.stanceOf(lfs[vote], classes[vote])]);
+        scores.add(classes[vote], share * weights[votes.stanceOf(lfs[vote], classes[vote])], vote);
     },
   };
 }
@@ -41,7 +41,8 @@ export function anyVote(balance: number[]): Scorer {
     balance,
     offsets: logsOf(balance),
     addVotes({ classes }, scores) {
-      if (classes.length > 0) scores.add(classes[0], Math.log(UNCHECKED_ODDS * (balance.length - 1)));
+      for (const [vote, voted] of classes.entries())
+        scores.add(voted, Math.log(UNCHECKED_ODDS * (balance.length - 1)) / classes.length, vote);
     },
   };
 }

@@ -1,9 +1,9 @@
-import Table from "cli-table3";
 import { describeEstimate, describeGold, describeLabelScore } from "../../../engine/project/describe.ts";
 import { scoreLabels } from "../../../engine/project/label-score.ts";
 import type { Snapshot } from "../../../engine/project/snapshot.ts";
 import { counted, excerpt, formatCount, percent } from "../../../engine/wording.ts";
 import { projectCommand, snapshotOf } from "../in-project.ts";
+import { newTable } from "../table.ts";
 import { EXIT, print, printable, tellProblems } from "../terminal.ts";
 
 export const statsCommand = projectCommand("stats", "show each LF's coverage, overlap, conflict and accuracy")
@@ -54,11 +54,10 @@ function toJson(snapshot: Snapshot): object {
 
 function toTable(snapshot: Snapshot): string {
   const { dataset, coverage, conflict, lfs, config, labelModel } = snapshot;
-  const table = new Table({
-    head: ["LF", "votes for", "votes", "coverage", "overlap", "conflict", "learned accuracy", "gold accuracy"],
-    colAligns: ["left", "left", "right", "right", "right", "right", "right", "right"],
-    style: { head: [], border: [], compact: true },
-  });
+  const table = newTable(
+    ["LF", "votes for"],
+    ["votes", "coverage", "overlap", "conflict", "learned accuracy", "gold accuracy"],
+  );
   for (const lf of lfs)
     table.push([
       excerpt(lf.name, 40),

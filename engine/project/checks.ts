@@ -1,0 +1,91 @@
+import { counted, percent, quoted, quotedList } from "../wording.ts";
+import { voteAnswers } from "./answers.ts";
+import type { Config } from "./config-schema.ts";
+import { scoreLabels } from "./label-score.ts";
+import { type LfFigures, requireEveryLf, type Snapshot } from "./snapshot.ts";
+
+type CheckName = keyof Config["checks"];
+
+export interface CheckResult {
+  name: CheckName;
+  least: number;
+  holds: boolean;
+  /** What was measured and, where the check fails, which LFs did it. */
+  finding: string;
+}
+
+type Check = (snapshot: Snapshot, least: number) => Pick<CheckResult, "holds" | "finding">;
+
+const MOST_NAMED = { below: 20, blamed: 3 };
+
+const CHECKS: Record<CheckName, Check> = {
+  coverage({ coverage, lfs }, least) {
+    const holds = coverage >= least;
+    const silent = lfs.filter(({ votes }) => votes === 0).map(({ name }) => name);
+    const blame = holds || silent.length === 0 ? "" : ` No row gets a vote from ${quotedList(silent)}.`;
+    return { holds, finding: `${percent(coverage)} of rows have a vote.${blame}` };
+  },
+  lfCoverage: ({ lfs }, least) => checkEach(lfs, ({ coverage }) => coverage, least),
+  accuracy: ({ lfs }, least) => checkEach(lfs, ({ learnedAccuracy }) => learnedAccuracy?.value, least),
+  score(snapshot, least) {
+    const scores = scoreLabels(snapshot);
+    if (!scores) return { holds: false, finding: 'No row has gold to score on. Add a label column, or "dev".' };
+    const [name, value] = snapshot.config.positive === undefined ? ["Accuracy", scores.accuracy] : ["F1", scores.f1];
+    const holds = value >= least;
+    const unlabelled = scores.rows - scores.labelled;
+    const blame = [...wrongVoters(snapshot), ...(unlabelled > 0 ? [`no label on ${counted(unlabelled, "row")}`] : [])];
+    const measured = `${name} is ${percent(value)} on ${counted(scores.rows, "gold row")}${scores.seen ? ", which the model learned from" : ""}.`;
+    return {
+      holds,
+      finding: holds || blame.length === 0 ? measured : `${measured} Behind the errors: ${blame.join("; ")}.`,
+    };
+  },
+};
+
+export function runChecks(snapshot: Snapshot): CheckResult[] {
+  requireEveryLf(snapshot);
+  return (Object.keys(CHECKS) as CheckName[]).flatMap((name) => {
+    const least = snapshot.config.checks[name];
+    return least === undefined ? [] : { name, least, ...CHECKS[name](snapshot, least) };
+  });
+}
+
+function checkEach(
+  lfs: LfFigures[],
+  figureOf: (lf: LfFigures) => number | undefined,
+  least: number,
+): ReturnType<Check> {
+  const measured = lfs
+    .flatMap((lf) => {
+      const value = figureOf(lf);
+      return value === undefined ? [] : { name: lf.name, value };
+    })
+    .sort((a, b) => a.value - b.value);
+  if (measured.length === 0) return { holds: false, finding: "No LF has this figure." };
+  const describe = ({ name, value }: (typeof measured)[number]): string => `${quoted(name)} has ${percent(value)}`;
+  const below = measured.filter(({ value }) => value < least);
+  const unknown =
+    measured.length < lfs.length ? ` It is unknown for ${counted(lfs.length - measured.length, "LF")}.` : "";
+  if (below.length === 0) return { holds: true, finding: `At the lowest, ${describe(measured[0])}.${unknown}` };
+  const more =
+    below.length > MOST_NAMED.below ? `, and ${counted(below.length - MOST_NAMED.below, "other LF")} too little` : "";
+  return { holds: false, finding: `${below.slice(0, MOST_NAMED.below).map(describe).join(", ")}${more}.${unknown}` };
+}
+
+/** The LFs that most often vote for a label that gold shows to be wrong. */
+function wrongVoters(snapshot: Snapshot): string[] {
+  const { gold, table, voters } = snapshot;
+  const answer = voteAnswers(snapshot);
+  const counts = voters.map(() => 0);
+  for (const [row, truth] of gold.classes.entries()) {
+    const label = truth < 0 ? null : answer(row).label;
+    if (label === null || label === truth) continue;
+    const { lfs, classes } = table.patterns[table.ofRow[row]];
+    for (const [vote, lf] of lfs.entries()) if (classes[vote] === label) counts[lf]++;
+  }
+  return [...counts.keys()]
+    .filter((lf) => counts[lf] > 0)
+    .sort((a, b) => counts[b] - counts[a])
+    .slice(0, MOST_NAMED.blamed)
+    .map((lf) => `${quoted(voters[lf].name)} on ${counted(counts[lf], "row")}`);
+}

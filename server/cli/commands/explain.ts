@@ -1,0 +1,59 @@
+import { type Explanation, explainRow, findRow } from "../../../engine/project/explain.ts";
+import { contentOf } from "../../../engine/project/lf-rows.ts";
+import { dataWarnings, requireEveryLf, type Snapshot } from "../../../engine/project/snapshot.ts";
+import { excerpt, percent, quoted } from "../../../engine/wording.ts";
+import { projectCommand, snapshotOf } from "../in-project.ts";
+import { newTable } from "../table.ts";
+import { print, tellWarnings } from "../terminal.ts";
+
+const MOST_CLASSES = 6;
+const CONTENT_LENGTH = 400;
+
+export const explainCommand = projectCommand("explain", "show why one row got its label")
+  .requiredOption("--id <id>", "the row's id, as `lflens label` writes it")
+  .option("--json", "print JSON in place of a table")
+  .action(async (dir: string, { id, json }: { id: string; json?: boolean }) => {
+    const snapshot = await snapshotOf(dir);
+    requireEveryLf(snapshot);
+    const row = findRow(snapshot, id);
+    const explanation = explainRow(snapshot, row);
+    print(json ? JSON.stringify(explanation) : describe(explanation, snapshot, row));
+    const ambiguity = snapshot.dataset.ambiguousIds.has(id)
+      ? [`Different rows have the id ${quoted(id)}. This is the first.`]
+      : [];
+    tellWarnings([...dataWarnings(snapshot), ...ambiguity]);
+  });
+
+function describe(explanation: Explanation, { config, dataset, labelModel }: Snapshot, row: number): string {
+  const { probabilities, prior, other, votes } = explanation;
+  const shown = [...probabilities.keys()]
+    .sort((a, b) => probabilities[b] - probabilities[a])
+    .slice(0, MOST_CLASSES)
+    .sort((a, b) => a - b);
+  const cells = (part: number[]): string[] =>
+    shown.map((index) => (part[index] < 0.005 ? "" : `+${part[index].toFixed(2)}`));
+  const table = newTable(
+    ["from", "vote"],
+    shown.map((index) => excerpt(config.classes[index], 20)),
+  );
+  table.push(["class balance", "", ...cells(prior)]);
+  for (const { lf, vote, contribution } of votes)
+    table.push([excerpt(lf, 40), excerpt(vote, 20), ...cells(contribution)]);
+  if (cells(other).some(Boolean)) table.push(["abstentions and the rest", "", ...cells(other)]);
+  table.push(["probability", "", ...shown.map((index) => percent(probabilities[index]))]);
+  return [
+    contentOf(dataset, row, CONTENT_LENGTH),
+    table.toString(),
+    describeLabel(explanation),
+    `Label model: ${labelModel.summary}`,
+  ].join("\n");
+}
+
+function describeLabel({ label, source, gold }: Explanation): string {
+  if (label !== null && source === "gold") return `The label is ${quoted(label)}, by gold, which wins over votes.`;
+  const verdict =
+    label !== null
+      ? `The label is ${quoted(label)}.`
+      : `There is no label, since ${source === null ? "no LF votes" : "the votes tie"}.`;
+  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, is ${quoted(gold)}.`;
+}
