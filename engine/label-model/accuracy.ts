@@ -6,8 +6,11 @@ import type { VoteIndex } from "./vote-index.ts";
 /** What is known of how often one LF is right. */
 interface Tally {
   votes: number;
+  /** On gold rows that are not picked. */
   goldVotes: number;
   goldRight: number;
+  pickedVotes: number;
+  pickedRight: number;
   /** Its votes on rows where another LF, and no mere copy, votes too. */
   sharedVotes: number;
 }
@@ -36,11 +39,11 @@ export function learnAccuracies(
   worth: Worth,
 ): Pick<FittedLabelModel, "accuracies" | "doubts"> {
   const tallies = tallyVotes(votes, copies);
-  const isFair = fairForEach(votes, goldSample);
+  const isFair = fairForEach(votes.unpicked, goldSample);
   const estimate = (tally: Tally, lf: number): Estimate | null => {
-    const { votes: cast, goldVotes, sharedVotes } = tally;
-    if (goldVotes === 0 && sharedVotes === 0) return null;
-    const belief = believedRight[lf] / Math.max(1, cast - goldVotes);
+    const { votes: cast, goldVotes, pickedVotes, pickedRight, sharedVotes } = tally;
+    if (goldVotes + pickedVotes === 0 && sharedVotes === 0) return null;
+    const belief = (believedRight[lf] + pickedRight) / Math.max(1, cast - goldVotes);
     if (isFair[lf]) return fromSample(tally, belief, worth(sharedVotes));
     if (sharedVotes === 0 || goldVotes === cast) return fromParts(tally, { value: belief, low: 0, high: 1 });
     const byModel = fromSample({ ...tally, goldVotes: 0, goldRight: 0 }, belief, worth(sharedVotes));
@@ -54,17 +57,19 @@ export function learnAccuracies(
 }
 
 function tallyVotes({ groups, lfs: counted, votedClasses }: VoteIndex, copies: number[][]): Tally[] {
-  const tallies = counted.map(({ votes }): Tally => ({ votes, goldVotes: 0, goldRight: 0, sharedVotes: 0 }));
+  const tallies = counted.map(
+    ({ votes }): Tally => ({ votes, goldVotes: 0, goldRight: 0, pickedVotes: 0, pickedRight: 0, sharedVotes: 0 }),
+  );
   const originals = [...counted.keys()];
   for (const set of copies) for (const lf of set) originals[lf] = set[0];
-  for (const { lfs, classes, count, gold } of groups) {
+  for (const { lfs, classes, count, gold, isPicked } of groups) {
     // Where every vote is for one class, LFs can't disagree, so their agreement shows nothing.
     const isShared = votedClasses > 1 && lfs.some((lf) => originals[lf] !== originals[lfs[0]]);
     for (let vote = 0; vote < lfs.length; vote++) {
       const tally = tallies[lfs[vote]];
       if (isShared) tally.sharedVotes += count;
-      if (gold >= 0) tally.goldVotes += count;
-      if (gold === classes[vote]) tally.goldRight += count;
+      if (gold >= 0) tally[isPicked ? "pickedVotes" : "goldVotes"] += count;
+      if (gold === classes[vote]) tally[isPicked ? "pickedRight" : "goldRight"] += count;
     }
   }
   return tallies;

@@ -7,7 +7,9 @@ import { PairCounter } from "./structure/pairs.ts";
 import { fitSkills } from "./structure/skills.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
-export function gatherEvidence(votes: VoteIndex, declared: Declared): Evidence {
+export function gatherEvidence(given: VoteIndex, declared: Declared): Evidence {
+  const verdict = judgeGold(given.unpicked);
+  const votes = verdict === "picked" ? given.withGold(() => ({ isPicked: true })) : given;
   const counter = new PairCounter(votes);
   const copies = findCopies(counter);
   const linked = knownLinks({ copies, ...declared });
@@ -16,22 +18,27 @@ export function gatherEvidence(votes: VoteIndex, declared: Declared): Evidence {
     counter,
     (a, b) => !extras.has(a) && !extras.has(b) && linked.rootOf(a) !== linked.rootOf(b),
   );
-  return { ...declared, votes, copies, skills, goldSample: judgeGold(votes) };
+  return { ...declared, votes, copies, skills, goldSample: verdict === "picked" ? "fair" : verdict };
 }
 
-/** Splits each pattern's rows by their gold class. */
-export function groupByGold({ patterns, ofRow }: PatternTable, gold: Int16Array): RowGroup[] {
+/** Splits each pattern's rows by their gold class, and by whether they were picked. */
+export function groupByGold(
+  { patterns, ofRow }: PatternTable,
+  gold: Int16Array,
+  picked: ReadonlySet<number>,
+): RowGroup[] {
   const goldCounts = new Map<number, Map<number, number>>();
   for (let row = 0; row < gold.length; row++) {
     if (gold[row] < 0) continue;
+    const kind = 2 * gold[row] + Number(picked.has(row));
     const counts = goldCounts.get(ofRow[row]) ?? new Map<number, number>();
-    goldCounts.set(ofRow[row], counts.set(gold[row], (counts.get(gold[row]) ?? 0) + 1));
+    goldCounts.set(ofRow[row], counts.set(kind, (counts.get(kind) ?? 0) + 1));
   }
   return patterns.flatMap((pattern, index) => {
     const counts = [...(goldCounts.get(index) ?? [])].sort(([a], [b]) => a - b);
     const withoutGold = counts.reduce((rest, [, count]) => rest - count, pattern.count);
-    return [[-1, withoutGold], ...counts]
+    return [[-2, withoutGold], ...counts]
       .filter(([, count]) => count > 0)
-      .map(([goldClass, count]) => ({ ...pattern, count, gold: goldClass }));
+      .map(([kind, count]) => ({ ...pattern, count, gold: kind >> 1, isPicked: kind % 2 === 1 }));
   });
 }

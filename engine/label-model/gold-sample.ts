@@ -20,7 +20,7 @@ export function misleads(sample: GoldSample): boolean {
 
 const FEWEST = { gold: 5, others: 20 };
 /** In standard errors. Gold of one class alone is suspect already, and tells little if it is fair. */
-const BAR = { skewed: 3.7, oneSided: 1, corrections: 2.5, forOneLf: 2.2 };
+const BAR = { skewed: 3.7, oneSided: 1, corrections: 2.5, forOneLf: 2.2, eachClass: 1.5 };
 /** In standard deviations of a row: a difference that much gold can show, but that does no harm. */
 const HARMLESS = 0.2;
 /** Nobody corrects more of a corpus than this by hand. */
@@ -29,7 +29,8 @@ const NEARLY_ALL = 0.95;
 const FLUKE = 0.001;
 const CLASSES_COMPARED = 10;
 
-export function judgeGold(votes: VoteIndex): GoldSample {
+/** "picked" where they look like the rows that the queue asks for. */
+export function judgeGold(votes: VoteIndex): GoldSample | "picked" {
   const { groups, goldRows, rows, votesFor } = votes;
   if (goldRows < FEWEST.gold || rows - goldRows < FEWEST.others) return "fair";
   const gold = groups.filter((group) => group.gold >= 0);
@@ -55,7 +56,24 @@ export function judgeGold(votes: VoteIndex): GoldSample {
     ...common.map((classIndex) => (group: RowGroup) => shareFor(group, classIndex)),
     ...marks.map((mark) => (group: RowGroup) => Number(mark(group))),
   ];
-  return traits.some((trait) => Math.abs(excessOnGold(votes, trait)) > BAR.skewed) ? "skewed" : "fair";
+  const odd = traits.filter((trait) => Math.abs(excessOnGold(votes, trait)) > BAR.skewed);
+  if (odd.length === 0) return "fair";
+  return odd.some((trait) => noMixExplains(votes, gold, trait)) ? "picked" : "skewed";
+}
+
+/** Whether the gold rows of every class are on one side of the corpus. Picking by class can't do that. */
+function noMixExplains({ groups, rows }: VoteIndex, gold: RowGroup[], trait: (group: RowGroup) => number): boolean {
+  const mean = sum(groups.map((group) => group.count * trait(group))) / rows;
+  const variance = sum(groups.map((group) => group.count * (trait(group) - mean) ** 2)) / rows;
+  const byClass = new Map<number, { rows: number; excess: number }>();
+  for (const group of gold) {
+    const { rows: seen, excess } = byClass.get(group.gold) ?? { rows: 0, excess: 0 };
+    byClass.set(group.gold, { rows: seen + group.count, excess: excess + group.count * (trait(group) - mean) });
+  }
+  const scores = [...byClass.values()]
+    .filter((each) => each.rows >= FEWEST.gold)
+    .map((each) => each.excess / Math.sqrt(variance * each.rows));
+  return scores.length > 1 && [1, -1].some((side) => scores.every((score) => side * score > BAR.eachClass));
 }
 
 /** The LFs whose rows have more than their share of the gold. */

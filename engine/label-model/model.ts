@@ -8,6 +8,8 @@ import type { VoteIndex } from "./vote-index.ts";
 export interface RowGroup extends Pattern {
   /** The class, or -1 without gold. */
   gold: number;
+  /** Whether its gold was asked for because of its votes. Such gold corrects a model, but is no sample to count. */
+  isPicked: boolean;
 }
 
 export const dependencyKinds = ["similar", "fixing", "reinforcing", "exclusive"] as const;
@@ -33,6 +35,7 @@ export interface Evidence extends Declared {
   copies: number[][];
   /** Fitted to the pairs that are neither copies nor declared. */
   skills: Skills;
+  /** Of the gold that is not picked. */
   goldSample: GoldSample;
 }
 

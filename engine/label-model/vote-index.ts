@@ -47,12 +47,20 @@ export class VoteIndex {
     this.size = sum(groups.map(({ lfs }) => lfs.length));
   }
 
-  withoutGold(): VoteIndex {
-    return new VoteIndex(
-      this.groups.map((group) => ({ ...group, gold: -1 })),
-      this.lfs.length,
-      this.classCount,
-    );
+  /** The same votes, with the groups that have gold changed. */
+  withGold(change: (group: RowGroup) => Partial<RowGroup> | false): VoteIndex {
+    const groups = this.groups.map((group) => {
+      const changed = group.gold >= 0 && change(group);
+      return changed ? { ...group, ...changed } : group;
+    });
+    return groups.every((group, at) => group === this.groups[at])
+      ? this
+      : new VoteIndex(groups, this.lfs.length, this.classCount);
+  }
+
+  /** With only the gold that may be a sample. */
+  get unpicked(): VoteIndex {
+    return this.withGold(({ isPicked }) => isPicked && { gold: -1, isPicked: false });
   }
 
   stanceOf(lf: number, classIndex: number): number {

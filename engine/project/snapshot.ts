@@ -56,7 +56,7 @@ export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Sn
     dataset.rows.length,
     classCount,
   );
-  const votes = new VoteIndex(groupByGold(table, usableGold), voters.length, classCount);
+  const votes = new VoteIndex(groupByGold(table, usableGold, gold.picked), voters.length, classCount);
   const evidence = gatherEvidence(votes, {
     dependencies: declaredDependencies(config, names),
     classBalance: declaredBalance(config),

@@ -8,6 +8,7 @@ import { explainCommand } from "./commands/explain.ts";
 import { initCommand } from "./commands/init.ts";
 import { labelCommand } from "./commands/label.ts";
 import { lspCommand } from "./commands/lsp.ts";
+import { nextCommand } from "./commands/next.ts";
 import { predictCommand } from "./commands/predict.ts";
 import { statsCommand } from "./commands/stats.ts";
 import { trainCommand } from "./commands/train.ts";
@@ -25,6 +26,7 @@ for (const command of [
   statsCommand,
   conflictsCommand,
   explainCommand,
+  nextCommand,
   checkCommand,
   labelCommand,
   votesCommand,

@@ -50,11 +50,14 @@ function fenced(lines: string[]): string {
 }
 
 function describeLf(lf: LfFigures, snapshot: Snapshot): string {
-  const { config, dataset, labelModel } = snapshot;
+  const { config, dataset, gold, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
   if (lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
   const classes = lf.polarity.map((index) => config.classes[index]).join(", ");
-  const goldMeaning = `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`;
+  const picked =
+    gold.picked.size > 0 ? lf.column.rows.filter((row) => gold.picked.has(row) && gold.classes[row] >= 0).length : 0;
+  const caveat = picked > 0 ? `. The queue picked ${formatCount(picked)} of them, so they are no fair sample` : "";
+  const goldMeaning = `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}${caveat}`;
   const figures = [
     ["coverage", percent(lf.coverage), "the share of all rows on which it votes"],
     ["overlap", percent(lf.overlap), "it votes, and so does another LF"],

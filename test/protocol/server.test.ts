@@ -86,6 +86,20 @@ test("the hover says why an interval is wide, what would narrow it, and what the
   );
 });
 
+test("the hover says when an LF's gold rows were picked", async () => {
+  const client = await start(
+    comments({
+      "gold.jsonl": '{"id":"a","label":"SPAM","picked":"uncertainty"}\n{"id":"b","label":"SPAM","picked":"random"}',
+    }),
+  );
+  await expect.poll(() => coverages(client)).toEqual(AT_FIRST);
+  const { contents } = await client.request("textDocument/hover", {
+    textDocument: { uri: client.uri(RULES) },
+    position: { line: 2, character: 14 },
+  });
+  expect(contents.value).toMatch(/100% of 2.*The queue picked 1 of them/);
+});
+
 test("a burst of edits ends in the figures of the last", async () => {
   const client = await start(comments());
   const added = "export const last = lf((row) => (row.stars > 1 ? 0 : null));";

@@ -1,4 +1,4 @@
-import { counted } from "../../wording.ts";
+import { counted, formatCount } from "../../wording.ts";
 import { type Worth, worthUpTo } from "../accuracy.ts";
 import { finish } from "../finish.ts";
 import { misleads } from "../gold-sample.ts";
@@ -25,7 +25,9 @@ export const auto: LabelModel = {
     const { classBalance, copies, goldSample } = evidence;
 
     const joint = new JointVotes({
-      votes: misleads(goldSample) ? evidence.votes.withoutGold() : evidence.votes,
+      votes: misleads(goldSample)
+        ? evidence.votes.withGold(({ isPicked }) => !isPicked && { gold: -1 })
+        : evidence.votes,
       copies,
       dependencies: [...evidence.dependencies, ...findOpposites(evidence.skills)],
     });
@@ -40,10 +42,11 @@ export const auto: LabelModel = {
 };
 
 function learnFromGold(votes: VoteIndex, { scorer, independence }: Choice, { goldSample }: Evidence): Scorer {
-  const corrected = correctByGold(votes, scorer, FREEDOM[independence], goldSample === "fair");
+  // Gold that misleads is gone by now, and what is left was picked from all over.
+  const corrected = correctByGold(votes, scorer, FREEDOM[independence], goldSample === "fair" || misleads(goldSample));
   if (goldSample === "skewed") return keepTotals(votes, corrected, scorer);
   return goldSample === "fair" && independence < 1
-    ? { ...corrected, balance: balanceWithGold(votes, scorer.balance) }
+    ? { ...corrected, balance: balanceWithGold(votes.unpicked, scorer.balance) }
     : corrected;
 }
 
@@ -67,10 +70,13 @@ function summarise(
   { name, reason }: Choice,
   { votes, copies, dependencies, classBalance, goldSample }: Evidence,
 ): string {
+  const picked = votes.goldRows - votes.unpicked.goldRows;
   const used = [
     ...(dependencies.length > 0 ? [counted(dependencies.length, "declared pair")] : []),
     ...(classBalance ? ["the known class balance"] : []),
-    ...(votes.goldRows > 0 ? [counted(votes.goldRows, "gold row")] : []),
+    ...(votes.goldRows > 0
+      ? [counted(votes.goldRows, "gold row") + (picked > 0 ? ` (${formatCount(picked)} picked for their votes)` : "")]
+      : []),
   ];
   return [
     `Chose ${name}, since ${reason}.`,

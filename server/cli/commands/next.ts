@@ -1,0 +1,34 @@
+import { InvalidArgumentError, Option } from "commander";
+import { type Strategy, strategies } from "../../../engine/analysis/queue.ts";
+import { contentOf } from "../../../engine/project/lf-rows.ts";
+import { nextRows } from "../../../engine/project/next.ts";
+import { dataWarnings, requireEveryLf } from "../../../engine/project/snapshot.ts";
+import { excerpt, formatCount } from "../../../engine/wording.ts";
+import { projectCommand, snapshotOf } from "../in-project.ts";
+import { print, tell, tellWarnings } from "../terminal.ts";
+
+const MOST_ROWS = 10_000;
+const CONTENT_LENGTH = 200;
+
+function parseCount(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= 1 && count <= MOST_ROWS) return count;
+  throw new InvalidArgumentError(`Expected a whole number from 1 to ${formatCount(MOST_ROWS)}.`);
+}
+
+export const nextCommand = projectCommand("next", "show the rows most worth labelling by hand")
+  .option("--count <n>", "how many rows", parseCount, 10)
+  .addOption(new Option("--by <strategy>", "one strategy, in place of a mix").choices(strategies))
+  .option("--json", "print JSON")
+  .action(async (dir: string, { count, by, json }: { count: number; by?: Strategy; json?: boolean }) => {
+    const snapshot = await snapshotOf(dir);
+    requireEveryLf(snapshot);
+    const rows = nextRows(snapshot, count, by);
+    tellWarnings(dataWarnings(snapshot));
+    if (json) return print(JSON.stringify({ rows: rows.map(({ id, reason, picked }) => ({ id, reason, picked })) }));
+    if (rows.length === 0) return tell("No row is left to label.");
+    for (const { row, id, reason } of rows)
+      print(`${excerpt(id, CONTENT_LENGTH)}  ${reason}\n  ${contentOf(snapshot.dataset, row, CONTENT_LENGTH)}`);
+    const example = { id: rows[0].id, label: snapshot.config.classes[0], picked: rows[0].picked };
+    tell(`To label a row, add a line to gold.jsonl, such as ${JSON.stringify(example)}`);
+  });
