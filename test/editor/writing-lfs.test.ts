@@ -81,10 +81,15 @@ test("the quick fix of a hint declares the dependency, and it takes effect", asy
   await expect.poll(() => editor.lenses()).toHaveLength(2);
   const before = await editor.lenses();
   await editor.goTo(3, 15);
-  await editor.keyboard.press("Control+.");
-  await editor.page
-    .locator(".action-widget .monaco-list-row.focused", { hasText: 'Declare that "free" fixes "buy"' })
-    .waitFor();
+  // While TypeScript starts up, VS Code may cancel the request and offer nothing.
+  const offered = () => editor.textOf(".action-widget .monaco-list-row.focused");
+  await expect
+    .poll(async () => {
+      if (!(await offered())) await editor.keyboard.press("Control+.");
+      await editor.page.waitForTimeout(1500);
+      return offered();
+    })
+    .toContain('Declare that "free" fixes "buy"');
   await editor.keyboard.press("Enter");
   await expect.poll(() => readText(root, "lflens.json")).toMatch(/Kept.*"kind": "fixing"/s);
   await expect.poll(() => editor.lenses()).not.toEqual(before);

@@ -18,6 +18,7 @@ const IMPORT_SECONDS = 60;
 const send: (reply: Reply) => void = (process.send as NonNullable<typeof process.send>).bind(process);
 const exit = process.exit.bind(process);
 const pulse = new Pulse();
+pulse.isWatched.catch(() => exit(1));
 const rows: Row[] = [];
 const files = new Map<string, LoadedFile>();
 let seal: (row: Row) => Row;
@@ -35,6 +36,7 @@ function begin(seconds: number): void {
 }
 
 async function load({ file, code, packages, seconds }: LoadRequest): Promise<Answer> {
+  await pulse.isWatched;
   pulse.allow(IMPORT_SECONDS);
   const lent = await importPackages(packages);
   begin(seconds);

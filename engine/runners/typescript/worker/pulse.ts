@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { ALLOWED_MS, BEATS, PULSE_SLOTS, ROW } from "./pulse-slots.ts";
@@ -10,13 +11,17 @@ const IDLE_SECONDS = 10;
 export class Pulse {
   private readonly slots = new Int32Array(new SharedArrayBuffer(4 * PULSE_SLOTS));
   private idleTimer?: NodeJS.Timeout;
+  /** Settles once the watchdog runs. An endless loop that began before that might never be ended. */
+  readonly isWatched: Promise<unknown>;
 
   constructor() {
     this.idle();
-    new Worker(path.join(__dirname, "lf-watchdog.cjs"), {
+    const watchdog = new Worker(path.join(__dirname, "lf-watchdog.cjs"), {
       workerData: this.slots,
       argv: process.argv.slice(2),
-    }).unref();
+    });
+    this.isWatched = once(watchdog, "message");
+    watchdog.unref();
   }
 
   /** From now on, the process is killed if this long passes without a beat. */

@@ -1,6 +1,6 @@
 // A thread of the worker. Code in an endless loop sees no message, so this ends it, and ends an orphaned worker.
 import { writeSync } from "node:fs";
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { STALL_FD } from "../protocol.ts";
 import { ALLOWED_MS, BEATS, ROW } from "./pulse-slots.ts";
 
@@ -30,3 +30,4 @@ setInterval(() => {
   writeSync(STALL_FD, String(Atomics.load(slots, ROW)));
   process.kill(process.pid, "SIGKILL");
 }, TICK_MS);
+parentPort?.postMessage("watching");
