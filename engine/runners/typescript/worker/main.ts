@@ -79,6 +79,8 @@ process.on("message", (request: Request) => {
   else void serve(() => (request.type === "load" ? load(request) : apply(request)));
 });
 process.on("disconnect", () => exit());
+// With the parent gone, printing an error is itself an error, without end.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => exit(1));
 process.on("uncaughtException", (error) => {
   if (strayErrorsOfOrigin.getStore() === strayErrors) strayErrors.push(error);
   else console.error(`Code that an LF started but didn't await threw: ${describeThrown(error).message}`);
