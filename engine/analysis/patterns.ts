@@ -1,4 +1,4 @@
-import type { VoteColumn } from "./votes.ts";
+import { NONE, type VoteColumn } from "./votes.ts";
 
 /** The votes that some rows have in common: LF `lfs[i]` votes for `classes[i]`, and the rest abstain. */
 export interface Pattern {
@@ -64,6 +64,30 @@ function comparePatterns(a: Pattern, b: Pattern): number {
     if (order !== 0) return order;
   }
   return a.lfs.length - b.lfs.length;
+}
+
+export function voteOf({ lfs, classes }: Pattern, lf: number): number {
+  const at = lfs.indexOf(lf);
+  return at < 0 ? NONE : classes[at];
+}
+
+/** By class, in the order of their first votes. */
+export function countByClass(classes: number[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const classIndex of classes) counts.set(classIndex, (counts.get(classIndex) ?? 0) + 1);
+  return counts;
+}
+
+/** `countByClass` for passes over all patterns: it allocates nothing, so its counts hold only until the next call. */
+export function classCounter(classCount: number): (classes: number[]) => Uint32Array {
+  const counts = new Uint32Array(classCount);
+  let counted: number[] = [];
+  return (classes) => {
+    for (const classIndex of counted) counts[classIndex] = 0;
+    for (const classIndex of classes) counts[classIndex]++;
+    counted = classes;
+    return counts;
+  };
 }
 
 export function hasConflict({ classes }: Pattern): boolean {

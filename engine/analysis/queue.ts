@@ -1,4 +1,5 @@
-import type { Pattern } from "./patterns.ts";
+import { sum } from "./arithmetic.ts";
+import { countByClass, type Pattern } from "./patterns.ts";
 
 export const strategies = ["uncertainty", "disagreement", "representativeness"] as const;
 export type Strategy = (typeof strategies)[number];
@@ -42,7 +43,7 @@ export function planQueue(
     ]),
   );
   // The turns go on from where earlier labels left them, so that asking for one row at a time is mixed too.
-  const firstTurn = clusters.reduce((total, { labelled }) => total + labelled, 0);
+  const firstTurn = sum(clusters.map(({ labelled }) => labelled));
   const plan = [];
   while (plan.length < count) {
     const strategy: Strategy = only ?? MIXED[(firstTurn + plan.length) % MIXED.length];
@@ -63,9 +64,7 @@ export function planQueue(
 
 /** The share of the votes that are against the commonest. */
 export function dissent({ classes }: Pattern): number {
-  const counts = new Map<number, number>();
-  for (const voted of classes) counts.set(voted, (counts.get(voted) ?? 0) + 1);
-  return classes.length === 0 ? 0 : 1 - Math.max(...counts.values()) / classes.length;
+  return classes.length === 0 ? 0 : 1 - Math.max(...countByClass(classes).values()) / classes.length;
 }
 
 export function marginOf(probabilities: Float64Array): number {

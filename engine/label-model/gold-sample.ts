@@ -1,5 +1,5 @@
 import { sum } from "../analysis/arithmetic.ts";
-import { hasConflict } from "../analysis/patterns.ts";
+import { classCounter, hasConflict } from "../analysis/patterns.ts";
 import type { RowGroup } from "./model.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
@@ -147,9 +147,9 @@ function areCorrections(gold: RowGroup[]): boolean {
 export function fairForEach({ groups, lfs: tallies, classCount }: VoteIndex, sample: GoldSample): boolean[] {
   if (sample !== "by-votes") return tallies.map(() => sample === "fair");
   const sums = tallies.map(() => ({ total: 0, squares: 0, onGold: 0, goldVotes: 0 }));
-  const votesFor = new Uint32Array(classCount);
+  const countVotes = classCounter(classCount);
   for (const { lfs, classes, count, gold } of groups) {
-    for (const voted of classes) votesFor[voted]++;
+    const votesFor = countVotes(classes);
     for (const [vote, lf] of lfs.entries()) {
       const backing = (2 * votesFor[classes[vote]] - 1 - lfs.length) / Math.max(1, lfs.length - 1);
       sums[lf].total += count * backing;
@@ -158,7 +158,6 @@ export function fairForEach({ groups, lfs: tallies, classCount }: VoteIndex, sam
       sums[lf].onGold += count * backing;
       sums[lf].goldVotes += count;
     }
-    for (const voted of classes) votesFor[voted] = 0;
   }
   return sums.map(({ total, squares, onGold, goldVotes }, lf) => {
     const mean = total / tallies[lf].votes;

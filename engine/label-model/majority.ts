@@ -1,8 +1,9 @@
 import { evenShares } from "../analysis/arithmetic.ts";
-import type { Pattern } from "../analysis/patterns.ts";
+import { classCounter, type Pattern } from "../analysis/patterns.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { learnAccuracies, worthUpTo } from "./accuracy.ts";
 import type { LabelModel, Parts } from "./model.ts";
+import { logsOf } from "./scorer.ts";
 
 /** Stands for the log of 0, which JSON can't hold. */
 const RULED_OUT = -40;
@@ -24,14 +25,13 @@ export const majority: LabelModel = {
     };
 
     const believedRight = new Float64Array(votes.lfs.length);
-    const counts = new Uint32Array(classCount);
+    const countVotes = classCounter(classCount);
     for (const { lfs, classes, count, gold } of groups) {
       if (gold >= 0) continue;
-      for (const classIndex of classes) counts[classIndex]++;
+      const counts = countVotes(classes);
       for (const [vote, lf] of lfs.entries())
         believedRight[lf] +=
           count * (lfs.length > 1 ? (counts[classes[vote]] - 1) / (lfs.length - 1) : RIGHT_WHEN_ALONE);
-      for (const classIndex of classes) counts[classIndex] = 0;
     }
     return {
       ...learnAccuracies(evidence, believedRight, WORTH),
@@ -46,7 +46,7 @@ export const majority: LabelModel = {
 
 function explain({ classes }: Pattern, balance: number[]): Parts {
   const zeros = (): Float64Array => new Float64Array(balance.length);
-  if (classes.length === 0) return { prior: Float64Array.from(balance, Math.log), contributions: [], other: zeros() };
+  if (classes.length === 0) return { prior: logsOf(balance), contributions: [], other: zeros() };
   const counts = zeros();
   for (const voted of classes) counts[voted]++;
   return {

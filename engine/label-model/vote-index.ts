@@ -32,6 +32,7 @@ export class VoteIndex {
   readonly votedClasses: number;
   /** The votes that one pass over the groups visits. */
   readonly size: number;
+  private withoutPicked?: VoteIndex;
 
   constructor(
     readonly groups: RowGroup[],
@@ -60,7 +61,8 @@ export class VoteIndex {
 
   /** With only the gold that may be a sample. */
   get unpicked(): VoteIndex {
-    return this.withGold(({ isPicked }) => isPicked && { gold: -1, isPicked: false });
+    this.withoutPicked ??= this.withGold(({ isPicked }) => isPicked && { gold: -1, isPicked: false });
+    return this.withoutPicked;
   }
 
   stanceOf(lf: number, classIndex: number): number {

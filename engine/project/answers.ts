@@ -21,6 +21,11 @@ export function goldAnswer(label: number, classCount: number): Answer {
   return { label, source: "gold", probabilities: certainly(label, classCount) };
 }
 
+/** A row's gold, where the project lets gold overrule the votes in what it shows and writes. */
+export function overrulingGold({ config, gold }: Snapshot, row: number): Answer | undefined {
+  return config.useGold && gold.classes[row] >= 0 ? goldAnswer(gold.classes[row], config.classes.length) : undefined;
+}
+
 export function modelAnswer({ probabilities, hasEvidence }: Prediction): Answer {
   return hasEvidence
     ? { label: mostProbable(probabilities), source: "model", probabilities }

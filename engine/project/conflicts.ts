@@ -1,5 +1,5 @@
 import { type Conflict, countConflicts } from "../analysis/conflicts.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { placesOfVoters, type Snapshot } from "./snapshot.ts";
 
 export interface ConflictingPair {
   a: string;
@@ -9,9 +9,9 @@ export interface ConflictingPair {
 }
 
 /** Each pair once, most rows first. Otherwise, and within a pair, LFs come in the order of their source. */
-export function conflictingPairs({ table, dataset, gold, voters, lfs }: Snapshot): ConflictingPair[] {
-  const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
-  const places = voters.map(({ name }) => placeOfName.get(name) as number);
+export function conflictingPairs(snapshot: Snapshot): ConflictingPair[] {
+  const { table, dataset, gold, lfs } = snapshot;
+  const places = placesOfVoters(snapshot);
   return countConflicts(table, dataset.corpusSize, gold.classes)
     .map(
       ({ a, b, rows, gold: right }): Conflict =>

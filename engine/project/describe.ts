@@ -68,12 +68,17 @@ export function describeDoubt({ learnedAccuracy, doubt, votes }: LfFigures, useG
   return `The interval is wide because ${DOUBTS[doubt]}. ${remedy}`;
 }
 
-export function describeLabelScore(
-  { rows, labelled, accuracy, f1, seen }: LabelScore,
-  positive: string | undefined,
+function describeScores(
+  { accuracy, f1 }: { accuracy: number; f1: number },
+  positive: string | null | undefined,
 ): string {
+  return `accuracy ${percent(accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(f1)}`;
+}
+
+export function describeLabelScore(score: LabelScore, positive: string | undefined): string {
+  const { rows, labelled, seen } = score;
   const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} that get no label count as wrong` : "";
-  const scores = `accuracy ${percent(accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(f1)}`;
+  const scores = describeScores(score, positive);
   return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
 }
 
@@ -82,7 +87,7 @@ export function describeRun({ model, trainedOn, goldRows, alsoInTest, test, posi
   return [
     `Trained the label model and a ${model} end model on ${counted(trainedOn, "row")} (${gold}).`,
     test
-      ? `On ${counted(test.rows, "test row")}: accuracy ${percent(test.accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(test.f1)}.`
+      ? `On ${counted(test.rows, "test row")}: ${describeScores(test, positive)}.`
       : 'It has no score, since the project has no test set: name a file of gold rows with "test" in lflens.json.',
     ...(alsoInTest > 0 ? [`Left out ${counted(alsoInTest, "row")} whose content is also in the test set.`] : []),
   ];

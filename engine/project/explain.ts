@@ -1,6 +1,6 @@
 import { InputError } from "../problem.ts";
 import { quoted } from "../wording.ts";
-import { type Answer, voteAnswers } from "./answers.ts";
+import { type Answer, overrulingGold, voteAnswers } from "./answers.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface ExplainedVote {
@@ -38,8 +38,7 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
   const pattern = table.patterns[table.ofRow[row]];
   const parts = labelModel.explain(pattern);
   const byVotes = voteAnswers(snapshot)(row);
-  const { label, source } =
-    config.useGold && gold.classes[row] >= 0 ? { label: gold.classes[row], source: "gold" as const } : byVotes;
+  const { label, source } = overrulingGold(snapshot, row) ?? byVotes;
   const placeOf = new Map(pattern.lfs.map((lf, place) => [voters[lf].name, place]));
   return {
     id: dataset.rows[row].id,

@@ -2,11 +2,11 @@ import { ClassCells } from "../corpus/class-cells.ts";
 
 import type { Task } from "../task.ts";
 import { claimName } from "../wording.ts";
-import { type Answer, goldAnswer, modelAnswer, voteAnswers, writeAnswers } from "./answers.ts";
+import { type Answer, modelAnswer, overrulingGold, voteAnswers, writeAnswers } from "./answers.ts";
 import { Output } from "./output.ts";
 import { ownColumns } from "./own-columns.ts";
 import { loadLatestModel } from "./runs.ts";
-import { dataWarnings, requireEveryLf, type Snapshot } from "./snapshot.ts";
+import { dataWarnings, placesOfVoters, requireEveryLf, type Snapshot } from "./snapshot.ts";
 
 export interface LabelOptions {
   /** Add the rows' own columns. */
@@ -35,14 +35,13 @@ export async function exportLabels(
   options: LabelOptions,
   task: Task,
 ): Promise<Written> {
-  const { root, config, dataset, gold } = snapshot;
+  const { root, config, dataset } = snapshot;
   const output = prepareOutput(snapshot, out);
   const model = options.fill ? await loadLatestModel(root, config.classes) : undefined;
   const byVotes = voteAnswers(snapshot);
   const rows = dataset.rows.slice(0, dataset.corpusSize);
   const answerFor = (row: (typeof rows)[number], index: number): Answer => {
-    if (config.useGold && gold.classes[index] >= 0) return goldAnswer(gold.classes[index], config.classes.length);
-    const answer = byVotes(index);
+    const answer = overrulingGold(snapshot, index) ?? byVotes(index);
     return model && answer.source === null ? modelAnswer(model.predict(row)) : answer;
   };
   const written = await writeAnswers(
@@ -57,10 +56,9 @@ export async function exportLabels(
 }
 
 export async function exportVotes(snapshot: Snapshot, out: string, task: Task): Promise<Written> {
-  const { dataset, config, lfs, voters, table } = snapshot;
+  const { dataset, config, lfs, table } = snapshot;
   const output = prepareOutput(snapshot, out);
-  const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
-  const places = voters.map(({ name }) => placeOfName.get(name) as number);
+  const places = placesOfVoters(snapshot);
   const rows = dataset.rows.slice(0, dataset.corpusSize);
   const names = lfs.map(({ name }) => name);
   let labelled = 0;

@@ -92,6 +92,12 @@ function inCanonicalOrder(lfs: LfRun[], gold: Int16Array): LfRun[] {
     .map((index) => lfs[index]);
 }
 
+/** For each of `voters`, its index in `lfs`. */
+export function placesOfVoters({ lfs, voters }: Snapshot): number[] {
+  const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
+  return voters.map(({ name }) => placeOfName.get(name) as number);
+}
+
 export function blocksLabels({ severity, code }: Problem): boolean {
   return severity === "error" || code === "untrusted";
 }

@@ -96,7 +96,10 @@ export class Workbench {
 
   status = () => this.textOf('.statusbar-item[id*="lflens.status"]');
   notifications = () => this.textOf(".notification-list-item-message");
-  suggestions = () => this.textOf(".suggest-widget.visible .monaco-list-row .label-name");
+  askForSuggestions = async () => {
+    await this.keyboard.press("Control+Space");
+    return this.textOf(".suggest-widget.visible .monaco-list-row .label-name");
+  };
   hover = () => this.textOf(".monaco-hover:visible");
   problems = () => this.textOf(".markers-panel .monaco-list-row");
 

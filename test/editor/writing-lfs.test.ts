@@ -42,12 +42,7 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
   await editor.goTo(7, 1);
   await editor.keyboard.insertText('export const rated = lf((row) => (row.id ? "EGGS" : row');
   await editor.keyboard.type(".");
-  await expect
-    .poll(async () => {
-      await editor.keyboard.press("Control+Space");
-      return editor.suggestions();
-    })
-    .toBe("id\nstars\ntext");
+  await expect.poll(editor.askForSuggestions).toBe("id\nstars\ntext");
   await editor.keyboard.press("Escape");
   await editor.keyboard.insertText("stars));");
   await editor.run("View: Focus Problems");
@@ -66,12 +61,7 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
   await editor.open("lflens.json");
   await editor.goTo(1, 2);
   await editor.keyboard.type('\n"useG');
-  await expect
-    .poll(async () => {
-      await editor.keyboard.press("Control+Space");
-      return editor.suggestions();
-    })
-    .toContain("useGold");
+  await expect.poll(editor.askForSuggestions).toContain("useGold");
 });
 
 test("the quick fix of a hint declares the dependency, and it takes effect", async () => {

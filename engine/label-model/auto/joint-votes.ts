@@ -1,4 +1,4 @@
-import type { Pattern } from "../../analysis/patterns.ts";
+import { countByClass, type Pattern } from "../../analysis/patterns.ts";
 import type { Dependency, Evidence } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
 import { LinkedSets } from "../structure/linked-sets.ts";
@@ -135,8 +135,6 @@ export class JointVotes {
 
 /** The class with the most votes; of several, the first. */
 function plurality(classes: number[]): { winner: number; isTie: boolean } {
-  const counts = new Map<number, number>();
-  for (const classIndex of classes) counts.set(classIndex, (counts.get(classIndex) ?? 0) + 1);
-  const [first, second] = [...counts].sort(([, a], [, b]) => b - a);
+  const [first, second] = [...countByClass(classes)].sort(([, a], [, b]) => b - a);
   return { winner: first[0], isTie: first[1] === second?.[1] };
 }

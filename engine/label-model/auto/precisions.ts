@@ -1,4 +1,5 @@
 import { sum } from "../../analysis/arithmetic.ts";
+import { classCounter } from "../../analysis/patterns.ts";
 import type { VoteIndex } from "../vote-index.ts";
 import type { Standing } from "./joint-votes.ts";
 
@@ -84,12 +85,11 @@ function startingGain(votes: VoteIndex, stance: number, balance: number[], { sta
 /** For each stance, the votes for other classes on its rows. */
 function countConflicts({ groups, stancesIn, stances, classCount }: VoteIndex): Float64Array {
   const conflicts = new Float64Array(stances.length);
-  const votesFor = new Uint32Array(classCount);
+  const countVotes = classCounter(classCount);
   for (const [group, { classes, count }] of groups.entries()) {
-    for (const classIndex of classes) votesFor[classIndex]++;
+    const votesFor = countVotes(classes);
     for (let vote = 0; vote < classes.length; vote++)
       conflicts[stancesIn[group][vote]] += count * (classes.length - votesFor[classes[vote]]);
-    for (const classIndex of classes) votesFor[classIndex] = 0;
   }
   return conflicts;
 }

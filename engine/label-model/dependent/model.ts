@@ -1,6 +1,6 @@
 import seedrandom from "seedrandom";
-import { clamp, evenShares, logit } from "../../analysis/arithmetic.ts";
-import type { Pattern } from "../../analysis/patterns.ts";
+import { clamp, evenShares, logit, sum } from "../../analysis/arithmetic.ts";
+import { type Pattern, voteOf } from "../../analysis/patterns.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { counted } from "../../wording.ts";
 import type { Belief } from "../belief.ts";
@@ -34,7 +34,7 @@ export const dependent: LabelModel = {
         )
       : finish(
           evidence,
-          fitFactorGraph(evidence).scorer,
+          fitFactorGraph(evidence),
           UNTESTED_WORTH,
           `A factor graph with ${counted(length, "declared pair")} of dependent LFs.`,
         );
@@ -48,10 +48,7 @@ type Moments = Pick<FactorGraph, "voting" | "right" | "strengths">;
  * Climbs the marginal likelihood. Its gradient is each term's mean over the rows, with the true class summed out, less
  * its mean under the model, which Gibbs chains estimate. LFs without a factor, and the balance, have a closed form.
  */
-export function fitFactorGraph({ votes, dependencies, classBalance }: Evidence): {
-  graph: FactorGraph;
-  scorer: Scorer;
-} {
+function fitFactorGraph({ votes, dependencies, classBalance }: Evidence): Scorer {
   const { classCount, rows } = votes;
   const coverages = votes.lfs.map((tally) => (tally.votes + 0.5) / (rows + 1));
   const factors = factorsOf(dependencies);
@@ -95,15 +92,8 @@ export function fitFactorGraph({ votes, dependencies, classBalance }: Evidence):
 
   // The mean of the late weights has less of the samplers' noise than the last.
   for (const part of ["voting", "right", "strengths"] as const)
-    graph[part] = graph[part].map(
-      (_, index) => late.reduce((total, weights) => total + weights[part][index], 0) / late.length,
-    );
-  return { graph, scorer: scorerOf(graph, balance) };
-}
-
-function voteOf({ lfs, classes }: Pattern, lf: number): number {
-  const at = lfs.indexOf(lf);
-  return at < 0 ? NONE : classes[at];
+    graph[part] = graph[part].map((_, index) => sum(late.map((weights) => weights[part][index])) / late.length);
+  return scorerOf(graph, balance);
 }
 
 function scorerOf({ right, factors, strengths }: FactorGraph, balance: number[]): Scorer {

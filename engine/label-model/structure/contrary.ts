@@ -34,9 +34,9 @@ export function findContrary({ pairs, skills, counter }: Skills): Set<number> {
     if (counter.votes.votedClasses > 2 && together(ownSide) >= -CLEAR.each) return false;
     // A rule that has the wrong class meets the rules of its true one. It avoids those of any third, as a good one does.
     const accusers = testimonies.filter(({ classIndex, score }) => classIndex !== own && score < -CLEAR.each);
-    return [...new Set(accusers.map(({ classIndex }) => classIndex))].some((suspected) => {
-      return speakAgainst(testimonies.filter(({ classIndex }) => [own, suspected, undefined].includes(classIndex)));
-    });
+    return [...new Set(accusers.map(({ classIndex }) => classIndex))].some((suspected) =>
+      speakAgainst(testimonies.filter(({ classIndex }) => [own, suspected, undefined].includes(classIndex))),
+    );
   };
   return new Set([...heard.keys()].filter((lf) => isContrary(heard[lf], lf)));
 }

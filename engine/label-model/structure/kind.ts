@@ -1,5 +1,6 @@
 import { sum } from "../../analysis/arithmetic.ts";
 import { minimise } from "../../analysis/lbfgs.ts";
+import { voteOf } from "../../analysis/patterns.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { Belief } from "../belief.ts";
 import { factorsOf } from "../dependent/factors.ts";
@@ -76,8 +77,8 @@ function cellsOf({ groups }: VoteIndex, witnesses: Scorer, pair: number[], outco
   const belief = new Belief(witnesses.offsets);
   const cells = new Map<number, { count: number; voted: number[]; right: number[] }>();
   for (const group of groups) {
-    const { lfs, classes, count } = group;
-    const voted = pair.map((lf) => classes[lfs.indexOf(lf)] ?? NONE);
+    const { count } = group;
+    const voted = pair.map((lf) => voteOf(group, lf));
     belief.consider(witnesses, group);
     const right = voted.map((vote) => (vote === NONE ? 0 : belief.of(vote)));
     const [first, second] = voted.map((vote, at) => (vote === NONE ? 0 : 1 + Math.round(LEVELS * right[at])));
