@@ -309,7 +309,7 @@ describe("what can't be separated", () => {
     ['df.text.fillna("buy", inplace=True)', /changes the column "text"/],
     ['df = df.assign(text="buy")', /changes the column "text"/],
     ['df["id"] = df["words"] = 1'],
-    ['globals().update(words=["song"])', /through globals\(\)/],
+    ["globals().update(words=df.text)", /through globals\(\)/],
     ["if df.empty: PandasLFApplier([has, has]).apply(df)", /may not get to it/, ""],
     ["if df.empty: PandasLFApplier([has]).apply(df)", undefined, ""],
   ])("%s is warned of if it may change the votes", async (statement, warning, last = "applier.apply(df)") => {

@@ -9,7 +9,7 @@ import type { Analysed, Failure, Piece, RawIngredient, Report } from "./protocol
 const SEPARATE = "Move what the LFs need to statements of its own, or save it in a file and read that.";
 const INSTALLS = / -m \S+ \S+(?: \S+)?$/;
 /** The gravest is last. */
-const EFFECTS: Failure["effect"][] = ["none", "unknown", "unused", "list", "lfs"];
+const EFFECTS: Failure["effect"][] = ["none", "unknown", "unused", "list", "votes", "lfs"];
 
 /** The statements of a Python file that its LFs depend on. */
 export class SlicedProgram implements Program {
@@ -126,6 +126,12 @@ function problemOf(
     return problem("lf-error", `Some LFs can't be made, because this statement ${cause}`, location);
   if (broken.length > 0)
     return problem("lf-error", `${quotedList(broken)} can't run, because this statement ${cause}`, location, broken);
+  if (effect === "votes")
+    return problem(
+      "lf-error",
+      `LFs would vote otherwise than in the script, because this statement ${cause}`,
+      location,
+    );
   if (effect === "none") return undefined;
   const consequence = {
     // Another file may call the function that makes them.

@@ -44,8 +44,11 @@ export interface Definition {
 export interface Failure {
   message: string;
   location: Location | null;
-  /** What is lost beside the LFs that name it: LFs that would vote, unused ones, the applier's list, or who knows what. */
-  effect: "lfs" | "unused" | "list" | "unknown" | "none";
+  /**
+   * What is lost beside the LFs that name it: LFs that would vote, a change to what they use, unused LFs, the applier's
+   * list, or who knows what.
+   */
+  effect: "lfs" | "votes" | "unused" | "list" | "unknown" | "none";
   /** Whether it wasn't tried, because it can't be separated from its script. */
   isObstacle: boolean;
 }

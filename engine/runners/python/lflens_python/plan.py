@@ -12,6 +12,8 @@ Path = tuple[str, ...]
 VALUE = "__lflens_value__"
 #: Called, with the reason, in place of a statement that can't run.
 REFUSE = "__lflens_refuse__"
+#: The context of a statement that no LF is shown to need.
+OPTIONAL = "__lflens_optional__"
 NEEDS_VOTES = "it needs the votes of an applier, and LF Lens applies the LFs itself"
 
 
@@ -78,8 +80,8 @@ class Step(NamedTuple):
     #: The variable that takes its value.
     passes_to: tuple[int, str] | None
     #: "lfs" makes LFs, "list" gives the applier's list, "gathers" names LFs that other files make, "star" imports
-    #: names unknown, "guess" may change what LFs use, "lasting" changes a package, "setting" may fail unnoticed, and
-    #: "value" is any other.
+    #: names unknown, "guess" may change what LFs use, "set-up" surely does, "lasting" changes a package, "setting" may
+    #: fail unnoticed, and "value" is any other.
     role: str
     is_own: bool
     is_listed: bool
@@ -96,6 +98,8 @@ class Run(NamedTuple):
     steps: list[Step]
     #: For values that can't be compared: a digest of the statements behind each, and whether they vary by machine.
     variables: dict[tuple[int, str], tuple[str, bool]]
+    #: Whether the steps may have Python import modules of the project, which must then find those of the plan.
+    imports_any: bool
 
 
 class Doubt(NamedTuple):

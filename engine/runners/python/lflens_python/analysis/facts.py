@@ -72,6 +72,18 @@ def _part(node: ast.Attribute | ast.Subscript) -> str:
     return f"[{ast.literal_eval(node.slice)}" if is_text else "["
 
 
+def _acts(node: ast.AST) -> bool:
+    if isinstance(node, ast.Expr):
+        is_shown = isinstance(node.value, ast.Call) and SHOWS.fullmatch(last_name(node.value.func))
+        return not (is_shown or isinstance(node.value, (ast.Constant, ast.Name, ast.Attribute)))
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        return not isinstance(node.ctx, ast.Load)
+    if isinstance(node, ast.Call):
+        return bool(CHANGES.fullmatch(last_name(node.func)))
+    is_decorated = bool(getattr(node, "decorator_list", None))
+    return is_decorated or isinstance(node, (ast.AugAssign, ast.ClassDef, ast.With, ast.Global, ast.Nonlocal))
+
+
 def last_name(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
@@ -115,9 +127,12 @@ class Facts:
         self.functions: list[Function] = []
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self.attributes: set[str] = set()
+        self.texts: set[str] = set()
         self.outer_names: set[str] = set()
         #: Whether it sets variables whose names are only known when it runs.
         self.sets_unknown = False
+        #: Whether it does more than work out values and show them.
+        self.acts = False
         #: What each variable may be the same object as, or a part of.
         self.sources: dict[str, list[Path]] = {}
         self._hidden: frozenset[str] = frozenset()
@@ -125,6 +140,7 @@ class Facts:
             self._visit(node)
 
     def _visit(self, node: Any) -> None:
+        self.acts = self.acts or _acts(node)
         visit = getattr(self, f"_on_{type(node).__name__}", None)
         if visit:
             visit(node)
@@ -153,7 +169,8 @@ class Facts:
             self.changes.append(Change(path, part, method, is_sure))
 
     def _on_Constant(self, node: ast.Constant) -> None:
-        pass
+        if isinstance(node.value, str):
+            self.texts.add(node.value)
 
     def _on_Name(self, node: ast.Name) -> None:
         if not isinstance(node.ctx, ast.Store):
@@ -285,6 +302,7 @@ class Facts:
         self.functions += body.functions
         self.imports += body.imports
         self.attributes |= body.attributes
+        self.texts |= body.texts
         self.binds[node.name] = None
 
 

@@ -141,7 +141,7 @@ class Slice:
             self._reflect(leaf.scope, leaf)
         for word in evaluated_words(leaf):
             self._later(self._use, leaf.scope, (word,), leaf, leaf)
-        if _may_call(leaf) and not leaf.function and not leaf.is_class:
+        if may_call(leaf) and not leaf.function and not leaf.is_class:
             for function in facts.functions:
                 self._later(self._call, function, leaf.scope, leaf)
 
@@ -170,7 +170,7 @@ class Slice:
             return
         for path in [*leaf.holds, *((word,) for word in evaluated_words(leaf))]:
             self._later(self._use, leaf.scope, path, at, leaf)
-        if not _may_call(at):
+        if not may_call(at):
             return
         for function in leaf.facts.functions:
             task = (self._call, function, leaf.scope, at)
@@ -211,7 +211,7 @@ class Slice:
             self._reflect(scope, at)
 
 
-def _may_call(leaf: Leaf) -> bool:
+def may_call(leaf: Leaf) -> bool:
     """Also true of the point at which LFs are applied, which has no statement."""
     return leaf.node is None or any(call.name not in INERT for call in leaf.facts.calls)
 

@@ -1,23 +1,22 @@
 """Turns a timeline into the steps that the worker runs."""
 
 from __future__ import annotations
-import __future__
 
 import ast
-import copy
-import marshal
 import os
 import re
 from collections.abc import Iterable
-from typing import Any
 
-from ..plan import NEEDS_VOTES, REFUSE, VALUE, FileInfo, FunctionInfo, Namespace, Plan, Run, Step, digest_of
+from ..plan import NEEDS_VOTES, VALUE, FileInfo, FunctionInfo, Namespace, Plan, Run, Step, digest_of
+from .applications import applied_frames
 from .canonical import digest_of_code
 from .doubts import find_doubts
 from .facts import Function, function_of
 from .imports import inner_imports
 from .leaves import Leaf, Scope, bindings_at, targets
 from .needs import Slice, Structure
+from .pruning import compile_unit
+from .relevance import Relevance
 from .roles import calls_in
 from .source import Source
 from .timeline import Branch, Timeline, head_of
@@ -30,6 +29,9 @@ class Planner:
         self.structure = Structure(timeline)
         self.end = timeline.now
         self.kept: set[Leaf] = set()
+        #: What runs though no LF is shown to need it, and the part of that which may change a package.
+        self._optional: set[Leaf] = set()
+        self._lasting: set[Leaf] = set()
         self._digests: dict[Leaf, str] = {}
         self._factories = {
             each
@@ -64,7 +66,7 @@ class Planner:
             timeline.finder.folders,
             timeline.finder.working_folders,
             frozenset(leaf.node.name for leaf in self.structure.script_classes),
-            find_doubts(timeline, self.structure, self.kept),
+            find_doubts(timeline, self.structure, self.kept | self._optional),
         )
 
     def traces(self) -> str | None:
@@ -73,7 +75,12 @@ class Planner:
         for leaf in self.kept:
             if leaf.setting in ("process", "package"):
                 lasting.add_statement(leaf, None)
-        return self._digest(lasting.kept) if lasting.kept else None
+        behind = Slice(self.structure)
+        for leaf in self._lasting:
+            behind.add_statement(leaf, None)
+        # An edit to an LF would otherwise cost a new worker.
+        leaves = lasting.kept | {leaf for leaf in behind.kept if not (leaf.makes_lfs and leaf in self.kept)}
+        return self._digest(leaves) if leaves else None
 
     def _run(self, makers: list[Leaf], at: Leaf, listed: Leaf | None) -> Run:
         earlier = self.timeline.leaves[: at.horizon + 1]
@@ -85,17 +92,22 @@ class Planner:
         for_list = set(needed.kept)
         for leaf in makers + gatherers:
             needed.add_statement(leaf, at)
+        relevance = Relevance(self.timeline, needed, at, applied_frames(self.timeline))
         essential = set(needed.kept)
         for leaf in earlier if essential else []:
             if leaf.setting in ("path", "process") and not leaf.obstacle:
                 needed.add_statement(leaf, None)
         self.kept |= needed.kept
+        self._optional |= relevance.optional
+        self._lasting |= relevance.lasting
 
         steps = []
         own = set(makers)
         for unit in self.timeline.units:
             leaves = [leaf for leaf in unit.leaves() if leaf in needed.kept]
             if not leaves:
+                if optional := [leaf for leaf in unit.leaves() if leaf in relevance.optional]:
+                    steps.append(self._step(unit, optional, relevance, "setting", unit.leaf.is_own, False))
                 continue
             heads = {head for leaf in leaves for head in leaf.heads if not head.facts.imports}
             if unit.leaf is listed:
@@ -104,6 +116,8 @@ class Planner:
                 role = "lfs"
             elif essential.isdisjoint(leaves) or all(leaf.setting in ("path", "process") for leaf in leaves):
                 role = "setting"
+            elif not relevance.set_ups.isdisjoint(leaves):
+                role = "set-up"
             elif any(leaf in gatherers for leaf in leaves):
                 role = "gathers"
             elif {(leaf.setting, bool(leaf.facts.binds)) for leaf in leaves if leaf not in heads} == {
@@ -116,7 +130,7 @@ class Planner:
                 role = "guess" if all(leaf.is_guess for leaf in leaves if leaf not in heads) else "value"
             is_own = unit.leaf is listed or not own.isdisjoint(leaves)
             is_listed = not self.timeline.lists or not for_list.isdisjoint(leaves)
-            steps.append(self._step(unit, leaves, needed, at, role, is_own, is_listed))
+            steps.append(self._step(unit, leaves, relevance, role, is_own, is_listed))
         variables = {}
         given = {(leaf.scope.owner(path[0]), path[0]) for leaf in needed.kept if leaf.makes_lfs for path in leaf.holds}
         for scope, name in needed.variables | given:
@@ -125,7 +139,7 @@ class Planner:
             ):
                 behind = Slice(self.structure).add_variable(scope, name, at).kept
                 variables[scope.number, name] = (self._digest(behind), _reads_environment(behind))
-        return Run(steps, variables)
+        return Run(steps, variables, relevance.imports_any)
 
     def _gatherers(self, leaves: list[Leaf], takes_imports: bool) -> list[Leaf]:
         """Statements that import the LFs of other files, or put them in a list."""
@@ -146,12 +160,12 @@ class Planner:
         ]
 
     def _step(
-        self, unit: Branch, leaves: list[Leaf], needed: Slice, at: Leaf, role: str, is_own: bool, is_listed: bool
+        self, unit: Branch, leaves: list[Leaf], relevance: Relevance, role: str, is_own: bool, is_listed: bool
     ) -> Step:
-        first, scope = unit.leaf, unit.leaf.scope
+        first, scope, needed, at = unit.leaf, unit.leaf.scope, relevance.needed, relevance.at
         is_reusable = role == "value" and len(leaves) == 1 and isinstance(first.node, ast.Assign)
         is_reusable &= bool(first.facts.calls) and not first.facts.changes and not first.passes_to
-        is_reusable &= not any(each.leaf in needed.kept for each in first.mutations)
+        is_reusable &= not any(each.leaf in needed.kept for each in first.mutations) and first not in relevance.changed
         behind, given = Slice(self.structure), Slice(self.structure)
         for leaf in (
             leaves if is_reusable or role in ("list", "lasting") else [leaf for leaf in leaves if leaf.makes_lfs]
@@ -163,10 +177,11 @@ class Planner:
         is_reusable &= any(each.installed.split(".")[0] not in ("", *STANDARD_PACKAGES) for each in called)
         is_reusable &= not any(leaf.facts.functions or leaf.makes_lfs or leaf.setting for leaf in behind.kept)
         is_reusable &= not any("random" in leaf.installed or "random" in leaf.facts.attributes for leaf in behind.kept)
-        names = [name for leaf in leaves for name in leaf.facts.binds if name not in (VALUE, "*")]
+        running = [leaf for leaf in unit.leaves() if leaf in needed.kept or leaf in relevance.optional]
+        names = [name for leaf in running for name in leaf.facts.binds if name not in (VALUE, "*")]
         return Step(
             scope.number,
-            _compiled(_pruned(unit, needed.kept), scope.source),
+            compile_unit(unit, needed.kept, relevance.optional),
             first.node.lineno,
             [(scope.owner(name).number, name) for name in names],
             [(owner.owner(path[0]).number, path) for leaf in leaves for owner, path in leaf.changes],
@@ -199,7 +214,7 @@ class Planner:
     def _file_info(self, source: Source, scope: Scope) -> FileInfo:
         kept = {
             each.node
-            for leaf in self.kept
+            for leaf in self.kept | self._optional
             if leaf.scope.source is source
             for function in leaf.facts.functions
             for each in function.family
@@ -240,7 +255,13 @@ class Planner:
         )
 
     def _check_modules(self) -> None:
-        imported = [leaf.alias[0] if leaf.alias else leaf.module for leaf in self.kept]
+        # A module that is imported and never named is there for what it does.
+        unnamed = self.timeline.unnamed_imports() if self.kept else set()
+        imported = [
+            leaf.alias[0] if leaf.alias else leaf.module
+            for leaf in self.kept | unnamed
+            if leaf in self.kept or leaf.module
+        ]
         errors = [scope.source.error for scope in [self.timeline.entry, *imported] if scope and scope.source.error]
         if errors:
             raise min(errors, key=lambda error: error.file)
@@ -285,34 +306,3 @@ def _namespace(scope: Scope) -> Namespace:
         {name: module.number for name, module in scope.submodules.items()},
         {key: (top.number, module.number) for key, (top, module) in scope.imports.items()},
     )
-
-
-def _pruned(branch: Branch, kept: set[Leaf]) -> list[Any]:
-    leaf = branch.leaf
-    if leaf in kept and leaf.obstacle:
-        refusal = ast.Call(ast.Name(REFUSE, ast.Load()), [ast.Constant(leaf.obstacle)], [])
-        return [ast.copy_location(ast.Expr(refusal), leaf.node)]
-    bodies = {key: [node for each in body for node in _pruned(each, kept)] for key, body in branch.bodies.items()}
-    is_needed = leaf in kept or (any(bodies.values()) and "suppress" in {call.name for call in leaf.facts.calls})
-    if not is_needed:
-        return [node for body in bodies.values() for node in body]
-    if not bodies:
-        return [leaf.node]
-    copies = {holder: copy.copy(holder) for holder, _ in [(leaf.node, ""), *bodies]}
-    for (holder, field), body in bodies.items():
-        setattr(copies[holder], field, body or ([ast.Pass()] if getattr(holder, field) else []))
-    node = copies[leaf.node]
-    for field in ("handlers", "cases"):
-        if hasattr(node, field):
-            setattr(node, field, [copies[part] for part in getattr(node, field)])
-    return [node]
-
-
-def _compiled(body: list[Any], source: Source) -> bytes:
-    tree = ast.fix_missing_locations(ast.Module(body, []))
-    # Annotations stay text, so that `x: pd.Series` needs no pandas.
-    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    try:
-        return marshal.dumps(compile(tree, source.code_name, "exec", flags, dont_inherit=True))
-    except SyntaxError as error:
-        raise source.unparsed_at(error.lineno or 0, error.msg) from None

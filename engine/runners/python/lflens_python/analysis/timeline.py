@@ -65,6 +65,20 @@ class Timeline:
     def now(self) -> Leaf:
         return Leaf(len(self.leaves), self.entry, None, Facts([]), ())
 
+    def unnamed_imports(self) -> set[Leaf]:
+        """The imports whose names their module never uses."""
+        used = {
+            (leaf.scope.module, path[0])
+            for leaf in self.leaves
+            for path in [*leaf.facts.uses, *(path for each in leaf.facts.functions for path in each.uses)]
+        }
+        return {
+            leaf
+            for leaf in self.leaves
+            if isinstance(leaf.node, (ast.Import, ast.ImportFrom))
+            if not any(name == "*" or (leaf.scope.module, name) in used for name in leaf.facts.binds)
+        }
+
     def add_module(self, scope: Scope) -> None:
         was_own, self._is_own = self._is_own, False
         self.add_all(scope.source.body, scope)
@@ -80,7 +94,7 @@ class Timeline:
             return
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and last_name(node.value.func) == RUN:
             node = self.importer.run(ast.literal_eval(node.value.args[0]), scope, node) or ast.Pass()
-        if isinstance(node, (ast.Pass, ast.Return, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert)):
+        if isinstance(node, (ast.Pass, ast.Return, ast.Global, ast.Nonlocal, ast.Raise)):
             return
         if parts := _unpacked(node):
             self.add_all(parts, scope)

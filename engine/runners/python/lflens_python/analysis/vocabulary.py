@@ -50,3 +50,23 @@ ENVIRONMENT = {"environ", "getenv", "getpass", "dotenv_values", "expanduser", "h
 SEARCHES = {"search", "match", "fullmatch", "findall", "finditer", "compile"}
 #: Packages whose results are quick to make again, or are changed by using them.
 STANDARD_PACKAGES = (*SUPPLIED, "re", "os", "pathlib", "collections", "itertools", "functools", "json", "csv", "io")
+
+#: Calls that write, connect, wait or end the script, in whichever package they are.
+LEAVES_PROCESS = re.compile(
+    r"(?:save|write|download|upload|export|mkdir|makedirs|rmtree|rmdir|unlink|touch|urlopen|urlretrieve|extractall)\w*"
+    r"|to_(?:csv|json|excel|pickle|parquet|sql|feather|hdf|disk|file)|tofile|dump|push_to_hub|connect|\w*FileHandler"
+    r"|system|popen|sleep|input|exit|quit|breakpoint|parse_args"
+)
+#: The same for parts of the standard library.
+STANDARD_LEAVES_PROCESS = re.compile(
+    r"(?:subprocess|socket\w*|ssl|http|urllib\.request|ftplib|smtplib|webbrowser|shutil|ctypes|multiprocessing|threading"
+    r"|concurrent|signal|atexit|pdb|unittest|doctest|os\.(?:remove|rename|replace|kill|fork|spawn\w*|exec\w*|_exit))\b"
+)
+READS_TABLE = re.compile(r"read_(?!text|bytes)\w+|scan_\w+|load_dataset|load_from_disk")
+TABLE_FILE = re.compile(r"(?i)\.(?:csv|tsv|jsonl|ndjson|parquet|xlsx?|feather)(?:\.gz)?$")
+#: Packages that have no settings, so that two statements share nothing by using one.
+STATELESS = {*SUPPLIED, "re", "math", "string", "json", "itertools", "functools", "collections", "operator", "typing"}
+STATELESS |= {"abc", "enum", "dataclasses", "contextlib", "pathlib", "types", "copy", "logging", "statistics"}
+#: What can change any variable of the script, and what can run any module of the project.
+CHANGES_ANY = re.compile(r"globals|locals|exec|eval|(?:builtins|sys\.modules|__main__)\b.*")
+IMPORTS_ANY = {"import_module", "__import__", "exec_module", "load_module", "run_path", "run_module"}

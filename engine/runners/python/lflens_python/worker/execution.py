@@ -7,21 +7,26 @@ import contextlib
 import importlib
 import itertools
 import marshal
+import os
 import sys
 from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..lflens.supervision import Stem
-from ..plan import REFUSE, VALUE, Plan, Run, Step
+from ..plan import OPTIONAL, REFUSE, VALUE, Plan, Run, Step
 from ..snorkel import labeling
 from . import pulse
 from .apply import seed_chance
 from .guards import is_refusal
 from .missing import Failure, Lost, Missing, refuse
+from .optional import Optional
 
 #: What a step gave, and the files that it read, by its digest.
 Reusable = dict[str, tuple[list[Any], list[str]]]
+
+#: Ends the name of each module that a plan makes.
+OWN_MODULE = " (LF Lens)"
 
 #: The changes that have been made to packages, and the files that each read. Some fail when they are made twice.
 _lasting: dict[str, list[str]] = {}
@@ -60,14 +65,25 @@ class Execution:
         #: Why a namespace may lack names.
         self.failed_imports: dict[int, Failure] = {}
         # Data classes look their module up by name, and no name may hide an installed module.
-        self.modules = [ModuleType(f"{each.name} (LF Lens)") for each in plan.namespaces]
+        self.modules = [ModuleType(each.name + OWN_MODULE) for each in plan.namespaces]
         self.numbers = {id(vars(module)): number for number, module in enumerate(self.modules)}
-        own_builtins = {**vars(builtins), "__import__": self._import, REFUSE: refuse, "display": print}
+        own_builtins = {
+            **vars(builtins),
+            "__import__": self._import,
+            REFUSE: refuse,
+            OPTIONAL: Optional,
+            "display": print,
+        }
         for module, namespace in zip(self.modules, plan.namespaces):
-            vars(module).update(__builtins__=own_builtins, __file__=plan.files[namespace.file].path)
+            file = plan.files[namespace.file].path
+            vars(module).update(__builtins__=own_builtins, __file__=file)
             vars(module).update({name: self.modules[number] for name, number in namespace.submodules.items()})
             if namespace.parent is None:
                 sys.modules[module.__name__] = module
+            if os.path.basename(file) == "__init__.py":
+                module.__path__ = [os.path.dirname(file)]
+            if run.imports_any and namespace.parent is None and module is not self.modules[0]:
+                sys.modules.setdefault(namespace.name, module)
 
     def module_of(self, number: int) -> int:
         parent = self.plan.namespaces[number].parent

@@ -12,7 +12,7 @@ from typing import Any
 from ..channel import Message
 from ..plan import Plan
 from . import pulse, stages
-from .execution import Execution, Reusable
+from .execution import OWN_MODULE, Execution, Reusable
 from .guards import is_installed
 from .report import Report
 
@@ -25,6 +25,8 @@ class Surroundings:
         self.path = sys.path[:]
         #: The files that the present step has read.
         self.reads: list[str] = []
+        #: The project's modules that Python has imported by itself. Another file may mean others by their names.
+        self.imported: list[str] = []
 
 
 class LoadedFile:
@@ -35,7 +37,6 @@ class LoadedFile:
         self._reusable: Reusable = (
             {key: each for key, each in earlier._reusable.items() if key in digests} if earlier else {}
         )
-        self._imported: list[str] = earlier._imported if earlier else []
         #: The LF that may have changed the file's variables.
         self._spoilt_by: int | None = None
         self._load()
@@ -59,7 +60,7 @@ class LoadedFile:
         stages.fingerprints = {}
         executions = []
         for run in self.plan.runs:
-            for name in self._imported:
+            for name in surroundings.imported:
                 sys.modules.pop(name, None)
             before = set(sys.modules)
             os.chdir(folder)
@@ -67,11 +68,11 @@ class LoadedFile:
             sys.argv[:] = [self.plan.files[self.plan.namespaces[0].file].path]
             executions.append(Execution(self.plan, run, surroundings.replaced))
             executions[-1].execute(self._reusable, surroundings.reads)
-            self._imported = [name for name in sys.modules.keys() - before if self._is_of_project(sys.modules[name])]
+            new = [name for name in sys.modules.keys() - before if not name.endswith(OWN_MODULE)]
+            surroundings.imported = [name for name in new if self._is_of_project(sys.modules[name])]
         return executions
 
     def _is_of_project(self, module: Any) -> bool:
-        """True of what `importlib` has imported from the project: another file may mean another by that name."""
         file = vars(module).get("__file__") if type(module) is ModuleType else None
         return isinstance(file, str) and file.startswith(self._surroundings.root) and not is_installed(file)
 

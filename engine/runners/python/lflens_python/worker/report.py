@@ -126,6 +126,8 @@ class Report:
             effect = "lfs" if any(step.is_listed for step in steps if step.role == "lfs") else "unused"
         elif "list" in roles:
             effect = "lfs" if isinstance(failure.error, NameError) else "list"
+        elif "set-up" in roles and failure not in self._reached:
+            effect = "votes"
         else:
             is_noticed = failure in self._reached or not any(
                 step.role in ("guess", "lasting") or step.changes for step in steps
