@@ -8,6 +8,10 @@ export const limits = {
   unpacking: 200,
   /** Of a data file that is read whole, unpacked: a little under the longest string that V8 can hold. */
   fileBytes: 500 * 2 ** 20,
+  /** Of the thread that reads a workbook or a SQLite file. */
+  readerMegabytes: 3072,
+  /** That such a thread may work without giving a row, as it would on a view that never ends. */
+  readerSeconds: 600,
   columns: 20_000,
   /** In one file, or in one array of votes. */
   lfs: 100_000,

@@ -15,17 +15,21 @@ const bundles: BuildOptions[] = [
     entryPoints: {
       lflens: "server/cli/main.ts",
       "reader-worker": "engine/corpus/large/worker.ts",
+      "container-worker": "engine/corpus/formats/containers/worker.ts",
       "end-model-worker": "engine/project/training/worker.ts",
       "rule-worker": "engine/runners/rules/scanning/worker.ts",
       "spark-executor": "engine/project/spark/executor/main.ts",
     },
     format: "esm",
     splitting: true,
-    // Bundled CommonJS packages expect these two.
+    // Bundled CommonJS packages expect these three.
     banner: {
-      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+      js: [
+        'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+        'const bundleFolder = require("node:url").fileURLToPath(new URL(".", import.meta.url));',
+      ].join(" "),
     },
-    define: { __filename: "import.meta.url" },
+    define: { __filename: "import.meta.url", __dirname: "bundleFolder" },
   },
   { entryPoints: { sdk: "engine/sdk/index.ts" }, format: "esm" },
   {
@@ -86,6 +90,8 @@ const results = await Promise.all(
 // ONNX Runtime loads these from beside its own code.
 for (const name of ["ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"])
   fs.copyFileSync(fileURLToPath(import.meta.resolve(`onnxruntime-web/${name}`)), path.join(DIST, name));
+const SQLITE = "node-sqlite3-wasm.wasm";
+fs.copyFileSync(path.join(ROOT, "node_modules/node-sqlite3-wasm/dist", SQLITE), path.join(DIST, SQLITE));
 fs.chmodSync(CLI, 0o755);
 for (const [name, folder] of Object.entries(PYTHON))
   for (const file of globSync("**/*.py", { cwd: path.join(ROOT, folder) }))

@@ -37,6 +37,8 @@ const QUESTIONS: Record<
       { label: "One text on each line", reading: { format: "tsv", columns: ["text"], quote: false } },
       { label: "JSON or JSON Lines", reading: { format: "jsonl" } },
       { label: "Parquet", reading: { format: "parquet" } },
+      { label: "A workbook", reading: { format: "workbook" } },
+      { label: "fastText's lines", reading: { format: "fasttext" } },
     ],
   ],
   quote: [

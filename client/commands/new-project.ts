@@ -30,9 +30,10 @@ export async function newProject(context: vscode.ExtensionContext, server: Serve
 }
 
 async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vscode.Uri; plan: Plan } | undefined> {
-  const data = await chooseData(wizard, server);
-  if (!data) return undefined;
-  const folder = vscode.workspace.getWorkspaceFolder(data)?.uri ?? vscode.Uri.joinPath(data, "..");
+  const file = await chooseData(wizard, server);
+  if (!file) return undefined;
+  const folder = vscode.workspace.getWorkspaceFolder(file)?.uri ?? vscode.Uri.joinPath(file, "..");
+  let data = file;
   const reading: Reading = {};
   for (;;) {
     const failures: Failure[] = [];
@@ -46,6 +47,19 @@ async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vsc
     }
     const [failure] = failures;
     const key = failure?.data?.fixedBy;
+    const parts =
+      failure && !key && data === file
+        ? await server.client.sendRequest(DataFilesRequest, { project: file.toString() })
+        : [];
+    if (parts.length > 0) {
+      const part = await wizard.pick(
+        "which sheet or table holds the rows?",
+        parts.map((name) => ({ name, label: withoutIcons(name) })),
+      );
+      if (!part) return undefined;
+      data = vscode.Uri.joinPath(file, "..", part.name);
+      continue;
+    }
     if (failure && !key) void showFailure(server, failure);
     const answer = key && (await askHowToRead(wizard, key, withoutIcons(withoutLinks(failure.message))));
     if (!answer) return undefined;

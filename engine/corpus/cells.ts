@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { stringify } from "lossless-json";
 import type { Cell } from "./table.ts";
 
@@ -6,6 +7,17 @@ export type Value = string | number | boolean | null | readonly Value[] | { read
 
 export function isEmpty(cell: Cell | undefined): cell is "" | null | undefined {
   return cell === undefined || cell === null || (typeof cell === "string" && cell.trim() === "");
+}
+
+const MISSING = /^(?:na|n\/a|#n\/a|<na>|nan|null|\\n)$/i;
+
+/** Whether the cell is empty, or says so as R, pandas, SQL and spreadsheets do. */
+export function isMissing(cell: Cell | undefined): boolean {
+  return isEmpty(cell) || (typeof cell === "string" && MISSING.test(cell.trim()));
+}
+
+export function isObject(cell: Cell | undefined): cell is { [key: string]: Cell } {
+  return typeof cell === "object" && cell !== null && !Array.isArray(cell);
 }
 
 export function cellText(cell: Cell | undefined): string {
@@ -38,4 +50,10 @@ export function plainNumber(text: string): number | undefined {
   const number = Number(trimmed);
   const isExact = /^-?\d+$/.test(trimmed) ? Number.isSafeInteger(number) : Number.isFinite(number);
   return isExact ? number : undefined;
+}
+
+/** Some writers store text as plain bytes. Other bytes become hex digits, so that no two values become one. */
+export function textOfBytes(bytes: Uint8Array): string {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return isUtf8(buffer) ? buffer.toString() : `0x${buffer.toString("hex")}`;
 }

@@ -1,7 +1,7 @@
 import { NONE } from "../analysis/votes.ts";
 import { InputError, type Location } from "../problem.ts";
 import { didYouMean, foldName, quoted, quotedList } from "../wording.ts";
-import { cellText, isEmpty, plainNumber } from "./cells.ts";
+import { cellText, isEmpty, isMissing, plainNumber } from "./cells.ts";
 import { type Cell, findColumn, locateRecord, recordError, type Table } from "./table.ts";
 
 /** Reads gold cells and vote cells: a class name in any letter case, or a class index. */
@@ -25,11 +25,17 @@ export class ClassCells {
     return this.known.get(cell);
   }
 
+  /** Whether the cell is empty, or a word for that such as `NA` which is no class. */
+  saysNothing(cell: Cell | undefined): boolean {
+    return isMissing(cell) && this.read(cell) === NONE;
+  }
+
   private interpret(text: string): number | undefined {
     const number = plainNumber(text);
     const named =
       this.byName.get(foldName(text)) ?? (number === undefined ? undefined : this.byName.get(String(number)));
-    if (named !== undefined || number === undefined) return named;
+    if (named !== undefined) return named;
+    if (number === undefined) return isMissing(text) ? NONE : undefined;
     return Number.isInteger(number) && number >= NONE && number < this.classes.length ? number : undefined;
   }
 
@@ -51,7 +57,7 @@ export class ClassCells {
 /** The gold class of each record of the tables, in order. */
 export function readGoldColumn(tables: Table[], column: string, cells: ClassCells): Int16Array {
   rejectSigns(
-    tables.map((table) => signsOf(table, column)),
+    tables.map((table) => signsOf(table, column, cells)),
     column,
     cells,
   );
@@ -73,11 +79,11 @@ export interface Signs {
   hasOther?: boolean;
 }
 
-export function signsOf(table: Table, column: string): Signs {
+export function signsOf(table: Table, column: string, cells: ClassCells): Signs {
   const at = findColumn(table.columns, column);
   const signs: Signs = {};
   for (let record = 0; at >= 0 && record < table.records.length && !signs.hasOther; record++) {
-    if (isEmpty(table.records[record][at])) continue;
+    if (cells.saysNothing(table.records[record][at])) continue;
     const number = Number(cellText(table.records[record][at]));
     if (number === -1) signs.firstMinus ??= locateRecord(table, record);
     else signs[number === 1 ? "hasPlus" : "hasOther"] = true;

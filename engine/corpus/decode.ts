@@ -16,10 +16,20 @@ export function markedEncoding(bytes: Buffer): string | undefined {
   return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
 }
 
-/** Bytes as text. A byte-order mark wins over `encoding`, and so does UTF-8, which other encodings hardly ever form. */
+export function isWide(encoding: string): boolean {
+  return /^(?:utf|ucs)-?(?:16|32|2|4)/i.test(encoding);
+}
+
+/** A byte-order mark wins over `encoding`, and so does UTF-8, which other encodings hardly ever form. */
+function encodingOf(bytes: Buffer, encoding: string): string {
+  // A line end in UTF-16 has a zero byte.
+  const isPlainlyUtf8 = (): boolean =>
+    isWide(encoding) ? bytes.includes("\n") && !bytes.includes(0) && isUtf8(bytes) : !isAscii(bytes) && isUtf8(bytes);
+  return markedEncoding(bytes) ?? (encoding !== "utf-8" && isPlainlyUtf8() ? "utf-8" : encoding);
+}
+
 export function decode(bytes: Buffer, file: string, encoding = "utf-8"): string {
-  const isPlainlyUtf8 = !/^(utf|ucs)/i.test(encoding) && isUtf8(bytes) && !isAscii(bytes);
-  const name = markedEncoding(bytes) ?? (isPlainlyUtf8 ? "utf-8" : encoding);
+  const name = encodingOf(bytes, encoding);
   if (/^utf-?8$/i.test(name)) requireUtf8(bytes, file);
   const text = iconv.decode(bytes, name);
   // Only a Unicode encoding can hold the replacement character on purpose.

@@ -1,16 +1,20 @@
 import fs from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { describeFileError, relativePath } from "../files.ts";
+import { describeFileError } from "../files.ts";
 import { limits } from "../limits.ts";
 import { InputError, type Location } from "../problem.ts";
-import { decode, markedEncoding } from "./decode.ts";
-import { readDelimited } from "./formats/delimited.ts";
-import { readJson, readJsonLines } from "./formats/json.ts";
-import { findLayout } from "./formats/layout.ts";
-
-import { formatOf, GZIP_EXTENSION, readTable } from "./read-table.ts";
-import type { ReadOptions, Table } from "./table.ts";
+import { GZIP_EXTENSION } from "./bytes.ts";
+import { type DataFile, findDataFile, optionsOf } from "./data-file.ts";
+import { decode, isWide, markedEncoding } from "./decode.ts";
+import { isAnnotationExport } from "./formats/annotations/index.ts";
+import { readSqliteInParts } from "./formats/containers/index.ts";
+import { readDelimited, readMoreDelimited, withLineFeeds } from "./formats/delimited.ts";
+import { readFastText } from "./formats/fasttext.ts";
+import { findLayout } from "./formats/grid/layout.ts";
+import { isJsonLines, readJsonLines, startsWithObjectLine } from "./formats/json.ts";
+import { mayBeText, readDataFile } from "./read-table.ts";
+import type { ReadOptions, Sequel, Table } from "./table.ts";
 
 export const PIECE_BYTES = 2 ** 20;
 /** The first is larger, since the layout of a table is told from it. */
@@ -22,55 +26,85 @@ export interface Piece {
   file: string;
   bytes: Uint8Array;
   linesBefore: number;
-  /** Missing for JSON Lines. */
-  sequel?: Table["sequel"];
+  sequel?: Sequel;
 }
 
 /** `fraction` is the share of the file that has been read. */
-export type Cut = { fraction: number } & ({ table: Table } | { piece: Piece });
+export type Cut = { fraction: number } & ({ table: Table; isWhole?: boolean } | { piece: Piece });
 
 /**
- * A file a megabyte or so at a time, so that it may be of any size. Its start comes as a table, and so does all of a
- * format that can't be cut between lines: Parquet, a JSON array, PubTator, plain text, and anything in UTF-16.
+ * A file a megabyte or so at a time, so that it may be of any size. Its start comes as a table, and so do the batches
+ * of Parquet and SQLite. A file that can't be cut comes whole.
  */
 export async function* cutFile(
   root: string,
-  absolutePath: string,
+  dataPath: string,
   options: ReadOptions,
   size = PIECE_BYTES,
 ): AsyncGenerator<Cut> {
-  const file = relativePath(root, absolutePath);
-  const format = formatOf(file, options.format);
-  const whole = async (): Promise<Cut> => ({ table: await readTable(root, absolutePath, options), fraction: 1 });
-  if (format === "parquet" && !GZIP_EXTENSION.test(file))
-    return yield* (await import("./formats/parquet.ts")).readRowGroups(absolutePath, file);
-  if (format === "parquet" || format === "pubtator" || format === "text") return yield await whole();
+  const source = findDataFile(root, dataPath, options);
+  let isCut = false;
+  for await (const cut of await cutsOf(source, size)) {
+    // A row of such an export may have its annotations anywhere in the file.
+    if (!isCut && "table" in cut && isAnnotationExport(cut.table, options)) break;
+    isCut = true;
+    yield cut;
+  }
+  if (!isCut) yield { table: await readDataFile(source), fraction: 1, isWhole: true };
+}
 
-  const isJson = format === "json" || format === "jsonl";
+/** The first rows of a file whose other lines can be read apart from them. Nothing for any other file. */
+export async function startOfLines(source: DataFile, size = PIECE_BYTES): Promise<Table | undefined> {
+  for await (const cut of cutLines(source, size))
+    return "table" in cut && !isAnnotationExport(cut.table, source.options) ? cut.table : undefined;
+  return undefined;
+}
+
+async function cutsOf(source: DataFile, size: number): Promise<AsyncIterable<Cut>> {
+  const { path, file, part, format, options } = source;
+  if (format === "sqlite") return readSqliteInParts(source);
+  if (format === "parquet" && part === undefined && !GZIP_EXTENSION.test(file))
+    return (await import("./formats/parquet.ts")).readRowGroups(path, file, options);
+  return cutLines(source, size);
+}
+
+/** Gives nothing for a file that can't be cut between lines, such as a JSON array or anything in UTF-16. */
+async function* cutLines(source: DataFile, size: number): AsyncGenerator<Cut> {
+  const { path, file, part, format, options } = source;
+  const [isJson, isDelimited] = [format === "json" || format === "jsonl", format === "csv" || format === "tsv"];
+  if (!(isJson || isDelimited || format === "fasttext") || part !== undefined || mayBeText(source)) return;
   const usual = format === "tsv" ? "\t" : ",";
-  let [linesBefore, sequel, separator] = [0, undefined as Table["sequel"], undefined as string | undefined];
+  let [linesBefore, sequel, separator] = [0, undefined as Sequel | undefined, undefined as string | undefined];
   let [held, wanted] = [Buffer.alloc(0), FIRST_PIECES * size];
-  for await (const { chunks, fraction, isLast } of blocksOf(absolutePath, file, size, () => wanted - held.length)) {
+  for await (const { chunks, fraction, isLast } of blocksOf(path, file, size, () => wanted - held.length)) {
     held = Buffer.concat([held, ...chunks]);
     const isFirst = linesBefore === 0;
-    if (isFirst && !isLast && !canBeCut(held, isJson, options)) return yield await whole();
+    if (isFirst && isWide(markedEncoding(held) ?? options.encoding ?? "")) return;
+    if (isFirst && isJson && !/^\ufeff?\s*(?:\{|$)/.test(held.toString("utf8", 0, 1000))) return;
     // A return at the very end may have its line feed in the next block.
     const lines = isLast
       ? held
       : held.subarray(0, Math.max(held.lastIndexOf(LINE_FEED), held.lastIndexOf(RETURN, -2)) + 1);
-    if (isFirst && !isLast && !isJson && options.quote !== false)
-      separator = findLayout(decode(lines, file, options.encoding).replace(/\r\n?/g, "\n"), usual, options).separator;
+    if (isFirst && !isLast && isDelimited) {
+      const layout = findLayout(withLineFeeds(decode(lines, file, options.encoding)), usual, options);
+      separator = layout.quote === false ? undefined : layout.separator;
+    }
     const bytes = separator && !isLast ? lines.subarray(0, endOfRows(lines, separator)) : lines;
     if (bytes.length === 0 && !isLast) {
+      // A whole JSON document may be on one line.
+      if (held.length > limits.rowBytes && isFirst && isJson) return;
       if (held.length > limits.rowBytes) throw tooLong({ file, line: linesBefore + 1 }, lines.length > 0);
       wanted = Math.min(2 * held.length, limits.rowBytes + 1);
       continue;
     }
     if (isFirst) {
       const text = decode(bytes, file, options.encoding);
-      const table = isJson
-        ? (isLast ? readJson : readJsonLines)(text, file)
-        : readDelimited(text, file, usual, options);
+      if (isJson && !(isLast ? isJsonLines(text) : startsWithObjectLine(text))) return;
+      const table = isDelimited
+        ? readDelimited(text, file, usual, options)
+        : isJson
+          ? readJsonLines(text, file)
+          : readFastText(text, file, options);
       sequel = table.sequel;
       yield { table, fraction };
     } else yield { piece: { file, bytes, linesBefore, sequel }, fraction };
@@ -79,11 +113,17 @@ export async function* cutFile(
   }
 }
 
-export function readPiece({ file, bytes, linesBefore, sequel }: Piece, options: ReadOptions): Table {
+export function readPiece({ file, bytes, linesBefore, sequel }: Piece, ofProject: ReadOptions): Table {
   const moved = (location: Location): Location => ({ ...location, line: location.line && linesBefore + location.line });
+  const options = optionsOf(file, undefined, ofProject);
   try {
     const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file, options.encoding);
-    const table = sequel ? readDelimited(text, file, sequel.separator, options, sequel) : readJsonLines(text, file);
+    const table =
+      sequel?.format === "delimited"
+        ? readMoreDelimited(text, file, sequel, options)
+        : sequel
+          ? readFastText(text, file, options)
+          : readJsonLines(text, file);
     const { lineOf, problems } = table;
     return {
       ...table,
@@ -137,11 +177,6 @@ function tooLong(location: Location, isInQuotes: boolean): InputError {
     location,
     isInQuotes ? "quote" : undefined,
   );
-}
-
-function canBeCut(start: Buffer, isJson: boolean, { encoding = "utf-8" }: ReadOptions): boolean {
-  const isWide = /^(?:utf|ucs)-?(?:16|32|2|4)/i.test(markedEncoding(start) ?? encoding);
-  return !isWide && !(isJson && /^\ufeff?\s*(\[|\{[ \t]*[\r\n])/.test(start.toString("utf8", 0, 1000)));
 }
 
 /** Each block but the last has at least the bytes that are wanted when it begins. */

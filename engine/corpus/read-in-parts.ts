@@ -1,10 +1,12 @@
 import { relativePath, stampOf } from "../files.ts";
 import { InputError } from "../problem.ts";
+import { companionsOf } from "./data-file.ts";
+import { splitPart } from "./data-path.ts";
 import { cutFile, readPiece } from "./pieces.ts";
 import type { ReadOptions, Table } from "./table.ts";
 
-/** With the share of the file that has been read. */
-export type Part = Table & { fraction: number };
+/** With the share of the file that has been read, and whether it is one that can only be read whole. */
+export type Part = Table & { fraction: number; isWhole?: boolean };
 
 /** Some rows of one version of a file, and some of another, would be a corpus that never was. */
 export function requireUnchanged(root: string, absolutePath: string, stamp: string): void {
@@ -17,15 +19,18 @@ export function requireUnchanged(root: string, absolutePath: string, stamp: stri
 /** A table a part at a time, so that a file of any size can be read. */
 export async function* readInParts(
   root: string,
-  absolutePath: string,
+  dataPath: string,
   options: ReadOptions,
   partBytes?: number,
 ): AsyncGenerator<Part> {
-  const stamp = stampOf(absolutePath);
+  const { file } = splitPart(dataPath);
+  const stamps = [file, ...companionsOf(file)].map((each) => [each, stampOf(each)]);
   try {
-    for await (const cut of cutFile(root, absolutePath, options, partBytes))
-      yield { ...("table" in cut ? cut.table : readPiece(cut.piece, options)), fraction: cut.fraction };
+    for await (const { fraction, ...cut } of cutFile(root, dataPath, options, partBytes))
+      yield "table" in cut
+        ? { ...cut.table, fraction, isWhole: cut.isWhole }
+        : { ...readPiece(cut.piece, options), fraction };
   } finally {
-    requireUnchanged(root, absolutePath, stamp);
+    for (const [each, stamp] of stamps) requireUnchanged(root, each, stamp);
   }
 }

@@ -1,97 +1,68 @@
-import fs from "node:fs/promises";
-import path from "node:path";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
-import { describeFileError, relativePath } from "../files.ts";
-import { limits } from "../limits.ts";
-import { InputError, messageOf } from "../problem.ts";
-import { decode } from "./decode.ts";
+// The one place where a data path becomes a table: a file in any format, or a part of one.
+import { InputError } from "../problem.ts";
+import { readBytes, readText } from "./bytes.ts";
+import { type DataFile, findDataFile, ownSettings } from "./data-file.ts";
+import { readAnnotations } from "./formats/annotations/index.ts";
+import { readBioc } from "./formats/bioc.ts";
+import { readSqlite, readWorkbook } from "./formats/containers/index.ts";
 import { readDelimited } from "./formats/delimited.ts";
-import { readJson } from "./formats/json.ts";
+import { readFastText } from "./formats/fasttext.ts";
+import { readJson } from "./formats/json-document.ts";
+import { readPubTator } from "./formats/pubtator.ts";
+import { readPlainText } from "./formats/text.ts";
+import { type Format, fieldsOf, findColumn, type ReadOptions, type Table } from "./table.ts";
 
-import { looksLikePubTator, readPubTator } from "./formats/pubtator.ts";
-import { type Format, formats, type ReadOptions, type Table } from "./table.ts";
+export { readBytes } from "./bytes.ts";
+export { formatOf } from "./data-file.ts";
 
-type Reader = (bytes: Buffer, file: string, options: ReadOptions) => Table | Promise<Table>;
+interface Reader {
+  read(source: DataFile): Promise<Table>;
+  /** Whether `FILE#NAME` means something in this format. */
+  hasParts?: boolean;
+}
 
-const jsonReader: Reader = (bytes, file, { encoding }) => readJson(decode(bytes, file, encoding), file);
+const ofText = (read: (text: string, source: DataFile) => Table | Promise<Table>): Reader => ({
+  read: async (source) => read(await readText(source), source),
+});
 
 const readers: Record<Format, Reader> = {
-  csv: (bytes, file, options) => readDelimited(decode(bytes, file, options.encoding), file, ",", options),
-  tsv: (bytes, file, options) => readDelimited(decode(bytes, file, options.encoding), file, "\t", options),
-  json: jsonReader,
-  jsonl: jsonReader,
-  parquet: async (bytes, file) => (await import("./formats/parquet.ts")).readParquet(bytes, file),
-  pubtator: (bytes, file, options) => pubTatorReader(decode(bytes, file, options.encoding), file, options),
-  text: (bytes, file, options) => {
-    const text = decode(bytes, file, options.encoding);
-    if (options.hasCandidates && options.format !== "text" && looksLikePubTator(text)) return readPubTator(text, file);
-    return { file, columns: ["id", "text"], records: [[file, text]], problems: [] };
+  csv: ofText((text, { file, options }) => readDelimited(text, file, ",", options)),
+  tsv: ofText((text, { file, options }) => readDelimited(text, file, "\t", options)),
+  json: { ...ofText(readJson), hasParts: true },
+  jsonl: { ...ofText(readJson), hasParts: true },
+  parquet: {
+    read: async ({ path, file, options }) =>
+      (await import("./formats/parquet.ts")).readParquet(await readBytes(path, file), file, options),
   },
+  workbook: { read: readWorkbook, hasParts: true },
+  sqlite: { read: readSqlite, hasParts: true },
+  fasttext: ofText((text, { file, options }) => readFastText(text, file, options)),
+  pubtator: ofText((text, { file, options }) => readPubTator(text, file, options)),
+  bioc: { read: readBioc },
+  text: ofText(readPlainText),
 };
 
-/** As rows of their own, its documents would show their relations, which are gold, to LFs. */
-function pubTatorReader(text: string, file: string, { hasCandidates }: ReadOptions): Table {
-  if (hasCandidates) return readPubTator(text, file);
-  throw new InputError(
-    'A PubTator file is read as pairs of entities. Name their types in lflens.json, as in "candidates": { "pair": ["Chemical", "Disease"] }.',
-    { file },
+export async function readTable(root: string, dataPath: string, options: ReadOptions): Promise<Table> {
+  return readDataFile(findDataFile(root, dataPath, options));
+}
+
+export async function readDataFile(source: DataFile): Promise<Table> {
+  const { file, part, format, options } = source;
+  if (part !== undefined && !readers[format].hasParts)
+    throw new InputError(`"#${part}" would name a sheet or a table, and a ${format} file has none. Leave it out.`, {
+      file,
+    });
+  const read = async (): Promise<Table> => readAnnotations(await readers[format].read(source), options);
+  if (!mayBeText(source)) return read();
+
+  const table = await read().catch((error: unknown) =>
+    error instanceof InputError ? undefined : Promise.reject(error),
   );
+  const holdsTexts = table && findColumn(table.columns, fieldsOf(options).text) >= 0;
+  return holdsTexts && (format !== "json" || table.records.length > 1) ? table : readers.text.read(source);
 }
 
-const TABLE_EXTENSIONS: Record<string, Format> = {
-  ".csv": "csv",
-  ".tsv": "tsv",
-  ".tab": "tsv",
-  ".json": "json",
-  ".jsonl": "jsonl",
-  ".ndjson": "jsonl",
-  ".parquet": "parquet",
-};
-
-export const GZIP_EXTENSION = /\.gz$/i;
-
-function extensionOf(file: string): string {
-  return path.extname(file.replace(GZIP_EXTENSION, "")).toLowerCase();
-}
-
-/** The table format that the file's name tells, if any. */
-export function tableFormatOf(file: string): Format | undefined {
-  return TABLE_EXTENSIONS[extensionOf(file)] ?? (/\.pubtator(\.txt)?(\.gz)?$/i.test(file) ? "pubtator" : undefined);
-}
-
-export function formatOf(file: string, configured: Format | undefined): Format {
-  if (configured === "text") return configured;
-  const format =
-    tableFormatOf(file) ?? configured ?? ([".txt", ".md"].includes(extensionOf(file)) ? "text" : undefined);
-  if (format) return format;
-  if (/^\.(xls.?|ods|numbers)$/.test(extensionOf(file)))
-    throw new InputError("Spreadsheets can't be read. Save the sheet as CSV.", { file });
-  throw new InputError(
-    `The file's name doesn't tell its format. Set "format" in lflens.json to one of ${formats.join(", ")}.`,
-    { file },
-    "format",
-  );
-}
-
-export async function readTable(root: string, absolutePath: string, options: ReadOptions): Promise<Table> {
-  const file = relativePath(root, absolutePath);
-  const bytes = await readBytes(absolutePath, file);
-  return readers[formatOf(file, options.format)](bytes, file, options);
-}
-
-export async function readBytes(absolutePath: string, file: string): Promise<Buffer> {
-  const refuse = (reason: string): never => {
-    throw new InputError(reason, { file });
-  };
-  const unreadable = (error: unknown): never => refuse(`The file can't be read: ${describeFileError(error)}.`);
-  const tooLarge = `The file holds more than ${limits.fileBytes / 2 ** 20} MB. Split it, and name the parts with a glob.`;
-
-  const { size } = await fs.stat(absolutePath).catch(unreadable);
-  if (size > limits.fileBytes) refuse(tooLarge);
-  const bytes = await fs.readFile(absolutePath).catch(unreadable);
-  if (!GZIP_EXTENSION.test(file)) return bytes;
-  return promisify(gunzip)(bytes, { maxOutputLength: limits.fileBytes }).catch((error: unknown) =>
-    refuse(error instanceof RangeError ? tooLarge : `The file is not valid gzip: ${messageOf(error)}.`),
-  );
+/** Where the project's `format` is `text`, a CSV or JSON file is one more text, unless it is a table of texts. */
+export function mayBeText({ file, part, format, options }: DataFile): boolean {
+  return options.format === "text" && /^(?:[ct]sv|jsonl?)$/.test(format) && !ownSettings(file, part, options);
 }

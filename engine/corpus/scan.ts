@@ -44,7 +44,7 @@ export function scanTables(tables: Table[], plan: ScanPlan, firstRow = 0): { sca
     const location = firstFilled(tables, column);
     return location && { location, sources: readVoteColumn(tables, column, cells) };
   });
-  const signs = tables.map((table) => signsOf(table, schema.label));
+  const signs = tables.map((table) => signsOf(table, schema.label, cells));
   return {
     rows,
     scan: { heads: tables.map(headOf), length: rows.length, gold, signs, idKeys, votes, specimens: specimensOf(rows) },

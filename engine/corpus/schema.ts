@@ -1,13 +1,7 @@
 import { InputError, type Problem } from "../problem.ts";
 import { claimName, didYouMean, foldName, quoted, quotedList } from "../wording.ts";
 import { type ColumnTally, chooseReading, type Reading, tallyColumn } from "./column-types.ts";
-import { findColumn, type Table } from "./table.ts";
-
-export interface Fields {
-  id?: string;
-  text?: string;
-  label?: string;
-}
+import { type Fields, findColumn, type Table } from "./table.ts";
 
 export interface Column {
   /** Its name in the files. */
@@ -59,9 +53,10 @@ export function inferSchema(
 
   const hasPairs = tables.some(({ pairs }) => pairs);
   const taken = new Set(["id", "text", ...(hasPairs ? ["a", "b"] : [])]);
+  const withheld = new Set([label, ...tables.flatMap(({ hidden = [] }) => hidden)].map(foldName));
   const problems: Problem[] = [];
   const columns = names
-    .filter((name) => name !== id && name !== text && foldName(name) !== foldName(label))
+    .filter((name) => name !== id && name !== text && !withheld.has(foldName(name)))
     .map((name): Column => {
       const holdsVotes = votes.includes(name);
       const isId = name === "document" && tables.some(({ pairs }) => pairs?.[0]?.document);

@@ -5,8 +5,26 @@ import { foldName } from "../wording.ts";
 /** A value as its file holds it. Integers too long for a number are bigints. */
 export type Cell = string | number | bigint | boolean | null | Cell[] | { [key: string]: Cell };
 
-/** One data file, whatever its format. */
+/** What a typed format says of a column, where its cells can't. Dates are ISO text, and binary cells are text too. */
+export type ColumnType =
+  | { kind: "float" | "binary" | "date" | "time" }
+  | { kind: "timestamp"; isUtc: boolean }
+  | { kind: "decimal"; scale?: number };
+
+/** How to read the lines that follow the start of a file. JSON Lines needs none. */
+export type Sequel =
+  | { format: "fasttext" }
+  | { format: "delimited"; separator: string; quote?: boolean; names: string[]; header?: GridRow };
+
+/** A line of a CSV file, or a row of a sheet. */
+export interface GridRow {
+  cells: Cell[];
+  line: number;
+}
+
+/** One data file, or one sheet or table of it, whatever its format. */
 export interface Table {
+  /** Relative to the project. A part has `#NAME` added, as its file spells the name. */
   file: string;
   columns: string[];
   /** Cells in the order of `columns`. A record may stop short of the last columns. */
@@ -20,25 +38,69 @@ export interface Table {
   firstLine?: number;
   /** Set for CSV and TSV, whose cells are all text, so that their numbers must be recognised. */
   separator?: string;
-  /** For CSV and TSV: how to read more of the file. */
-  sequel?: { separator: string; header?: { cells: string[]; line: number } };
+  sequel?: Sequel;
+  /** By the name of the column. */
+  types?: Record<string, ColumnType>;
+  /** For columns of labels whose classes the file lists: their names, in the file's order. */
+  classNames?: Record<string, string[]>;
+  /** Columns that may hold the gold, by what the format says. Set only where it is read without a project's classes. */
+  goldColumns?: string[];
+  /** Columns that would give the gold away. Exports have them, and LFs and models don't. */
+  hidden?: string[];
   /** For each record, where they are pairs of entities. `document` is the id of the one that it was found in. */
   pairs?: { a: Entity; b: Entity; document?: string }[];
   problems: Problem[];
 }
 
-export const formats = ["csv", "tsv", "json", "jsonl", "parquet", "pubtator", "text"] as const;
+export const formats = [
+  "csv",
+  "tsv",
+  "json",
+  "jsonl",
+  "parquet",
+  "workbook",
+  "sqlite",
+  "fasttext",
+  "pubtator",
+  "bioc",
+  "text",
+] as const;
 export type Format = (typeof formats)[number];
 
-export interface ReadOptions {
+/** What lflens.json says of all data files, or of some. */
+export interface FileSettings {
   format?: Format;
   encoding?: string;
   columns?: string[];
+  header?: boolean;
   quote?: boolean;
+}
+
+/** The columns that play a part, as the project names them. */
+export interface Fields {
+  id?: string;
+  text?: string;
+  label?: string;
+}
+
+export interface ReadOptions extends FileSettings {
+  /** By path or glob: settings that stand in for all of the above. */
+  files?: Record<string, FileSettings>;
+  /** Whether `quote` was set for other files than a `.csv` with a header. */
+  sparesCsv?: boolean;
+  fields?: Fields;
+  voteColumns?: string[];
+  /** Missing where the gold is not read, or before there is a project. */
+  classes?: string[];
   /** Names that the project gives to columns. They tell a header from a title above it. */
   expectedColumns?: string[];
-  /** Whether the project makes candidates, without which PubTator can't be read. */
+  /** Whether the project makes candidates, without which files that list relations can't be read. */
   hasCandidates?: boolean;
+}
+
+/** With the usual name for each that the project doesn't name. */
+export function fieldsOf({ fields }: Pick<ReadOptions, "fields">): Required<Fields> {
+  return { id: fields?.id ?? "id", text: fields?.text ?? "text", label: fields?.label ?? "label" };
 }
 
 /** The column's index, or -1. An exact match wins over one in another letter case. */
@@ -61,13 +123,9 @@ export function recordError(table: Table, record: number, reason: string): Input
 }
 
 /** The table without its records, as plain data. */
-export function headOf({ file, columns, headerLine, separator, problems, lineOf, pairs }: Table): Table {
+export function headOf({ file, columns, headerLine, separator, types, hidden, problems, lineOf, pairs }: Table): Table {
   return {
-    file,
-    columns,
-    headerLine,
-    separator,
-    problems,
+    ...{ file, columns, headerLine, separator, types, hidden, problems },
     firstLine: lineOf?.(0),
     records: [],
     pairs: pairs?.slice(0, 1),

@@ -1,4 +1,4 @@
-import { candidatesOf, MENTION_COLUMNS } from "../corpus/candidates/documents.ts";
+import { candidatesOf, MENTION_COLUMNS, type Seen } from "../corpus/candidates/documents.ts";
 import { loadFinder } from "../corpus/candidates/finder.ts";
 import { hasUsualSpans, USUAL_SPANS, withSpans } from "../corpus/candidates/spans.ts";
 import { findColumn, type Table } from "../corpus/table.ts";
@@ -21,7 +21,8 @@ export function pairingOf({ candidates, fields }: Config, table: Table): Pairing
 }
 
 export interface Pairer {
-  pairsIn(table: Table, task: Task, text?: string): Promise<Table>;
+  /** Tables that share `seen` count a document that both have once. */
+  pairsIn(table: Table, task: Task, options?: { text?: string; seen?: Seen }): Promise<Table>;
   /** Why the tables so far gave no pair. */
   whyNone(file: string): InputError;
 }
@@ -32,7 +33,7 @@ export async function loadPairer(root: string, config: Config, pairing: Pairing)
   const types = new Map<string, number>();
   const find = pairing !== "spans" && settings ? await loadFinder(root, settings) : undefined;
   return {
-    async pairsIn(table, task, text = fields.text ?? "text") {
+    async pairsIn(table, task, { text = fields.text ?? "text", seen } = {}) {
       if (!find || !settings) return withSpans(table, text, fields.spans || USUAL_SPANS, settings?.pair);
       if (!listsMentions(table) && Object.keys(settings.entities).length === 0)
         throw new InputError(
@@ -41,7 +42,7 @@ export async function loadPairer(root: string, config: Config, pairing: Pairing)
         );
       const names = { id: fields.id ?? "id", text, label: fields.label ?? "label" };
       const positive = bagClass(positiveIndex(config));
-      return candidatesOf(table, { settings, find, fields: names, classes, positive }, types, task);
+      return candidatesOf(table, { settings, find, fields: names, classes, positive }, types, task, seen);
     },
 
     whyNone(file) {

@@ -24,6 +24,32 @@ const LEAST = "Expected a share from 0 to 1, such as 0.8";
 const least = z.number(LEAST).min(0, LEAST).max(1, LEAST).optional();
 const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
 
+const fileSettings = {
+  format: z.enum(formats).optional().describe("The [format](formats.md) of data files whose names don't tell it."),
+  encoding: name
+    .refine(
+      (encoding) => iconv.encodingExists(encoding),
+      'Unknown encoding. Try "utf-8", "utf-16le", "windows-1252" or "gbk"',
+    )
+    .optional()
+    .describe(
+      "Of the data files, such as `windows-1252`. By default UTF-8. A file with a byte-order mark, or in UTF-8, is read as that.",
+    ),
+  columns: z.array(name).min(1).optional().describe("Column names for tables without a header."),
+  header: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether a table's first row is a header, where that is in doubt. With `columns`, `true` renames its columns.",
+    ),
+  quote: z
+    .boolean()
+    .optional()
+    .describe(
+      '`false` for tables in which `"` is an ordinary character. `true` confirms that it quotes cells, where that is in doubt.',
+    ),
+};
+
 /** The one source of the config's type, its validation, the editor's JSON Schema and docs/config.md. */
 export const configSchema = z
   .strictObject({
@@ -96,22 +122,12 @@ export const configSchema = z
       })
       .default({})
       .describe("Which columns play which part. Names match in any letter case."),
-    columns: z.array(name).min(1).optional().describe("Column names for CSV and TSV files without a header."),
-    format: z.enum(formats).optional().describe("The format of data files whose names don't tell it."),
-    quote: z
-      .boolean()
+    ...fileSettings,
+    files: z
+      .record(z.string(), z.strictObject(fileSettings))
       .optional()
       .describe(
-        '`false` for tables in which `"` is an ordinary character. `true` confirms that it quotes cells, where that is in doubt.',
-      ),
-    encoding: name
-      .refine(
-        (encoding) => iconv.encodingExists(encoding),
-        'Unknown encoding. Try "utf-8", "utf-16le", "windows-1252" or "gbk"',
-      )
-      .optional()
-      .describe(
-        "Of the data files, such as `windows-1252`. By default UTF-8. A file with a byte-order mark, or in UTF-8, is read as that.",
+        'Settings for single files, by path or glob, in place of all five keys above: `{ "old.txt": { "format": "tsv", "quote": false } }`.',
       ),
     candidates: candidatesSchema
       .optional()

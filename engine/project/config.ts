@@ -9,8 +9,8 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type * as z from "zod";
+import { readBytes } from "../corpus/bytes.ts";
 import { decode, LINE_END } from "../corpus/decode.ts";
-import { readBytes } from "../corpus/read-table.ts";
 import { nearMatch } from "../near-match.ts";
 import { InputError, type Location } from "../problem.ts";
 import type { Respelling } from "../remedy.ts";
@@ -93,7 +93,7 @@ function parseJson(text: string, locateOffset: (offset: number) => Location): No
 /** The keys that may stand where the unknown one does, and the one of them that it belongs under, if any. */
 function keysAround(issue: z.core.$ZodIssueUnrecognizedKeys): { known: string[]; owner?: string } {
   const { properties = {} } = issue.path.reduce(
-    (schema, key) => Object(schema.items ?? schema.properties?.[String(key)]),
+    (schema, key) => Object(schema.items ?? schema.properties?.[String(key)] ?? schema.additionalProperties),
     configJsonSchema(),
   );
   const known = Object.keys(properties);

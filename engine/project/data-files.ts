@@ -1,4 +1,5 @@
 import { dictionariesOf } from "../corpus/candidates/settings.ts";
+import { listsClassNames, tableFormatOf } from "../corpus/data-file.ts";
 import { readTable } from "../corpus/read-table.ts";
 import type { ReadOptions, Table } from "../corpus/table.ts";
 import { relativePath } from "../files.ts";
@@ -12,9 +13,22 @@ export const splits = ["corpus", "dev", "test"] as const;
 export type Split = (typeof splits)[number];
 
 export function readOptions(config: Config): ReadOptions {
-  const { format, encoding, columns, quote, fields, voteColumns, candidates } = config;
+  const { format, encoding, columns, header, quote, files, fields, classes, voteColumns, candidates } = config;
   const expectedColumns = [...Object.values(fields).flatMap((names) => names || []), ...voteColumns];
-  return { format, encoding, columns, quote, expectedColumns, hasCandidates: candidates !== undefined };
+  return {
+    ...{ format, encoding, columns, header, quote, files, fields, classes, voteColumns, expectedColumns },
+    sparesCsv: isSetForOtherFiles(config),
+    hasCandidates: candidates !== undefined,
+  };
+}
+
+/** Whether the project has a file for which `quote` may have been set that is no `.csv` with a header. */
+function isSetForOtherFiles(config: Config): boolean {
+  const { format, columns } = config;
+  const patterns = splits.flatMap((split) => config[split] ?? []).filter((pattern) => !pattern.startsWith("!"));
+  const isOther = (pattern: string): boolean =>
+    tableFormatOf(pattern) === "tsv" || (tableFormatOf(pattern) === undefined && (format ?? columns) !== undefined);
+  return patterns.some(isOther) || (columns !== undefined && patterns.length > 1);
 }
 
 /** Every file that the dataset is read from. */
@@ -22,16 +36,33 @@ export function dataPatterns(config: Config | undefined): Patterns[] {
   return [...splits.map((split) => config?.[split]), dictionariesOf(config?.candidates)];
 }
 
+/** The data paths of a split. */
 export function filesOf(root: string, { config, locate }: LoadedConfig, split: Split): string[] {
   if (config[split] === undefined) return [];
+  if (split === "corpus") requireFilesOfSettings(root, { config, locate });
   const matches = matchPatterns(root, config[split]);
   const unmatched =
     matches.length === 0 ? String(config[split]) : matches.find(({ files }) => files.length === 0)?.pattern;
-  if (unmatched === undefined) return [...new Set(matches.flatMap((match) => match.files))];
+  if (unmatched === undefined) return [...new Set(matches.flatMap((match) => withoutCompanions(match.files)))];
   throw new InputError(
     `No file matches ${JSON.stringify(unmatched)} in "${split}". Paths are relative to this file.`,
     locate(split),
   );
+}
+
+/** A glob may also match a file that only describes the others. */
+export function withoutCompanions(files: string[]): string[] {
+  return files.length > 1 ? files.filter((file) => !listsClassNames(file)) : files;
+}
+
+/** A misspelt path would leave its file with other settings, without a word. */
+function requireFilesOfSettings(root: string, { config, locate }: LoadedConfig): void {
+  for (const pattern of Object.keys(config.files ?? {}))
+    if (!matchPatterns(root, pattern)[0]?.files.length)
+      throw new InputError(
+        `No file matches ${JSON.stringify(pattern)} in "files". Paths are relative to this file.`,
+        locate("files", pattern),
+      );
 }
 
 /** Whole, and without those that have no rows. */

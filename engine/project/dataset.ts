@@ -118,12 +118,13 @@ export async function loadDataset(
       const storedRows = cache && stored && openStoredRows(cache, stored.index);
       if (storedRows) return { ...stored, rows: storedRows, corpusTables };
 
-      const first = await firstPartOf(source);
+      const known = new Map<string, Table>();
+      const first = await firstPartOf({ ...source, known });
       if (first && !pairingOf(config, first)) {
         const [dev, test] = [await read(1), await read(2)];
         const planFor = (schema: Schema): ScanPlan => planOf(config, schema, test);
         const scanned = await scanLargeCorpus(
-          source,
+          { ...source, known },
           { first, dev, digest, cache, requireSameFiles },
           config,
           planFor,
@@ -243,8 +244,8 @@ async function locateRow(tables: ReturnType<Dataset["corpusTables"]>, row: numbe
 async function inPairs(read: Table[][], { pairsIn, whyNone }: Pairer, task: Task): Promise<Table[][]> {
   const all: Table[][] = [];
   for (const tables of read) {
-    const paired: Table[] = [];
-    for (const table of tables) paired.push(await pairsIn(table, task));
+    const [paired, seen] = [[] as Table[], new Map()];
+    for (const table of tables) paired.push(await pairsIn(table, task, { seen }));
     all.push(paired.filter(({ records }) => records.length > 0));
     if (tables.length > 0 && all.at(-1)?.length === 0) throw whyNone(tables[0].file);
   }

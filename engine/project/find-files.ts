@@ -1,7 +1,8 @@
-import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
+import { companionsOf } from "../corpus/data-file.ts";
+import { isFile, splitPart, waysToSplit, withPart } from "../corpus/data-path.ts";
 import { relativePath } from "../files.ts";
 import { compareNames } from "../wording.ts";
 
@@ -17,6 +18,10 @@ const NEVER_MATCHED = [
   "tsconfig.json",
   "package.json",
   "package-lock.json",
+  // What Excel, Windows and SQLite keep beside files.
+  "**/~$*",
+  "**/{Thumbs.db,desktop.ini}",
+  "**/*.{sqlite,sqlite3,db,db3}-{wal,shm,journal}",
 ];
 
 function split(patterns: Patterns): { wanted: string[]; ignored: string[] } {
@@ -27,25 +32,42 @@ function split(patterns: Patterns): { wanted: string[]; ignored: string[] } {
   };
 }
 
-/** Each pattern with its files, as absolute paths in name order. A file's own name wins over reading it as a glob. */
+/** Each pattern with its data paths, in name order. A file's own name wins over reading it as a glob or as `FILE#NAME`. */
 export function matchPatterns(root: string, patterns: Patterns): { pattern: string; files: string[] }[] {
   const { wanted, ignored } = split(patterns);
-  return wanted.map((pattern) => {
-    const literal = path.resolve(root, pattern);
-    if (fs.existsSync(literal) && fs.statSync(literal).isFile()) return { pattern, files: [literal] };
-    const names = globSync(pattern, { cwd: root, ignore: ignored, caseSensitiveMatch: false });
-    return { pattern, files: names.sort(compareNames).map((name) => path.resolve(root, name)) };
-  });
+  const glob = (pattern: string): string[] =>
+    globSync(pattern, { cwd: root, ignore: ignored, caseSensitiveMatch: false })
+      .sort(compareNames)
+      .map((name) => path.resolve(root, name));
+  const match = (pattern: string): string[] => {
+    const ways = [{ file: pattern, part: undefined }, ...waysToSplit(pattern).filter(({ file }) => file !== "")];
+    const literal = ways.find(({ file }) => isFile(path.resolve(root, file)));
+    if (literal) return [withPart(path.resolve(root, literal.file), literal.part)];
+    for (const { file, part } of ways) {
+      const files = glob(file);
+      if (files.length > 0) return files.map((each) => withPart(each, part));
+    }
+    return [];
+  };
+  return wanted.map((pattern) => ({ pattern, files: match(pattern) }));
 }
 
+/** The files on disk that the patterns stand for, with those that are read along with them. */
 export function findFiles(root: string, patterns: Patterns): string[] {
-  return [...new Set(matchPatterns(root, patterns).flatMap(({ files }) => files))];
+  const files = matchPatterns(root, patterns).flatMap((match) => match.files.map((each) => splitPart(each).file));
+  return [...new Set([...files, ...files.flatMap(companionsOf)])];
 }
 
 /** Whether `findFiles` would give this file, if it existed. */
 export function wouldMatch(root: string, patterns: Patterns, file: string): boolean {
   const { wanted, ignored } = split(patterns);
   const globs = wanted
+    .flatMap((pattern) => [
+      pattern,
+      ...waysToSplit(pattern)
+        .map((way) => way.file)
+        .filter((each) => path.extname(each) !== ""),
+    ])
     .map((pattern) => relativePath(root, path.resolve(root, pattern)))
     .flatMap((glob) => [glob, path.posix.join(glob, "*/**"), path.posix.join(glob, "*")]);
   return picomatch.isMatch(relativePath(root, file), globs.filter(Boolean), { ignore: ignored, nocase: true });

@@ -1,9 +1,10 @@
 import { ClassCells } from "../corpus/class-cells.ts";
+import { idOfClassFile } from "../corpus/formats/text.ts";
 import { idKeyOf } from "../corpus/store/id-keys.ts";
 import { InputError, type Problem, problem } from "../problem.ts";
 import { counted, foldName, quotedList } from "../wording.ts";
 import type { Dataset } from "./dataset.ts";
-import { GOLD_FILE, type GoldLine, readGoldLines } from "./gold-lines.ts";
+import { GOLD_FILE, type GoldLine, goldId, readGoldLines } from "./gold-lines.ts";
 
 export interface Gold {
   /** For each row of the dataset, its class or -1. */
@@ -13,14 +14,16 @@ export interface Gold {
   problems: Problem[];
 }
 
+type Heads = Pick<Dataset, "heads" | "labelledHeads">;
+
 /** The gold column, with the labels of gold.jsonl laid over it. */
 export async function readGold(
   root: string,
-  dataset: Pick<Dataset, "rows" | "corpusSize" | "gold" | "idKeys" | "ambiguousIds">,
+  dataset: Pick<Dataset, "rows" | "corpusSize" | "gold" | "idKeys" | "ambiguousIds"> & Partial<Heads>,
   classNames: string[],
 ): Promise<Gold> {
   const { lines, problems } = await readGoldLines(root);
-  const labels = latestLabels(lines, new ClassCells(classNames));
+  const labels = latestLabels(withIdsForPaths(lines, dataset), new ClassCells(classNames));
   if (labels.size === 0) return { classes: dataset.gold, picked: new Map(), problems };
 
   const unmatched = new Map([...labels].filter(([, { classIndex }]) => classIndex >= 0));
@@ -44,6 +47,12 @@ export async function readGold(
   const message = `No single row has the id of ${counted(unmatched.size, "gold label")}: ${quotedList([...unmatched.keys()], 3)}. Such labels are kept, but not used.`;
   if (first) problems.push(problem("unmatched-gold", message, { file: GOLD_FILE, line: first.line }));
   return { classes, picked, problems };
+}
+
+/** A file in a class's folder may be named by its path, like any other text file. */
+function withIdsForPaths(lines: GoldLine[], { heads = [], labelledHeads = [] }: Partial<Heads>): GoldLine[] {
+  const paths = new Set([...heads, ...labelledHeads].flatMap(({ file, hidden }) => (hidden ? goldId(file) : [])));
+  return lines.map((line) => (paths.has(line.id) ? { ...line, id: idOfClassFile(line.id) } : line));
 }
 
 function latestLabels(lines: GoldLine[], cells: ClassCells): Map<string, GoldLine & { classIndex: number }> {

@@ -3,12 +3,14 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Cache } from "../cache.ts";
+import { GZIP_EXTENSION } from "../corpus/bytes.ts";
 import type { ColumnTally } from "../corpus/column-types.ts";
+import { findDataFile } from "../corpus/data-file.ts";
+import { splitPart } from "../corpus/data-path.ts";
 import { joinHeads } from "../corpus/join-scans.ts";
 import { inParts, type Scanned, type Source, scanFiles } from "../corpus/large/scan-files.ts";
 import { scanPart } from "../corpus/large/scan-part.ts";
-import { readInParts } from "../corpus/read-in-parts.ts";
-import { formatOf, GZIP_EXTENSION } from "../corpus/read-table.ts";
+import { type Part, readInParts } from "../corpus/read-in-parts.ts";
 import type { ScanPlan } from "../corpus/scan.ts";
 import { inferSchema, type Schema } from "../corpus/schema.ts";
 import { RowFile } from "../corpus/store/row-file.ts";
@@ -26,25 +28,25 @@ const PACKED = 3;
 const LEAST_MEAN_BYTES = 20_000;
 
 export function bytesOf(files: string[]): number {
-  const sizes = files.map(
-    (file) =>
-      (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) *
-      (GZIP_EXTENSION.test(file) || /\.parquet$/i.test(file) ? PACKED : 1),
-  );
+  const sizes = files.map((dataPath) => {
+    const { file } = splitPart(dataPath);
+    const isPacked = GZIP_EXTENSION.test(file) || /\.(?:parquet|xls[xmb]|ods)$/i.test(file);
+    return (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) * (isPacked ? PACKED : 1);
+  });
   return sizes.reduce((total, size) => total + size, 0);
 }
 
 /** Bags and pairs link rows to each other, and so stay in memory. */
 export function isLarge(
-  { root, files }: Pick<Source, "root" | "files">,
-  { fields, candidates, format }: Config,
+  { root, files, options }: Omit<Source, "pieceBytes">,
+  { fields, candidates }: Config,
   leastBytes: number,
 ): boolean {
   if (fields.bag !== undefined || fields.spans || candidates) return false;
   const bytes = bytesOf(files);
   return (
     bytes >= Math.max(leastBytes, (files.length - 1) * Math.min(leastBytes, LEAST_MEAN_BYTES)) &&
-    files.every((file) => formatOf(relativePath(root, file), format) !== "text")
+    files.every((file) => findDataFile(root, file, options).format !== "text")
   );
 }
 
@@ -69,10 +71,13 @@ export async function digestOfFiles(root: string, files: string[], key: string, 
   return hash.digest("base64");
 }
 
-export async function firstPartOf({ root, files, options, pieceBytes }: Source): Promise<Table | undefined> {
+/** A file that can only be read whole is noted in `known`, so that it is read once. */
+export async function firstPartOf({ root, files, options, pieceBytes, known }: Source): Promise<Part | undefined> {
   for (const file of files)
-    for await (const table of readInParts(root, file, options, pieceBytes / 8))
+    for await (const table of readInParts(root, file, options, pieceBytes / 8)) {
+      if (table.isWhole) known?.set(file, table);
       if (table.records.length > 0) return table;
+    }
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isFolder, splitPart } from "../corpus/data-path.ts";
 import { describeFileError, relativePath } from "../files.ts";
 import { InputError } from "../problem.ts";
 import { CONFIG_FILE } from "./config.ts";
@@ -26,7 +27,8 @@ export class OutputFile {
 
     const patterns = [...dataPatterns(config), config.lfs, config.onDemand];
     const own = [CONFIG_FILE, GOLD_FILE].map((name) => path.join(root, name));
-    const inputs = [...own, ...patterns.flatMap((each) => findFiles(root, each)), ...otherInputs];
+    const others = otherInputs.flatMap((each) => (isFolder(each) ? findFiles(each, "**") : splitPart(each).file));
+    const inputs = [...own, ...patterns.flatMap((each) => findFiles(root, each)), ...others];
     const identity = identityOf(file);
     if (inputs.some((input) => identityOf(input) === identity))
       throw this.refusal("It is an input, and inputs are never written over.");

@@ -5,8 +5,8 @@ import type { Config } from "./config-schema.ts";
 import { OutputFile } from "./output-file.ts";
 
 const CHUNK_LENGTH = 2 ** 16;
-/** A spreadsheet runs a cell that starts like this. Papa's own pattern misses cells of several lines. */
-const FORMULA = /^[=+\-@\t\r]/;
+/** A spreadsheet may run a cell that starts like this, also after white space. A negative number is only a number. */
+const FORMULA = /^(?!-[.,]?\d[\d.,]*(?:e[+-]?\d+)?%?$)(?:[\t\r]|\s*[=+\-@＝＋－＠])/i;
 
 /** Some rows to write. Each is asked for as it is written, since with many classes they don't all fit in memory. */
 export interface Lines {

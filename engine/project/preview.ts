@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import seedrandom from "seedrandom";
 import { shuffle } from "../analysis/shuffle.ts";
-import { readPiece } from "../corpus/pieces.ts";
-import { GZIP_EXTENSION } from "../corpus/read-table.ts";
+import { GZIP_EXTENSION } from "../corpus/bytes.ts";
+import { findDataFile } from "../corpus/data-file.ts";
+import { readPiece, startOfLines } from "../corpus/pieces.ts";
 import type { Table } from "../corpus/table.ts";
 import { relativePath } from "../files.ts";
 import { InputError } from "../problem.ts";
@@ -11,11 +12,12 @@ import { pairingOf } from "./candidates.ts";
 import type { LoadedConfig } from "./config.ts";
 import { filesOf, readOptions } from "./data-files.ts";
 import { type Dataset, datasetOfTables } from "./dataset.ts";
-import { bytesOf, firstPartOf, isLarge } from "./large-corpus.ts";
+import { bytesOf, isLarge } from "./large-corpus.ts";
 
 /** A smaller corpus is read whole in about the time that a preview takes to show. */
 const LEAST_BYTES = 16 * 2 ** 20;
 const PLACES = { count: 200, bytes: 8192, rows: 15 };
+const START_BYTES = 2 ** 15;
 const LINE_FEED = 0x0a;
 
 /**
@@ -31,10 +33,7 @@ export async function previewDataset(
   const options = readOptions(config);
   try {
     const files = filesOf(root, loaded, "corpus");
-    if (
-      !isLarge({ root, files }, config, LEAST_BYTES) ||
-      files.some((file) => GZIP_EXTENSION.test(file) || /\.(parquet|json)$/i.test(file))
-    )
+    if (!isLarge({ root, files, options }, config, LEAST_BYTES) || files.some((file) => GZIP_EXTENSION.test(file)))
       return undefined;
     const [random, total] = [seedrandom("preview"), bytesOf(files)];
     const tables: Table[] = [];
@@ -42,9 +41,9 @@ export async function previewDataset(
     for (const file of files) {
       const size = bytesOf([file]);
       const count = Math.floor((PLACES.count * size) / total + random());
-      const first = count > 0 && (await firstPartOf({ root, files: [file], options, pieceBytes: 2 ** 18 }));
-      if (!first) continue;
-      if (pairingOf(config, first)) return undefined;
+      if (count === 0) continue;
+      const first = await startOfLines(findDataFile(root, file, options), START_BYTES);
+      if (!first || pairingOf(config, first)) return undefined;
       for (let place = 0; place < count; place++) {
         const bytes = linesAt(file, Math.floor(((place + random()) * size) / count));
         const table = attempt(() =>

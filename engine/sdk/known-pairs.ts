@@ -7,12 +7,18 @@ import type { Pair } from "../pairs/pair.ts";
 export function knownPairs(
   file: string,
   vote: unknown,
-  { by, otherwise = null }: { by?: MatchBy; otherwise?: unknown } = {},
+  { by, otherwise = null, relations }: { by?: MatchBy; otherwise?: unknown; relations?: string | string[] } = {},
 ): (row: Pair) => unknown {
   if (typeof file !== "string" || vote === undefined || ![undefined, "id", "name"].includes(by))
-    throw new Error('knownPairs takes a file, a class and perhaps { by: "id" or "name", otherwise: a class }.');
+    throw new Error(
+      'knownPairs takes a file, a class and perhaps { by: "id" or "name", otherwise: a class, relations: a list }.',
+    );
   const known = new KnownPairs(read(file), file);
-  return (row) => (known.has(row, by) ? vote : otherwise);
+  const wanted = {
+    vote: typeof vote === "string" ? vote : undefined,
+    relations: relations === undefined ? undefined : [relations].flat().map(String),
+  };
+  return (row) => (known.has(row, by, wanted) ? vote : otherwise);
 }
 
 function read(file: string): Buffer {

@@ -30,7 +30,7 @@ test("gold wins, and --with-columns adds the rows' own columns", async () => {
 });
 
 test("formulas stay text in CSV, and JSON Lines keeps every value", async () => {
-  const texts = ["=1+1", "+1", "-1", "@SUM(A1)", "=a\nb", "e\u0301\r\n"];
+  const texts = ["=1+1", "+1", "-1+A1", "@SUM(A1)", "=a\nb", "e\u0301\r\n"];
   const rows = texts.map((text) => ({ id: text, text, n: -2, deep: { list: [1, null] } }));
   const corpus = toJsonLines(rows).replace('"n":-2', '"n":12345678901234567890');
   const root = makeFolder(comments({ "rows.jsonl": corpus }, { corpus: "rows.jsonl" }));

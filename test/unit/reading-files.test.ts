@@ -60,6 +60,7 @@ describe("a file as users save it gives the clean file's rows", () => {
     ["JSON Lines under .json", "a.json", toJsonLines(OBJECTS)],
     ["JSON keys in mixed case", "a.jsonl", toJsonLines(OBJECTS).replace('"text":"plain"', '"Text":"plain"')],
     ["Python's NaN for an empty cell", "a.jsonl", toJsonLines(OBJECTS).replaceAll("null", "NaN")],
+    ["rows under a key", "a.json", { data: OBJECTS }],
     ["Parquet", "a.parquet", Buffer.from(parquetWriteBuffer({ columnData }))],
   ])("%s", async (_, name, content, config) => {
     expect(await read(name, content, config)).toEqual(EXPECTED);
@@ -129,7 +130,7 @@ describe("bad data is refused with its file, line and cause", () => {
       { corpus: ["a.csv", "b.csv"] },
     ],
     ["an unknown format", "a.dat", CLEAN, /^a\.dat: .*"format"/],
-    ["a spreadsheet", "a.xlsx", CLEAN, /^a\.xlsx: .*Save the sheet as CSV/],
+    ["text under a workbook's name", "a.xlsx", CLEAN, /^a\.xlsx: The file is no workbook.*rename it to \.csv/],
     ["a broken JSON line", "a.jsonl", '{"text":"a"}\n\n{"text":\n', /^a\.jsonl:3: This line is not valid JSON/],
     ["a broken JSON array", "a.json", '[\n{"text":"a"},\n{"text" "b"}\n]', /^a\.json:3: This is not valid JSON/],
     [
@@ -141,8 +142,6 @@ describe("bad data is refused with its file, line and cause", () => {
     ["a row that is no object", "a.jsonl", '{"text":"a"}\n7\n', /^a\.jsonl:2: Each row must be an object/],
     ["deep nesting", "a.jsonl", deep, /^a\.jsonl:1: .*nested more than 64/],
     ["deep nesting in an array", "a.json", `[${deep}]`, /^a\.json:1: .*nested more than 64/],
-    ["pandas' default JSON", "a.json", '{"text":{"0":"a","1":"b"}}', /^a\.json:1: .*orient="records"/],
-    ["rows under a key", "a.json", { data: OBJECTS }, /^a\.json:1: The file must be an array of rows/],
     ["a list for the text", "a.jsonl", '{"text":["a","b"]}', /^a\.jsonl:1: Column "text" is the text/],
     [
       "a wrong encoding",
@@ -229,7 +228,8 @@ test('a file with a header of its own is read by that, although "columns" is set
   expect(rows).toMatchObject([{ text: "x", author: "ann" }]);
 });
 
-test("two stray quotes that join CSV rows are reported", async () => {
-  const { problems } = await read("a.csv", 'id,text\n1,"buy now\n2,my tv is 42"\n3,x\n');
+test("two stray quotes that join CSV rows are refused where the ids show it, and else reported", async () => {
+  await expect(read("a.csv", 'id,text\n1,"buy now\n2,my tv is 42"\n3,x\n')).rejects.toThrow(/^a\.csv:2: .*joins/);
+  const { problems } = await read("a.csv", 'author,text\nann,"buy now\nbob,my tv is 42"\neve,x\n');
   expect(problems).toMatchObject([{ code: "joined-lines", location: { line: 2 } }]);
 });

@@ -23,14 +23,23 @@ export interface DocumentReading extends RelationClasses {
 export const DOCUMENT = "document";
 export const MENTION_COLUMNS = ["mentions", "entities"];
 const EXAMPLE = '[{"start": 0, "end": 7, "type": "Drug"}]';
+/** In a candidate's record, after its id and text. */
+const GOLD_AT = 2;
 const DOCUMENTS_AT_A_TIME = 200;
 
-/** A record for each candidate, with its document's other columns. `types` counts the mentions of each. */
+/** The records of the candidates so far, by their ids. */
+export type Seen = Map<string, { text: string; ownGold: string; record: Table["records"][number]; hasGold: boolean }>;
+
+/**
+ * A record for each candidate, with its document's other columns. `types` counts the mentions of each.
+ * A document that is given twice, in this table or in one that was `seen`, has its candidates once.
+ */
 export async function candidatesOf(
   table: Table,
   reading: DocumentReading,
   types: Map<string, number>,
   task: Task,
+  seen: Seen = new Map(),
 ): Promise<Table> {
   const { settings, find, fields } = reading;
   const placeOf = (name: string): number => findColumn(table.columns, name);
@@ -43,6 +52,7 @@ export async function candidatesOf(
   const added = [fields.id, fields.text, ...(hasGold ? [fields.label] : [])];
   const hasOwnDocument = kept.some((at) => findColumn([table.columns[at]], DOCUMENT) === 0);
 
+  const labelAt = placeOf(fields.label);
   const relations = new Relations(reading, settings.relations);
   const [records, pairs, origins] = [[] as Table["records"], [] as NonNullable<Table["pairs"]>, [] as number[]];
   for (const [index, record] of table.records.entries()) {
@@ -71,8 +81,16 @@ export async function candidatesOf(
       );
     const goldOf = relations.goldIn(record[relationsAt], tagged, locateRecord(table, index), fail);
     const others: (Cell | undefined)[] = [...(hasOwnDocument ? [] : [id]), ...kept.map((at) => record[at])];
+    const ownGold = hasGold ? "" : cellText(record[labelAt]);
     for (const candidate of candidates()) {
-      records.push([`${id}:${candidate.name}`, candidate.text, ...(hasGold ? [goldOf(candidate)] : []), ...others]);
+      const [name, gold] = [`${id}:${candidate.name}`, hasGold ? [goldOf(candidate)] : []];
+      const earlier = seen.get(name);
+      if (earlier?.text === candidate.text && earlier.ownGold === ownGold && (earlier.hasGold || !hasGold)) {
+        if (hasGold && gold[0] !== relations.unrelated) earlier.record[GOLD_AT] = gold[0];
+        continue;
+      }
+      records.push([name, candidate.text, ...gold, ...others]);
+      seen.set(name, { text: candidate.text, ownGold, record: records[records.length - 1], hasGold });
       pairs.push({ a: candidate.a, b: candidate.b, document: id });
       origins.push(index);
     }

@@ -19,12 +19,17 @@ const NO_CONCEPT = ["-1", "-", ""];
 
 /** PubTator's ids of variants have bars of their own, as in `p|SUB|V|600|E`. */
 const VARIANT = /^tmVar:|^[a-z]?\|[A-Z]{2,5}\|/;
-const SEVERAL_GENES = /^\d+(?:[;,]\d+)+$/;
+/** A code such as `D003072`, `672` or `CVCL_J123`, unlike the pieces of "1,2-dichloroethane" and "Smith, John". */
+const CODE = /^(?:-1?|[A-Z\d_.:]*|[\w.:-]*\d)$/;
 
-/** `a|b` is two concepts. */
+/** `a|b` is two concepts, and so are codes with a comma or a semicolon between them. */
 export function conceptsOf(id: string): string[] {
-  const ids = VARIANT.test(id) ? [id] : id.split(SEVERAL_GENES.test(id) ? /[;,]/ : "|");
-  return [...new Set(ids.map((each) => each.trim()))].filter((each) => !NO_CONCEPT.includes(each));
+  const splitCodes = (text: string): string[] => {
+    const pieces = text.split(/[;,]/).map((piece) => piece.trim());
+    return pieces.every((piece) => CODE.test(piece)) ? pieces : [text.trim()];
+  };
+  const ids = VARIANT.test(id) ? [id.trim()] : id.split("|").flatMap(splitCodes);
+  return [...new Set(ids)].filter((each) => !NO_CONCEPT.includes(each));
 }
 
 /** A table holds a list as JSON. */

@@ -20,7 +20,8 @@ const EXAMPLE = '[["D001241", "D006470"]]';
 
 /** Reads the relations that one file's documents list. */
 export class Relations {
-  private readonly unrelated: string;
+  /** The class of a pair that is not listed. */
+  readonly unrelated: string;
   /** Of the relations between candidates, folded. */
   private readonly types = new Set<string>();
   private readonly strays: { relation: string; location: Location }[] = [];

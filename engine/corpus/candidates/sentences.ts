@@ -5,14 +5,24 @@ const SEGMENTER = new Intl.Segmenter("en", { granularity: "sentence" });
 /** The segmenter copies its whole input for each sentence. */
 const WINDOW = 4000;
 /** Unicode's rules end a sentence after each of these, where a capital follows. */
-const ABBREVIATION = /(?:^|[\s(])(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Figs?|vs|cf|e\.g|i\.e|approx)\.\s*$/;
+const ABBREVIATION = /(?:^|[\s(])(?:Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Figs?|vs|cf|e\.g|i\.e|approx|et al)\.\s*$/;
 const LONGEST_ABBREVIATION = 12;
 /** A line break inside a paragraph ends no sentence, as it would by those rules, unless an item of a list follows. */
 const WRAPPED_LINE = /(?<=\S[ \t]*)\r?\n(?![ \t]*(?:[\r\n]|[-*•] ))/g;
 
+/** A full stop after a whole word or a number, and before a small letter, where those rules end no sentence. */
+const STOP_BEFORE_SMALL =
+  /(?<=(?:\p{L}{4}|\d|[)\]%])(?<!\b(?:approx|resp|incl|conc|subsp|dept|corp)))\.\s+(?=\p{Ll})/giu;
+/** As in "p53" and "mRNA", which keep their small letter at the start of a sentence. */
+const SYMBOL = /^\p{Ll}+-?[\p{Lu}\d]/u;
+
 /** No sentence ends inside one of `whole`, and one ends at `titleEnd`. The white space around each is left out. */
 export function splitSentences(text: string, whole: { start: number; end: number }[], titleEnd = 0): Sentence[] {
-  const ends = [...endsOf(text.replace(WRAPPED_LINE, (lineEnd) => " ".repeat(lineEnd.length)))].filter(
+  const starts = new Set(whole.map(({ start }) => start));
+  const beforeNames = Array.from(text.matchAll(STOP_BEFORE_SMALL), ({ 0: stop, index }) => index + stop.length).filter(
+    (end) => /\p{Ll}/u.test(text[end]) && (starts.has(end) || SYMBOL.test(text.slice(end, end + LONGEST_ABBREVIATION))),
+  );
+  const ends = [...endsOf(text.replace(WRAPPED_LINE, (lineEnd) => " ".repeat(lineEnd.length))), ...beforeNames].filter(
     (end) => !ABBREVIATION.test(text.slice(Math.max(0, end - LONGEST_ABBREVIATION), end)),
   );
   const spans = whole.toSorted((a, b) => a.start - b.start);

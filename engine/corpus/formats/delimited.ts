@@ -1,70 +1,59 @@
 import Papa from "papaparse";
-import { limits } from "../../limits.ts";
 import { InputError, type Problem, problem } from "../../problem.ts";
-import { claimName, counted, formatCount, quoted } from "../../wording.ts";
-import type { ReadOptions, Table } from "../table.ts";
-import { findLayout, isBlank, parserOptions } from "./layout.ts";
+import { isEmpty } from "../cells.ts";
+import type { GridRow, ReadOptions, Sequel, Table } from "../table.ts";
+import { profilesOf } from "./grid/column-profile.ts";
+import { SAMPLE_RECORDS } from "./grid/header.ts";
+import { findLayout, parserOptions } from "./grid/layout.ts";
+import { splitHeader, tableOfBody, textsOf } from "./grid/table-of-grid.ts";
 
 const QUOTE_ADVICE = 'If " is an ordinary character in this file, set "quote": false in lflens.json.';
 
 const UNCLOSED_QUOTE = "A quote opens a cell here and is never closed.";
 
-interface ParsedRecord {
-  cells: string[];
-  line: number;
-}
+type DelimitedSequel = Extract<Sequel, { format: "delimited" }>;
 
-/** CSV and TSV. With `sequel`, the text is a later part of a file. */
-export function readDelimited(
-  rawText: string,
-  file: string,
-  usualSeparator: string,
-  options: ReadOptions,
-  sequel?: Table["sequel"],
-): Table {
-  const text = rawText.replace(/\r\n?/g, "\n");
-  const { separator, preamble, hasHeader } = sequel
-    ? { ...sequel, preamble: 0, hasHeader: false }
-    : findLayout(text, usualSeparator, options);
-  const { parsed, joinedAt } = parseRecords(text, file, separator, options.quote, sequel?.header?.cells.length);
-  const header = hasHeader ? parsed[preamble - 1] : sequel?.header;
-  const names = (header?.cells ?? options.columns ?? []).map((name) => name.trim());
-  // Files that were joined end to end repeat their header.
-  const isHeaderAgain = ({ cells }: ParsedRecord): boolean =>
-    names.length > 1 && names.every((name, at) => cells[at]?.trim() === name);
-  const body = parsed.slice(preamble).filter((record) => !isHeaderAgain(record));
+/** For rows whose lines each have as many separators as a row, the cells that those lines would have. */
+type Joined = Map<GridRow, string[][]>;
 
-  checkNames(names, file, header?.line);
-  checkWidths(body, names, file, header ? `the header on line ${header.line} has` : '"columns" in lflens.json names');
-
-  // Spreadsheets leave unnamed, empty columns at the right.
-  const kept = [...names.keys()].filter((at) => names[at] || body.some(({ cells }) => !isBlank(cells[at] ?? "")));
-  const taken = new Set(names);
-  const lines = body.map(({ line }) => line);
+/** CSV and TSV. */
+export function readDelimited(text: string, file: string, usualSeparator: string, options: ReadOptions): Table {
+  const lines = withLineFeeds(text);
+  const layout = findLayout(lines, usualSeparator, options);
+  const { separator, quote } = layout;
+  const { rows, joined } = parseRows(lines, file, separator, quote);
+  const { naming, body, problems } = splitHeader(rows, layout, file, options);
+  const ofQuotes = checkJoined(joined, body, separator, file, options);
+  const table = tableOfBody(body, naming, file, options, {});
   return {
-    file,
-    columns: kept.map((at) => names[at] || claimName(`column${at + 1}`, taken)),
-    records: body.map(({ cells }) => (kept.length === names.length ? cells : kept.map((at) => cells[at]))),
-    lineOf: (record) => lines[record],
-    headerLine: header?.line,
+    ...table,
     separator: separator[0],
-    sequel: { separator, header },
-    problems: [
-      ...(header && hasHeader ? reportSkipped(parsed.slice(0, preamble - 1), header, file) : []),
-      ...reportJoined(joinedAt, separator, file),
-    ],
+    sequel: { format: "delimited", separator, quote, ...naming },
+    problems: [...problems, ...table.problems, ...ofQuotes],
   };
 }
 
-function parseRecords(
+/** A later part of a file. */
+export function readMoreDelimited(text: string, file: string, sequel: DelimitedSequel, options: ReadOptions): Table {
+  const { separator, quote, names } = sequel;
+  const { rows, joined } = parseRows(withLineFeeds(text), file, separator, quote, names.length);
+  const ofQuotes = checkJoined(joined, rows, separator, file, options);
+  const table = tableOfBody(rows, sequel, file, options, { isSequel: true });
+  return { ...table, separator: separator[0], sequel, problems: [...table.problems, ...ofQuotes] };
+}
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+function parseRows(
   text: string,
   file: string,
   separator: string,
   quote: boolean | undefined,
   width?: number,
-): { parsed: ParsedRecord[]; joinedAt?: number } {
-  const parsed: ParsedRecord[] = [];
-  let joinedAt: number | undefined;
+): { rows: GridRow[]; joined: Joined } {
+  const [rows, joined] = [[] as GridRow[], new Map() as Joined];
   let line = 1;
   let start = 0;
   Papa.parse<string[]>(text, {
@@ -76,15 +65,17 @@ function parseRecords(
         const at = line + countLineBreaks(text.slice(start, error.index));
         throw new InputError(describeQuoteError(error), { file, line: at }, "quote");
       }
-      if (quote === undefined && breaks > 0 && swallowsRows(source, separator, cells.length)) joinedAt ??= line;
+      const row = { cells, line };
+      const swallowed = quote === undefined && breaks > 0 && swallowedLines(source, separator, cells.length);
+      if (swallowed) joined.set(row, swallowed);
       // In a table of one column, quotes are what tells an empty cell from an empty line.
-      const isEmptyCell = (parsed.at(-1)?.cells.length ?? width) === 1 && source.trim() === '""';
-      if (isEmptyCell || !cells.every(isBlank)) parsed.push({ cells, line });
+      const isEmptyCell = (rows.at(-1)?.cells.length ?? width) === 1 && source.trim() === '""';
+      if (isEmptyCell || !cells.every(isEmpty)) rows.push(row);
       line += breaks;
       start = cursor;
     },
   });
-  return { parsed, joinedAt };
+  return { rows, joined };
 }
 
 function countLineBreaks(text: string): number {
@@ -102,53 +93,41 @@ function describeQuoteError({ code }: Papa.ParseError): string {
 }
 
 /** Two stray quotes read as one valid, long cell. */
-function swallowsRows(source: string, separator: string, width: number): boolean {
-  if (width < 2 || !source.includes('"')) return false;
+function swallowedLines(source: string, separator: string, width: number): string[][] | undefined {
+  if (width < 2 || !source.includes('"')) return undefined;
   const lines = source.split("\n").filter((line) => line !== "");
-  return lines.length > 1 && lines.every((line) => line.split(separator).length === width);
+  const areRows = lines.length > 1 && lines.every((line) => line.split(separator).length === width);
+  return areRows ? lines.map((line) => line.split(separator)) : undefined;
 }
 
-/** Tabs are rare in text and TSV is often written without quoting, so there it is likely a fault. Commas are common. */
-function reportJoined(line: number | undefined, separator: string, file: string): Problem[] {
-  if (line === undefined) return [];
+/**
+ * Tabs are rare in text, so lines that have a row's tabs are rows. Commas are common, so there the other columns
+ * decide: lines with ids, numbers or classes in the right places are rows, and lines with words there are text.
+ */
+function checkJoined(
+  joined: Joined,
+  rows: GridRow[],
+  separator: string,
+  file: string,
+  { classes }: ReadOptions,
+): Problem[] {
+  if (joined.size === 0) return [];
   const message = `A quote here joins several lines that each look like a row. ${QUOTE_ADVICE} If they are one row, set it to true.`;
-  if (separator === "\t") throw new InputError(message, { file, line }, "quote");
-  return [problem("joined-lines", message, { file, line })];
-}
-
-function checkNames(names: string[], file: string, line: number | undefined): void {
-  if (names.length > limits.columns)
-    throw new InputError(`The table has more than ${formatCount(limits.columns)} columns.`, { file, line });
-  const seen = new Set<string>();
-  for (const name of names.filter(Boolean)) {
-    if (seen.has(name))
-      throw new InputError(
-        `Two columns are named ${quoted(name)}. Rename one or, if the file has no header, set "columns" in lflens.json.`,
-        { file, line },
-      );
-    seen.add(name);
+  const sample = rows.slice(0, SAMPLE_RECORDS).map(textsOf);
+  const profiles = profilesOf(sample, sample[0]?.length ?? 0, classes);
+  let doubtful: number | undefined;
+  for (const [{ line, cells: own }, lines] of joined) {
+    // Only the cells that the quotes swallow can tell: those of the first line after the quote, and so on.
+    const quoted = own.findIndex((cell) => String(cell).includes("\n"));
+    const signs = lines.flatMap((cells, place) =>
+      cells.flatMap((cell, at) => {
+        const isSwallowed = (at > quoted && place < lines.length - 1) || (at < quoted && place > 0);
+        return isSwallowed ? [profiles[at]?.fits(cell)] : [];
+      }),
+    );
+    const isText = signs.includes(false);
+    if (separator === "\t" || (!isText && signs.includes(true))) throw new InputError(message, { file, line }, "quote");
+    if (!isText) doubtful ??= line;
   }
-}
-
-function checkWidths(body: ParsedRecord[], names: string[], file: string, namedBy: string): void {
-  const named = names.findLastIndex(Boolean) + 1;
-  for (const { cells, line } of body) {
-    const tooLong = cells.length > names.length && !cells.slice(names.length).every(isBlank);
-    if (!tooLong && cells.length >= named) continue;
-    const advice = tooLong
-      ? "Put quotes around cells that hold the separator."
-      : "Add the missing cells, even if empty.";
-    throw new InputError(`This row has ${counted(cells.length, "cell")}, but ${namedBy} ${names.length}. ${advice}`, {
-      file,
-      line,
-    });
-  }
-}
-
-/** A line of one cell is plainly a title. One of several might have been meant as the header, or as a row. */
-function reportSkipped(skipped: ParsedRecord[], header: ParsedRecord, file: string): Problem[] {
-  const doubtful = skipped.find(({ cells }) => cells.filter((cell) => !isBlank(cell)).length > 1);
-  if (!doubtful) return [];
-  const message = `Line ${header.line} is read as the header, so this line above it is left out.`;
-  return [problem("skipped-lines", message, { file, line: doubtful.line })];
+  return doubtful === undefined ? [] : [problem("joined-lines", message, { file, line: doubtful })];
 }

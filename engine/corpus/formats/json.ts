@@ -1,4 +1,4 @@
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { parse as parseExactly } from "lossless-json";
 import { limits } from "../../limits.ts";
 import { InputError, type Location, messageOf } from "../../problem.ts";
@@ -10,23 +10,23 @@ const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g;
 
 const TOO_DEEP = `Arrays and objects are nested more than ${limits.nesting} deep.`;
 
-/** A JSON array or JSON Lines. Both are saved under either extension, and the first character tells them apart. */
-export function readJson(text: string, file: string): Table {
-  if (/^\s*\[/.test(text)) return readArray(text, file);
-  const isOneObjectOverLines = /^\s*\{[ \t]*[\r\n]/.test(text);
-  const table = isOneObjectOverLines ? undefined : readJsonLines(text, file);
-  if (table && !(table.records.length === 1 && holdsWholeTable(table.records[0]))) return table;
-  throw new InputError(
-    'The file must be an array of rows, or have one row on each line. From pandas, use to_json(orient="records").',
-    { file, line: 1 },
+/** Whether the first line is a whole object. Both JSON and JSON Lines are saved under either extension. */
+export function startsWithObjectLine(text: string): boolean {
+  const start = text.search(/\S/);
+  const end = text.slice(start).search(/[\r\n]/);
+  return (
+    text[start] === "{" &&
+    end > 0 &&
+    text
+      .slice(start, start + end)
+      .trimEnd()
+      .endsWith("}")
   );
 }
 
-/** As in `{"text": {"0": "…"}}` or `{"data": [{…}]}`, which would otherwise read as one row. */
-function holdsWholeTable(members: (Cell | undefined)[]): boolean {
-  const isNested = (cell: Cell | undefined): boolean => typeof cell === "object" && cell !== null;
-
-  return members.every(isNested) && members.some((member) => !Array.isArray(member) || member.some(isNested));
+/** One object alone may be a row, or may hold all the rows. */
+export function isJsonLines(text: string): boolean {
+  return startsWithObjectLine(text) && /[\r\n]/.test(text.trim());
 }
 
 export function readJsonLines(text: string, file: string): Table {
@@ -71,27 +71,25 @@ export function parseJsonLine(source: string, location: Location): Cell {
   }
 }
 
-function readArray(text: string, file: string): Table {
-  let objects: Cell[];
+/** A whole file as one value. `levels` are those around its rows. */
+export function parseJsonFile(text: string, file: string, levels: number): Cell {
   try {
-    objects = parse(text, limits.nesting + 1, { file }) as Cell[];
+    return parse(text, limits.nesting + levels, { file });
   } catch (error) {
-    findItemLines(text, file);
+    lineOfItem(text, file, Number.POSITIVE_INFINITY);
+    if (error instanceof InputError) throw error;
     throw new InputError(`The file is not valid JSON (${messageOf(error)}).`, { file });
   }
-  let lines: number[] | undefined;
-  return tableOfObjects(objects, file, (record) => {
-    lines ??= findItemLines(text, file);
-    return lines[record];
-  });
 }
 
-/** The line of each item of the array; throws at the first fault. It is slow, so it runs only for a message. */
-function findItemLines(text: string, file: string): number[] {
-  const lines: number[] = [];
-  let depth = 0;
+/** The line of an item of the file's array. Throws at a fault before it. */
+export function lineOfItem(text: string, file: string, item: number): number {
+  let [depth, count, found] = [0, 0, 1];
+  const stop = new Error();
   const onValue = (line: number): void => {
-    if (depth === 1) lines.push(line + 1);
+    if (depth !== 1 || count++ < item) return;
+    found = line + 1;
+    throw stop;
   };
   const onBegin = (_offset: number, _length: number, line: number): void => {
     onValue(line);
@@ -100,28 +98,31 @@ function findItemLines(text: string, file: string): number[] {
   const onEnd = (): void => {
     depth--;
   };
-  visit(
-    text,
-    {
-      onObjectBegin: onBegin,
-      onArrayBegin: onBegin,
-      onObjectEnd: onEnd,
-      onArrayEnd: onEnd,
-      onLiteralValue: (_value, _offset, _length, line) => onValue(line),
-      onError: (code, _offset, _length, line) => {
-        throw new InputError(`This is not valid JSON (${printParseErrorCode(code)}).`, { file, line: line + 1 });
-      },
+  const visitor: JSONVisitor = {
+    onObjectBegin: onBegin,
+    onArrayBegin: onBegin,
+    onObjectEnd: onEnd,
+    onArrayEnd: onEnd,
+    onLiteralValue: (_value, _offset, _length, line) => onValue(line),
+    onError: (code, _offset, _length, line) => {
+      throw new InputError(`This is not valid JSON (${printParseErrorCode(code)}).`, { file, line: line + 1 });
     },
-    { disallowComments: true },
-  );
-  return lines;
+  };
+  try {
+    visit(withoutNaN(text), visitor, { disallowComments: true });
+  } catch (error) {
+    if (error !== stop) throw error;
+  }
+  return found;
+}
+
+/** Python's json module writes pandas's empty cells as a bare NaN. */
+function withoutNaN(text: string): string {
+  return text.includes("NaN") ? text.replace(STRING_OR_NAN, (found) => (found === "NaN" ? "null" : found)) : text;
 }
 
 function parse(text: string, depth: number, location: Location): Cell {
-  // Python's json module writes pandas's empty cells as a bare NaN.
-  const source = text.includes("NaN")
-    ? text.replace(STRING_OR_NAN, (found) => (found === "NaN" ? "null" : found))
-    : text;
+  const source = withoutNaN(text);
   const value: Cell = JSON.parse(source);
   if (isDeeperThan(value, depth)) throw new InputError(TOO_DEEP, location);
   // JSON.parse rounds long integers, such as the ids of tweets.

@@ -2,6 +2,13 @@ import { limits } from "../../limits.ts";
 import { foldName, formatCount } from "../../wording.ts";
 import { type Cell, recordError, type Table } from "../table.ts";
 
+export type JsonObject = { [key: string]: Cell };
+
+/** In any letter case, and with a value for which `holds` is true. */
+export function hasKey(object: JsonObject, name: string, holds: (cell: Cell) => boolean = () => true): boolean {
+  return Object.keys(object).some((key) => foldName(key) === foldName(name) && holds(object[key]));
+}
+
 /** A table from one object for each row. Keys that differ only in letter case, in different rows, are one column. */
 export function tableOfObjects(objects: Cell[], file: string, lineOf?: Table["lineOf"]): Table {
   const table: Table = { file, columns: [], records: [], lineOf, problems: [] };

@@ -2,7 +2,7 @@ import { InputError } from "../../problem.ts";
 import { quoted } from "../../wording.ts";
 import { faultOfSpan, RawText } from "../candidates/offsets.ts";
 import { LINE_END } from "../decode.ts";
-import type { Cell, Table } from "../table.ts";
+import { type Cell, fieldsOf, type ReadOptions, type Table } from "../table.ts";
 
 const TEXT_LINE = /^([^|\t]+)\|([ta])\|(.*)$/is;
 const WHOLE = /^\d+$/;
@@ -18,14 +18,11 @@ interface Document {
   relations: Cell[];
 }
 
-export function looksLikePubTator(text: string): boolean {
-  return /^(?:\s*# [^\r\n]*[\r\n])*\s*[^|\s]+\|t\|/.test(text);
-}
-
 const textOf = ({ title, abstract }: Document): string => (abstract ? `${title} ${abstract}` : title);
 
 /** Each document is a record. Its text is the title, a space and the abstract, which is how the offsets count. */
-export function readPubTator(text: string, file: string): Table {
+export function readPubTator(text: string, file: string, options: ReadOptions): Table {
+  requireCandidates("A PubTator file", file, options);
   const documents: Document[] = [];
   for (const [index, line] of text.split(LINE_END).entries()) {
     if (line.trim() === "" || line.startsWith("# ")) continue;
@@ -65,9 +62,18 @@ export function readPubTator(text: string, file: string): Table {
   }
   return {
     file,
-    columns: ["id", "text", "title", "mentions", "relations"],
+    columns: [fieldsOf(options).id, fieldsOf(options).text, "title", "mentions", "relations"],
     records: documents.map((each) => [each.id, textOf(each), each.title, each.mentions, each.relations]),
     lineOf: (record) => documents[record]?.line,
     problems: [],
   };
+}
+
+/** As rows of their own, documents would show their relations, which are gold, to LFs. */
+export function requireCandidates(subject: string, file: string, { hasCandidates }: ReadOptions): void {
+  if (hasCandidates) return;
+  throw new InputError(
+    `${subject} is read as pairs of entities. Name their types in lflens.json, as in "candidates": { "pair": ["Chemical", "Disease"] }.`,
+    { file },
+  );
 }

@@ -2,7 +2,7 @@ import { limits } from "../../limits.ts";
 import { InputError } from "../../problem.ts";
 import { checkpoint, type Task } from "../../task.ts";
 import { formatCount } from "../../wording.ts";
-import { cutFile, readPiece } from "../pieces.ts";
+import { type Cut, cutFile, readPiece } from "../pieces.ts";
 import type { ScanPlan } from "../scan.ts";
 import { contentColumns } from "../schema.ts";
 import type { RowFile } from "../store/row-file.ts";
@@ -15,6 +15,8 @@ export interface Source {
   files: string[];
   options: ReadOptions;
   pieceBytes: number;
+  /** Those of `files` that have been read whole already. */
+  known?: Map<string, Table>;
 }
 
 export type Scanned = Pick<ScannedPart, "scan" | "tallies">;
@@ -25,7 +27,7 @@ const PART_SIZE = { cells: 100_000, rows: 10_000 };
 
 /** Reads the files on every core, and writes their rows. Faults come in the order of the files' lines. */
 export async function scanFiles(
-  { root, files, options, pieceBytes }: Source,
+  { root, files, options, pieceBytes, known }: Source,
   plan: ScanPlan,
   out: RowFile,
   task: Task,
@@ -44,11 +46,15 @@ export async function scanFiles(
   const settle = async (left: number): Promise<void> => {
     while (pending.length > left) keep(await pending.shift());
   };
+  const cutsOf = (file: string): Cut[] | AsyncIterable<Cut> => {
+    const table = known?.get(file);
+    return table ? [{ table, fraction: 1 }] : cutFile(root, file, options, pieceBytes);
+  };
   // Rows of nothing but votes are named by their place, which a thread can't know.
   const needsPlaces = plan.schema.text === undefined && contentColumns(plan.schema).length === 0;
   try {
     for (const [index, file] of files.entries())
-      for await (const cut of cutFile(root, file, options, pieceBytes)) {
+      for await (const cut of cutsOf(file)) {
         const pause = (): Promise<void> =>
           checkpoint(task, "Reading the corpus rows", (index + cut.fraction) / files.length);
         if ("piece" in cut && !needsPlaces) {

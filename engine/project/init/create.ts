@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { ReadOptions } from "../../corpus/table.ts";
+import type { FileSettings } from "../../corpus/table.ts";
 import { describeFileError, relativePath } from "../../files.ts";
 import { InputError } from "../../problem.ts";
 import { TYPES_PATH } from "../../sdk/types-path.ts";
@@ -13,7 +13,7 @@ import { writeTypes } from "../state-folder.ts";
 import { type PairProposal, positiveOf } from "./propose-pairs.ts";
 import { writeStarter } from "./starter.ts";
 
-export interface Plan extends Omit<ReadOptions, "expectedColumns" | "hasCandidates"> {
+export interface Plan extends FileSettings {
   corpus: string;
   classes: string[];
   id?: string;

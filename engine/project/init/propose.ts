@@ -1,16 +1,19 @@
 import path from "node:path";
-import { globSync } from "tinyglobby";
 import { hasUsualSpans, USUAL_SPANS } from "../../corpus/candidates/spans.ts";
-import { cellText, isEmpty, plainNumber } from "../../corpus/cells.ts";
-import { formatOf, readTable, tableFormatOf } from "../../corpus/read-table.ts";
+import { cellText, isEmpty, isMissing, plainNumber } from "../../corpus/cells.ts";
+import { findDataFile } from "../../corpus/data-file.ts";
+import { readTable } from "../../corpus/read-table.ts";
 import { allColumns } from "../../corpus/schema.ts";
 import { findColumn, type ReadOptions, type Table } from "../../corpus/table.ts";
-import { wordsOf } from "../../end-model/terms.ts";
 import { relativePath } from "../../files.ts";
 import { InputError } from "../../problem.ts";
 import { compareNames, excerpt, foldName, quotedList } from "../../wording.ts";
-import { findFiles } from "../find-files.ts";
+import { withoutCompanions } from "../data-files.ts";
+import { matchPatterns } from "../find-files.ts";
+import { classesOfFolders, findClassFolders, findDataFiles, isHeldOut } from "./find-data.ts";
 import { PAIR_CLASSES, type PairProposal, proposePairs } from "./propose-pairs.ts";
+
+export { findDataFiles };
 
 export interface ColumnProfile {
   name: string;
@@ -27,6 +30,8 @@ export interface Proposal extends Partial<PairProposal> {
   id?: string;
   text?: string;
   label?: string;
+  /** Where an annotation tool's export has several columns that could be the gold. */
+  goldColumns?: string[];
   /** The classes for data without gold, until the user names the real ones. */
   placeholders: string[];
 }
@@ -39,21 +44,13 @@ const USUAL = {
   id: /^id$|[ _-]id$/,
 };
 
-const HELD_OUT = /(?<![a-z])(test|testing|dev|devel|development|val|valid|validation)(set|data)?(?![a-z])/i;
-
-/** The data files near the top of a folder, relative to it. */
-export function findDataFiles(root: string): string[] {
-  const ignore = ["**/node_modules/**", "**/{package,package-lock,tsconfig,jsconfig,lflens}.json", "**/gold.jsonl"];
-  return globSync("**/*", { cwd: root, deep: 2, ignore }).filter(tableFormatOf).sort(compareNames);
-}
-
 /** The folder's one data file, or a glob where its files are parts of one table. */
 export async function findCorpus(root: string, options: ReadOptions): Promise<string> {
-  const files = findDataFiles(root);
+  const files = await findDataFiles(root);
+  const ofFolders = files.length === 0 && findClassFolders(root);
+  if (ofFolders) return ofFolders;
   if (files.length === 0)
-    throw new InputError(
-      `There is no CSV, TSV, JSON, JSON Lines, Parquet or .pubtator file in ${root}. Name the data with --data FILE.`,
-    );
+    throw new InputError(`There is no table, workbook or other data file in ${root}. Name the data with --data FILE.`);
   if (files.length === 1) return files[0];
 
   // A glob no wider than it must be leaves room for exports beside the data.
@@ -62,12 +59,10 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
   while (!stems.every((stem) => stem.startsWith(start))) start = start.slice(0, -1).replace(/\d+$/, "");
   const globs = new Set(
     files.map((file) =>
-      path.posix.join(path.posix.dirname(file), `${start}*${/(\.pubtator)?\.\w+(\.gz)?$/i.exec(file)?.[0]}`),
+      path.posix.join(path.posix.dirname(file), `${start}*${/(\.pubtator)?\.\w+(\.gz)?$/i.exec(file)?.[0] ?? ""}`),
     ),
   );
   // Test rows must never slip into the corpus unasked.
-  const isHeldOut = (file: string): boolean =>
-    HELD_OUT.test(path.basename(file).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " "));
   if (globs.size === 1 && !files.some(isHeldOut)) {
     const tables = await Promise.all(files.map((file) => readAnyTable(root, path.join(root, file), options)));
     if (new Set(tables.map(({ columns }) => columns.map(foldName).join())).size === 1) return [...globs][0];
@@ -80,9 +75,7 @@ function readAnyTable(root: string, file: string, options: ReadOptions): Promise
   return readTable(root, file, { ...options, hasCandidates: true });
 }
 
-async function readCorpus(root: string, corpus: string, options: ReadOptions): Promise<Table[]> {
-  const files = findFiles(root, corpus);
-  if (files.length === 0) throw new InputError(`No file matches ${path.resolve(root, corpus)}.`);
+async function readCorpus(root: string, files: string[], options: ReadOptions): Promise<Table[]> {
   const tables: Table[] = [];
   for (const file of files) tables.push(await readAnyTable(root, file, options));
   if (tables.every(({ records }) => records.length === 0))
@@ -91,11 +84,15 @@ async function readCorpus(root: string, corpus: string, options: ReadOptions): P
 }
 
 export async function propose(root: string, data: string, options: ReadOptions): Promise<Proposal> {
-  const corpus = relativePath(root, path.resolve(root, data));
-  const tables = await readCorpus(root, corpus, options);
-  const format = formatOf(tables[0].file, options.format);
-  const isPubTator = format === "pubtator" || (format === "text" && tables[0].columns.includes("mentions"));
-  if (tables.length === 1 && options.format === undefined && !tableFormatOf(corpus) && !isPubTator)
+  const corpus = relativePath(root, path.resolve(root, data)) || (await findCorpus(root, options));
+  const files = withoutCompanions(matchPatterns(root, corpus)[0]?.files ?? []);
+  if (files.length === 0) throw new InputError(`No file matches ${path.resolve(root, corpus)}.`);
+  const ofFolders = classesOfFolders(files);
+  const reading = { ...options, classes: ofFolders };
+  const tables = await readCorpus(root, files, reading);
+  const { format } = findDataFile(root, files[0], reading);
+  const isPubTator = format === "pubtator";
+  if (tables.length === 1 && options.format === undefined && format === "text")
     throw new InputError(
       "Read as plain text, this whole file would be one row. If each line is a row, its format is tsv or csv.",
       { file: corpus },
@@ -105,7 +102,10 @@ export async function propose(root: string, data: string, options: ReadOptions):
   // Which column is the text is not known yet, so any will do.
   const hasSpans = hasUsualSpans(tables[0], tables[0].columns[0]);
   const columns = allColumns(tables)
-    .filter((name) => !(hasSpans && USUAL_SPANS.includes(foldName(name))))
+    .filter(
+      (name) =>
+        !(hasSpans && USUAL_SPANS.includes(foldName(name))) && !tables.some(({ hidden }) => hidden?.includes(name)),
+    )
     .map((name) => profile(name, tables));
   const named = (role: keyof typeof USUAL): Profile[] =>
     columns
@@ -120,14 +120,12 @@ export async function propose(root: string, data: string, options: ReadOptions):
   // Wrong gold silently overrides every vote, so a column with no telling name must be the only possible one.
   const others = columns.filter((column) => column !== id && column !== text && column.filled > rows / 2);
   const isOnlyChoice = others.length === 1 && rest.includes(others[0]) && others[0].distinct <= Math.min(10, rows / 2);
-  const label = named("label").find((column) => rest.includes(column)) ?? (isOnlyChoice ? others[0] : undefined);
-  const [{ file, headerLine }] = tables;
-  if (headerLine && text && isProse(text.name) && columns.some(({ name, classes }) => classes?.includes(name)))
-    throw new InputError(
-      `This line looks like a row, not a header: ${quotedList(tables[0].columns, 3)}.`,
-      { file, line: headerLine },
-      "columns",
-    );
+  const [{ file, goldColumns = [] }] = tables;
+  const annotated = rest.filter(({ name }) => goldColumns.includes(name));
+  const label =
+    annotated.length === 1
+      ? annotated[0]
+      : (named("label").find((column) => rest.includes(column)) ?? (isOnlyChoice ? others[0] : undefined));
   const found = text && !hasSpans ? proposePairs(tables, text.name) : undefined;
   if (isPubTator && !found)
     throw new InputError(
@@ -144,12 +142,9 @@ export async function propose(root: string, data: string, options: ReadOptions):
     id: id?.name,
     text: text?.name,
     label: pairs ? undefined : label?.name,
+    goldColumns: annotated.length > 1 ? annotated.map(({ name }) => name) : undefined,
     placeholders: pairs || hasSpans ? PAIR_CLASSES : PLACEHOLDER_CLASSES,
   };
-}
-
-function isProse(name: string): boolean {
-  return wordsOf(name).length > 2;
 }
 
 interface Profile extends ColumnProfile {
@@ -168,7 +163,7 @@ function profile(name: string, tables: Table[]): Profile {
     .filter((cell) => !isEmpty(cell));
   const spellings = new Map<string, string>();
   let wordiness = 0;
-  for (const cell of cells) {
+  for (const cell of cells.filter((each) => !isMissing(each))) {
     const text = cellText(cell).trim().normalize("NFC");
     const number = plainNumber(text);
     const key = number === undefined ? foldName(text) : String(number);
@@ -177,15 +172,18 @@ function profile(name: string, tables: Table[]): Profile {
     // A run of Latin letters or digits counts once, and so does each character of a script without spaces.
     if (typeof cell === "string" && number === undefined) wordiness += text.match(/\w[\w:.-]*|\p{L}/gu)?.length ?? 0;
   }
-  const canBeGold =
-    spellings.size > 0 && spellings.size <= MOST_CLASSES && cells.every((cell) => typeof cell !== "object");
+  const values = spellings.size <= MOST_CLASSES ? [...spellings.values()] : [];
+  const listed = [
+    ...new Set(tables.flatMap(({ classNames = {} }) => (Object.hasOwn(classNames, name) ? classNames[name] : []))),
+  ];
+  const isScalar = cells.every((cell) => typeof cell !== "object");
   return {
     name,
     wordiness,
     example: excerpt(cellText(cells[0])),
     filled: cells.length,
     distinct: spellings.size,
-    classes: canBeGold ? classesOf([...spellings.values()]) : undefined,
+    classes: !isScalar ? undefined : listed.length > 1 ? listed : classesOf(listed.length > 0 ? listed : values),
   };
 }
 

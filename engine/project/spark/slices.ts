@@ -1,6 +1,7 @@
 import fs from "node:fs";
-import { formatOf, GZIP_EXTENSION } from "../../corpus/read-table.ts";
-import { relativePath } from "../../files.ts";
+import { GZIP_EXTENSION } from "../../corpus/bytes.ts";
+import { findDataFile, ownSettings } from "../../corpus/data-file.ts";
+import { startOfLines } from "../../corpus/pieces.ts";
 import type { Cluster } from "./cluster.ts";
 import { sharedStampOf } from "./file-stamp.ts";
 import type { Measure, Plan, Slice, Stretch } from "./protocol.ts";
@@ -27,7 +28,8 @@ export function inRuns<Item extends { bytes: number }>(items: Item[], bytes: num
 
 /** Cuts the files between rows, where executors find that they can be. */
 export async function cutIntoSlices(files: Slice[], plan: Plan, cluster: Cluster): Promise<Slice[]> {
-  const stretches = files.map((file) => stretchesOf(file, plan));
+  const stretches: Stretch[][] = [];
+  for (const file of files) stretches.push(await stretchesOf(file, plan));
   const sized = stretches.flat().map((stretch) => ({ ...stretch, bytes: stretch.end - stretch.start }));
   if (sized.length === 0) return files;
   const said = await cluster.run("measure", plan, inRuns(sized, STRETCHES_PER_TASK * plan.sliceBytes), "Cutting files");
@@ -42,10 +44,14 @@ export async function cutIntoSlices(files: Slice[], plan: Plan, cluster: Cluster
   });
 }
 
-function stretchesOf(file: Slice, { root, options, sliceBytes }: Plan): Stretch[] {
-  if (GZIP_EXTENSION.test(file.path)) return [];
-  if (formatOf(relativePath(root, file.path), options.format) === "parquet") return [{ file, start: 0, end: 0 }];
+/** None for a file that one task is to read. */
+async function stretchesOf(file: Slice, { root, options, sliceBytes }: Plan): Promise<Stretch[]> {
+  const source = findDataFile(root, file.path, options);
+  if (GZIP_EXTENSION.test(file.path) || source.format === "fasttext" || ownSettings(source.file, undefined, options))
+    return [];
+  if (source.format === "parquet") return [{ file, start: 0, end: 0 }];
   if (file.bytes <= sliceBytes || !/^utf-?8$/i.test(options.encoding ?? "utf-8")) return [];
+  if (!(await startOfLines(source))) return [];
   const count = Math.ceil(file.bytes / sliceBytes);
   const edge = (index: number): number => Math.round((index / count) * file.bytes);
   return Array.from({ length: count }, (_, index) => ({ file, start: edge(index), end: edge(index + 1) }));

@@ -1,18 +1,26 @@
 // What a run on Spark refuses, since its results could differ from those of a run on one machine.
-import { formatOf } from "../../corpus/read-table.ts";
+import { findDataFile } from "../../corpus/data-file.ts";
 import { contentColumns, type Schema } from "../../corpus/schema.ts";
-import { findColumn } from "../../corpus/table.ts";
-import { relativePath } from "../../files.ts";
+import { type Format, findColumn } from "../../corpus/table.ts";
 import { InputError } from "../../problem.ts";
 import type { LoadedConfig } from "../config.ts";
+import { readOptions } from "../data-files.ts";
 import { findFiles } from "../find-files.ts";
+
+const REFUSED: Partial<Record<Format, string>> = {
+  text: "plain text",
+  pubtator: "PubTator",
+  bioc: "BioC",
+  workbook: "a workbook",
+  sqlite: "a SQLite file",
+};
 
 export function cannot(what: string, remedy = "Run without --spark."): string {
   return `A run on Spark can't take ${what}. ${remedy}`;
 }
 
 export function requireSupported(root: string, { config, locate }: LoadedConfig, dataFiles: string[]): void {
-  const { onDemand, candidates, fields, endModel, format } = config;
+  const { onDemand, candidates, fields, endModel } = config;
   const refuse = (key: string[], what: string, remedy?: string): never => {
     throw new InputError(cannot(what, remedy), locate(...key));
   };
@@ -22,9 +30,11 @@ export function requireSupported(root: string, { config, locate }: LoadedConfig,
   if (fields.spans) refuse(["fields", "spans"], "rows that are pairs of entities");
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
   if (endModel.goldVoter) refuse(["endModel", "goldVoter"], "the model of the gold rows as a voter");
-  for (const file of dataFiles.map((each) => relativePath(root, each)))
-    if (["text", "pubtator"].includes(formatOf(file, format)))
-      throw new InputError(cannot("plain text or PubTator", "Save the rows as Parquet, CSV or JSON Lines."), { file });
+  for (const dataPath of dataFiles) {
+    const { file, part, format } = findDataFile(root, dataPath, readOptions(config));
+    const what = REFUSED[format] ?? (part === undefined ? undefined : "a part of a file");
+    if (what) throw new InputError(cannot(what, "Save the rows as Parquet, CSV or JSON Lines."), { file });
+  }
 }
 
 /** Whether such inputs tell a test row depends on how many rows of the whole corpus differ in them. */

@@ -1,5 +1,6 @@
+import { signedFormatOf, tableFormatOf } from "../../corpus/data-file.ts";
+import { isFolder, splitPart } from "../../corpus/data-path.ts";
 import { type Part, readInParts } from "../../corpus/read-in-parts.ts";
-import { tableFormatOf } from "../../corpus/read-table.ts";
 import { type Row, toRows } from "../../corpus/rows.ts";
 import { inferSchema, requireColumn, type Schema } from "../../corpus/schema.ts";
 import { findColumn, type ReadOptions, type Table } from "../../corpus/table.ts";
@@ -8,10 +9,13 @@ import { describeProblem, InputError } from "../../problem.ts";
 import type { Task } from "../../task.ts";
 import { loadPairer } from "../candidates.ts";
 import type { Config } from "../config-schema.ts";
-import { readOptions } from "../data-files.ts";
+import { readOptions, withoutCompanions } from "../data-files.ts";
+import { matchPatterns } from "../find-files.ts";
 import type { InputColumn } from "./inputs.ts";
 import { findLearned, LEARNED_FROM, requireKinds, requirePairing, UNNAMED_TEXT } from "./learned-columns.ts";
 import type { LatestModel } from "./runs.ts";
+
+const TEXTS_AT_A_TIME = 500;
 
 export interface NewRows {
   table: Part;
@@ -37,11 +41,11 @@ export async function* readNewRows(
   const unseen = new Set(model.inputs.filter((column) => column !== learnedText).map(({ name }) => name));
   let [last, hasRows] = [undefined as Table | undefined, false];
 
-  for await (const part of readInParts(root, input, optionsFor(input, config))) {
+  for await (const part of partsOf(input, root, config)) {
     for (const each of part.problems) warnings.add(describeProblem(each));
     if (part.records.length === 0) continue;
     const text = textColumn(part, config, learnedText);
-    const table = pairer ? { ...part, ...(await pairer.pairsIn(part, { signal: task.signal }, text)) } : part;
+    const table = pairer ? { ...part, ...(await pairer.pairsIn(part, { signal: task.signal }, { text })) } : part;
     last = table;
     for (const name of unseen) {
       if (table.separator) requireColumn(table, name, LEARNED_FROM);
@@ -56,13 +60,7 @@ export async function* readNewRows(
       column.key === "text" ? { ...column, from: "text" } : column,
     );
     requireKinds(columns, rows, file);
-    if (
-      part.records.length === 1 &&
-      !pairer &&
-      !table.separator &&
-      !tableFormatOf(input) &&
-      rows[0].text.trim().includes("\n")
-    )
+    if (!pairer && rows[0].id === file && rows[0].text.trim().includes("\n"))
       warnings.add(
         'A plain text file is one row. For a row on each line, make it a .tsv file whose first line is "text".',
       );
@@ -71,6 +69,34 @@ export async function* readNewRows(
   if (!last) throw new InputError("The file is empty: it has no rows of data.", { file });
   for (const name of unseen) requireColumn(last, name, LEARNED_FROM);
   if (!hasRows && pairer) warnings.add(pairer.whyNone(file).message);
+}
+
+/** A folder stands for all the files in it. Those that are one row each come many at a time. */
+async function* partsOf(input: string, root: string, config: Config): AsyncGenerator<Part> {
+  if (!isFolder(input)) return yield* readInParts(root, input, optionsFor(input, config));
+  const files = withoutCompanions(matchPatterns(input, "**")[0].files);
+  let texts: Part | undefined;
+  for (const [at, file] of files.entries()) {
+    const options = optionsFor(file, config);
+    // Mail and news are often saved without an extension.
+    const isText = tableFormatOf(file) === undefined && (options.format ?? signedFormatOf(file) ?? "text") === "text";
+    if (texts && (!isText || texts.records.length >= TEXTS_AT_A_TIME)) {
+      yield texts;
+      texts = undefined;
+    }
+    for await (const part of readInParts(root, file, isText ? { ...options, format: "text" } : options)) {
+      const fraction = (at + part.fraction) / files.length;
+      if (isText && !part.lineOf)
+        texts = {
+          ...part,
+          file: relativePath(root, input),
+          records: [...(texts?.records ?? []), ...part.records],
+          fraction,
+        };
+      else yield { ...part, fraction };
+    }
+  }
+  if (texts) yield texts;
 }
 
 /** Plain text files, and many hand-made ones, call the column "text" whatever the corpus calls it. */
@@ -82,9 +108,16 @@ function textColumn({ columns }: Table, { fields }: Config, learned: InputColumn
   );
 }
 
-/** What the config says of the corpus's format doesn't hold for a file that is plainly in another. */
+/** The gold is not read. What the config says of the corpus's format doesn't hold for a file that is plainly in another. */
 function optionsFor(input: string, config: Config): ReadOptions {
   const corpusFormat = tableFormatOf([config.corpus].flat()[0]) ?? config.format;
-  const isOther = ![undefined, corpusFormat].includes(tableFormatOf(input));
-  return { ...readOptions(config), ...(isOther && { format: undefined, quote: undefined }) };
+  const { file } = splitPart(input);
+  const isOther = ![undefined, corpusFormat].includes(tableFormatOf(file) ?? signedFormatOf(file));
+  const options = readOptions(config);
+  return {
+    ...options,
+    ...(isOther && { format: undefined, quote: undefined, header: undefined }),
+    classes: undefined,
+    sparesCsv: options.sparesCsv || config.columns !== undefined,
+  };
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Command, Option } from "commander";
+import { isFile, splitPart } from "../../../engine/corpus/data-path.ts";
 import { type Format, findColumn, formats } from "../../../engine/corpus/table.ts";
 import { InputError } from "../../../engine/problem.ts";
 import { createProject, type Plan, requireNoProject } from "../../../engine/project/init/create.ts";
@@ -16,6 +17,7 @@ interface Options {
   format?: Format;
   encoding?: string;
   columns?: string[];
+  header?: boolean;
   quote: boolean;
 }
 
@@ -25,22 +27,28 @@ export const initCommand = new Command("init")
   .description("start a project around a data file; nothing is written over")
   .argument("[dir]", "the project's folder, or a data file in it", ".")
   .argument("[data]", "the same as --data")
-  .option("--data <file>", "the data file, or a glob in quotes (default: the one in the folder)")
+  .option("--data <file>", "the data file, FILE#SHEET, a folder, or a glob in quotes (default: the one in the folder)")
   .option("--text <column>", "the column of text (default: proposed from the data)")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
   .option("--no-label", "no column holds gold labels")
   .option("--classes <a,b,…>", "the class names (default: the values of the label column)", list)
   .option("--columns <a,b,…>", "column names, for a file without a header", list)
+  .option("--header", "the first row is a header, whatever it looks like")
+  .option("--no-header", "the first row is a row, whatever it looks like")
   .addOption(new Option("--format <format>", "the format, where the file's name doesn't tell it").choices(formats))
   .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: UTF-8)")
   .option("--no-quote", 'read " as an ordinary character')
   .action(async (dir: string, dataArgument: string | undefined, options: Options) => {
     const { root, data } = findPlaces(dir, options.data ?? dataArgument);
     requireNoProject(root);
-    const { format, encoding, columns } = options;
-    const reading = { format, encoding, columns, quote: options.quote ? undefined : false };
-    const corpus = data ?? (await findCorpus(root, reading).catch(nameOption));
-    const proposal = await propose(root, corpus, reading).catch(nameOption);
+    const { format, encoding, columns, header } = options;
+    const reading = { format, encoding, columns, header, quote: options.quote ? undefined : false };
+    const fields = { text: options.text, label: options.label || undefined };
+    const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
+    const corpus = data ?? (await findCorpus(root, known).catch(nameOption));
+    const proposal = await propose(root, corpus, known).catch(nameOption);
+    if (proposal.goldColumns && !(options.label ?? proposal.label))
+      throw new InputError(`The gold could be in any of ${quotedList(proposal.goldColumns)}. Name one with --label.`);
 
     const text = options.text ?? proposal.text;
     const label =
@@ -76,7 +84,7 @@ const OPTIONS = {
   encoding: "--encoding NAME",
   format: "--format FORMAT",
   quote: "--no-quote",
-  columns: "--columns NAME,NAME,…",
+  columns: "--columns NAME,NAME,… (or --header, if the line is one)",
 };
 
 function nameOption(error: unknown): never {
@@ -90,9 +98,12 @@ function nameOption(error: unknown): never {
 /** A data file is looked for from the current folder first, and then from the project's. */
 function findPlaces(dir: string, data: string | undefined): { root: string; data?: string } {
   const target = path.resolve(dir);
-  if (fs.statSync(target, { throwIfNoEntry: false })?.isFile()) {
+  if (isFile(splitPart(target).file)) {
     const isBelowHere = !path.relative(process.cwd(), target).startsWith("..");
     return { root: isBelowHere ? process.cwd() : path.dirname(target), data: target };
   }
-  return { root: target, data: data !== undefined && fs.existsSync(data) ? path.resolve(data) : data };
+  return {
+    root: target,
+    data: data !== undefined && fs.existsSync(splitPart(path.resolve(data)).file) ? path.resolve(data) : data,
+  };
 }

@@ -1,13 +1,10 @@
 import fs from "node:fs";
-import { asyncBufferFromFile, parquetReadObjects } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { findDataFile } from "../../../corpus/data-file.ts";
 import { decode } from "../../../corpus/decode.ts";
 import { readDelimited } from "../../../corpus/formats/delimited.ts";
-import { tableOfObjects } from "../../../corpus/formats/objects.ts";
-import { notParquet, toCell } from "../../../corpus/formats/parquet.ts";
+import { readRowRange } from "../../../corpus/formats/parquet.ts";
 import { readPiece } from "../../../corpus/pieces.ts";
 import { readInParts } from "../../../corpus/read-in-parts.ts";
-import { formatOf } from "../../../corpus/read-table.ts";
 import type { Table } from "../../../corpus/table.ts";
 import { describeFileError, relativePath } from "../../../files.ts";
 import { InputError } from "../../../problem.ts";
@@ -24,7 +21,7 @@ export async function* readSlice(slice: Slice, plan: Plan): AsyncGenerator<Table
   requireSameFile(slice, root);
   try {
     if (lines) yield await readLines(path, lines, plan);
-    else if (rows) yield await readRows(path, rows, plan);
+    else if (rows) yield await readRowRange(path, relativePath(root, path), rows, options);
     else yield* readInParts(root, path, options, Math.max(LEAST_PART_BYTES, sliceBytes));
   } finally {
     requireSameFile(slice, root);
@@ -52,17 +49,11 @@ export async function readRange(path: string, start: number, end: number): Promi
   return Buffer.concat(await fs.createReadStream(path, { start, end: end - 1, highWaterMark: 2 ** 22 }).toArray());
 }
 
-async function readRows(path: string, { start, end }: NonNullable<Slice["rows"]>, { root }: Plan): Promise<Table> {
-  const file = relativePath(root, path);
-  const source = { file: await asyncBufferFromFile(path), rowStart: start, rowEnd: end, compressors };
-  const rows = await parquetReadObjects(source).catch(notParquet(file));
-  return { ...tableOfObjects(rows.map(toCell), file), recordsBefore: start };
-}
-
-async function readLines(path: string, lines: NonNullable<Slice["lines"]>, { root, options }: Plan): Promise<Table> {
+async function readLines(path: string, lines: NonNullable<Slice["lines"]>, plan: Plan): Promise<Table> {
   const { start, end, before: linesBefore, sequel } = lines;
-  const [file, bytes] = [relativePath(root, path), await readRange(path, start, end)];
-  const format = formatOf(file, options.format);
-  if (start > 0 || format.startsWith("json")) return readPiece({ file, bytes, linesBefore, sequel }, options);
+  const { file, format, options } = findDataFile(plan.root, path, plan.options);
+  const bytes = await readRange(path, start, end);
+  if (start > 0 || (format !== "csv" && format !== "tsv"))
+    return readPiece({ file, bytes, linesBefore, sequel }, plan.options);
   return readDelimited(decode(bytes, file), file, format === "tsv" ? "\t" : ",", options);
 }

@@ -34,7 +34,7 @@ export async function survey(slice: Slice, plan: Plan, config: Config, say: Say)
       head: headOf(table),
       rows: records.length,
       columns: [...columns.keys()].filter((at) => !roles.includes(at)).map((at) => surveyColumn(table, at)),
-      gold: firstOfEachKind(table, label, signOf),
+      gold: firstOfEachKind(table, label, (cell) => (cells.saysNothing(cell) ? Number.NaN : signOf(cell))),
       votes: voteColumns.map((column) => firstOfEachKind(table, column, () => 0)),
     });
   }

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
-from .knowledge_base import KnowledgeBase, read_knowledge_base
+from .knowledge_base import KnowledgeBase, Wanted, read_knowledge_base
 from .names import name_key
 from .pair import Pair
 from .problem import InputError
@@ -29,12 +30,14 @@ def known_pairs(
     *,
     by: Literal["id", "name"] | None = None,
     otherwise: int | str = -1,
+    relations: str | Iterable[str] | None = None,
     name: str | None = None,
 ) -> LabelingFunction:
     """Makes a labeling function that votes for the pairs in a CSV or TSV file, by id or name, and else abstains.
 
     The path is relative to the project. A vote is a class's index or name. The LF is named after its variable, or
-    else after the file.
+    else after the file. Where the file has a column of relations, the lines that count are those of `relations`, or
+    else those that name the class.
     """
     from snorkel.labeling import LabelingFunction
 
@@ -42,11 +45,14 @@ def known_pairs(
         raise InputError('known_pairs takes a file, a class and perhaps by="id" or "name", otherwise=a class.')
     votes = {"vote": _index_of(vote), "otherwise": -1 if otherwise is None else _index_of(otherwise)}
     known = read_knowledge_base(os.path.join(root, file), os.fspath(file))
-    return LabelingFunction(name or Stem(PurePath(file).stem), _look_up, {"known": known, "by": by, **votes})
+    listed = None if relations is None else (relations,) if isinstance(relations, str) else tuple(map(str, relations))
+    wanted = Wanted(classes[votes["vote"]] if votes["vote"] in range(len(classes)) else "", listed)
+    resources = {"known": known, "by": by, "wanted": wanted, **votes}
+    return LabelingFunction(name or Stem(PurePath(file).stem), _look_up, resources)
 
 
-def _look_up(x: Pair, known: KnowledgeBase, by: str | None, vote: int, otherwise: int) -> int:
-    return vote if known.has(x, by) else otherwise
+def _look_up(x: Pair, known: KnowledgeBase, by: str | None, wanted: Wanted, vote: int, otherwise: int) -> int:
+    return vote if known.has(x, by, wanted) else otherwise
 
 
 def _index_of(vote: int | str) -> int:

@@ -1,0 +1,54 @@
+import Papa from "papaparse";
+import { isEmpty } from "../../cells.ts";
+import type { ReadOptions } from "../../table.ts";
+import { findHeading, type Heading, type RatedHeading, SAMPLE_RECORDS } from "./header.ts";
+
+/** How a delimited file is laid out. */
+export interface Layout extends Heading {
+  separator: string;
+  quote?: boolean;
+}
+
+const SEPARATORS = [",", "\t", ";", "|"];
+const SAMPLE_CHARACTERS = 2 ** 21;
+
+export function parserOptions(separator: string, quote: boolean | undefined): Papa.ParseConfig<string[]> {
+  // Papa's fast mode splits on separators and line ends alone, which is what "no quoting" means.
+  return { delimiter: separator, newline: "\n", fastMode: quote === false };
+}
+
+export function findLayout(text: string, usualSeparator: string, options: ReadOptions): Layout {
+  const top = text.slice(0, SAMPLE_CHARACTERS);
+  if (options.sparesCsv) {
+    const ordinary = bestLayout(top, usualSeparator, { ...options, quote: undefined, header: undefined });
+    if (ordinary.hasHeader && (options.header !== false || ordinary.merits[0] > 0)) return ordinary;
+  }
+  return bestLayout(top, usualSeparator, options);
+}
+
+/** Tries each separator on the top of the file, and keeps the one that makes the best table of it. */
+function bestLayout(top: string, usualSeparator: string, options: ReadOptions): Layout & RatedHeading {
+  const { quote } = options;
+  const sample = (separator: string): string[][] =>
+    Papa.parse<string[]>(top, { ...parserOptions(separator, quote), preview: SAMPLE_RECORDS }).data.filter(
+      (record) => !record.every(isEmpty),
+    );
+  const best = [...new Set([usualSeparator, ...SEPARATORS])]
+    .map((separator) => ({ separator, ...findHeading(sample(separator), options) }))
+    .reduce((leader, rival) => (outranks(rival, leader) ? rival : leader));
+
+  const table = sample(best.separator).slice(best.hasHeader ? best.preamble - 1 : 0);
+  const spaced = `${best.separator} `;
+  const padded = table.length > 0 && table[0].length > 1 && table[0].slice(1).every((cell) => cell.startsWith(" "));
+  const paddedThroughout =
+    padded &&
+    sample(spaced)
+      .slice(best.preamble)
+      .every((record) => record.length === table[0].length);
+  return { ...best, quote, separator: paddedThroughout ? spaced : best.separator };
+}
+
+function outranks(rival: RatedHeading, leader: RatedHeading): boolean {
+  const deciding = rival.merits.findIndex((merit, index) => merit !== leader.merits[index]);
+  return deciding >= 0 && rival.merits[deciding] > leader.merits[deciding];
+}

@@ -1,0 +1,144 @@
+// Lines among a table's rows that are none: units below the header, totals, and notes below the table.
+import { cellText, isEmpty, isMissing } from "../../cells.ts";
+import { type Cell, fieldsOf, findColumn, type GridRow, type ReadOptions } from "../../table.ts";
+import { isAmount, profilesOf } from "./column-profile.ts";
+import { SAMPLE_RECORDS } from "./header.ts";
+
+export type Summary = "units" | "totals" | "a note";
+
+const WORD =
+  "(?:sub-?)?totals?|totale|totaal|totalt|sum|summe|suma|somme|gesamt(?:summe|ergebnis)?|ergebnis|average|mean|count|итого|всего|合计|总计|合計|総計|합계";
+const TOTAL = new RegExp(`^(?:(?:grand|overall) )?(?:${WORD})(?: général| general| result)? ?:?$`, "i");
+/** As in "East Total" or "Total (12 rows)", and also in "total nonsense". */
+const MENTIONS_TOTAL = new RegExp(`^(?:${WORD})[ :]|(?:^| )(?:${WORD}) ?:?$`, "i");
+const LONGEST_LABEL = 40;
+const AGGREGATE = /^=(?:SUM|SUBTOTAL|AVERAGE|COUNTA?)\((?:\d+[,;])?(?:\$?([A-Z]+)\$?\d+:\$?\1\$?\d+|\w*\[[^\]]+\])\)$/i;
+/** Stands where a column has no unit or no total. */
+const FILLER =
+  /^(?:[-–—]+|[([].{0,30}[)\]]|units?:?|text|string|str|none|[dmy]{1,4}[-./][dmy]{1,4}[-./][dmy]{1,4}|(?:hh?:)?mm(?::ss)?)$/i;
+const LONGEST_UNIT = 20;
+/** A total may be of cells that were rounded for show. */
+const ROUNDING = 0.002;
+
+interface Context {
+  rows: GridRow[];
+  /** The places of these columns, or -1. */
+  at: Record<"id" | "text" | "label", number>;
+  classCount: number;
+  /** Whether the table has earlier rows than these. */
+  isSequel: boolean;
+}
+
+const textOf = (cell: Cell | undefined): string => cellText(cell).trim();
+const filledPlaces = ({ cells }: GridRow): number[] => [...cells.keys()].filter((at) => !isEmpty(cells[at]));
+
+export function findSummaryRows(
+  rows: GridRow[],
+  names: string[],
+  options: ReadOptions,
+  isSequel: boolean,
+): Map<GridRow, Summary> {
+  const found = new Map<GridRow, Summary>();
+  if (names.length < 2) return found;
+  const [id, text, label] = Object.values(fieldsOf(options)).map((name) => findColumn(names, name));
+  const context = { rows, at: { id, text, label }, classCount: options.classes?.length ?? 0, isSequel };
+  let [start, end] = [0, rows.length];
+  if (!isSequel && holdsUnits(context)) found.set(rows[start++], "units");
+  const firstNote = rows.findLastIndex((row) => !isLoneSentence(row, context)) + 1;
+  if (firstNote < end && firstNote > start && hasNoSentences(rows.slice(start, firstNote), rows[firstNote]))
+    while (end > firstNote) found.set(rows[--end], "a note");
+
+  const above: GridRow[] = [];
+  // Subtotals are of the rows since the last one.
+  let group = 0;
+  for (let index = start; index < end; index++) {
+    if (holdsTotals(rows[index], above, group, index === end - 1, context)) {
+      found.set(rows[index], "totals");
+      group = above.length;
+    } else above.push(rows[index]);
+  }
+  return found;
+}
+
+/** It has no number, names a unit above some column of numbers, and says nothing of the other columns. */
+function holdsUnits({ rows, at }: Context): boolean {
+  if (rows.length < 2) return false;
+  const [cells, ...below] = rows.slice(0, SAMPLE_RECORDS).map((row) => row.cells.map(textOf));
+  const profiles = profilesOf(below, cells.length, []);
+  const said = [...cells.keys()].filter((place) => !isMissing(cells[place]));
+  const isUnit = (place: number): boolean =>
+    place !== at.id && profiles[place].holdsAmounts && !isAmount(cells[place]) && cells[place].length <= LONGEST_UNIT;
+  const isFiller = (place: number): boolean =>
+    FILLER.test(cells[place]) && !profiles[place].cells.includes(cells[place]);
+  return said.some(isUnit) && said.every((place) => isUnit(place) || isFiller(place));
+}
+
+/** Its only cell has several words, and is not the text. */
+function isLoneSentence(row: GridRow, { at }: Context): boolean {
+  const places = filledPlaces(row);
+  return places.length === 1 && places[0] !== at.text && /\p{L}.*\s/u.test(textOf(row.cells[places[0]]));
+}
+
+function hasNoSentences(rows: GridRow[], note: GridRow): boolean {
+  const [place] = filledPlaces(note);
+  return rows.slice(-SAMPLE_RECORDS).every(({ cells }) => !/\p{L}\s/u.test(textOf(cells[place])));
+}
+
+function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: boolean, context: Context): boolean {
+  const { cells } = row;
+  const first = cells.findIndex((cell) => !isEmpty(cell));
+  const cell = cells[first];
+  const label = typeof cell === "string" && cell.length <= LONGEST_LABEL ? cell.trim() : "";
+  const isLabelled = MENTIONS_TOTAL.test(label) || TOTAL.test(label);
+  if (!isLabelled && !isLast) return false;
+
+  const { at, classCount, isSequel } = context;
+  const figures = filledPlaces(row).filter(
+    (place) => !(isLabelled && place === first) && !/^[-–—]+$/.test(textOf(cells[place])),
+  );
+  if (!figures.every((place) => isAmount(textOf(cells[place])) || AGGREGATE.test(textOf(cells[place])))) return false;
+  const addsUp = (place: number): boolean => {
+    const text = textOf(cells[place]);
+    if (place === at.label && Number(text) < classCount) return false;
+    if (AGGREGATE.test(text)) return true;
+    const columns = [above.slice(group), above].map((rows) => rows.map((each) => textOf(each.cells[place])));
+    return columns.some((column) =>
+      isTotalOf(text, column, { isLabelled, isPartial: isSequel && isLast && TOTAL.test(label) }),
+    );
+  };
+  const lacks = (place: number): boolean =>
+    place >= 0 && isEmpty(cells[place]) && above.slice(-SAMPLE_RECORDS).every((each) => !isEmpty(each.cells[place]));
+  const isUnlikeRows = (): boolean =>
+    Array.from(above.at(-1)?.cells.keys() ?? []).some((place) => place !== at.label && lacks(place));
+
+  if (!isLabelled)
+    return (at.text < 0 ? isUnlikeRows() : lacks(at.text)) && figures.length > 0 && figures.every(addsUp);
+  if (TOTAL.test(label)) {
+    if (at.text >= 0 && first !== at.text) return true;
+    if (lacks(at.id) || (isLast && figures.length > 0 && at.text < 0 && isUnlikeRows())) return true;
+  }
+  return (
+    figures.some(addsUp) &&
+    (TOTAL.test(label) || isUnlikeRows() || lacks(at.label) || (figures.length > 1 && figures.every(addsUp)))
+  );
+}
+
+/** `isPartial` says that the column has earlier cells too, so its sum is at least that of these. */
+function isTotalOf(text: string, column: string[], { isLabelled, isPartial }: Record<string, boolean>): boolean {
+  if (column.length < 2 && !isPartial) return false;
+  return [".", ","].some((decimalMark) => {
+    const numbers = column.filter(isAmount).map((cell) => numberOf(cell, decimalMark));
+    const [total, sum] = [numberOf(text, decimalMark), numbers.reduce((all, number) => all + number, 0)];
+    if (total === 0) return false;
+    const others = isLabelled ? [sum / numbers.length, ...(numbers.length === 0 ? [column.length] : [])] : [];
+    return (
+      (isPartial && total >= sum) ||
+      [sum, ...others].some((each) => Math.abs(total - each) <= ROUNDING * Math.abs(each))
+    );
+  });
+}
+
+function numberOf(amount: string, decimalMark: string): number {
+  const digits = amount.replace(decimalMark === "." ? /[^\d.]/g : /[^\d,]/g, "").replace(",", ".");
+  return (/^\D*[-−(]/.test(amount) ? -1 : 1) * Number(digits);
+}
