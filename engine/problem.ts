@@ -21,6 +21,7 @@ export const severities = {
   "worse-than-chance": "warning",
   duplicate: "warning",
   "one-class": "warning",
+  "wrong-balance": "warning",
   unstable: "warning",
   "not-exported": "warning",
   "no-lfs": "warning",

@@ -1,16 +1,34 @@
-import { sum } from "../analysis/arithmetic.ts";
+import { clamp, sum, toShares } from "../analysis/arithmetic.ts";
 import { type Cohort, votesByClass } from "../analysis/census.ts";
-import { betaEstimate } from "../analysis/estimate.ts";
+import { betaEstimate, type Estimate } from "../analysis/estimate.ts";
+import type { VoteColumn } from "../analysis/votes.ts";
 import { type Problem, problem } from "../problem.ts";
 import { changeLf } from "../remedy.ts";
 import { counted, percent, quoted } from "../wording.ts";
 import type { AdvisedLf } from "./advised.ts";
 
-/** The share of rows of each class: as the label model believes, and among the gold rows. */
-export interface Balances {
+/** What an LF's votes are held against. */
+export interface Baseline {
+  cohorts: Cohort[];
+  /** The share of rows of each class in the corpus and `dev`, as the label model believes it. */
   learned: number[];
-  /** Missing where the gold rows are no fair sample, and so can convict no LF. */
-  gold?: number[];
+  /** The share among the gold rows that aren't picked. Missing where those are no fair sample, and convict no LF. */
+  sampled?: number[];
+}
+
+export function baselineOf(cohorts: Cohort[], prior: number[], hasFairGold: boolean): Baseline {
+  const [rows, sampled] = [prior.map(() => 0), prior.map(() => 0)];
+  let others = 0;
+  for (const { gold, count, isPicked, isInCorpus } of cohorts) {
+    if (gold >= 0 && !isPicked) sampled[gold] += count;
+    if (gold >= 0 && !isInCorpus) rows[gold] += count;
+    else others += count;
+  }
+  return {
+    cohorts,
+    learned: toShares(rows.map((inDev, classIndex) => inDev + others * prior[classIndex])),
+    sampled: hasFairGold ? toShares(sampled, 1) : undefined,
+  };
 }
 
 /** So that an LF that is only as good as chance is not called worse. */
@@ -19,9 +37,13 @@ const MARGIN = 0.03;
 const FAR_BELOW = 0.6;
 
 /** `isContrary` where the LF plainly goes against the others. */
-export function worseThanChance(lf: AdvisedLf, cohorts: Cohort[], balances: Balances, isContrary: boolean): Problem[] {
+export function worseThanChance(
+  lf: AdvisedLf,
+  { cohorts, learned, sampled }: Baseline,
+  isContrary: boolean,
+): Problem[] {
   if (lf.votes === 0) return [];
-  const votes = votesByClass(lf.column, cohorts, balances.learned.length);
+  const votes = votesByClass(lf.column, cohorts, learned.length);
   // What its votes would score on rows drawn at random. An LF for a rare class needs little to beat that.
   const chanceUnder = (balance: number[]): number =>
     sum(votes.map((count, classIndex) => count * balance[classIndex])) / sum(votes);
@@ -30,24 +52,55 @@ export function worseThanChance(lf: AdvisedLf, cohorts: Cohort[], balances: Bala
       `${quoted(lf.name)} is right on ${finding}; ` +
       `the same votes on random rows would get ${percent(chance, 0)}. Does it vote for the wrong class?`;
     const [from] = lf.polarity;
-    const hasOpposite = balances.learned.length === 2 && lf.polarity.length === 1;
+    const hasOpposite = learned.length === 2 && lf.polarity.length === 1;
     const remedies = hasOpposite ? changeLf(lf.code, { kind: "change-vote", from, to: 1 - from }) : [];
     return [problem("worse-than-chance", message, lf.location, [lf.name], remedies)];
   };
 
-  if (lf.goldAccuracy && balances.gold) {
-    const { value, rows } = lf.goldAccuracy;
-    const { low, high } = betaEstimate(value * rows + 0.5, (1 - value) * rows + 0.5);
-    const chance = chanceUnder(balances.gold);
+  const sample = countGold(lf.column, cohorts, ({ isPicked }) => !isPicked);
+  if (sampled && sample.known > 0) {
+    const { low, high } = spreadOf(sample.right, sample.known);
+    const chance = chanceUnder(sampled);
+    const rows = `gold rows${sample.known === lf.goldAccuracy?.rows ? "" : " that weren't picked"}`;
     if (high < chance - MARGIN)
-      return report(`${percent(value, 0)} of its ${counted(rows, "vote")} on gold rows`, chance);
+      return report(
+        `${percent(sample.right / sample.known, 0)} of its ${counted(sample.known, "vote")} on ${rows}`,
+        chance,
+      );
     if (low > chance) return [];
   }
   if (!lf.learnedAccuracy) return [];
-  const { value, high } = lf.learnedAccuracy;
-  const chance = chanceUnder(balances.learned);
+  const [cast, { known, right }] = [sum(votes), countGold(lf.column, cohorts, () => true)];
+  // The label model may not have seen all of the gold.
+  const possible = (share: number): number => clamp(share, right / cast, 1 - (known - right) / cast);
+  const value = possible(lf.learnedAccuracy.value);
+  // Even an accuracy that gold gives exactly may be low by luck.
+  const high = Math.max(possible(lf.learnedAccuracy.high), spreadOf(value * cast, cast).high);
+  const chance = chanceUnder(learned);
   // The votes show which side of chance an LF is on more surely than how far, so half of the interval's arm is enough.
   const isWorse =
     (value + high) / 2 < chance - MARGIN || ((isContrary || value < FAR_BELOW * chance) && value < chance - MARGIN);
-  return isWorse ? report(`about ${percent(value, 0)} of its votes, by the label model's estimate`, chance) : [];
+  if (!isWorse) return [];
+  return known === cast
+    ? report(`${percent(value, 0)} of its ${counted(known, "vote")} on gold rows`, chance)
+    : report(`about ${percent(value, 0)} of its votes, by the label model's estimate`, chance);
+}
+
+function spreadOf(right: number, votes: number): Estimate {
+  return betaEstimate(right + 0.5, votes - right + 0.5);
+}
+
+function countGold(
+  { rows, classes }: VoteColumn,
+  cohorts: Cohort[],
+  counts: (cohort: Cohort) => boolean,
+): { known: number; right: number } {
+  let [known, right] = [0, 0];
+  for (let vote = 0; vote < rows.length; vote++) {
+    const cohort = cohorts[rows[vote]];
+    if (cohort.gold < 0 || !counts(cohort)) continue;
+    known += cohort.count;
+    if (cohort.gold === classes[vote]) right += cohort.count;
+  }
+  return { known, right };
 }

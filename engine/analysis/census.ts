@@ -8,8 +8,10 @@ export interface Cohort {
   gold: number;
   /** The same, or -1 where models may not use it. */
   usableGold: number;
-  /** Whether its usable gold was asked for because of its votes. */
+  /** Whether its gold was asked for because of its votes. */
   isPicked: boolean;
+  /** Whether the test set has its rows too, so that no gold on them is usable. */
+  isInTest: boolean;
   /** If not, it is in `dev`. */
   isInCorpus: boolean;
 }
@@ -27,20 +29,23 @@ export interface RowFacts {
   gold: Int16Array;
   usableGold: Int16Array;
   picked: { has(row: number): boolean };
+  inTest?: ReadonlySet<number>;
 }
 
-/** Without gold, with gold that only scores, with usable gold, and with picked gold; each in the corpus or not. */
-const KINDS = 8;
+/** The bits of a row's kind. Its gold class is counted in multiples of `KINDS`. */
+const [IN_DEV, IN_TEST, HAS_GOLD, USABLE, PICKED, KINDS] = [1, 2, 4, 8, 16, 32];
 
 /** `ofRow` is each row's cohort. */
 export function takeCensus(columns: VoteColumn[], facts: RowFacts): { census: Census; ofRow: Uint32Array } {
-  const { corpusSize, gold, usableGold, picked } = facts;
-  const kinds = new Uint32Array(gold.length).fill(1, corpusSize);
+  const { corpusSize, gold, usableGold, picked, inTest = new Set() } = facts;
+  const kinds = new Uint32Array(gold.length).fill(IN_DEV, corpusSize);
+  for (const row of inTest) kinds[row] |= IN_TEST;
   let topClass = 0;
   for (let row = 0; row < gold.length; row++) {
     if (gold[row] < 0) continue;
     topClass = Math.max(topClass, gold[row]);
-    kinds[row] += KINDS * gold[row] + (usableGold[row] === NONE ? 2 : picked.has(row) ? 6 : 4);
+    kinds[row] +=
+      KINDS * gold[row] + HAS_GOLD + (usableGold[row] === NONE ? 0 : USABLE) + (picked.has(row) ? PICKED : 0);
   }
   const partition = splitByVotes(columns, kinds, KINDS * (topClass + 1));
   const cohorts = partition.firstRows.map(
@@ -48,7 +53,8 @@ export function takeCensus(columns: VoteColumn[], facts: RowFacts): { census: Ce
       count: partition.sizes[index],
       gold: gold[row],
       usableGold: usableGold[row],
-      isPicked: usableGold[row] !== NONE && picked.has(row),
+      isPicked: gold[row] >= 0 && picked.has(row),
+      isInTest: inTest.has(row),
       isInCorpus: row < corpusSize,
     }),
   );

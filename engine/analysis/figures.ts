@@ -8,6 +8,7 @@ export interface CountedFigures {
   /** The classes it votes for in the corpus, ascending. */
   polarity: number[];
   votes: number;
+  votesWithoutGold: number;
   coverage: number;
   overlap: number;
   conflict: number;
@@ -52,7 +53,7 @@ export class FigureCounter {
   of({ rows, classes }: VoteColumn, isInTable = true): CountedFigures {
     const { cohorts, inCorpus, gold, voteCounts, agreed } = this;
     const polarity = new Set<number>();
-    let [votes, overlaps, conflicts, goldRows, right] = [0, 0, 0, 0, 0];
+    let [votes, votesWithoutGold, overlaps, conflicts, goldRows, right] = [0, 0, 0, 0, 0, 0];
     for (let vote = 0; vote < rows.length; vote++) {
       const cohort = rows[vote];
       if (gold[cohort] >= 0) goldRows += cohorts[cohort].count;
@@ -60,6 +61,7 @@ export class FigureCounter {
       const count = inCorpus[cohort];
       if (count === 0) continue;
       votes += count;
+      if (gold[cohort] < 0) votesWithoutGold += count;
       polarity.add(classes[vote]);
       if (voteCounts[cohort] > Number(isInTable)) overlaps += count;
       if (agreed[cohort] !== NONE && agreed[cohort] !== classes[vote]) conflicts += count;
@@ -67,6 +69,7 @@ export class FigureCounter {
     return {
       polarity: [...polarity].sort((a, b) => a - b),
       votes,
+      votesWithoutGold,
       coverage: votes / this.corpusSize,
       overlap: overlaps / this.corpusSize,
       conflict: conflicts / this.corpusSize,

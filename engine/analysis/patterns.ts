@@ -75,6 +75,12 @@ export function countByClass<Class>(classes: Class[]): Map<Class, number> {
   return counts;
 }
 
+/** The class with the most votes; of several, the first. */
+export function plurality(classes: number[]): { winner: number; isTie: boolean } {
+  const [first, second] = [...countByClass(classes)].sort(([, a], [, b]) => b - a);
+  return { winner: first[0], isTie: first[1] === second?.[1] };
+}
+
 /** `countByClass` for passes over all patterns: it allocates nothing, so its counts hold only until the next call. */
 export function classCounter(classCount: number): (classes: number[]) => Uint32Array {
   const counts = new Uint32Array(classCount);

@@ -1,17 +1,16 @@
 import type { Cohort } from "../analysis/census.ts";
 import type { PatternTable } from "../analysis/patterns.ts";
+import { objectionTo, withinGold } from "./class-balance.ts";
 import { judgeGold } from "./gold-sample.ts";
-import type { Declared, Evidence, RowGroup } from "./model.ts";
+import type { Declared, Evidence, GoldEvidence, RowGroup } from "./model.ts";
 import { findCopies } from "./structure/copies.ts";
 import { knownLinks } from "./structure/linked-sets.ts";
 import { PairCounter } from "./structure/pairs.ts";
 import { fitSkills } from "./structure/skills.ts";
-import type { VoteIndex } from "./vote-index.ts";
+import { VoteIndex } from "./vote-index.ts";
 
-export function gatherEvidence(given: VoteIndex, declared: Declared): Evidence {
-  const verdict = judgeGold(given.unpicked);
-  const votes = verdict === "picked" ? given.withGold(() => ({ isPicked: true })) : given;
-  const counter = new PairCounter(votes);
+export function gatherEvidence(gold: GoldEvidence, declared: Declared): Evidence {
+  const counter = new PairCounter(gold.votes);
   const copies = findCopies(counter);
   const linked = knownLinks({ copies, ...declared });
   const extras = new Set(copies.flatMap((set) => set.slice(1)));
@@ -19,20 +18,51 @@ export function gatherEvidence(given: VoteIndex, declared: Declared): Evidence {
     counter,
     (a, b) => !extras.has(a) && !extras.has(b) && linked.rootOf(a) !== linked.rootOf(b),
   );
-  return { ...declared, votes, copies, skills, goldSample: verdict === "picked" ? "fair" : verdict };
+  const evidence = { ...declared, ...gold, copies, skills };
+  if (!declared.classBalance) return evidence;
+  const objection = objectionTo(declared.classBalance, evidence);
+  // Votes can mislead, so they alone don't overrule what the user knows.
+  const isOverruled = objection && objection.source !== "votes";
+  return {
+    ...evidence,
+    objection,
+    classBalance: isOverruled ? undefined : withinGold(declared.classBalance, gold.votes),
+  };
 }
 
-/** Splits each pattern's rows by their usable gold, and by whether they were picked. The table's rows are cohorts. */
-export function groupByGold({ patterns, ofRow }: PatternTable, cohorts: Cohort[]): RowGroup[] {
-  const kindOf = cohorts.map(({ usableGold, isPicked }) => 2 * usableGold + Number(isPicked));
+/** Reads only the cohorts' usable gold. They are the table's rows. */
+export function gatherGold(table: PatternTable, cohorts: Cohort[], lfCount: number, classCount: number): GoldEvidence {
+  const votes = new VoteIndex(groupByGold(table, cohorts), lfCount, classCount);
+  const verdict = judgeGold(votes.sample);
+  return verdict === "picked"
+    ? { votes: votes.withGold(() => ({ isPicked: true })), goldSample: "fair" }
+    : { votes, goldSample: verdict };
+}
+
+/** Splits each pattern's rows by all else that a group tells of them. */
+function groupByGold({ patterns, ofRow }: PatternTable, cohorts: Cohort[]): RowGroup[] {
+  const parts = cohorts.map(({ count, gold, usableGold, isPicked, isInCorpus, isInTest }, cohort): RowGroup => {
+    const { lfs, classes } = patterns[ofRow[cohort]];
+    return {
+      lfs,
+      classes,
+      count,
+      isInCorpus,
+      isInTest,
+      gold: usableGold,
+      isPicked: isPicked && usableGold >= 0,
+      hasHiddenGold: isInTest && gold >= 0,
+    };
+  });
+  const kindOf = parts.map(({ gold, isPicked, isInCorpus, isInTest, hasHiddenGold }) =>
+    [isPicked, isInCorpus, isInTest, hasHiddenGold].reduce((kind, is) => 2 * kind + Number(is), gold),
+  );
   const order = [...cohorts.keys()].sort((a, b) => ofRow[a] - ofRow[b] || kindOf[a] - kindOf[b]);
   const groups: RowGroup[] = [];
   for (const [at, cohort] of order.entries()) {
-    const { count, usableGold: gold, isPicked } = cohorts[cohort];
-    const { lfs, classes } = patterns[ofRow[cohort]];
     const isSame = at > 0 && ofRow[order[at - 1]] === ofRow[cohort] && kindOf[order[at - 1]] === kindOf[cohort];
-    if (isSame) groups[groups.length - 1].count += count;
-    else groups.push({ lfs, classes, count, gold, isPicked });
+    if (isSame) groups[groups.length - 1].count += parts[cohort].count;
+    else groups.push(parts[cohort]);
   }
   return groups;
 }

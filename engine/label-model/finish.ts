@@ -1,8 +1,8 @@
-import { sum } from "../analysis/arithmetic.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { percent } from "../wording.ts";
 import { learnAccuracies, type Worth } from "./accuracy.ts";
 import { Belief } from "./belief.ts";
+import { withinGold } from "./class-balance.ts";
 import { decideWithThreshold, type Prospect, thresholdForF1 } from "./decision.ts";
 import type { Evidence, FittedLabelModel } from "./model.ts";
 import { explainScores, probabilitiesOf, type Scorer } from "./scorer.ts";
@@ -11,8 +11,9 @@ import { explainScores, probabilitiesOf, type Scorer } from "./scorer.ts";
 const ENOUGH_GOLD = { positives: 2, rows: 20 };
 
 /** Works out the accuracies and the decision that follow from a fitted scorer. */
-export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary: string): FittedLabelModel {
+export function finish(evidence: Evidence, fit: Scorer, worth: Worth, summary: string): FittedLabelModel {
   const { votes, positive } = evidence;
+  const scorer = { ...fit, balance: withinGold(fit.balance, votes) };
   const believedRight = new Float64Array(votes.lfs.length);
   const prospects: Prospect[] = [];
   const belief = new Belief(scorer.offsets);
@@ -50,6 +51,6 @@ export function finish(evidence: Evidence, scorer: Scorer, worth: Worth, summary
 function trustInThreshold({ votes, classBalance, goldSample, positive }: Evidence): number {
   if (classBalance) return 1;
   if (goldSample !== "fair" && goldSample !== "by-votes") return 0;
-  const positives = sum(votes.groups.map(({ gold, count }) => (gold === positive ? count : 0)));
+  const positives = positive === undefined ? 0 : votes.goldByClass[positive];
   return Math.min(1, positives / ENOUGH_GOLD.positives + votes.goldRows / ENOUGH_GOLD.rows);
 }

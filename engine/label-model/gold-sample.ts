@@ -1,5 +1,5 @@
-import { sum } from "../analysis/arithmetic.ts";
-import { classCounter, hasConflict } from "../analysis/patterns.ts";
+import { sum, toShares } from "../analysis/arithmetic.ts";
+import { classCounter, hasConflict, plurality } from "../analysis/patterns.ts";
 import type { RowGroup } from "./model.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
@@ -20,11 +20,12 @@ export function misleads(sample: GoldSample): boolean {
 
 const FEWEST = { gold: 5, others: 20 };
 /** In standard errors. Gold of one class alone is suspect already, and tells little if it is fair. */
-const BAR = { skewed: 3.7, oneSided: 1, corrections: 2.5, forOneLf: 2.2, eachClass: 1.5 };
+const BAR = { skewed: 3.7, oneSided: 1, corrections: 2.5, overturned: 1.5, forOneLf: 2.2, eachClass: 1.5 };
 /** In standard deviations of a row: a difference that much gold can show, but that does no harm. */
 const HARMLESS = 0.2;
 /** Nobody corrects more of a corpus than this by hand. */
 const MOST_CORRECTED = 0.3;
+const MOST_UPHELD = 0.1;
 const NEARLY_ALL = 0.95;
 const FLUKE = 0.001;
 const CLASSES_COMPARED = 10;
@@ -34,7 +35,7 @@ export function judgeGold(votes: VoteIndex): GoldSample | "picked" {
   const { groups, goldRows, rows, votesFor } = votes;
   if (goldRows < FEWEST.gold || rows - goldRows < FEWEST.others) return "fair";
   const gold = groups.filter((group) => group.gold >= 0);
-  if (goldRows < MOST_CORRECTED * rows && areCorrections(gold)) return "corrections";
+  if (areCorrections(votes, gold)) return "corrections";
 
   const lfsOnGold = new Set(gold.slice(0, 3).flatMap(({ lfs }) => lfs));
   const narrow = [...lfsOnGold].filter((lf) => 2 * votes.lfs[lf].votes < rows);
@@ -43,8 +44,7 @@ export function judgeGold(votes: VoteIndex): GoldSample | "picked" {
 
   const [{ gold: first }] = gold;
   if (gold.every((group) => group.gold === first)) {
-    const leaning = (group: RowGroup): number => 2 * shareFor(group, first) - Number(group.lfs.length > 0);
-    if (excessOnGold(votes, leaning) > BAR.oneSided) return "one-sided";
+    if (excessOnGold(votes, (group) => leaningTo(group, first)) > BAR.oneSided) return "one-sided";
   }
   const marks = [({ classes }: RowGroup) => classes.length > 0, hasConflict];
   const rowsWith = (mark: (group: RowGroup) => boolean): number => sum(groups.filter(mark).map(({ count }) => count));
@@ -102,6 +102,11 @@ function shareFor({ classes }: RowGroup, classIndex: number): number {
   return count / Math.max(1, classes.length);
 }
 
+/** From −1 where all of a row's votes are against the class, to 1 where all are for it. */
+export function leaningTo(group: RowGroup, classIndex: number): number {
+  return 2 * shareFor(group, classIndex) - Number(group.lfs.length > 0);
+}
+
 /** How much higher a trait's mean is on gold rows than on the others, in standard errors; 0 where that is harmless. */
 function excessOnGold({ groups, rows, goldRows }: VoteIndex, trait: (group: RowGroup) => number): number {
   let [total, squares, onGold] = [0, 0, 0];
@@ -118,8 +123,41 @@ function excessOnGold({ groups, rows, goldRows }: VoteIndex, trait: (group: RowG
   return gap ** 2 > HARMLESS ** 2 * variance ? gap / error : 0;
 }
 
+/** Whether these gold rows seem to have been labelled because the votes got them wrong. */
+export function areCorrections(votes: VoteIndex, gold: RowGroup[]): boolean {
+  const rows = sum(gold.map(({ count }) => count));
+  return rows >= FEWEST.gold && rows < MOST_CORRECTED * votes.rows && (foilMostLfs(gold) || overturnVotes(votes, gold));
+}
+
+/**
+ * Whether nearly all go against the class with most votes, which random votes would not, and no one LF is to blame.
+ * This also finds corrections that all go one way, on which no LF can do worse than chance.
+ */
+function overturnVotes({ votesFor }: VoteIndex, gold: RowGroup[]): boolean {
+  const shares = toShares(votesFor);
+  const blamed = new Map<number, number>();
+  let [rows, upheld, byChance] = [0, 0, 0];
+  for (const { lfs, classes, count, gold: truth } of gold) {
+    if (lfs.length === 0) continue;
+    const { winner, isTie } = plurality(classes);
+    if (isTie) continue;
+    rows += count;
+    byChance += count * shares[truth];
+    if (winner === truth) upheld += count;
+    else
+      for (const [vote, lf] of lfs.entries())
+        if (classes[vote] === winner) blamed.set(lf, (blamed.get(lf) ?? 0) + count);
+  }
+  return (
+    rows >= FEWEST.gold &&
+    upheld <= MOST_UPHELD * rows &&
+    byChance - upheld > BAR.overturned * Math.sqrt(byChance * (1 - byChance / rows)) &&
+    [...blamed.values()].every((wrong) => wrong < NEARLY_ALL * (rows - upheld))
+  );
+}
+
 /** Whether the votes do clearly worse on them than chance would, and no one LF is to blame. */
-function areCorrections(gold: RowGroup[]): boolean {
+function foilMostLfs(gold: RowGroup[]): boolean {
   const covered = gold.filter(({ lfs }) => lfs.length > 0);
   const rows = sum(covered.map(({ count }) => count));
   const rowsOf = new Map<number, number>();

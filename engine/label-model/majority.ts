@@ -2,6 +2,7 @@ import { evenShares } from "../analysis/arithmetic.ts";
 import { classCounter, type Pattern } from "../analysis/patterns.ts";
 import { mostProbable } from "../analysis/probability.ts";
 import { learnAccuracies, worthUpTo } from "./accuracy.ts";
+import { withinGold } from "./class-balance.ts";
 import type { LabelModel, Parts } from "./model.ts";
 import { logsOf } from "./scorer.ts";
 
@@ -16,7 +17,7 @@ export const majority: LabelModel = {
   fit(evidence) {
     const { votes, classBalance } = evidence;
     const { groups, classCount } = votes;
-    const prior = classBalance ?? evenShares(classCount);
+    const prior = classBalance ?? withinGold(evenShares(classCount), votes);
     const probabilities = ({ classes }: Pattern): Float64Array => {
       if (classes.length === 0) return Float64Array.from(prior);
       const counts = new Float64Array(classCount);

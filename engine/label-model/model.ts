@@ -1,5 +1,6 @@
 import type { Estimate } from "../analysis/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import type { Objection } from "./class-balance.ts";
 import type { GoldSample } from "./gold-sample.ts";
 import type { Skills } from "./structure/skills.ts";
 import type { VoteIndex } from "./vote-index.ts";
@@ -10,6 +11,12 @@ export interface RowGroup extends Pattern {
   gold: number;
   /** Whether its gold was asked for because of its votes. Such gold corrects a model, but is no sample to count. */
   isPicked: boolean;
+  /** If not, it is in `dev`. */
+  isInCorpus: boolean;
+  /** Whether the test set has its rows too. Their votes count, but they say nothing of how gold rows were chosen. */
+  isInTest: boolean;
+  /** Whether they have gold that is hidden for that reason. The user sees it, and it may be any class. */
+  hasHiddenGold: boolean;
 }
 
 export const dependencyKinds = ["similar", "fixing", "reinforcing", "exclusive"] as const;
@@ -30,19 +37,25 @@ export interface Declared {
   positive?: number;
 }
 
-/** All that a label model may learn from. LFs and groups come in a canonical order. */
-export interface Evidence extends Declared {
+/** The votes, and what is known of the gold among them. LFs and groups come in a canonical order. */
+export interface GoldEvidence {
   votes: VoteIndex;
-  /** Sets of LFs that repeat each other. */
-  copies: number[][];
-  /** Fitted to the pairs that are neither copies nor declared. */
-  skills: Skills;
   /** Of the gold that is not picked. */
   goldSample: GoldSample;
 }
 
+/** All that a label model may learn from. It has no `classBalance` that gold contradicts. */
+export interface Evidence extends Declared, GoldEvidence {
+  /** Sets of LFs that repeat each other. */
+  copies: number[][];
+  /** Fitted to the pairs that are neither copies nor declared. */
+  skills: Skills;
+  /** What speaks against the declared balance. */
+  objection?: Objection;
+}
+
 /** What most widens the interval of a learned accuracy. */
-export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold";
+export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold" | "hidden-gold";
 
 /** For each class, in log space. The softmax of their sum is a row's probabilities. */
 export interface Parts {

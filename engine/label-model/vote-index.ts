@@ -32,7 +32,7 @@ export class VoteIndex {
   readonly votedClasses: number;
   /** The votes that one pass over the groups visits. */
   readonly size: number;
-  private withoutPicked?: VoteIndex;
+  private sampled?: VoteIndex;
 
   constructor(
     readonly groups: RowGroup[],
@@ -59,10 +59,23 @@ export class VoteIndex {
       : new VoteIndex(groups, this.lfs.length, this.classCount);
   }
 
-  /** With only the gold that may be a sample. */
-  get unpicked(): VoteIndex {
-    this.withoutPicked ??= this.withGold(({ isPicked }) => isPicked && { gold: -1, isPicked: false });
-    return this.withoutPicked;
+  /** With only the gold that may be a sample, among the rows that it may be a sample of. */
+  get sample(): VoteIndex {
+    if (!this.groups.some(({ isPicked, isInTest }) => isPicked || isInTest)) return this;
+    this.sampled ??= new VoteIndex(
+      this.groups
+        .filter(({ isInTest }) => !isInTest)
+        .map((group) => (group.isPicked ? { ...group, gold: -1, isPicked: false } : group)),
+      this.lfs.length,
+      this.classCount,
+    );
+    return this.sampled;
+  }
+
+  get goldByClass(): Float64Array {
+    const rows = new Float64Array(this.classCount);
+    for (const { gold, count } of this.groups) if (gold >= 0) rows[gold] += count;
+    return rows;
   }
 
   stanceOf(lf: number, classIndex: number): number {

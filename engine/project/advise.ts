@@ -1,14 +1,17 @@
 import { neverVotes, oneClass } from "../advice/coverage.ts";
 import { hintAt } from "../advice/dependent.ts";
 import { duplicates } from "../advice/duplicates.ts";
-import { worseThanChance } from "../advice/worse-than-chance.ts";
-import { toShares } from "../analysis/arithmetic.ts";
+import { baselineOf, worseThanChance } from "../advice/worse-than-chance.ts";
+import { wrongBalance } from "../advice/wrong-balance.ts";
 import type { VoteColumn } from "../analysis/votes.ts";
-import type { Evidence } from "../label-model/model.ts";
+import { objectionTo } from "../label-model/class-balance.ts";
+import { gatherGold } from "../label-model/evidence.ts";
+import type { Evidence, GoldEvidence } from "../label-model/model.ts";
 import { findContrary } from "../label-model/structure/contrary.ts";
 import { findDependencies } from "../label-model/structure/dependencies.ts";
 import type { Problem } from "../problem.ts";
 import { hasAllVotes } from "../runners/runner.ts";
+import { declaredBalance } from "./declared.ts";
 import type { Fit, LfFigures } from "./fit.ts";
 
 /**
@@ -24,18 +27,18 @@ export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasTex
   const indexOf = new Map(voters.map(({ name }, index) => [name, index]));
   const soundLf = (index: number): LfFigures | undefined => byName.get(voters[index].name);
 
-  const goldCounts = new Float64Array(config.classes.length);
-  for (const { gold, count } of census.cohorts) if (gold >= 0) goldCounts[gold] += count;
-  const balances = {
-    learned: labelModel.prior,
-    gold: evidence.goldSample === "fair" ? toShares(goldCounts, 1) : undefined,
-  };
+  const gold = scoringGold(fit, evidence);
+  const baseline = baselineOf(
+    census.cohorts,
+    labelModel.prior,
+    gold.goldSample === "fair" && gold.votes.sample.goldRows > 0,
+  );
   const contrary = new Set([...findContrary(evidence.skills)].map((lf) => voters[lf].name));
   const { isPanel } = votes;
   return [
     ...lfs.flatMap((lf) => [
       ...neverVotes(lf, corpusSize, hasText),
-      ...worseThanChance(lf, census.cohorts, balances, contrary.has(lf.name)),
+      ...worseThanChance(lf, baseline, contrary.has(lf.name)),
     ]),
     ...duplicates(lfs, {
       setOf: new Map(copies.flatMap((set, index) => set.map((lf) => [voters[lf].name, index]))),
@@ -43,9 +46,25 @@ export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasTex
       mayBeWorker: (name) => isPanel || votes.picksAmongAll(indexOf.get(name) as number),
     }),
     ...(hasEveryLf && lfs.length === fit.lfs.length ? oneClass(lfs, config) : []),
+    ...checkBalance(fit, evidence, gold),
     ...findDependencies(evidence).flatMap((found) => {
       const [from, to] = [soundLf(found.from), soundLf(found.to)];
       return from && to ? hintAt(found, from, to) : [];
     }),
   ];
+}
+
+/** With `useGold` off, the models have seen no gold, but advice still goes by it. */
+function scoringGold({ config, census, cohortTable, voters }: Fit, evidence: Evidence): GoldEvidence {
+  if (config.useGold || census.cohorts.every(({ gold }) => gold < 0)) return evidence;
+  const cohorts = census.cohorts.map((cohort) => ({ ...cohort, usableGold: cohort.gold }));
+  return gatherGold(cohortTable, cohorts, voters.length, config.classes.length);
+}
+
+function checkBalance({ config, locate }: Fit, evidence: Evidence, gold: GoldEvidence): Problem[] {
+  const declared = declaredBalance(config);
+  if (!declared) return [];
+  const objection = gold === evidence ? evidence.objection : objectionTo(declared, { ...evidence, ...gold });
+  const isUsed = evidence.classBalance !== undefined;
+  return objection ? [wrongBalance(objection, config.classes, isUsed, locate("classBalance"))] : [];
 }

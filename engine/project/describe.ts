@@ -58,11 +58,16 @@ const DOUBTS: Record<Doubt, string> = {
   "shared-errors": "LFs can be wrong together, which votes alone can't show",
   "little-gold": "few of its rows have gold",
   "unfair-gold": "its gold rows are unlike its other rows, and speak only for themselves",
+  "hidden-gold": "the test set has many of its rows too, and no model may see their gold",
 };
 
 /** Why an LF's interval is wide and what would narrow it; nothing where it isn't wide. */
-export function describeDoubt({ learnedAccuracy, doubt, votes }: LfFigures, useGold: boolean): string | undefined {
+export function describeDoubt(
+  { learnedAccuracy, doubt, votesWithoutGold }: LfFigures,
+  useGold: boolean,
+): string | undefined {
   if (!learnedAccuracy || learnedAccuracy.high - learnedAccuracy.low <= WIDE) return undefined;
+  if (doubt === "hidden-gold") return `The interval is wide because ${DOUBTS[doubt]}.`;
   if (doubt === "unfair-gold")
     return `The interval is wide because ${DOUBTS[doubt]}. Gold on some of its rows, picked at random, would narrow it.`;
   const { value, low, high } = learnedAccuracy;
@@ -71,7 +76,7 @@ export function describeDoubt({ learnedAccuracy, doubt, votes }: LfFigures, useG
   const gold = `Gold on about ${needed} ${doubt === "little-gold" ? "more " : ""}of its rows would bring it to ±${50 * WIDE} points.`;
   const remedy = !useGold
     ? 'Gold would narrow it, but "useGold" is false.'
-    : needed <= votes
+    : needed <= votesWithoutGold
       ? gold
       : "Gold on its rows would narrow it.";
   return `The interval is wide because ${DOUBTS[doubt]}. ${remedy}`;

@@ -3,10 +3,10 @@ import type { Census } from "../analysis/census.ts";
 import type { Estimate } from "../analysis/estimate.ts";
 import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
-import { gatherEvidence, groupByGold } from "../label-model/evidence.ts";
+import { gatherEvidence, gatherGold } from "../label-model/evidence.ts";
+import type { GoldSample } from "../label-model/gold-sample.ts";
 import { labelModels } from "../label-model/index.ts";
 import type { Doubt, Evidence, FittedLabelModel } from "../label-model/model.ts";
-import { VoteIndex } from "../label-model/vote-index.ts";
 import type { Problem } from "../problem.ts";
 import type { LfRun, RunResult } from "../runners/runner.ts";
 import { compareNames } from "../wording.ts";
@@ -42,6 +42,10 @@ export interface Fit extends LoadedConfig {
   /** With the census's cohorts in place of rows. */
   cohortTable: PatternTable;
   labelModel: FittedLabelModel;
+  /** The declared balance as models may use it. It is missing where gold contradicts it. */
+  classBalance?: number[];
+  /** How the gold that is not marked as picked was chosen, going by its votes. */
+  goldSample: GoldSample;
 }
 
 export type Figures = Fit & { problems: Problem[] };
@@ -59,8 +63,7 @@ export function fitCensus(
   const shared = findShared(voters);
   const names = voters.map(({ name }) => name);
   const cohortTable = groupIntoPatterns({ cohorts, columns: places.map((place) => columns[place]) });
-  const votes = new VoteIndex(groupByGold(cohortTable, cohorts), voters.length, config.classes.length);
-  const evidence = gatherEvidence(votes, {
+  const evidence = gatherEvidence(gatherGold(cohortTable, cohorts, voters.length, config.classes.length), {
     dependencies: declaredDependencies(config, run, names),
     candidates: candidatePairs(shared),
     classBalance: declaredBalance(config),
@@ -100,6 +103,8 @@ export function fitCensus(
     voters,
     cohortTable,
     labelModel,
+    classBalance: evidence.classBalance,
+    goldSample: evidence.goldSample,
   };
   return { fit, evidence };
 }

@@ -57,11 +57,19 @@ export function fitFigures(
   const usableGold = usableGoldOf(loaded);
   const { census, ofRow } = takeCensus(
     run.lfs.map(({ column }) => column),
-    { corpusSize: dataset.corpusSize, gold: gold.classes, usableGold, picked: gold.picked },
+    { corpusSize: dataset.corpusSize, gold: gold.classes, usableGold, picked: gold.picked, inTest: testRowsOf(loaded) },
   );
   const { fit, evidence } = fitCensus(loaded, run, census, muted);
   const table = { patterns: fit.cohortTable.patterns, ofRow: renumber(ofRow, fit.cohortTable.ofRow) };
   return { figures: { ...loaded, ...fit, codeFiles, table, usableGold, problems: [] }, evidence };
+}
+
+/** The rows whose gold is kept from the models because it would give test labels away. */
+function testRowsOf({ config, dataset, gold }: Loaded): ReadonlySet<number> {
+  const rows = new Set(config.useGold ? dataset.alsoInTest : []);
+  // A run's report fits the model again, with the test rows after the dataset's own.
+  for (let row = dataset.rows.length; row < gold.classes.length; row++) rows.add(row);
+  return rows;
 }
 
 export function usableGoldOf({ config, dataset, gold }: Loaded): Int16Array {
@@ -105,7 +113,7 @@ export function requireEveryLf(snapshot: Figures): void {
 /** What was doubtful in the config and the data files. It bears repeating beside every result made from them. */
 export function dataWarnings({ dataset, gold, problems }: Snapshot): string[] {
   return [
-    ...problems.filter(({ code }) => code === "unknown-lf" || code === "unanswered" || code === "not-separable"),
+    ...problems.filter(({ code }) => ["unknown-lf", "unanswered", "not-separable", "wrong-balance"].includes(code)),
     ...dataset.problems,
     ...gold.problems,
   ].map(describeProblem);

@@ -8,7 +8,6 @@ import { firstByLot, Sample } from "../suggest/sample.ts";
 import { checkpoint, type Task } from "../task.ts";
 import { counted, formatCount, quotedList } from "../wording.ts";
 import type { Dataset } from "./dataset.ts";
-import { declaredBalance } from "./declared.ts";
 import { contentAround } from "./row-list.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { suggestionSubjects } from "./subjects.ts";
@@ -49,11 +48,10 @@ const mines = new WeakMap<Dataset, Mine>();
 
 /** New LFs worth adding, best first. There are fewer than `count` where the evidence is thin. */
 export async function suggestLfs(snapshot: Snapshot, count: number, task: Task): Promise<Suggestion[]> {
-  const { dataset, config, voters } = snapshot;
+  const { dataset, config, voters, classBalance: declared } = snapshot;
   const mine = await mineOf(snapshot, task);
   const standingOf = standings(snapshot);
   const cases = await casesOf(snapshot, mine.sample, standingOf, task);
-  const declared = declaredBalance(config);
   const balance = estimateBalance(cases, declared ?? evenShares(config.classes.length), declared !== undefined);
 
   const known = new Set(cases.map(({ gold, standing }) => (gold >= 0 ? gold : standing.label)));

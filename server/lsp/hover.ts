@@ -59,15 +59,10 @@ function fenced(lines: string[]): string {
 }
 
 function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSample: boolean): string {
-  const { config, dataset, gold, labelModel } = snapshot;
+  const { config, dataset, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
   if (lf.isMuted || lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
   const classes = lf.polarity.map((index) => config.classes[index]).join(", ");
-  const picked =
-    gold.picked.size > 0 ? lf.column.rows.filter((row) => gold.picked.has(row) && gold.classes[row] >= 0).length : 0;
-  const caveat =
-    picked > 0 ? `. The queue or a list picked ${formatCount(picked)} of them, so they are no fair sample` : "";
-  const goldMeaning = `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}${caveat}`;
   const time = lf.secondsPerRow ?? 0;
   const timeMeaning = `processor time${isSample ? "" : `, which makes ${formatDuration(time * dataset.rows.length)} for all rows`}`;
   const figures = [
@@ -82,7 +77,7 @@ function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSam
         ]
       : ["learned accuracy", "unknown", "neither gold nor an LF that could disagree with it speaks of its rows"],
     lf.goldAccuracy
-      ? ["gold accuracy", describeGold(lf.goldAccuracy), goldMeaning]
+      ? ["gold accuracy", describeGold(lf.goldAccuracy), meaningOfGold(lf, snapshot)]
       : ["gold accuracy", "none", "it votes on no row with gold"],
     ...(lf.errors > 0 ? [["errors", formatCount(lf.errors), "rows on which it fails, and so gives no vote"]] : []),
     ...(time ? [["time per row", formatDuration(time), timeMeaning]] : []),
@@ -103,6 +98,19 @@ function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSam
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function meaningOfGold({ column }: LfFigures, { config, dataset, gold }: Snapshot): string {
+  const among = (rows: { size: number; has(row: number): boolean }): number =>
+    rows.size > 0 ? column.rows.filter((row) => gold.classes[row] >= 0 && rows.has(row)).length : 0;
+  const [picked, hidden] = [among(gold.picked), config.useGold ? among(dataset.alsoInTest) : 0];
+  return [
+    `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`,
+    picked > 0 && `The queue or a list picked ${formatCount(picked)} of them, so they are no fair sample`,
+    hidden > 0 && `The test set has ${formatCount(hidden)} of them too, so the models don't see those`,
+  ]
+    .filter(Boolean)
+    .join(". ");
 }
 
 /** What its source has in common with other LFs', and whether the votes show that to matter. */

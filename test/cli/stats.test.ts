@@ -20,7 +20,7 @@ test("--json has the documented shape, whatever LFs print", async () => {
     conflict: 0.2,
     errors: 0,
     inUse: true,
-    learnedAccuracy: { value: expect.closeTo(2.45 / 2.65), low: expect.any(Number), high: expect.any(Number) },
+    learnedAccuracy: { value: 1, low: 1, high: 1 },
     goldAccuracy: { value: 1, rows: 2 },
   });
   expect(stats.labelModel).toMatchObject({ name: "auto", gold: { rows: 4, labelled: 4, seen: true } });
@@ -64,7 +64,7 @@ test("with a broken LF, the table is printed and the status is 1", async () => {
     "stats",
   );
   expect(status).toBe(1);
-  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +92% \(\d+–\d+\) │ +100% of 2/);
+  expect(stdout).toMatch(/buy +│ SPAM +│ +2 │ +40\.0% │ +20\.0% │ +20\.0% │ +100% \(100–100\) │ +100% of 2/);
   expect(stderr).toMatch(/^lfs\/bad\.ts:2: error: .*\[lf-error\]\n$/);
 });
 

@@ -13,7 +13,7 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
   await editor.open("rules.ts");
   await expect.poll(() => editor.lenses()).toHaveLength(4);
   expect((await editor.lenses())[0]).toMatch(
-    /^coverage 40\.0% · conflict 20\.0% · accuracy 92% \(\d+–\d+\) · gold 100% of 2$/,
+    /^coverage 40\.0% · conflict 20\.0% · accuracy 100% \(100–100\) · gold 100% of 2$/,
   );
   expect(await editor.status()).toBe("5 rows · coverage 100.0%");
 

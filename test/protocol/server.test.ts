@@ -24,7 +24,7 @@ test("each LF has a lens, and a hint with the same text", async () => {
   const client = await start(comments());
   await expect.poll(() => coverages(client)).toEqual(AT_FIRST);
   const [{ command, range }] = await client.lenses(RULES);
-  expect(command.title).toMatch(/^coverage 40\.0% · conflict 20\.0% · accuracy 92% \(\d+–\d+\) · gold 100% of 2$/);
+  expect(command.title).toMatch(/^coverage 40\.0% · conflict 20\.0% · accuracy 100% \(100–100\) · gold 100% of 2$/);
   expect(client.diagnosed(RULES, "figures")[0]).toMatchObject({ severity: 4, message: command.title, range });
   expect(client.status).toMatchObject([{ totals: { rows: 5, coverage: 0.8 } }]);
 

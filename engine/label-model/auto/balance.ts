@@ -29,7 +29,7 @@ export function guessBalance(votes: VoteIndex): number[] {
 /** The gold rows' share of each class, drawn toward `balance` while they are few. */
 export function balanceWithGold(votes: VoteIndex, balance: number[]): number[] {
   return toShares(
-    goldByClass(votes).map((rows, classIndex) => rows + balance[classIndex] * BALANCE_WORTH * votes.classCount),
+    votes.goldByClass.map((rows, classIndex) => rows + balance[classIndex] * BALANCE_WORTH * votes.classCount),
   );
 }
 
@@ -40,7 +40,7 @@ export function balanceWithGold(votes: VoteIndex, balance: number[]): number[] {
 export function honourBalance(votes: VoteIndex, scorer: Scorer, balance: number[]): Scorer {
   const { groups, rows, goldRows } = votes;
   const uncovered = sum(groups.map(({ lfs, gold, count }) => (lfs.length === 0 && gold < 0 ? count : 0)));
-  const gold = goldByClass(votes);
+  const gold = votes.goldByClass;
   const bounds = balance.map((share, classIndex): Bounds => {
     // The gold rows may be part of what the balance describes, or extra. Either way the corpus may be off by chance.
     const expected = [share * rows - gold[classIndex], share * (rows - goldRows)];
@@ -84,10 +84,4 @@ function believedRows({ groups }: VoteIndex, scorer: Scorer): Float64Array {
     belief.keep(group.count);
   }
   return belief.rowsByClass();
-}
-
-function goldByClass({ groups, classCount }: VoteIndex): Float64Array {
-  const rows = new Float64Array(classCount);
-  for (const { gold, count } of groups) if (gold >= 0) rows[gold] += count;
-  return rows;
 }

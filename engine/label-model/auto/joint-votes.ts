@@ -1,4 +1,4 @@
-import { countByClass, type Pattern } from "../../analysis/patterns.ts";
+import { type Pattern, plurality } from "../../analysis/patterns.ts";
 import type { Dependency, Evidence } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
 import { LinkedSets } from "../structure/linked-sets.ts";
@@ -131,10 +131,4 @@ export class JointVotes {
     }
     return source;
   }
-}
-
-/** The class with the most votes; of several, the first. */
-function plurality(classes: number[]): { winner: number; isTie: boolean } {
-  const [first, second] = [...countByClass(classes)].sort(([, a], [, b]) => b - a);
-  return { winner: first[0], isTie: first[1] === second?.[1] };
 }

@@ -1,7 +1,7 @@
 import { counted, formatCount } from "../../wording.ts";
 import { type Worth, worthUpTo } from "../accuracy.ts";
 import { finish } from "../finish.ts";
-import { misleads } from "../gold-sample.ts";
+import { areCorrections, misleads } from "../gold-sample.ts";
 import { UNTESTED_WORTH } from "../independent.ts";
 import type { Evidence, LabelModel } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
@@ -23,11 +23,12 @@ const FREEDOM = { 0: 1, 0.5: 0.65, 1: 0.3 };
 export const auto: LabelModel = {
   fit(evidence) {
     const { classBalance, copies, goldSample } = evidence;
-
+    const picked = evidence.votes.groups.filter(({ isPicked }) => isPicked);
+    const picksMislead = areCorrections(evidence.votes, picked);
     const joint = new JointVotes({
-      votes: misleads(goldSample)
-        ? evidence.votes.withGold(({ isPicked }) => !isPicked && { gold: -1 })
-        : evidence.votes,
+      votes: evidence.votes.withGold(
+        ({ isPicked }) => (isPicked ? picksMislead : misleads(goldSample)) && { gold: -1 },
+      ),
       copies,
       dependencies: [...evidence.dependencies, ...findOpposites(evidence.skills)],
     });
@@ -37,7 +38,12 @@ export const auto: LabelModel = {
     const choice = choose(joint, skills, classBalance);
     const corrected = learnFromGold(votes, choice, evidence);
     const scorer = classBalance ? honourBalance(votes, corrected, classBalance) : corrected;
-    return finish(evidence, joint.restore(scorer), worthOf(choice, evidence), summarise(choice, evidence));
+    return finish(
+      evidence,
+      joint.restore(scorer),
+      worthOf(choice, evidence),
+      summarise(choice, evidence, picksMislead),
+    );
   },
 };
 
@@ -46,7 +52,7 @@ function learnFromGold(votes: VoteIndex, { scorer, independence }: Choice, { gol
   const corrected = correctByGold(votes, scorer, FREEDOM[independence], goldSample === "fair" || misleads(goldSample));
   if (goldSample === "skewed") return keepTotals(votes, corrected, scorer);
   return goldSample === "fair" && independence < 1
-    ? { ...corrected, balance: balanceWithGold(votes.unpicked, scorer.balance) }
+    ? { ...corrected, balance: balanceWithGold(votes.sample, scorer.balance) }
     : corrected;
 }
 
@@ -68,9 +74,10 @@ const UNFAIR_GOLD = {
 
 function summarise(
   { name, reason }: Choice,
-  { votes, copies, dependencies, classBalance, goldSample }: Evidence,
+  { votes, copies, dependencies, classBalance, goldSample, objection }: Evidence,
+  picksMislead: boolean,
 ): string {
-  const picked = votes.goldRows - votes.unpicked.goldRows;
+  const picked = votes.goldRows - votes.sample.goldRows;
   const used = [
     ...(dependencies.length > 0 ? [counted(dependencies.length, "declared pair")] : []),
     ...(classBalance ? ["the known class balance"] : []),
@@ -82,7 +89,10 @@ function summarise(
     `Chose ${name}, since ${reason}.`,
     copies.length > 0 && `It gives no extra vote to ${counted(copies.flat().length - copies.length, "repeated LF")}.`,
     used.length > 0 && `It uses ${new Intl.ListFormat("en-GB").format(used)}.`,
+    objection && !classBalance && "Gold contradicts the declared class balance, so it leaves that aside.",
     goldSample !== "fair" && UNFAIR_GOLD[goldSample],
+    picksMislead &&
+      "The votes are wrong on most picked rows, so it takes those for corrections and learns little from them.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -86,9 +86,10 @@ export async function gatherCensus(
       if (lfs[lf].state !== "stopped") builders[lf].add(cohort, likeness.classes[at]);
     const row = rowOf.get(likeness) ?? -1;
     const gold = laid.classes[row] ?? likeness.gold;
-    const usableGold = useGold && !likeness.isInTest ? gold : NONE;
-    const isPicked = usableGold !== NONE && laid.picked.has(row);
-    return { count: counts[cohort].count, gold, usableGold, isPicked, isInCorpus: likeness.isInCorpus };
+    const { isInTest, isInCorpus } = likeness;
+    const usableGold = useGold && !isInTest ? gold : NONE;
+    const isPicked = gold !== NONE && laid.picked.has(row);
+    return { count: counts[cohort].count, gold, usableGold, isPicked, isInTest, isInCorpus };
   });
   return { census: { cohorts, columns: builders.map((builder) => builder.build()) }, problems: laid.problems };
 }

@@ -4,7 +4,6 @@ import { hashOf } from "../../hash.ts";
 import { compareNames } from "../../wording.ts";
 import { goldAnswer, voteAnswers } from "../answers.ts";
 import { positiveIndex } from "../config-schema.ts";
-import { declaredBalance } from "../declared.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { bagTeaching } from "./bag-teaching.ts";
 import { drawForTraining } from "./draw.ts";
@@ -52,7 +51,7 @@ export function lessonOf(snapshot: Snapshot, columns: InputColumn[], settings: E
   return {
     classCount,
     positive: positiveIndex(config),
-    classBalance: declaredBalance(config),
+    classBalance: snapshot.classBalance,
     prior: labelModel.prior,
     settings: dataset.bags ? { landmarks: BAG_LANDMARKS, ...settings } : settings,
     inputs: groups.flatMap(({ members }) => members.map(({ input }) => input)),
