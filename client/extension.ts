@@ -39,8 +39,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "lflens.askOnDemand": () =>
       chooseTrustedProject(running).then((project) => project && askOnDemand(running, project.toString())),
     "lflens.writeReport": () => writeReport(running),
-    "lflens.exportLabels": () => exportLabels(running),
-    "lflens.exportFacts": () => exportFacts(running),
+    "lflens.exportLabels": () => exportLabels(running).then(() => explorer.sidebar.refreshRuns()),
+    "lflens.exportFacts": () => exportFacts(running).then(() => explorer.sidebar.refreshRuns()),
     "lflens.predictFile": () => predictFile(running),
     "lflens.restartServer": () => running.restart(),
     "lflens.showLog": () => running.log.show(),

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { ExportLabelsRequest, type LabelOptions } from "../../server/lsp/messages.ts";
 import { askForOutput } from "../dialogs.ts";
-import { chooseTrustedProject, openFile, runJob, showResult } from "../jobs.ts";
+import { exportWithModel } from "../export-with-model.ts";
+import { chooseTrustedProject } from "../jobs.ts";
 import type { Server } from "../server.ts";
 
 const CHOICES: (vscode.QuickPickItem & { options: LabelOptions })[] = [
@@ -20,6 +21,8 @@ export async function exportLabels(server: Server): Promise<void> {
   const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv"));
   if (!out) return;
   const params = { project: project.toString(), out: out.toString(), ...choice.options };
-  const result = await runJob(server, "Exporting labels", ExportLabelsRequest, params);
-  if (result) showResult(server, result, { Open: () => openFile(result.file) });
+  await exportWithModel(server, "Exporting labels", ExportLabelsRequest, params, {
+    label: "Export without filling the gaps",
+    params: { fill: false },
+  });
 }

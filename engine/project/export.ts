@@ -9,8 +9,9 @@ import { Output } from "./output.ts";
 import { ownCells, ownColumns } from "./own-columns.ts";
 import { dataWarnings, placesOfVoters, requireEveryLf, type Snapshot } from "./snapshot.ts";
 import { withCorpusModel } from "./training/corpus-answers.ts";
+import type { RunChoice } from "./training/runs.ts";
 
-export interface LabelOptions {
+export interface LabelOptions extends RunChoice {
   /** Add the rows' own columns. */
   withColumns?: boolean;
   /** Use the saved end model where no LF votes. */
@@ -82,7 +83,7 @@ export async function exportLabels(
   const write = (answered: AsyncIterable<Answered>): Promise<Written> =>
     writeAnswers(output, answered, { classes: config.classes, extra: own && [...own.keys()] }, task);
   const written = await (options.fill
-    ? withCorpusModel(snapshot, task, (answersFor) => write(parts(answersFor)))
+    ? withCorpusModel(snapshot, options, task, (answersFor) => write(parts(answersFor)))
     : write(parts()));
   return { ...written, warnings: dataWarnings(snapshot) };
 }

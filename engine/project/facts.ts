@@ -11,6 +11,8 @@ export const FACT_COLUMNS = ["a", "a_text", "b", "b_text", "label", "probability
 /** A spreadsheet's cell holds 32,767 characters. */
 const CELL_LENGTH = 30_000;
 
+export type FactSources = Record<NonNullable<Answer["source"]>, number>;
+
 interface Fact {
   names: string[];
   label: number;
@@ -59,6 +61,13 @@ export class Facts {
       for (const { start, end } of supportOf(row)) note(fact.sentences, row.text.slice(start, end));
       this.facts.set(key, fact);
     }
+  }
+
+  /** How many facts have each source, which is that of their likeliest row. */
+  sources(): FactSources {
+    const counts = { gold: 0, votes: 0, model: 0 };
+    for (const { source } of this.facts.values()) if (source) counts[source]++;
+    return counts;
   }
 
   /** The likeliest first. */

@@ -44,6 +44,15 @@ export function countParser(least: number, most: number): (text: string) => numb
   };
 }
 
+/** It also takes the run's folder, as `train` prints it. */
+export function runOption(description: string): Option {
+  return new Option("--run <number>", description).argParser((text) => {
+    const number = /^(?:.*runs[\\/])?(\d+)[\\/]?$/.exec(text)?.[1];
+    if (number === undefined) throw new InvalidArgumentError("Expected the number of a run, such as 3.");
+    return Number(number);
+  });
+}
+
 export const task: Task = { report: showProgress, announce: tell };
 
 /** Runs the project's LFs once. */

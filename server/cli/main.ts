@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { DamagedCache } from "../../engine/corpus/store/rows-on-disk.ts";
 import { BrokenLfsError, InputError, messageOf } from "../../engine/problem.ts";
+import { OutdatedRunError } from "../../engine/project/training/provenance.ts";
 import { version } from "../../package.json";
 import { checkCommand } from "./commands/check.ts";
 import { conflictsCommand } from "./commands/conflicts.ts";
@@ -57,6 +58,8 @@ try {
   process.exitCode = error instanceof BrokenLfsError ? EXIT.brokenLf : EXIT.badInput;
   if (error instanceof BrokenLfsError) tellProblems(error.problems);
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
+  else if (error instanceof OutdatedRunError)
+    tell(`error: ${error.message} Run "lflens train" first, or add --run ${error.run} to use that model all the same.`);
   else if (error instanceof InputError || error instanceof BrokenLfsError) tell(`error: ${error.message}`);
   else tell(`error: LF Lens failed unexpectedly: ${messageOf(error)}`);
 }

@@ -76,11 +76,11 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
       run: run.number,
     };
   });
-  serveFromFigures(ExportLabelsRequest, async (snapshot, { out, withColumns, fill }, task) =>
-    toResult(await exportLabels(snapshot, toPath(out), { withColumns, fill }, task)),
+  serveFromFigures(ExportLabelsRequest, async (snapshot, { out, withColumns, fill, run }, task) =>
+    toResult(await exportLabels(snapshot, toPath(out), { withColumns, fill, run }, task)),
   );
-  serveFromFigures(ExportFactsRequest, async (snapshot, { out }, task) => {
-    const { file, ...written } = await exportFacts(snapshot, toPath(out), {}, task);
+  serveFromFigures(ExportFactsRequest, async (snapshot, { out, from, run }, task) => {
+    const { file, ...written } = await exportFacts(snapshot, toPath(out), { from, run }, task);
     return {
       summary: describeFacts({ ...written, file: path.basename(file) }),
       warnings: written.warnings,

@@ -4,6 +4,7 @@ import type { ReadingKey } from "../../engine/problem.ts";
 import type { ConflictingPair, ConflictMap } from "../../engine/project/conflicts.ts";
 import type { SetWords, Summary } from "../../engine/project/describe-view.ts";
 import type { LabelOptions } from "../../engine/project/export.ts";
+import type { FactOptions } from "../../engine/project/export-facts.ts";
 import type { Plan } from "../../engine/project/init/create.ts";
 import type { Proposal } from "../../engine/project/init/propose.ts";
 import type { HandLabel, Undo } from "../../engine/project/label-by-hand.ts";
@@ -18,7 +19,7 @@ import type { Suggestion } from "../../engine/project/suggest.ts";
 import type { RunComparison, RunDifference } from "../../engine/project/training/compare-runs.ts";
 import type { DownloadOptions } from "../../engine/project/training/download.ts";
 import type { RunReport, TestReport } from "../../engine/project/training/run-report.ts";
-import type { ListedRun } from "../../engine/project/training/runs.ts";
+import type { ListedRun, RunChoice } from "../../engine/project/training/runs.ts";
 import type { Draft } from "../../engine/runners/runner.ts";
 import type { Clue } from "../../engine/suggest/clue.ts";
 import type { Progress } from "../../engine/task.ts";
@@ -45,6 +46,7 @@ export type {
   RowName,
   RowSet,
   RowSource,
+  RunChoice,
   RunComparison,
   RunDifference,
   RunReport,
@@ -139,6 +141,8 @@ export interface JobFailure {
   file?: string;
   line?: number;
   fixedBy?: ReadingKey;
+  /** The run whose model no longer fits the project. The job takes it if it is named. */
+  outdatedRun?: number;
 }
 
 type JobRequest<Params> = RequestType<JobParams & Params, FileResult, JobFailure>;
@@ -152,7 +156,7 @@ export const TrainRequest = new RequestType<JobParams & DownloadOptions, JobResu
 );
 export const ExportLabelsRequest: JobRequest<{ out: string } & LabelOptions> = new RequestType("lflens/exportLabels");
 export const ReportRequest: JobRequest<{ out: string }> = new RequestType("lflens/report");
-export const ExportFactsRequest: JobRequest<{ out: string }> = new RequestType("lflens/exportFacts");
+export const ExportFactsRequest: JobRequest<{ out: string } & FactOptions> = new RequestType("lflens/exportFacts");
 export const PredictRequest: JobRequest<{ input: string; out: string }> = new RequestType("lflens/predict");
 export const CreateProjectRequest: JobRequest<{ plan: Plan }> = new RequestType("lflens/createProject");
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 import { BrokenLfsError, describeProblem, InputError, messageOf } from "../../engine/problem.ts";
+import { OutdatedRunError } from "../../engine/project/training/provenance.ts";
 import type { View } from "../../engine/project/view.ts";
 import type { Task } from "../../engine/task.ts";
 import type { LiveProject } from "./live-project.ts";
@@ -73,5 +74,6 @@ function toResponse(error: unknown, root: string): ResponseError<JobFailure> {
     file: location && toUri(path.resolve(root, location.file)),
     line: location?.line,
     fixedBy: error instanceof InputError ? error.fixedBy : undefined,
+    outdatedRun: error instanceof OutdatedRunError ? error.run : undefined,
   });
 }

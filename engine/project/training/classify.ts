@@ -5,7 +5,7 @@ import { checkpoint, type Task } from "../../task.ts";
 import type { Config } from "../config-schema.ts";
 import { type DownloadOptions, provideEncoder } from "./download.ts";
 import { type InputColumn, inputOf } from "./inputs.ts";
-import { damaged, type LatestModel } from "./runs.ts";
+import { damaged, type LoadedModel } from "./runs.ts";
 import { type Thread, withThread } from "./thread.ts";
 
 const ROWS_AT_A_TIME = 500;
@@ -14,7 +14,7 @@ const ROWS_AT_A_TIME = 500;
 export function withModel<Result>(
   root: string,
   { endModel: settings }: Config,
-  { saved, classes, file }: LatestModel,
+  { saved, classes, file }: LoadedModel,
   download: DownloadOptions,
   task: Task,
   work: (thread: Thread) => Promise<Result>,

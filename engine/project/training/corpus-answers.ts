@@ -1,20 +1,27 @@
 import type { Row } from "../../corpus/rows.ts";
 import { InputError } from "../../problem.ts";
-import type { Task } from "../../task.ts";
+import { checkpoint, type Task } from "../../task.ts";
 import { quoted } from "../../wording.ts";
 import { type Answer, modelAnswer } from "../answers.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
 import { classifyRows, withModel } from "./classify.ts";
 import { findLearned, requireKinds, requirePairing } from "./learned-columns.ts";
-import { loadLatestModel } from "./runs.ts";
+import { lessonOf } from "./lesson.ts";
+import { provenanceOf, requireSameProvenance } from "./provenance.ts";
+import { loadModel, type RunChoice } from "./runs.ts";
 
-/** Does the work with a function that gives the last end model's answers for rows of the corpus. */
+/**
+ * Does the work with a function that gives an end model's answers for rows of the corpus. Those stand beside the
+ * present labels, so a run that the user hasn't named must have been trained on them.
+ */
 export async function withCorpusModel<Result>(
-  { root, config, dataset }: Snapshot,
+  snapshot: Snapshot,
+  choice: RunChoice,
   task: Task,
   work: (answersFor: (rows: readonly Row[], task: Task) => Promise<Answer[]>) => Promise<Result>,
 ): Promise<Result> {
-  const model = await loadLatestModel(root, config.classes);
+  const { root, config, dataset } = snapshot;
+  const model = await loadModel(root, choice, config.classes);
   requirePairing(model, config, dataset.pairing);
   const columns = findLearned(model.inputs, dataset.schema);
   const missing = columns.find(({ from }) => from === undefined);
@@ -24,6 +31,12 @@ export async function withCorpusModel<Result>(
       { file: model.file },
     );
   requireKinds(columns, dataset.rows, dataset.heads[0].file);
+  if (choice.run === undefined) {
+    requireNoBrokenLf(snapshot);
+    await checkpoint(task, "Checking what the end model was trained on");
+    const present = provenanceOf(lessonOf(snapshot, columns, config.endModel), config);
+    requireSameProvenance(model.run, model.saved.model, model.provenance, present);
+  }
   return withModel(root, config, model, {}, task, (thread) =>
     work(async (rows, asking) => (await classifyRows(thread, rows, columns, asking)).map(modelAnswer)),
   );

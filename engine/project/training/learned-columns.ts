@@ -11,7 +11,7 @@ import { foldName, quoted } from "../../wording.ts";
 import type { Pairing } from "../candidates.ts";
 import type { Config } from "../config-schema.ts";
 import type { InputColumn } from "./inputs.ts";
-import type { LatestModel } from "./runs.ts";
+import type { LoadedModel } from "./runs.ts";
 
 type Rows = RowStore | readonly Row[];
 
@@ -31,7 +31,7 @@ export function findLearned(inputs: InputColumn[], schema: Schema): InputColumn[
 }
 
 export function requirePairing(
-  { inputs, file }: LatestModel,
+  { inputs, file }: LoadedModel,
   { candidates }: Config,
   pairing: Pairing | undefined,
 ): void {

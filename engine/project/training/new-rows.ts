@@ -13,7 +13,7 @@ import { readOptions, withoutCompanions } from "../data-files.ts";
 import { matchPatterns } from "../find-files.ts";
 import type { InputColumn } from "./inputs.ts";
 import { findLearned, LEARNED_FROM, requireKinds, requirePairing, UNNAMED_TEXT } from "./learned-columns.ts";
-import type { LatestModel } from "./runs.ts";
+import type { LoadedModel } from "./runs.ts";
 
 const TEXTS_AT_A_TIME = 500;
 
@@ -28,7 +28,7 @@ export interface NewRows {
 /** A file of rows for a saved model, a part at a time. */
 export async function* readNewRows(
   input: string,
-  { root, config, model, warnings }: { root: string; config: Config; model: LatestModel; warnings: Set<string> },
+  { root, config, model, warnings }: { root: string; config: Config; model: LoadedModel; warnings: Set<string> },
   task: Task,
 ): AsyncGenerator<NewRows> {
   const file = relativePath(root, input);

@@ -9,10 +9,10 @@ import { type OwnColumns, ownCells, ownColumns } from "../own-columns.ts";
 import { classifyRows, withModel } from "./classify.ts";
 import type { DownloadOptions } from "./download.ts";
 import { type NewRows, readNewRows } from "./new-rows.ts";
-import { type LatestModel, loadLatestModel } from "./runs.ts";
+import { type LoadedModel, loadModel, type RunChoice } from "./runs.ts";
 import type { Thread } from "./thread.ts";
 
-export interface PredictOptions extends DownloadOptions {
+export interface PredictOptions extends DownloadOptions, RunChoice {
   input: string;
   out: string;
   /** Add the rows' own columns. */
@@ -22,12 +22,12 @@ export interface PredictOptions extends DownloadOptions {
 /** Needs neither the corpus nor the LFs: only the saved model. It holds one part of the file at a time. */
 export async function predictFile(
   root: string,
-  { input, out, withColumns, mayDownload }: PredictOptions,
+  { input, out, withColumns, mayDownload, run }: PredictOptions,
   task: Task,
 ): Promise<Written> {
   await checkpoint(task, "Loading the end model");
   const { config } = await readConfig(root);
-  const model = await loadLatestModel(root);
+  const model = await loadModel(root, { run });
   const output = new Output(out, root, config, [input, ...model.codeFiles]);
   const warnings = new Set(warnOfOtherClasses(model, config));
   const parts = (): AsyncGenerator<NewRows> => readNewRows(input, { root, config, model, warnings }, task);
@@ -46,7 +46,7 @@ export async function predictFile(
   return { ...written, warnings: [...warnings] };
 }
 
-function warnOfOtherClasses({ classes }: LatestModel, config: Config): string[] {
+function warnOfOtherClasses({ classes }: LoadedModel, config: Config): string[] {
   if (JSON.stringify(classes) === JSON.stringify(config.classes)) return [];
   return [
     `The model has the classes that it was trained for, ${quotedList(classes)}. Train again for the present ones.`,

@@ -15,6 +15,7 @@ import { ensureStateFolder, STATE_FOLDER } from "../state-folder.ts";
 import { withDraft } from "../write-atomically.ts";
 import type { InputColumn } from "./inputs.ts";
 import { UNNAMED_TEXT } from "./learned-columns.ts";
+import { type Provenance, provenanceSchema } from "./provenance.ts";
 import { type RunReport, runReportSchema } from "./run-report.ts";
 
 const RUN_VERSION = 2;
@@ -36,6 +37,7 @@ export interface RunRecord {
   lfs: { name: string; coverage: number; learnedAccuracy: number | null }[];
   /** The files that the LFs were read from or read, relative to the project. */
   codeFiles: string[];
+  provenance: Provenance;
   warnings: string[];
 }
 
@@ -47,7 +49,7 @@ export interface RunSummary extends RunRecord {
 }
 
 const versioned = z.looseObject({ version: z.number() });
-const runFile = z.object({ codeFiles: z.array(z.string()) });
+const runFile = z.object({ codeFiles: z.array(z.string()), provenance: provenanceSchema.optional() });
 const listedFile = z.object({
   finishedAt: z.string(),
   model: z.string(),
@@ -166,11 +168,19 @@ export async function readReport(root: string, number: number): Promise<RunRepor
     : undefined;
 }
 
-export interface LatestModel extends StoredModel {
+export interface LoadedModel extends StoredModel {
+  run: number;
+  /** Runs of releases up to 0.2.0 have none. */
+  provenance?: Provenance;
   /** Its model.json, relative to the project. */
   file: string;
   /** As absolute paths. */
   codeFiles: string[];
+}
+
+export interface RunChoice {
+  /** The number of the run whose model to use, whatever has changed since. By default the latest. */
+  run?: number;
 }
 
 export function hasRun(root: string): boolean {
@@ -178,19 +188,31 @@ export function hasRun(root: string): boolean {
 }
 
 /** With `requiredClasses`, a model trained for other classes is refused. */
-export async function loadLatestModel(root: string, requiredClasses?: string[]): Promise<LatestModel> {
+export async function loadModel(root: string, choice: RunChoice, requiredClasses?: string[]): Promise<LoadedModel> {
   const finished = runNumbers(root, "*/run.json");
   if (finished.length === 0)
     throw new InputError('There is no trained end model yet. Run "LF Lens: Train" or "lflens train" first.');
-  const run = runFolder(Math.max(...finished));
-  const { codeFiles } = await readStored(root, `${run}/run.json`, (saved) => runFile.parse(saved));
+  const latest = Math.max(...finished);
+  const { run: number = latest } = choice;
+  if (!finished.includes(number))
+    throw new InputError(`There is no run ${number}. The latest is run ${latest}.`, { file: RUNS });
+  const run = runFolder(number);
+  const { codeFiles, provenance } = await readStored(root, `${run}/run.json`, (saved) => runFile.parse(saved));
   const file = `${run}/model.json`;
   const { classes, inputs, saved } = await readStored(root, file, (stored) => modelFile.parse(stored));
   if (requiredClasses && JSON.stringify(classes) !== JSON.stringify(requiredClasses))
     throw new InputError(`This model was trained for other classes (${quotedList(classes)}). Train again.`, {
       file: run,
     });
-  return { classes, inputs, saved, file, codeFiles: codeFiles.map((name) => path.resolve(root, name)) };
+  return {
+    classes,
+    inputs,
+    saved,
+    file,
+    provenance,
+    run: number,
+    codeFiles: codeFiles.map((name) => path.resolve(root, name)),
+  };
 }
 
 async function readStored<Value>(root: string, file: string, interpret: (saved: unknown) => Value): Promise<Value> {

@@ -12,6 +12,7 @@ import { type DownloadOptions, provideEncoder } from "./download.ts";
 import { inputColumns } from "./inputs.ts";
 import { requireKinds, withKinds } from "./learned-columns.ts";
 import { lessonOf } from "./lesson.ts";
+import { provenanceOf } from "./provenance.ts";
 import type { RunReport } from "./run-report.ts";
 import { type RunSummary, saveRun } from "./runs.ts";
 import { testRun } from "./test-run.ts";
@@ -78,6 +79,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, task: Tas
         learnedAccuracy: learnedAccuracy?.value ?? null,
       })),
       codeFiles: snapshot.codeFiles.map((file) => relativePath(root, file)),
+      provenance: provenanceOf(lesson, config),
       warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(taught, classes)],
       finishedAt: new Date().toISOString(),
     },

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { InvalidArgumentError, Option } from "commander";
+import { InputError } from "../../../engine/problem.ts";
 import { readConfig } from "../../../engine/project/config.ts";
 import {
   describeFacts,
@@ -8,7 +9,7 @@ import {
   type FactOptions,
   factSources,
 } from "../../../engine/project/export-facts.ts";
-import { projectCommand, snapshotOf, task } from "../in-project.ts";
+import { projectCommand, runOption, snapshotOf, task } from "../in-project.ts";
 import { tell, tellWarnings } from "../terminal.ts";
 
 function parseShare(text: string): number {
@@ -25,8 +26,11 @@ export const factsCommand = projectCommand("facts", "write the related pairs, wi
       .choices(factSources)
       .conflicts("input"),
   )
+  .addOption(runOption("use this run's model, whatever has changed since"))
   .option("--least <probability>", "leave out facts that are less likely", parseShare)
   .action(async (dir: string, { input, out, ...options }: { input?: string; out: string } & FactOptions) => {
+    if (options.run !== undefined && options.from === "votes")
+      throw new InputError("--run names an end model, and --from votes uses none. Leave out one of them.");
     const root = path.resolve(dir);
     const mayDownload = (await readConfig(root)).config.endModel.model === "embedding";
     const written = await (input === undefined

@@ -2,7 +2,7 @@ import path from "node:path";
 import { describeWritten } from "../../../engine/project/describe.ts";
 import { exportLabels, type LabelOptions } from "../../../engine/project/export.ts";
 
-import { type AskOptions, askingCommand, snapshotOf, task } from "../in-project.ts";
+import { type AskOptions, askingCommand, runOption, snapshotOf, task } from "../in-project.ts";
 import { onSpark, type SparkFlags, withSparkFlags } from "../spark.ts";
 import { tell, tellWarnings } from "../terminal.ts";
 
@@ -10,6 +10,7 @@ export const labelCommand = withSparkFlags(askingCommand("label", "write each ro
   .requiredOption("--out <file>", "a .jsonl or .csv file or, with --spark, a folder for Parquet files")
   .option("--with-columns", "add the rows' own columns")
   .option("--fill", "use the trained end model where no LF votes")
+  .addOption(runOption("fill with this run's model, whatever has changed since").implies({ fill: true }))
   .action(async (dir: string, { out, ...options }: { out: string } & LabelOptions & AskOptions & SparkFlags) => {
     const written =
       options.spark === undefined

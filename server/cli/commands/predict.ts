@@ -2,19 +2,20 @@ import path from "node:path";
 import { readConfig } from "../../../engine/project/config.ts";
 import { describeWritten } from "../../../engine/project/describe.ts";
 import { type PredictOptions, predictFile } from "../../../engine/project/training/predict.ts";
-import { projectCommand, task } from "../in-project.ts";
+import { projectCommand, runOption, task } from "../in-project.ts";
 import { tell, tellWarnings } from "../terminal.ts";
 
 export const predictCommand = projectCommand("predict", "classify new rows with the last trained end model")
   .requiredOption("--input <file>", "the rows, in any corpus format")
   .requiredOption("--out <file>", "a .jsonl or .csv file")
   .option("--with-columns", "add the rows' own columns")
-  .action(async (dir: string, { input, out, withColumns }: PredictOptions) => {
+  .addOption(runOption("use this run's model in place of the latest"))
+  .action(async (dir: string, { input, out, withColumns, run }: PredictOptions) => {
     const { config } = await readConfig(path.resolve(dir));
     const mayDownload = config.endModel.model === "embedding";
     const written = await predictFile(
       path.resolve(dir),
-      { input: path.resolve(input), out: path.resolve(out), withColumns, mayDownload },
+      { input: path.resolve(input), out: path.resolve(out), withColumns, mayDownload, run },
       task,
     );
     tellWarnings(written.warnings);
