@@ -18,39 +18,57 @@ export async function askOnDemand(server: Server, project: string, lfs?: string[
       'No LF runs on demand. Name the files of those that are slow or cost money with "onDemand" in lflens.json.',
       {},
     );
-  const open = quotes.filter(({ calls }) => calls > 0);
-  if (open.length === 0) return offer("info", "Every row has been answered already.", {});
-
-  const title = withoutIcons(
-    `Ask ${quotedList(
-      open.map(({ lf }) => lf),
-      3,
-    )}`,
-  );
-  const placeHolder = "Each row is one call, which may cost money. Answers are kept as they arrive";
-  const chosen = await vscode.window.showQuickPick(choicesFor(open), { title, placeHolder });
-  const result = chosen && (await runJob(server, "On demand", AskRequest, { project, lfs, ...chosen.asking }));
-  if (result) showResult(server, result, {});
+  const open = quotes.filter(({ calls, kept }) => calls > 0 || kept);
+  const choose = async (asked: Quote[], choices: Choice[]): Promise<void> => {
+    const names = asked.map(({ lf }) => lf);
+    const placeHolder = asked.some(({ earlier }) => earlier > 0)
+      ? "The code, its files or the rows have changed since the earlier answers. Ask again, or keep them?"
+      : "Each row is one call, which may cost money. Answers are stored as they arrive";
+    const title = withoutIcons(`Ask ${quotedList(names, 3)}`);
+    const chosen = await vscode.window.showQuickPick(choices, { title, placeHolder });
+    const result = chosen && (await runJob(server, "On demand", AskRequest, { project, lfs, ...chosen.asking }));
+    if (result) showResult(server, result, {});
+  };
+  if (open.length > 0) return choose(open, choicesFor(open));
+  const anew = quotes.map(({ answered = 0 }) => answered);
+  return offer("info", "Every row has been answered already.", {
+    "Ask Again…": () => choose(quotes, askingChoices(anew, "rows again", { setsAside: "all" })),
+  });
 }
 
-/** The cheapest comes first, so that a stray Enter costs least. */
-function choicesFor(quotes: Quote[]): (vscode.QuickPickItem & { asking: Asking })[] {
-  const total = (count: (quote: Quote) => number): number => quotes.reduce((sum, quote) => sum + count(quote), 0);
-  const [all, earlier, sample] = [
-    total(({ calls }) => calls),
-    total((each) => each.earlier),
-    total(({ calls }) => Math.min(calls, SAMPLE)),
-  ];
-  const choice = (label: string, calls: number, asking: Asking): vscode.QuickPickItem & { asking: Asking } => ({
-    label,
-    description: counted(calls, "call"),
-    asking,
-  });
-  const kept = `Keep the ${counted(earlier, "earlier answer")}`;
+type Choice = vscode.QuickPickItem & { asking: Asking };
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+
+function choice(label: string, calls: number, asking: Asking, detail?: string): Choice {
+  return { label, description: counted(calls, "call"), detail, asking };
+}
+
+/** A stray Enter takes the first, so that is the fewest calls, and never answers that were given to another version. */
+function choicesFor(quotes: Quote[]): Choice[] {
+  const [open, kept] = [quotes.map(({ calls }) => calls), quotes.map(({ kept = 0 }) => kept)];
+  const earlier = sum(quotes.map((each) => each.earlier));
+  const keep = `Keep the ${counted(earlier, "earlier answer")}`;
+  const caution = "Only if the change can't have altered them. You can undo this";
+  const undo = `Stop counting the ${counted(sum(kept), "kept answer")}`;
+  const withKept = open.map((calls, at) => calls + kept[at]);
   return [
-    earlier > 0 && choice(kept, 0, { keepsEarlier: true, sample: 0 }),
-    sample < all && choice(`A random sample of ${SAMPLE} rows`, sample, { sample: SAMPLE }),
-    earlier > 0 && earlier < all && choice(`${kept}, and ask about the rest`, all - earlier, { keepsEarlier: true }),
-    choice(quotes.length === 1 ? `All ${formatCount(all)} unanswered rows` : "All unanswered rows", all, {}),
+    ...askingChoices(open, "unanswered rows", {}),
+    earlier > 0 && choice(keep, 0, { keepsEarlier: true, sample: 0 }, caution),
+    earlier > 0 &&
+      earlier < sum(open) &&
+      choice(`${keep}, and ask about the rest`, sum(open) - earlier, { keepsEarlier: true }),
+    sum(kept) > 0 && choice(undo, 0, { setsAside: "kept", sample: 0 }, "They can be kept again"),
+    sum(kept) > 0 && choice(`${undo}, and ask again`, sum(withKept), { setsAside: "kept" }),
+  ].filter((each) => each !== false);
+}
+
+/** A sample, where that is fewer calls, and all. `calls` has a count for each LF. */
+function askingChoices(calls: number[], rows: string, asking: Asking): Choice[] {
+  const [all, sample] = [sum(calls), sum(calls.map((count) => Math.min(count, SAMPLE)))];
+  const detail = asking.setsAside && "The present answers stop counting. They can be kept again";
+  return [
+    sample < all && choice(`A random sample of ${SAMPLE} rows`, sample, { ...asking, sample: SAMPLE }, detail),
+    all > 0 && choice(calls.length === 1 ? `All ${formatCount(all)} ${rows}` : `All ${rows}`, all, asking, detail),
   ].filter((each) => each !== false);
 }

@@ -1,7 +1,7 @@
-import fs from "node:fs";
-import { decode } from "../corpus/decode.ts";
+import { isDeepStrictEqual } from "node:util";
 import { Inputs } from "../files.ts";
 import type { LfRun, RunnerContext, RunRequest, RunResult } from "../runners/runner.ts";
+import { isSameText } from "./same-text.ts";
 import { fitFigures, type Loaded, type Snapshot } from "./snapshot.ts";
 import { withGoldVoter } from "./training/gold-voter.ts";
 import { Voters, type VotersRequest } from "./voters.ts";
@@ -26,8 +26,10 @@ interface Present {
 
 interface Kept {
   key: string;
-  /** How often the stored answers of on-demand LFs had changed. */
-  answered: number;
+  /** The voters' at the time. */
+  revision: number;
+  /** Whether its votes are those of a cold run. */
+  isConfirmed: boolean;
   inputs: Inputs;
   run: RunResult;
   /** Its figures from when it was the present version. */
@@ -44,17 +46,21 @@ export class Baseline {
 
   /**
    * Mostly the version was the present one a moment ago, and its votes are kept from then. If not, it runs in a process
-   * of its own, so that it neither delays the present figures nor takes their place as the last good ones.
+   * of its own, so that it neither delays the present figures nor takes their place as the last good ones. It also
+   * runs there, once the present version is confirmed, if it was edited before its own votes were.
    */
   async update(version: Version, present: Present, loaded: Loaded): Promise<void> {
     const key = JSON.stringify([version.name, version.files, version.onDemand]);
-    const answered = present.voters.onDemand.revision;
-    if (this.kept?.key === key && this.kept.answered === answered && !this.kept.inputs.changed()) return;
-    this.kept = undefined;
+    const { revision } = present.voters;
+    if (this.kept?.key !== key || this.kept.revision !== revision || this.kept.inputs.changed()) this.kept = undefined;
+    else if (this.kept.isConfirmed || !present.voters.isConfirmed) return;
     const keep = (voters: Voters, snapshot?: Snapshot): void => {
       const inputs = new Inputs();
       for (const file of voters.inputFiles()) if (!version.unsaved.has(file)) inputs.add(file);
-      if (!voters.changedOnDisk()) this.kept = { key, answered, inputs, snapshot, run: voters.result(loaded) };
+      if (voters.changedOnDisk()) return;
+      const [run, { isConfirmed }] = [voters.result(loaded), voters];
+      if (this.kept && haveSameVotes(this.kept.run, run)) this.kept.isConfirmed = isConfirmed;
+      else this.kept = { key, revision, isConfirmed, inputs, snapshot, run };
     };
     const isPresent =
       String(version.files) === String(present.request.files) &&
@@ -76,6 +82,11 @@ export class Baseline {
       this.running = { key, voters, done };
     }
     await this.running.done;
+  }
+
+  /** Stops a run that only confirms, so that a keystroke has the cores. */
+  giveWay(): void {
+    if (this.kept) this.close();
   }
 
   /** Under this config and gold. */
@@ -100,15 +111,10 @@ export class Baseline {
   }
 }
 
-function isSameText(file: string, ...versions: RunRequest[]): boolean {
-  const [first, second] = versions.map(({ unsaved }) => unsaved.get(file));
-  if (first === second) return true;
-  try {
-    const [a, b] = [first, second].map((text) =>
-      (text ?? decode(fs.readFileSync(file), file)).replaceAll("\r\n", "\n"),
-    );
-    return a === b;
-  } catch {
-    return false;
-  }
+function haveSameVotes(...runs: RunResult[]): boolean {
+  const [first, second] = runs.map(({ lfs, problems }) => [
+    problems,
+    lfs.map(({ name, column, isUnused }) => [name, column, isUnused]),
+  ]);
+  return isDeepStrictEqual(first, second);
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
-import { describeFileError, stampOf } from "../files.ts";
+import { describeFileError, realPathOf, stampOf } from "../files.ts";
+import { LastingWork } from "../lasting-work.ts";
 import { InputError } from "../problem.ts";
 import { languageOf } from "../runners/index.ts";
 import type { LfRun, RunnerContext, RunResult, Span } from "../runners/runner.ts";
@@ -13,7 +14,6 @@ import { findFiles } from "./find-files.ts";
 import { GitHead } from "./git-head.ts";
 import { readGold } from "./gold.ts";
 import { GOLD_FILE } from "./gold-lines.ts";
-import { LastingWork } from "./lasting-work.ts";
 import type { Asked, Asking, Quote } from "./on-demand/on-demand.ts";
 import { Opening } from "./sampling/opening.ts";
 import { isAwaited, Sampler } from "./sampling/sampler.ts";
@@ -93,18 +93,25 @@ export class Project {
     return (this.reading !== undefined && languageOf(file) !== undefined) || (this.last?.voters.mayUse(file) ?? false);
   }
 
-  /** Returns whether anything has changed. Until this finds a change, refreshes don't look at config or data again. */
-  checkDisk(): boolean {
+  /**
+   * Returns whether anything has changed. Until this finds a change, refreshes don't look at config, data or packages
+   * again. Unless it `checksAll`, each call looks at only some of the files of installed packages.
+   */
+  checkDisk(checksAll = false): boolean {
     const isDamaged = this.goodLoad?.loaded.dataset.rows.isDamaged;
     if (isDamaged || (this.diskState !== undefined && this.diskState !== this.readDiskState())) {
       this.mustLoad = true;
       return true;
     }
-    return this.goodLoad?.voters.changedOnDisk() ?? false;
+    return this.goodLoad?.voters.changedOnDisk(checksAll) ?? false;
   }
 
-  /** Runs the LFs that need it, and gives the figures. Throws an InputError for bad config or data. */
+  /**
+   * Runs the LFs that need it, and gives the figures. After an edit in a live project they rest on a guess at what the
+   * edit affects, until `confirm`. Throws an InputError for bad config or data.
+   */
   refresh(task: Task = {}): Promise<Snapshot> {
+    this.goodLoad?.baseline.giveWay();
     const snapshot = this.queue.then(async () => {
       task.signal?.throwIfAborted();
       if (this.mustLoad || !this.current) {
@@ -120,6 +127,19 @@ export class Project {
     });
     this.queue = snapshot.catch(() => {});
     return snapshot;
+  }
+
+  /**
+   * Holds the last refresh to a cold run of the files that have changed. Returns whether that has corrected anything,
+   * which the next refresh gives at once. Cancelling ends only the wait, and a refresh of other code ends the work.
+   */
+  async confirm(task: Task = {}): Promise<boolean> {
+    return (await this.goodLoad?.voters.confirm(task)) ?? false;
+  }
+
+  /** The next `confirm` also reruns the files that use the clock or chance, as a command would. */
+  renewConfirmation(): void {
+    this.goodLoad?.voters.renewConfirmation();
   }
 
   /** The next refresh runs every LF afresh, as when the editor has chosen another interpreter. */
@@ -291,7 +311,7 @@ export class Project {
     if (options.trusted && !isSameData) await this.tryWritingTypes(dataset, config);
 
     const { timeout = TIMEOUTS.usual, python, memory } = config;
-    const runKey = JSON.stringify([timeout, python, memory, this.generation]);
+    const runKey = JSON.stringify([timeout, python, memory, this.generation, realPathOf(root)]);
     const keepsVotes = isSameData && runKey === last.runKey;
     if (!keepsVotes) this.stopWorkers();
     const context = this.contextFor(dataset, { config, locate });

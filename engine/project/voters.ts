@@ -3,10 +3,11 @@ import { RowsInMemory } from "../corpus/store/row-store.ts";
 import { relativePath } from "../files.ts";
 import { describeLocation, type Problem, problem } from "../problem.ts";
 import { type Language, languageOf, languages } from "../runners/index.ts";
-import type { LfRun, Runner, RunnerContext, RunRequest, RunResult, Span } from "../runners/runner.ts";
+import type { Confirmation, LfRun, Runner, RunnerContext, RunRequest, RunResult, Span } from "../runners/runner.ts";
 import type { Task } from "../task.ts";
 import { compareNames, quoted } from "../wording.ts";
 import { OnDemand } from "./on-demand/on-demand.ts";
+import { isSameText } from "./same-text.ts";
 import type { Loaded } from "./snapshot.ts";
 
 export interface VotersRequest extends RunRequest {
@@ -48,12 +49,49 @@ export class Voters {
     );
     this.isRunning = false;
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
-    this.onDemand.refresh();
+    // No edit will follow, and so no idle time.
+    if (!this.context.isLive) await Promise.all(this.confirmations.map((each) => each.confirm(task)));
+    this.onDemand.refresh(() =>
+      this.inputFiles().every((file) => isSameText(file, { unsaved }, { unsaved: new Map() })),
+    );
+  }
+
+  /** Whether the votes are those of a cold run. */
+  get isConfirmed(): boolean {
+    return this.confirmations.every(({ isDone }) => isDone);
+  }
+
+  /** Grows whenever stored answers or installed packages have changed, which bear on every version of the code. */
+  get revision(): number {
+    return this.confirmations.reduce((sum, { installations }) => sum + installations, this.onDemand.revision);
+  }
+
+  /** Holds the last run to a cold one. It says so as soon as any language's result has changed; then run again. */
+  confirm(task: Task): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      const all = this.confirmations.map(async (each) => (await each.confirm(task)) && resolve(true));
+      Promise.all(all).then(() => resolve(false), reject);
+    });
+  }
+
+  renewConfirmation(): void {
+    for (const each of this.confirmations) each.renew();
+  }
+
+  /** The LFs whose code may keep something from one row for the next. */
+  remembering(): string[] {
+    return this.runnersOf(false).flatMap((runner) => runner.remembering?.() ?? []);
   }
 
   /** The LFs in files, on other rows and in workers of their own. */
   async runOn(rows: Row[], request: VotersRequest, loaded: Loaded, task: Task): Promise<LfRun[]> {
-    const others = new Voters({ ...this.context, rows: new RowsInMemory(rows), log: () => {}, explain: () => {} });
+    const others = new Voters({
+      ...this.context,
+      rows: new RowsInMemory(rows),
+      isLive: false,
+      log: () => {},
+      explain: () => {},
+    });
     try {
       await others.run(request, task);
       return others.result(loaded).lfs.filter(({ location }) => location);
@@ -104,12 +142,16 @@ export class Voters {
     return [...new Set([...this.files, ...this.runners.flatMap(({ runner }) => runner.inputFiles())])];
   }
 
-  changedOnDisk(): boolean {
-    return this.runners.some(({ runner }) => runner.changedOnDisk()) || this.onDemand.changedOnDisk();
+  changedOnDisk(checksAll = false): boolean {
+    return this.runners.some(({ runner }) => runner.changedOnDisk(checksAll)) || this.onDemand.changedOnDisk();
   }
 
   close(): void {
     for (const { runner } of this.runners) runner.close();
+  }
+
+  private get confirmations(): Confirmation[] {
+    return this.runners.flatMap(({ runner }) => runner.confirmation ?? []);
   }
 
   private runnersOf(isOnDemand: boolean): Runner[] {

@@ -71,10 +71,33 @@ export interface LfRun {
   listedAt?: { file: string; index: number };
   /** Its file hands an applier a list without it, so it gets figures but doesn't vote. */
   isUnused?: boolean;
-  /** With `onlyDefines`: the same while its code is. */
-  fingerprint?: string;
+  /** With `onlyDefines`. */
+  basis?: Basis;
   /** Of an LF that runs on demand: the rows that it has been asked about, of all that it votes on. */
-  answered?: { rows: number; of: number };
+  answered?: { rows: number; of: number; areSomeKept?: boolean };
+}
+
+/** What an LF's answers may depend on, as far as that is known without asking it. */
+export interface Basis {
+  /** Of its own code and of what that names. */
+  fingerprint: string;
+  /** Of the code that runs while its file loads, which may change anything under any name. */
+  setup: string;
+  /** The files that were read meanwhile. */
+  reads: string[];
+  /** Strings and names in all that code, among which are those of files and of environment variables. */
+  words: string[];
+  /** Digests of the installed packages that its file imports, by name. */
+  packages: Record<string, string>;
+}
+
+/** A file that code is about to read. Its stamp and digest are taken by the process that reads it, just before. */
+export interface FileRead {
+  file: string;
+  /** As of `stampOf`. */
+  stamp?: string;
+  /** As of `digestOfFile`, where answers are paid for. */
+  digest?: string;
 }
 
 /** Whether its votes are those of the present code, on every row. */
@@ -134,7 +157,7 @@ export interface CallOptions {
   /** Whether to find out what the LF matches. */
   traces: boolean;
   seconds: number;
-  onRead?: (file: string) => void;
+  onRead?: (read: FileRead) => void;
 }
 
 /** `badVote` says what the LF returned, and `failure` follows its name. */
@@ -151,8 +174,10 @@ export interface Caller {
 
 /** Turns LF files of one language into votes. Broken code gives problems, never an exception. */
 export interface Runner {
-  /** Calls must not overlap. Rejects only when the task is cancelled. */
+  /** Calls must not overlap. Rejects only when the task is cancelled. After an edit, it may guess what is unaffected. */
   run(request: RunRequest, task: Task): Promise<void>;
+  /** Only runners that guess have it. */
+  readonly confirmation?: Confirmation;
   /** What is known now, also in the middle of a run. */
   result(): RunResult;
   /** What the LF matched in a row on its way to this vote. Nothing where that can't be known, or it is another's LF. */
@@ -161,6 +186,24 @@ export interface Runner {
   caller?(options: CallOptions): Caller;
   /** The files that the votes depend on, as absolute paths. */
   inputFiles(): string[];
-  changedOnDisk(): boolean;
+  /** Unless it `checksAll`, a change among the many files of installed packages may take several calls to find. */
+  changedOnDisk(checksAll?: boolean): boolean;
+  /** The LFs whose code may keep something from one row for the next. */
+  remembering?(): string[];
   close(): void;
+}
+
+/** Holds a runner's guesses to a cold run. */
+export interface Confirmation {
+  /** Whether the result is that of a cold run. */
+  readonly isDone: boolean;
+  /** Grows whenever an installed package has outdated the votes. */
+  readonly installations: number;
+  /**
+   * Makes the result that of a cold run, and says whether it has changed since the last `run`. Cancelling ends only the
+   * wait. A `run` of other code ends the work, and then nothing is confirmed.
+   */
+  confirm(task: Task): Promise<boolean>;
+  /** The next `confirm` works anew, and reruns code that uses the clock or chance. */
+  renew(): void;
 }

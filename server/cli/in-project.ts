@@ -1,10 +1,11 @@
 import path from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { InputError, type Problem } from "../../engine/problem.ts";
+import type { Asking } from "../../engine/project/on-demand/on-demand.ts";
 import { Project } from "../../engine/project/project.ts";
 import { requireAskable, type Snapshot } from "../../engine/project/snapshot.ts";
 import type { Task } from "../../engine/task.ts";
-import { counted, formatCount, quoted } from "../../engine/wording.ts";
+import { counted, didYouMean, formatCount, quoted } from "../../engine/wording.ts";
 import { PrintLimiter } from "../print-limiter.ts";
 import { showProgress, tell } from "./terminal.ts";
 
@@ -17,6 +18,9 @@ export interface AskOptions {
   sample?: number;
   keepAnswers?: boolean;
   askAgain?: boolean;
+  askAllAgain?: boolean;
+  undoKeep?: boolean;
+  lf?: string[];
 }
 
 /** A command that may run the LFs that cost money. It hands its options to `snapshotOf`. */
@@ -30,10 +34,20 @@ export function askingCommand(name: string, description: string): Command {
     )
     .option("--keep-answers", "take the answers of earlier versions of those LFs as their own")
     .addOption(
-      new Option("--ask-again", "ask also about the rows that earlier versions have answered")
+      new Option("--ask-again", "ask also about the rows that earlier versions have answered, even if those were kept")
         .implies({ ask: true })
         .conflicts("keepAnswers"),
-    );
+    )
+    .addOption(new Option("--undo-keep", "stop counting the answers that were kept").conflicts(["keepAnswers", "ask"]))
+    .addOption(
+      new Option("--ask-all-again", "set all answers aside, and ask about every row")
+        .implies({ ask: true })
+        .conflicts("keepAnswers"),
+    )
+    .option("--lf <name>", "do those only for this LF; may be repeated", (name, names: string[] = []) => [
+      ...names,
+      name,
+    ]);
 }
 
 export function countParser(least: number, most: number): (text: string) => number {
@@ -57,6 +71,8 @@ export const task: Task = { report: showProgress, announce: tell };
 
 /** Runs the project's LFs once. */
 export async function snapshotOf(dir: string, options: AskOptions = {}): Promise<Snapshot> {
+  const isAsking = options.ask || options.keepAnswers || options.undoKeep;
+  if (options.lf && !isAsking) throw new InputError("--lf needs a flag such as --ask or --keep-answers.");
   const prints = new PrintLimiter(tell);
   const project = new Project(path.resolve(dir), {
     trusted: true,
@@ -66,7 +82,7 @@ export async function snapshotOf(dir: string, options: AskOptions = {}): Promise
   });
   try {
     const snapshot = await project.refresh(task);
-    if (!options.ask && !options.keepAnswers) return snapshot;
+    if (!isAsking) return snapshot;
     requireAskable(snapshot);
     const failures = await ask(project, options);
     const answered = await project.refresh(task);
@@ -77,17 +93,30 @@ export async function snapshotOf(dir: string, options: AskOptions = {}): Promise
 }
 
 /** The first Ctrl+C waits for the calls that are on their way. */
-async function ask(project: Project, { ask: mayAsk, sample, keepAnswers, askAgain }: AskOptions): Promise<Problem[]> {
-  const asking = { sample: mayAsk ? sample : 0, keepsEarlier: keepAnswers };
-  const quotes = project.quotes();
+async function ask(project: Project, options: AskOptions): Promise<Problem[]> {
+  const { ask: mayAsk, keepAnswers, askAgain, askAllAgain, undoKeep, lf: lfs } = options;
+  const setsAside = askAllAgain ? "all" : askAgain || undoKeep ? "kept" : undefined;
+  const asking: Asking = { lfs, setsAside, sample: mayAsk ? options.sample : 0, keepsEarlier: keepAnswers };
+  const quotes = project.quotes(lfs);
+  const unknown = lfs?.find((name) => !quotes.some(({ lf }) => lf === name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `No LF named ${quoted(unknown)} runs on demand.${didYouMean(
+        unknown,
+        project.quotes().map(({ lf }) => lf),
+      )}`,
+    );
   if (quotes.length === 0) tell('No LF can be asked. Those that run on demand are in the files of "onDemand".');
   const repeated = quotes.find(({ earlier }) => earlier > 0);
-  if (repeated && !keepAnswers && !askAgain)
+  if (repeated && !keepAnswers && !setsAside)
     throw new InputError(
       `${quoted(repeated.lf)} has ${counted(repeated.earlier, "answer")} from before its code, its files or the rows changed. Add --keep-answers to use them, or --ask-again to pay for new ones.`,
     );
-  for (const { lf, calls, earlier } of quotes) {
-    const count = Math.min(asking.sample ?? calls, calls - (keepAnswers ? earlier : 0));
+  for (const { lf, calls, earlier, kept = 0, answered = 0 } of quotes) {
+    if (keepAnswers && earlier > 0)
+      tell(`Keeping ${counted(earlier, "earlier answer")} of ${quoted(lf)}. --undo-keep undoes that.`);
+    const open = calls - (keepAnswers ? earlier : 0) + (setsAside ? { kept, all: answered }[setsAside] : 0);
+    const count = Math.min(asking.sample ?? open, open);
     if (count > 0) tell(`Asking ${quoted(lf)} about ${counted(count, "row")}.`);
   }
   const interruption = new AbortController();
@@ -97,7 +126,7 @@ async function ask(project: Project, { ask: mayAsk, sample, keepAnswers, askAgai
   process.off("SIGINT", interrupt);
   if (interruption.signal.aborted)
     throw new InputError(
-      `Interrupted after ${counted(answered, "answer")}. They are kept, and the next run goes on from there.`,
+      `Interrupted after ${counted(answered, "answer")}. They are kept, and the next run goes on from there${setsAside ? ", with --ask-again" : ""}.`,
     );
   return problems;
 }

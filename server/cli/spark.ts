@@ -20,6 +20,8 @@ export function withSparkFlags(command: Command): Command {
         "fill",
         "ask",
         "keepAnswers",
+        "undoKeep",
+        "lf",
       ]),
     )
     .option("--spark-conf <key=value>", "one of Spark's own settings; may be repeated", addSetting)

@@ -15,6 +15,7 @@ import { train } from "../../engine/project/training/train.ts";
 import type { Progress, Task } from "../../engine/task.ts";
 import { counted } from "../../engine/wording.ts";
 import {
+  type Asking,
   AskRequest,
   CreateProjectRequest,
   DataFilesRequest,
@@ -63,7 +64,7 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
   ): void {
     serve(type, async (root, params, task) => {
       const project = workspace.projectAt(root);
-      const result = await work(await project.settled(task), params, task);
+      const result = await work(await project.settled(task, true), params, task);
       return project.view?.muting ? { ...result, warnings: [MUTED, ...result.warnings] } : result;
     });
   }
@@ -104,7 +105,7 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     requireAskable(await project.settled(task));
     const { answered, problems } = await project.engine.ask(asking, task);
     project.checkDisk();
-    return { summary: `Got ${counted(answered, "new answer")}.`, warnings: problems.map(describeProblem) };
+    return { summary: describeAsking(asking, answered), warnings: problems.map(describeProblem) };
   });
   serve(
     DownloadRequest,
@@ -120,6 +121,13 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     workspace.discoverFrom(path.join(root, lfFile));
     return { summary: `Wrote ${files.join(", ")}.`, warnings: [], file: toUri(path.join(root, lfFile)) };
   });
+}
+
+function describeAsking({ sample, keepsEarlier }: Asking, answered: number): string {
+  if (sample !== 0) return `Got ${counted(answered, "new answer")}.`;
+  return keepsEarlier
+    ? 'The earlier answers count again. To undo that, click "Ask" above the LF.'
+    : "The answers that were kept no longer count. None is deleted.";
 }
 
 function toResult(written: Written): FileResult {

@@ -24,7 +24,9 @@ export function lensesFor(view: View, uri: string, documents: Documents): CodeLe
       const effect = !lfs.every(({ isMuted }) => isMuted) && view.effectOfEdits(lfs.map(({ name }) => name));
       return [
         lens(lfs.length === 1 ? target.lfs[0].figures : describeGroup(lfs), SHOW_ROWS),
-        ...(lfs.some(({ answered, errors }) => answered && (answered.rows < answered.of || errors > 0))
+        ...(lfs.some(
+          ({ answered, errors }) => answered && (answered.rows < answered.of || answered.areSomeKept || errors > 0),
+        )
           ? [lens("Ask…", ASK)]
           : []),
         ...(effect ? [lens(describeEffect(effect), SHOW_EFFECT)] : []),

@@ -20,6 +20,8 @@ export interface Surroundings {
 
 /** An edit after a pause runs at once. Edits that come closer than this, as from a paste or a format, join in one run. */
 const BURST_MS = 20;
+/** A pause in typing of this length starts the cold run that confirms the figures. */
+const IDLE_MS = 1000;
 const POLL_MS = 500;
 /** Polling takes at most about one part in this many of the server's time. */
 const RESTS_PER_WORK = 20;
@@ -45,10 +47,11 @@ export class LiveProject {
   private running?: AbortController;
   /** Whether `snapshot` and `failure` are those of the present text and disk. */
   private isSettled = false;
+  private isClosed = false;
   /** Jobs that wait for the figures to settle. */
   private readonly waiting = new Map<Task, () => void>();
   private scheduledAt = -BURST_MS;
-  private timers: { refresh?: NodeJS.Timeout; poll?: NodeJS.Timeout } = {};
+  private timers: { refresh?: NodeJS.Timeout; poll?: NodeJS.Timeout; idle?: NodeJS.Timeout } = {};
 
   constructor(
     readonly root: string,
@@ -111,28 +114,56 @@ export class LiveProject {
   }
 
   /** Polling needs nothing of the editor, and sees files outside the workspace too. */
-  checkDisk(): void {
+  checkDisk(checksAll = false): void {
     const started = performance.now();
     const hasHeadMoved = this.isSettled && this.surroundings.compareWith === "HEAD" && this.engine.head.hasMoved();
-    if (this.engine.checkDisk() || (hasHeadMoved && !this.failure)) this.schedule();
-    this.pollIn(Math.max(POLL_MS, RESTS_PER_WORK * (performance.now() - started)));
+    if (this.engine.checkDisk(checksAll) || (hasHeadMoved && !this.failure)) this.schedule();
+    this.pollIn(checksAll ? POLL_MS : Math.max(POLL_MS, RESTS_PER_WORK * (performance.now() - started)));
   }
 
-  /** The figures that the user is about to see, with no LF muted. Edits go on meanwhile, and the task gets the progress. */
-  async settled(task: Task): Promise<Snapshot> {
-    this.checkDisk();
-    if (!this.isSettled && !task.signal?.aborted)
+  /**
+   * The figures of a cold run on the editor's text, with no LF muted. Edits go on meanwhile, and the task gets the
+   * progress. `isForResults` also reruns the LFs that use the clock or chance.
+   */
+  async settled(task: Task, isForResults = false): Promise<Snapshot> {
+    this.checkDisk(true);
+    let mustRenew = isForResults;
+    for (;;) {
+      const snapshot = await this.refreshed(task);
+      const { signal } = this.running as AbortController;
+      if (mustRenew) this.engine.renewConfirmation();
+      mustRenew = false;
+      await this.confirm(task);
+      if (!signal.aborted) return snapshot;
+    }
+  }
+
+  private async refreshed(task: Task): Promise<Snapshot> {
+    while (!this.isSettled && !this.isClosed && !task.signal?.aborted)
       await new Promise<void>((resolve) => {
         this.waiting.set(task, resolve);
         task.signal?.addEventListener("abort", () => resolve());
       });
     this.waiting.delete(task);
     task.signal?.throwIfAborted();
-    if (this.isSettled && this.view && !this.failure) return this.view.whole;
+    if (!this.isClosed && this.view && !this.failure) return this.view.whole;
     throw this.failure ?? new InputError("The project was closed.");
   }
 
+  /** Nothing is published unless the cold run differs, so nothing flickers. */
+  private async confirm(task: Task): Promise<void> {
+    if ((await this.engine.confirm(task)) && this.isSettled && !this.isClosed) this.schedule();
+  }
+
+  private async confirmWhenIdle(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    await this.confirm({}).catch((error: unknown) =>
+      this.surroundings.log(`${this.root}: ${toFailure(error).message}`),
+    );
+    if (!signal.aborted) await this.followBaseline(snapshot, signal);
+  }
+
   close(): void {
+    this.isClosed = true;
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
     this.running?.abort();
     this.engine.close();
@@ -150,6 +181,7 @@ export class LiveProject {
     this.isSettled = false;
     this.running?.abort();
     clearTimeout(this.timers.refresh);
+    clearTimeout(this.timers.idle);
     const now = performance.now();
     this.timers.refresh = setTimeout(() => void this.refresh(), now - this.scheduledAt < BURST_MS ? BURST_MS : 0);
     this.scheduledAt = now;
@@ -184,18 +216,20 @@ export class LiveProject {
       const summary = `${counted(dataset.corpusSize, "row")}, ${counted(lfs.length, "LF")}, ${Math.round(performance.now() - started)} ms`;
       if (dataset !== this.loggedDataset) this.surroundings.log(`${this.root}: ${summary}`);
       this.loggedDataset = dataset;
-      void this.publishWithBaseline(outcome, signal);
+      void this.followBaseline(outcome, signal, () => this.publish(outcome, undefined));
+      this.timers.idle = setTimeout(() => void this.confirmWhenIdle(outcome, signal), IDLE_MS);
     }
     for (const wake of this.waiting.values()) wake();
   }
 
-  /** The figures show at once, and again if the version to compare them with takes longer. */
-  private async publishWithBaseline(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+  /** Shows the figures again if the version to compare them with takes a while, or has changed. `show` needn't wait. */
+  private async followBaseline(snapshot: Snapshot, signal: AbortSignal, show?: () => void): Promise<void> {
+    const before = show ? undefined : this.engine.baseline();
     const updated = this.engine
       .updateBaseline(snapshot, this.surroundings.compareWith, signal)
       .then(() => undefined, messageOf);
-    const used = this.engine.baseline();
-    this.publish(snapshot, undefined);
+    const used = show ? this.engine.baseline() : before;
+    show?.();
     const noBaseline = await updated;
     if (signal.aborted || (noBaseline === this.noBaseline && used === this.engine.baseline())) return;
     this.noBaseline = noBaseline;

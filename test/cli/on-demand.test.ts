@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver-protocol";
 import { CLI } from "../../scripts/paths.ts";
@@ -93,6 +92,17 @@ describe.each(ASKERS)("in $name", (asker) => {
     expect(service.asked).toHaveLength(ROWS);
   });
 
+  test("answers are filed under the prompt that they were given for, if it changes in the instant of a call", async () => {
+    const service = await startService({
+      refuse: (_, count) => void (count === 1 && writeFiles(root, { "prompt.txt": "Other? " })),
+    });
+    const files = askingProject(asker, service, 4, { concurrency: 1 });
+    const root = makeFolder({ ...files, [asker.file]: asker.readingInCall(files[asker.file]) });
+    expect((await lfOf(root, "--ask")).answered).toBe(3);
+    writeFiles(root, { "prompt.txt": "Is it spam? " });
+    expect((await lfOf(root)).answered).toBe(1);
+  });
+
   test("the same LF outside onDemand can't reach the service", async () => {
     const service = await startService();
     const { status } = await lflens(project(service, { onDemand: undefined, lfs: asker.file }), "stats", "--ask");
@@ -144,19 +154,6 @@ test("a new column loses no answer for good", async () => {
   expect([(await lfOf(root)).answered, (await lfOf(root, "--keep-answers")).answered, service.asked.length]).toEqual([
     0, 4, 4,
   ]);
-});
-
-test("answers are filed under the prompt that they were given for, if it changes in mid-run", async () => {
-  const service = await startService({
-    async refuse(_, count) {
-      // A file is hashed a moment after the LF has read it.
-      if (count === 3) await setTimeout(1000).then(() => writeFiles(root, { "prompt.txt": "Other? " }));
-    },
-  });
-  const root = changed(service, "body: prompt", 'body: fs.readFileSync("prompt.txt", "utf8")');
-  expect((await lfOf(root, "--ask")).answered).toBe(1);
-  writeFiles(root, { "prompt.txt": "Is it spam? " });
-  expect((await lfOf(root)).answered).toBe(3);
 });
 
 test("nothing is sent by a file's top level, nor while another LF is broken", async () => {

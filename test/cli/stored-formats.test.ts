@@ -38,6 +38,6 @@ test("answers of version 1 vote without being asked again", async () => {
   const root = makeFolder();
   fs.cpSync(new URL("../fixtures/stored-v2/answers", import.meta.url), root, { recursive: true });
   fs.renameSync(path.join(root, "state"), path.join(root, ".lflens"));
-  const { lfs } = await lflensJson(root, "stats", "--keep-answers");
+  const { lfs } = await lflensJson(root, "stats");
   expect(lfs).toMatchObject([{ name: "asked", answered: 3, votes: 2, polarity: ["SPAM"] }]);
 });

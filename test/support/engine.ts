@@ -16,6 +16,12 @@ export function openProject(files, { trusted = true } = {}) {
   return { root, project, printed: () => printed };
 }
 
+/** The figures that an editor ends up with, once it is idle. */
+export async function confirmed(project) {
+  const guessed = await project.refresh();
+  return (await project.confirm()) ? project.refresh() : guessed;
+}
+
 export const snapshotOf = (files) => openProject(files).project.refresh();
 
 /** Each LF's votes as a string with a character for each row: a class index, or "-". */

@@ -45,7 +45,7 @@ class SmallParts extends RowsInMemory {
 }
 
 /** `run` takes the editor's text, if any. `children` are the workers that have been started. */
-export function openRunner(language, root, { count = 12, perPart = 2, digest, limits, ...settings } = {}) {
+export function openRunner(language, root, { count = 12, perPart = 2, digest, limits, others = [], ...settings } = {}) {
   const [rows, file, children] = [new SmallParts(count, perPart, digest), path.join(root, language.file), []];
   const context = {
     ...{
@@ -86,7 +86,7 @@ export function openRunner(language, root, { count = 12, perPart = 2, digest, li
       task.report?.(message);
     };
     const unsaved = new Map(text === undefined ? [] : [[file, language.head + text]]);
-    await runner.run({ files: [file], unsaved }, { ...task, report });
+    await runner.run({ files: [...others.map((name) => path.join(root, name)), file], unsaved }, { ...task, report });
     const { lfs, problems } = runner.result();
     return {
       lfs,

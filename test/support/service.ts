@@ -11,7 +11,7 @@ export async function startService({ delay = 0, refuse = () => undefined } = {})
   let atOnce = 0;
   const server = http.createServer(async (request, response) => {
     const asked = (await text(request)).split("? ").at(-1);
-    const refusal = await refuse(asked, service.asked.push(asked));
+    const refusal = refuse(asked, service.asked.push(asked));
     service.mostAtOnce = Math.max(service.mostAtOnce, ++atOnce);
     await setTimeout(delay);
     atOnce--;
@@ -26,6 +26,11 @@ export const ASKERS = [
   {
     name: "TypeScript",
     file: "paid/model.ts",
+    /** Only the call shows which file it reads. */
+    readingInCall: (source) =>
+      source
+        .replace(/const prompt.*/, "")
+        .replace("prompt +", 'fs.readFileSync(["prompt", "txt"].join("."), "utf8") +'),
     source: (url) => `${IMPORT}import fs from "node:fs";
 const prompt = fs.readFileSync("prompt.txt", "utf8");
 export const model = lf(async (row) => {
@@ -38,6 +43,8 @@ export const model = lf(async (row) => {
   {
     name: "Python",
     file: "paid/model.py",
+    readingInCall: (source) =>
+      source.replace(/PROMPT =.*/, "").replace("PROMPT +", 'open(".".join(["prompt", "txt"])).read() +'),
     source: (url) => `from urllib.request import ProxyHandler, build_opener
 from snorkel.labeling import labeling_function
 PROMPT = open("prompt.txt").read()

@@ -3,7 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { comments, IMPORT, LFS, ROWS } from "../support/comments.ts";
-import { openProject, votesOf } from "../support/engine.ts";
+import { confirmed, openProject, votesOf } from "../support/engine.ts";
 import { writeFiles } from "../support/folders.ts";
 
 /** `type` gives the figures after an edit, and `ran` names the LFs that the last edit ran. */
@@ -77,6 +77,13 @@ const SLOTS = [
     "export const marked = lf((row) => (seen.has(row.id) ? 1 : null));",
     "\n\nexport const marked = lf((row) =>\n row.text.split(' ')[1].length % 2);",
   ],
+  // Changes under another name, which no fingerprint follows.
+  ['"buy"', '"song"', '"hugs"'].map((word) => `function h() {}\nconst o = Object.assign(h, { w: ${word} });`),
+  ["const m = Math; m.bonus = 2;", "const m = Math; const set = Reflect.set(m, 'bonus', 4);", ""],
+  [
+    "export const aliased = lf((row) => (has(row, h.w) || row.stars === Math.bonus ? 1 : null));",
+    "export const aliased = lf((row) => (has(row, h.w) ? 0 : null));",
+  ],
   ['export const made = await make("free");', 'export const made = await make("song");', ""],
   [
     "export const has = (row, word) => row.text.includes(word);",
@@ -84,15 +91,23 @@ const SLOTS = [
   ],
 ];
 
+const ALIASING = [...SLOTS.keys()].filter((slot) => /Object.assign|= Math;/.test(SLOTS[slot][0]));
+
 function filesOf(choices) {
   const parts = SLOTS.map((versions, slot) => versions[choices[slot] % versions.length]);
   const head = `${IMPORT}import { has } from "../has";\nconst make = async (word) => { await null; return lf((row) => (has(row, word) ? 1 : null)); };`;
-  return { "lfs/rules.ts": [head, ...parts.slice(0, -1)].join("\n"), "has.ts": parts.at(-1) };
+  return {
+    "lfs/rules.ts": [head, ...parts.slice(0, -1)].join("\n"),
+    "has.ts": parts.at(-1),
+    "lfs/z.ts": `${IMPORT}export const far = lf((row) => (row.stars === Math.bonus ? 0 : null));`,
+  };
 }
 
 test("any series of edits gives the same figures as a cold run", async () => {
   const figuresOf = ({ lfs, problems }) => ({ problems, lfs: lfs.map(({ secondsPerRow, ...lf }) => lf) });
-  const edits = fc.array(fc.record({ slot: fc.nat(SLOTS.length - 1), isBrokenFirst: fc.boolean() }), {
+  const slot = fc.oneof(fc.nat(SLOTS.length - 1), fc.constantFrom(...ALIASING));
+  let corrections = 0;
+  const edits = fc.array(fc.record({ slot, isBrokenFirst: fc.boolean() }), {
     minLength: 5,
     maxLength: 5,
   });
@@ -103,12 +118,14 @@ test("any series of edits gives the same figures as a cold run", async () => {
       async (start, series) => {
         const choices = [...start];
         const editor = openEditor(comments(filesOf(choices)));
-        let warm = await editor.project.refresh();
+        await editor.project.refresh();
         for (const { slot, isBrokenFirst } of series) {
           choices[slot]++;
           const files = filesOf(choices);
           if (isBrokenFirst) await editor.type(`${files["lfs/rules.ts"]} (`);
-          for (const [name, text] of Object.entries(files)) warm = await editor.type(text, name);
+          for (const [name, text] of Object.entries(files)) await editor.type(text, name);
+          if (await editor.project.confirm()) corrections++;
+          const warm = await editor.project.refresh();
           const cold = openProject(comments(files)).project;
           expect(figuresOf(warm)).toEqual(figuresOf(await cold.refresh()));
           cold.close();
@@ -116,8 +133,29 @@ test("any series of edits gives the same figures as a cold run", async () => {
         editor.project.close();
       },
     ),
-    { seed: 1, numRuns: 8, endOnFailure: true },
+    { seed: 1, numRuns: 6, endOnFailure: true },
   );
+  // Or the series would show nothing of confirming.
+  expect(corrections).toBeGreaterThan(3);
+});
+
+test("confirming runs only the files that have changed, and gives way to the next edit", async () => {
+  const aliasing = (word) => `${IMPORT}function h() {}\nconst o = Object.assign(h, { w: "${word}" });
+    export const reader = lf((row) => (row.text.includes(h.w) ? 1 : null));`;
+  const editor = openEditor(comments({ "lfs/a.ts": aliasing("buy") }));
+  const ran = [];
+  const confirm = () => editor.project.confirm({ report: ({ message }) => ran.push(message) });
+  await editor.project.refresh();
+  expect([await confirm(), ran]).toEqual([false, []]);
+
+  await editor.type(aliasing("song"), "lfs/a.ts");
+  const overtaken = confirm();
+  await editor.type(aliasing("hugs"), "lfs/a.ts");
+  expect([await overtaken, votesOf(await confirmed(editor.project)).reader]).toEqual([false, "---1-"]);
+
+  await editor.type(`${aliasing("hugs")}\nconst unused = 1;`, "lfs/a.ts");
+  expect(await confirm()).toBe(false);
+  expect(new Set(ran.filter((message) => message.startsWith("Running")))).toEqual(new Set(["Running reader"]));
 });
 
 test("broken code keeps its last figures, marked stale, on the lines that they have moved to", async () => {

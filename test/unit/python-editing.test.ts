@@ -1,7 +1,7 @@
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openProject, votesOf } from "../support/engine.ts";
+import { confirmed, openProject, votesOf } from "../support/engine.ts";
 import { writeFiles } from "../support/folders.ts";
 import { dedent, faultsOf, HEAD, python } from "../support/python.ts";
 
@@ -112,13 +112,20 @@ const SLOTS = [
     "@labeling_function()\ndef marked(x): return 1 if x.id in seen else -1",
     "\n\n@labeling_function()\ndef marked(x):\n  return len(\n    x.text.split()[1]) % 2",
   ],
+  // Changes under another name, to an object that can't be compared and to a module.
+  ["buy", "song", "hugs"].map((word) => `box = argparse.Namespace()\nsame = box\nsame.word = "${word}"`),
+  ["alias = string\nalias.bonus = 2", "alias = string\nalias.bonus = 4", ""],
+  ['LabelingFunction("aliased", lambda x: int(has(x, box.word) or x.stars == getattr(string, "bonus", 0)))'],
   ["", 'PandasLFApplier([high, marked])\nlimit = 0\nLabelingFunction("late", lambda x: limit)'],
   ["def has(x, word): return word in x.text", "def has(x, word): return x.text.startswith(word)"],
 ];
 
+const ALIASING = [...SLOTS.keys()].filter((slot) => /same =|alias =/.test(SLOTS[slot][0]));
+
 function textsOf(choices) {
   const parts = SLOTS.map((versions, slot) => versions[choices[slot] % versions.length]);
-  const head = "import fractions, os, string\nfrom snorkel.preprocess import preprocessor\nfrom helper import has";
+  const head =
+    "import argparse, fractions, os, string\nfrom snorkel.preprocess import preprocessor\nfrom helper import has";
   return [[head, ...parts.slice(0, -1)].join("\n"), parts.at(-1)];
 }
 
@@ -128,10 +135,16 @@ test("any series of edits gives the same figures as a cold run", async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.array(fc.nat(5), { minLength: SLOTS.length, maxLength: SLOTS.length }),
-      fc.array(fc.record({ slot: fc.nat(SLOTS.length - 1), isBrokenFirst: fc.boolean() }), {
-        minLength: 5,
-        maxLength: 5,
-      }),
+      fc.array(
+        fc.record({
+          slot: fc.oneof(fc.nat(SLOTS.length - 1), fc.constantFrom(...ALIASING)),
+          isBrokenFirst: fc.boolean(),
+        }),
+        {
+          minLength: 5,
+          maxLength: 5,
+        },
+      ),
       async (start, series) => {
         const choices = [...start];
         const editor = openEditor(filesOf(textsOf(choices)));
@@ -141,7 +154,8 @@ test("any series of edits gives the same figures as a cold run", async () => {
           const [rules, helper] = textsOf(choices);
           if (isBrokenFirst) await editor.type(`${rules} (`);
           await editor.type(helper, "helper.py");
-          const warm = await editor.type(rules);
+          await editor.type(rules);
+          const warm = await confirmed(editor.project);
           const cold = openProject(filesOf([rules, helper])).project;
           expect(figuresOf(warm)).toEqual(figuresOf(await cold.refresh()));
           expect(warm.listed.length).toBeGreaterThan(2);
@@ -150,6 +164,6 @@ test("any series of edits gives the same figures as a cold run", async () => {
         editor.project.close();
       },
     ),
-    { seed: 1, numRuns: 5, endOnFailure: true },
+    { seed: 1, numRuns: 4, endOnFailure: true },
   );
 });

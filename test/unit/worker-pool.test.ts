@@ -18,6 +18,8 @@ describe.each([
     counter: TYPESCRIPT.lf("counter", "count()"),
     repeated: `const first = new Map();
       const firstLike = (x) => first.get(x.n % 4) ?? first.set(x.n % 4, x.id).get(x.n % 4);\n${TYPESCRIPT.lf("repeated", "Number(firstLike(x) !== x.id)")}`,
+    aliased: `const state = { first: {} };
+      const firstLike = (x) => { const { first } = state; first[x.n % 4] ??= x.id; return first[x.n % 4]; };\n${TYPESCRIPT.lf("repeated", "Number(firstLike(x) !== x.id)")}`,
     throwing: "x.n % 5 === 4 ? x.no.such : 0",
     model: "const model = Buffer.alloc(200 * 2 ** 20, 1);\n",
   },
@@ -39,16 +41,21 @@ def counter(x):
     repeated: `first = {}
 def first_like(x):
     return first.setdefault(x.n % 4, x.id)\n${PYTHON.lf("repeated", "int(first_like(x) != x.id)")}`,
+    aliased: `first = {}
+remember = first.setdefault\n${PYTHON.lf("repeated", "int(remember(x.n % 4, x.id) != x.id)")}`,
     throwing: "x.no if x.n % 5 == 4 else 0",
     model: "model = bytearray([1]) * (200 * 2 ** 20)\n",
   },
 ])("$name", (language) => {
-  const { file, head, lf, helpers, counter, repeated, throwing, model, compiler } = language;
+  const { file, head, lf, helpers, counter, repeated, aliased, throwing, model, compiler } = language;
   const parity = lf("parity", "x.n % 2");
   const project = (source) => makeFolder({ [file]: head + helpers + source });
 
-  test("an LF that remembers earlier rows meets them all, in order", async () => {
-    const { votes, problems } = await runOnce(language, project(repeated), { perPart: 1, limits: { workers: 3 } });
+  test.each([
+    ["by name", repeated],
+    ["under another name", aliased],
+  ])("an LF that remembers earlier rows %s meets them all, in order", async (_, source) => {
+    const { votes, problems } = await runOnce(language, project(source), { perPart: 1, limits: { workers: 3 } });
     expect([votes, problems]).toEqual([{ repeated: "000011111111" }, []]);
   });
 
@@ -164,4 +171,29 @@ ${["first", "second"].map((name) => PYTHON.lf(name, `x.half % 2 + 0 * len("${nam
   await run();
   expect((await run(source.replace("% 2", "% 1"))).votes).toEqual({ first: "000000000000", second: "001100110011" });
   await expect.poll(() => printed).toBe("h".repeat(12));
+});
+
+test("only LFs that can keep something for the next row are taken to", async () => {
+  const bodies = {
+    counts: "let n = 0; x.text.split(' ').forEach(() => n++); return n % 2;",
+    sorts: "const words = x.text.split(' '); words.sort(); words.push(LIMITS.most); return 0;",
+    builds: "return new Box(x.n % 2).n + Kind.Ham + Number(fs.existsSync('none'));",
+    _direct: "return Number(!seen.add(x.id));",
+    _renamed: "const same = seen; return Number(!same.add(x.id));",
+    _handed: "return note(seen, x.id);",
+    _assigned: "return Object.assign(LIMITS, { last: x.id }) && 0;",
+    _closed: "return next();",
+  };
+  const shared = `const seen = new Set(), LIMITS = { most: 2 };
+    enum Kind { Ham }
+    class Box { constructor(n) { this.n = n; } }
+    const note = (set, id) => Number(!set.add(id));
+    const next = (() => { let calls = 0; return () => Number(++calls < 0); })();\n`;
+  const lfs = Object.entries(bodies).map(([name, body]) => TYPESCRIPT.lf(name, `{ ${body} }`));
+  const { runner, run } = openRunner(
+    TYPESCRIPT,
+    makeFolder({ [TYPESCRIPT.file]: TYPESCRIPT.head + shared + lfs.join("") }),
+  );
+  expect((await run()).problems).toEqual([]);
+  expect(runner.remembering()).toEqual(Object.keys(bodies).filter((name) => name.startsWith("_")));
 });

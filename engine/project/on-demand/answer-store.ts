@@ -1,166 +1,210 @@
-// The answers of LFs that run on demand. Each round of asking has a file, which gets a line as each answer arrives.
-import { createHash, randomUUID } from "node:crypto";
+// The answers of LFs that run on demand. Files are only ever added, so nothing that was paid for is lost.
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
-import * as z from "zod";
-import { describeFileError, Inputs, relativePath, stampOf } from "../../files.ts";
+import { describeFileError, Inputs, stampOf } from "../../files.ts";
 import { InputError } from "../../problem.ts";
-import { ensureStateFolder, STATE_FOLDER } from "../state-folder.ts";
-
-const ANSWERS_VERSION = 1;
-const ANSWERS = `${STATE_FOLDER}/answers`;
-
-/** A class's name, null to abstain, or what was returned in place of a vote. */
-export type StoredAnswer = string | null | { bad: string };
-
-const headSchema = z.object({ version: z.number(), lf: z.string(), code: z.string() });
-const lineSchema = z.union([
-  z.object({ row: z.string(), vote: z.union([z.string(), z.null(), z.object({ bad: z.string() })]) }),
-  z.object({ read: z.string(), digest: z.string() }),
-]);
-
-interface Round extends z.infer<typeof headSchema> {
-  /** The digests of the project's files that the LF read, such as a prompt. */
-  reads: Map<string, string>;
-  answers: Map<string, StoredAnswer>;
-}
+import type { FileRead } from "../../runners/runner.ts";
+import { ensureStateFolder } from "../state-folder.ts";
+import { type Conditions, ReadFiles, UNKNOWN } from "./conditions.ts";
+import { ANSWERS, ANSWERS_VERSION, type Head, type Line, type Round, readRound, type StoredAnswer } from "./rounds.ts";
 
 export interface Answers {
   /** By the row's key, from the present code and files. */
   current: Map<string, StoredAnswer>;
+  /** The keys of those that were kept from earlier versions, and not asked. */
+  kept: Set<string>;
   /** From other versions of the LF of this name, and from this code under another name. */
   earlier: Map<string, StoredAnswer>;
-  /** The files that any of them read. */
+  /** The names of the files that any of them read. */
   reads: string[];
 }
 
+export interface RoundWriter {
+  answer(row: string, vote: StoredAnswer): void;
+  read(read: FileRead): void;
+}
+
 export class AnswerStore {
-  private rounds = new Map<string, { stamp: string; round?: Round }>();
-  private readonly digests = new Map<string, { stamp: string; digest: string }>();
+  private readonly folder: string;
+  private readonly files: ReadFiles;
+  private known = new Map<string, { stamp: string; round?: Round }>();
+  /** By their files' names, oldest first. */
+  private rounds: [string, Round][] = [];
   private inputs = new Inputs();
 
-  constructor(private readonly root: string) {}
+  constructor(private readonly root: string) {
+    this.folder = path.join(root, ANSWERS);
+    this.files = new ReadFiles(root);
+  }
 
   /** Reads what has changed on disk. */
   refresh(): void {
-    const folder = path.join(this.root, ANSWERS);
-    this.inputs = new Inputs();
-    this.inputs.add(folder);
-    const files = globSync("*.jsonl", { cwd: folder }).sort();
-    this.rounds = new Map(
-      files.map((name) => {
-        const file = path.join(folder, name);
-        const [stamp, known] = [stampOf(file), this.rounds.get(name)];
+    [this.inputs, this.files.inputs] = [new Inputs(), new Inputs()];
+    this.inputs.add(this.folder);
+    const names = globSync("*.jsonl", { cwd: this.folder }).sort();
+    this.known = new Map(
+      names.map((name) => {
+        const file = path.join(this.folder, name);
+        const [stamp, known] = [stampOf(file), this.known.get(name)];
         this.inputs.add(file, stamp);
         return [name, known?.stamp === stamp ? known : { stamp, round: readRound(file) }];
       }),
     );
+    this.rounds = [...this.known].flatMap(([name, { round }]) => (round ? [[name, round]] : []));
   }
 
   changedOnDisk(): boolean {
-    return this.inputs.changed();
+    return this.inputs.changed() || this.files.inputs.changed();
   }
 
-  /** Later rounds win. One factory can give LFs the same code, so the name must match too. */
-  answersOf(lf: string, code: string): Answers {
-    const found: Answers = { current: new Map(), earlier: new Map(), reads: [] };
-    for (const { round } of this.rounds.values()) {
-      if (!round || (round.code !== code && round.lf !== lf)) continue;
-      const isCurrent =
-        round.code === code &&
-        round.lf === lf &&
-        [...round.reads].every(([file, digest]) => this.digestOf(file) === digest);
-      for (const [row, answer] of round.answers) found[isCurrent ? "current" : "earlier"].set(row, answer);
+  /** Later rounds win. */
+  answersOf(conditions: Conditions): Answers {
+    const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [] };
+    const current = new Set(this.currentRounds(conditions).map(([, round]) => round));
+    for (const [, round] of this.rounds) {
+      if (round.code !== conditions.code && round.lf !== conditions.lf) continue;
       found.reads.push(...round.reads.keys());
+      for (const [row, answer] of round.answers) {
+        found[current.has(round) ? "current" : "earlier"].set(row, answer);
+        if (current.has(round)) found.kept[round.kept ? "add" : "delete"](row);
+      }
     }
     return found;
   }
 
+  needsMigrating(conditions: Conditions): boolean {
+    return this.unmigrated(conditions).length > 0;
+  }
+
+  /** Answers of version 1 know only their LF's fingerprint. This holds them to the rest of its conditions as they are now. */
+  migrate(conditions: Conditions): void {
+    const old = this.unmigrated(conditions);
+    const head = headOf(conditions, { migrates: old.map(([name]) => name) });
+    const reads = this.readsNow(
+      conditions,
+      old.flatMap(([, round]) => [...round.reads.keys()]),
+    );
+    try {
+      this.append(this.newFile(), [head, ...linesOf(reads)]);
+    } catch {
+      // A read-only project still has its answers.
+    }
+  }
+
   /** Nothing is asked where its answer couldn't be kept. */
   async requireWritable(): Promise<void> {
-    const folder = path.join(this.root, ANSWERS);
     try {
       await ensureStateFolder(this.root);
-      await fs.promises.mkdir(folder, { recursive: true });
-      await fs.promises.access(folder, fs.constants.W_OK);
+      await fs.promises.mkdir(this.folder, { recursive: true });
+      await fs.promises.access(this.folder, fs.constants.W_OK);
     } catch (error) {
       throw unsaved(error);
     }
   }
 
+  /** Makes earlier answers count for the present version, for as long as the files that they read stay as they are now. */
+  keep(conditions: Conditions, answers: [row: string, vote: StoredAnswer][]): void {
+    if (answers.length === 0) return;
+    const reads = linesOf(this.readsNow(conditions, this.answersOf(conditions).reads));
+    const lines = answers.map(([row, vote]) => ({ row, vote }));
+    this.append(this.newFile(), [headOf(conditions, { kept: true }), ...reads, ...lines]);
+  }
+
+  /** Makes answers that count into earlier ones, whose rows are open again. */
+  setAside(conditions: Conditions, which: "kept" | "all"): void {
+    const rounds = this.currentRounds(conditions).filter(([, { kept }]) => kept || which === "all");
+    if (rounds.length > 0)
+      this.append(this.newFile(), [headOf(conditions, { setsAside: rounds.map(([name]) => name) })]);
+  }
+
   /** Its file is made with the first answer. When a file that the LF reads has changed, a new one begins. */
-  newRound(lf: string, code: string): RoundWriter {
-    const reads = new Map<string, string>();
+  newRound(conditions: Conditions): RoundWriter {
+    const reads = this.readsNow(conditions, []);
+    const sinceLastAnswer = new Set<string>();
+    let written = new Map<string, string>();
     let file: string | undefined;
-    let unwritten: string[] = [];
     return {
-      read: (absolute) => {
-        const name = relativePath(this.root, path.resolve(this.root, absolute));
-        // Keys live in hidden files and outside the project, and a new key changes no answer.
-        if (/(^|\/)\./.test(name) || path.isAbsolute(name)) return;
-        const digest = this.digestOf(name);
-        if (!reads.has(name)) unwritten.push(name);
-        else if (reads.get(name) !== digest) file = undefined;
-        reads.set(name, digest);
+      read: (read) => {
+        const name = this.files.nameOf(read.file);
+        if (name === undefined) return;
+        const digest = this.files.digestOfRead(name, read);
+        // Which of two versions the answer is for can't be told.
+        reads.set(name, sinceLastAnswer.has(name) && reads.get(name) !== digest ? UNKNOWN : digest);
+        sinceLastAnswer.add(name);
       },
       answer: (row, vote) => {
-        const head = file ? [] : [{ version: ANSWERS_VERSION, lf, code }];
-        const noted = (file ? unwritten : [...reads.keys()]).map((read) => ({ read, digest: reads.get(read) }));
-        file ??= path.join(this.root, ANSWERS, `${new Date().toISOString().replace(/\D/g, "")}-${randomUUID()}.jsonl`);
-        unwritten = [];
-        try {
-          fs.appendFileSync(
-            file,
-            [...head, ...noted, { row, vote }].map((line) => `${JSON.stringify(line)}\n`).join(""),
-          );
-        } catch (error) {
-          throw unsaved(error);
-        }
+        if ([...written].some(([name, digest]) => reads.get(name) !== digest)) [file, written] = [undefined, new Map()];
+        const head = file ? [] : [headOf(conditions)];
+        file ??= this.newFile();
+        this.append(file, [...head, ...linesOf([...reads].filter(([name]) => !written.has(name))), { row, vote }]);
+        written = new Map(reads);
+        sinceLastAnswer.clear();
       },
     };
   }
 
-  private digestOf(name: string): string {
-    const file = path.join(this.root, name);
-    const stamp = stampOf(file);
-    this.inputs.add(file, stamp);
-    let known = this.digests.get(name);
-    if (known?.stamp !== stamp) {
-      const isFile = fs.statSync(file, { throwIfNoEntry: false })?.isFile();
-      known = { stamp, digest: isFile ? createHash("sha1").update(fs.readFileSync(file)).digest("base64") : "" };
-      this.digests.set(name, known);
+  private unmigrated(conditions: Conditions): [string, Round][] {
+    const done = new Set(this.rounds.flatMap(([, { migrates = [] }]) => migrates));
+    return this.rounds.filter(([name, round]) => round.version === 1 && isOf(round, conditions) && !done.has(name));
+  }
+
+  private currentRounds(conditions: Conditions): [string, Round][] {
+    const own = this.rounds.filter(([, round]) => isOf(round, conditions));
+    const setAside = new Set(own.flatMap(([, { setsAside = [] }]) => setsAside));
+    return own.filter(([name, round]) => {
+      if (setAside.has(name) || round.answers.size === 0) return false;
+      if (round.version > 1) return this.holds(round, conditions);
+      // Version 1 took every folder for the same.
+      const reads = [...round.reads].filter(([read, digest]) => digest !== "" || !this.files.isFolder(read));
+      const migrations = own.flatMap(([, each]) => (each.migrates?.includes(name) ? each : []));
+      const bases = migrations.length > 0 ? migrations : [{ ...conditions, reads: [] }];
+      return bases.some((basis) => this.holds({ ...basis, reads: new Map([...basis.reads, ...reads]) }, conditions));
+    });
+  }
+
+  /** A package that is no longer imported has no say. */
+  private holds(
+    { setup, packages = {}, reads }: Pick<Round, "setup" | "packages" | "reads">,
+    now: Conditions,
+  ): boolean {
+    return (
+      setup === now.setup &&
+      Object.entries(packages).every(([name, digest]) => (now.packages[name] ?? digest) === digest) &&
+      [...reads].every(([name, digest]) => this.files.digestOf(name) === digest)
+    );
+  }
+
+  private readsNow({ files }: Conditions, names: string[]): Map<string, string> {
+    const all = [...names, ...files.flatMap((file) => this.files.nameOf(file) ?? [])];
+    return new Map(all.map((name) => [name, this.files.digestOf(name)]));
+  }
+
+  private newFile(): string {
+    return path.join(this.folder, `${new Date().toISOString().replace(/\D/g, "")}-${randomUUID()}.jsonl`);
+  }
+
+  private append(file: string, lines: (Head | Line)[]): void {
+    try {
+      fs.appendFileSync(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    } catch (error) {
+      throw unsaved(error);
     }
-    return known.digest;
   }
 }
 
-export interface RoundWriter {
-  answer(row: string, vote: StoredAnswer): void;
-  read(file: string): void;
+/** One factory can give LFs the same code, so the name must match too. */
+function isOf(round: Round, { lf, code }: Conditions): boolean {
+  return round.lf === lf && round.code === code;
 }
 
-/** A line that a crash cut short is passed over, and its row is asked again. */
-function readRound(file: string): Round | undefined {
-  const [head, ...lines] = fs
-    .readFileSync(file, "utf8")
-    .split("\n")
-    .map((line): unknown => {
-      try {
-        return JSON.parse(line);
-      } catch {
-        return undefined;
-      }
-    });
-  const { data } = headSchema.safeParse(head);
-  if (!data) return undefined;
-  if (data.version > ANSWERS_VERSION)
-    throw new InputError("A newer LF Lens stored these answers. Update LF Lens to read them.", { file: ANSWERS });
-  const round: Round = { ...data, reads: new Map(), answers: new Map() };
-  for (const line of lines.flatMap((each) => lineSchema.safeParse(each).data ?? []))
-    if ("row" in line) round.answers.set(line.row, line.vote);
-    else round.reads.set(line.read, line.digest);
-  return round;
+function headOf({ lf, code, setup, packages }: Conditions, more: Partial<Head> = {}): Head {
+  return { version: ANSWERS_VERSION, lf, code, setup, packages, ...more };
+}
+
+function linesOf(reads: Iterable<[string, string]>): Line[] {
+  return [...reads].map(([read, digest]) => ({ read, digest }));
 }
 
 function unsaved(error: unknown): InputError {

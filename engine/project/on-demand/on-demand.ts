@@ -1,10 +1,12 @@
+import { hashOf } from "../../hash.ts";
 import { type Problem, problem } from "../../problem.ts";
-import type { Caller, LfRun, Runner, RunnerContext, RunResult } from "../../runners/runner.ts";
+import type { Basis, Caller, LfRun, Runner, RunnerContext, RunResult } from "../../runners/runner.ts";
 import type { Task } from "../../task.ts";
 import { counted, quoted } from "../../wording.ts";
 import { AnswerStore, type RoundWriter } from "./answer-store.ts";
 import { makeCalls } from "./calls.ts";
-import { digestOf, hasEarlier, keyOf, Tally } from "./tally.ts";
+import { type Conditions, conditionsOf } from "./conditions.ts";
+import { hasEarlier, keyOf, Tally } from "./tally.ts";
 
 /** What asking an LF would take. */
 export interface Quote {
@@ -12,6 +14,9 @@ export interface Quote {
   calls: number;
   /** Of those, the ones that have an answer from an earlier version of the LF or the row. */
   earlier: number;
+  /** The calls that have an answer which counts, and those of them that were kept. Missing where there are none. */
+  answered?: number;
+  kept?: number;
 }
 
 export interface Asking {
@@ -21,6 +26,8 @@ export interface Asking {
   sample?: number;
   /** Take the answers of earlier versions as the present one's. */
   keepsEarlier?: boolean;
+  /** First make the answers that were kept, or all, into earlier ones. Their rows are then asked about again. */
+  setsAside?: "kept" | "all";
 }
 
 export interface Asked {
@@ -32,7 +39,7 @@ export interface Asked {
 interface Defined {
   lf: LfRun;
   runner: Runner;
-  code: string;
+  conditions: Conditions;
   tally: Tally;
 }
 
@@ -55,25 +62,28 @@ export class OnDemand {
     this.store = new AnswerStore(context.root);
   }
 
-  /** Call it once the runners have run. */
-  refresh(): void {
-    const lfs = this.runners.flatMap((runner) => runner.result().lfs.map((lf) => ({ lf, runner })));
-    const known = new Map(this.defined.map(({ lf, code, tally }) => [lf.name + code, tally]));
+  /** Call it once the runners have run. `isSaved` says whether they ran the code that is on disk. */
+  refresh(isSaved: () => boolean): void {
+    const lfs = this.runners.flatMap((runner) =>
+      runner
+        .result()
+        .lfs.map((lf) => ({ lf, runner, conditions: conditionsOf(lf.name, lf.basis as Basis, this.context) })),
+    );
+    const known = new Map(this.defined.map(({ conditions, tally }) => [hashOf(conditions), tally]));
     if (lfs.length > 0 && (known.size === 0 || this.store.changedOnDisk())) {
       this.store.refresh();
       this.revision++;
       known.clear();
     }
-    const keys = (): string[] => {
-      this.keys ??= Array.from(this.context.rows, keyOf);
-      return this.keys;
-    };
-    this.defined = lfs.map(({ lf, runner }) => {
-      const code = digestOf([lf.fingerprint, this.context.classes]);
-      const tally =
-        known.get(lf.name + code) ?? new Tally(lf.name, this.store.answersOf(lf.name, code), this.context, keys);
-      return { lf, runner, code, tally };
-    });
+    const old = lfs.filter(({ lf, conditions }) => lf.state === "fresh" && this.store.needsMigrating(conditions));
+    if (old.length > 0 && isSaved()) {
+      for (const { conditions } of old) this.store.migrate(conditions);
+      this.store.refresh();
+    }
+    this.defined = lfs.map((each) => ({
+      ...each,
+      tally: known.get(hashOf(each.conditions)) ?? this.tallyOf(each.conditions),
+    }));
   }
 
   changedOnDisk(): boolean {
@@ -93,7 +103,9 @@ export class OnDemand {
   quotes(names?: string[]): Quote[] {
     return this.chosen(names).map(({ lf, tally }) => {
       const open = tally.open();
-      return { lf: lf.name, calls: open.length, earlier: open.filter(hasEarlier).length };
+      const { answered, kept } = tally.settled();
+      const quote = { lf: lf.name, calls: open.length, earlier: open.filter(hasEarlier).length };
+      return { ...quote, ...(answered > 0 && { answered }), ...(kept > 0 && { kept }) };
     });
   }
 
@@ -102,13 +114,13 @@ export class OnDemand {
     { concurrency, seconds }: { concurrency: number; seconds: number },
     task: Task,
   ): Promise<Asked> {
-    const lineFor = ({ lf, code, runner }: Defined): Line[] => {
-      const round = this.store.newRound(lf.name, code);
+    const lineFor = ({ conditions, runner }: Defined): Line[] => {
+      const round = this.store.newRound(conditions);
       const caller = runner.caller?.({
         mayUseNetwork: true,
         traces: false,
         seconds,
-        onRead: (file) => round.read(file),
+        onRead: round.read,
       });
       return caller ? [Object.assign(caller, { round })] : [];
     };
@@ -131,18 +143,26 @@ export class OnDemand {
   }
 
   private async askOne(
-    { lf, code, tally }: Defined,
+    { lf, conditions }: Defined,
     lines: Line[],
-    { sample, keepsEarlier }: Asking,
+    { sample, keepsEarlier, setsAside }: Asking,
     task: Task,
   ): Promise<Asked> {
     const { rows, classes } = this.context;
-    const open = tally.open();
-    if (open.length > 0) await this.store.requireWritable();
-    const kept = keepsEarlier ? open.filter(hasEarlier) : [];
-    const round = this.store.newRound(lf.name, code);
-    for (const file of tally.answers.reads) round.read(file);
-    for (const { key, earlier = null } of kept) round.answer(key, earlier);
+    // As it is on disk now, where another window may have added to it.
+    const store = new AnswerStore(this.context.root);
+    store.refresh();
+    if (setsAside) {
+      store.setAside(conditions, setsAside);
+      store.refresh();
+    }
+    const open = this.tallyOf(conditions, store).open();
+    if (open.length > 0) await store.requireWritable();
+    if (keepsEarlier)
+      store.keep(
+        conditions,
+        open.filter(hasEarlier).map(({ key, earlier = null }) => [key, earlier]),
+      );
 
     const { answered, failed, firstFailure, gaveUp } = await makeCalls(
       {
@@ -163,6 +183,14 @@ export class OnDemand {
     const problems =
       findings.length > 0 ? [problem("lf-error", [quoted(lf.name), ...findings].join(" "), location, [lf.name])] : [];
     return { answered, problems };
+  }
+
+  private tallyOf(conditions: Conditions, store = this.store): Tally {
+    const keys = (): string[] => {
+      this.keys ??= Array.from(this.context.rows, keyOf);
+      return this.keys;
+    };
+    return new Tally(conditions.lf, store.answersOf(conditions), this.context, keys);
   }
 
   /** Without names, those that vote. */

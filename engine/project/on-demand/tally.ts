@@ -40,16 +40,21 @@ export class Tally {
     const { rows, classes } = context;
     const builder = new VoteColumnBuilder();
     const bad: string[] = [];
-    let answered = 0;
+    let [answered, areSomeKept] = [0, false];
     for (const [row, key] of answers.current.size > 0 ? keys().entries() : []) {
       const answer = answers.current.get(key);
       if (answer === undefined) continue;
       answered++;
+      areSomeKept ||= answers.kept.has(key);
       if (answer !== null && typeof answer === "object")
         bad.push(`${answer.bad} One is row ${quoted(rows.at(row).id)}.`);
       else builder.add(row, answer === null ? NONE : classes.indexOf(answer));
     }
-    this.votes = { column: builder.build(), errors: bad.length, answered: { rows: answered, of: rows.length } };
+    this.votes = {
+      column: builder.build(),
+      errors: bad.length,
+      answered: { rows: answered, of: rows.length, areSomeKept },
+    };
 
     const report = (code: Problem["code"], finding: string): unknown =>
       this.problems.push(problem(code, `${quoted(name)} ${finding}`, undefined, [name]));
@@ -63,8 +68,10 @@ export class Tally {
     report(
       "unanswered",
       `runs on demand, and has answered ${formatCount(answered)} of ${counted(rows.length, "row")}; on the rest it counts as abstaining. ` +
-        'Click "Ask" above it, or add --ask to the command.' +
-        (earlier > 0 ? ` Earlier versions answered ${formatCount(earlier)} of those, and they can be kept.` : ""),
+        (earlier > 0
+          ? `Earlier versions answered ${formatCount(earlier)} of those, and they can be kept. Its code, its files or the rows have changed since, so choose: ` +
+            'click "Ask" above it, or add --keep-answers or --ask-again to the command.'
+          : 'Click "Ask" above it, or add --ask to the command.'),
     );
   }
 
@@ -83,6 +90,13 @@ export class Tally {
         row: rowOfKey.get(key) as number,
         earlier: [earlier.get(key), ofChangedRows.get(stemOf(key))].find((answer) => this.isVote(answer)),
       }));
+  }
+
+  /** How many calls the answers that count stand for, and how many of those were kept. */
+  settled(): { answered: number; kept: number } {
+    const { current, kept } = this.answers;
+    const keys = current.size > 0 ? [...new Set(this.keys())].filter((key) => this.isVote(current.get(key))) : [];
+    return { answered: keys.length, kept: keys.filter((key) => kept.has(key)).length };
   }
 
   private isVote(answer: unknown): answer is string | null {

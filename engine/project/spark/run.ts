@@ -18,7 +18,8 @@ import { gatherCensus, gatherRun } from "./gather.ts";
 import { type Outline, outlineOf, surveyFiles } from "./outline.ts";
 import { OutputFolder } from "./output-folder.ts";
 import type { OwnColumn, Plan, Saying, VotePlan } from "./protocol.ts";
-import { shipmentOf, WHAT_IS_SENT } from "./shipment.ts";
+import { bodiesOf } from "./sayings.ts";
+import { requireWholeFolders, shipmentOf, WHAT_IS_SENT } from "./shipment.ts";
 import { inRuns, wholeFile } from "./slices.ts";
 import { requireSupported, requireTwinsByContent } from "./unsupported.ts";
 
@@ -66,6 +67,8 @@ export async function labelOnSpark(
 }
 
 class SparkRun {
+  private shipment: [string, string][] = [];
+
   constructor(
     private readonly root: string,
     private readonly loaded: LoadedConfig,
@@ -86,13 +89,13 @@ class SparkRun {
     const test = await readSplit(root, testFiles, "test", config, task);
     const labelledIds = [...new Set((await readGoldLines(root)).lines.map(({ id }) => id))];
     const lfFiles = findFiles(root, config.lfs);
-    const shipment = shipmentOf(root, lfFiles, dataFiles);
+    this.shipment = shipmentOf(root, lfFiles, dataFiles);
     const python = await this.findPython();
 
     const { PYSPARK_DRIVER_PYTHON, PYSPARK_PYTHON } = process.env;
     const cluster = new Cluster(PYSPARK_DRIVER_PYTHON || PYSPARK_PYTHON || python, root, task);
     try {
-      const { cores, taskBytes } = await cluster.start(options, shipment);
+      const { cores, taskBytes } = await cluster.start(options, this.shipment);
       const share = Math.ceil(files.reduce((total, { bytes }) => total + bytes, 0) / cores);
       const sliceBytes = Math.min(taskBytes, Math.max(LEAST_SLICE_BYTES, share));
       const plan: Plan = { root, options: readOptions(config), sliceBytes, testFiles };
@@ -150,6 +153,7 @@ class SparkRun {
 
   private runOf(said: Saying[]): RunResult {
     const run = gatherRun(said, this.root);
+    requireWholeFolders(bodiesOf(said, "missing"), this.root, this.shipment);
     if (run.problems.some(({ code, message }) => code === "lf-error" && NOT_FOUND.test(message)))
       this.task.announce?.(WHAT_IS_SENT);
     return run;

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { globSync } from "tinyglobby";
+import { relativePath } from "../../files.ts";
 import { InputError } from "../../problem.ts";
 import { OUTPUT_MARK } from "./output-folder.ts";
 
@@ -25,6 +26,22 @@ export function shipmentOf(root: string, lfFiles: string[], dataFiles: string[])
       `Every executor gets a copy of the project's folder, which has over ${MOST.bytes / MEGABYTE} MB beside its data. Move out what the LFs don't need.`,
     );
   return [...engineFiles(hasScripts), ...own.map(([file]): [string, string] => [file, path.join("copy", file)])];
+}
+
+/** An LF that lists a folder must find there what it would on this machine. `used` may hold files too. */
+export function requireWholeFolders(used: string[], root: string, shipment: [string, string][]): void {
+  const sent = new Set(shipment.map(([file]) => file));
+  // Packages look around the project's own folder, which always lacks the data.
+  for (const folder of new Set(used.filter((each) => each.startsWith(root + path.sep)))) {
+    if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
+    const unsent = globSync("**", { cwd: folder, ignore: ["**/{__pycache__,node_modules}/**"] }).find(
+      (name) => !sent.has(path.join(folder, name)),
+    );
+    if (unsent !== undefined)
+      throw new InputError(
+        `An LF uses the folder of ${relativePath(root, path.join(folder, unsent))}, which executors lack. ${WHAT_IS_SENT}`,
+      );
+  }
 }
 
 /** Links are followed, except back to a folder `above`. */

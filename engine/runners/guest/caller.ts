@@ -65,7 +65,7 @@ export class GuestCaller implements Caller {
       this.loaded.clear();
     }
     return this.worker.ask(request, {
-      onInfluence: (each) => each.type === "read" && !each.isInDoubt && onRead(each.file),
+      onInfluence: (each) => each.type === "read" && !each.isInDoubt && onRead(each),
     });
   }
 }

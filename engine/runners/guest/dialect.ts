@@ -5,7 +5,7 @@ import type { Inputs } from "../../files.ts";
 import type { Location, Problem } from "../../problem.ts";
 import type { LfCode } from "../../remedy.ts";
 import type { CallOptions, LfRun } from "../runner.ts";
-import type { Reply, Request } from "./protocol.ts";
+import type { Reply, Request, Ties } from "./protocol.ts";
 
 export interface Dialect {
   /** Reads a file and the user's modules that it imports, and runs none of it. */
@@ -17,8 +17,12 @@ export interface Dialect {
   causesOfInstability: string;
   /** Roughly what a worker needs for each cell that it holds, beside the cell's text. */
   bytesPerCell: number;
-  /** For one of `packageInputs`: changes with all that is installed with it. Nothing where that can't be known. */
-  stampInstalled(entry: string): string | undefined;
+  /** For one of `packageInputs` or of a file's `packages`: the files and folders that are installed with it. */
+  filesOfPackage(entry: string): Iterable<string>;
+  /** Whether an installed package can look at the clock unnoticed. */
+  hidesClockOfPackages: boolean;
+  /** Whether its workers answer an `InspectRequest`. */
+  canInspect: boolean;
   close?(): void;
 }
 
@@ -27,6 +31,8 @@ export type LaunchOptions = Partial<Pick<CallOptions, "mayUseNetwork" | "traces"
 export interface Compilation {
   /** The same for two compilations that give the same program, or the same problem. */
   key: string;
+  /** Of all the code of the file and of the modules that it imports. */
+  digest: string;
   /** Called only for a new key. */
   build(): Program | Problem;
   /** The text of each of the user's files that went in, by absolute path. */
@@ -56,7 +62,7 @@ export interface Lf extends Pick<LfRun, "name" | "uses" | "listedAt" | "isUnused
   location: Location;
   /** The same through every LF file that gives it. */
   origin: string;
-  /** Of all the code that its votes can depend on. */
+  /** Of the code that its votes seem to depend on. It is a guess, which a cold run confirms. */
   fingerprint: string;
   /** Index into the definitions that the worker has loaded. */
   definition: number;
@@ -86,6 +92,8 @@ export interface Program {
   /** A digest of the code whose effects may outlast it in the worker, if it has any. */
   readonly traces: string | undefined;
   define(definitions: unknown, start: Location): Defined;
+  /** Where the worker doesn't send them. */
+  tiesOf?(definitions: unknown, runsOnDemand: boolean): Ties;
   /** The innermost of the frames that is in the user's own code. */
   anchor(frames: unknown[]): Anchor | undefined;
   /** Where the same code is in several places, the one nearest to `line` of `cell`. */

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import { Inputs, relativePath } from "../../files.ts";
 import { limits } from "../../limits.ts";
@@ -7,10 +8,11 @@ import { changeLf, type LfCode } from "../../remedy.ts";
 import { quoted } from "../../wording.ts";
 import { lineFollower } from "../follow-lines.ts";
 import { readCells } from "../notebook.ts";
-import { type LfRun, type RunResult, tooManyLfs } from "../runner.ts";
+import { type LfRun, type RunnerContext, type RunResult, tooManyLfs } from "../runner.ts";
 import type { Compilation, Defined, Lf, Program } from "./dialect.ts";
+import type { Installed } from "./installed.ts";
 import type { Outcome } from "./outcome.ts";
-import type { Influence, LoadRequest } from "./protocol.ts";
+import type { Influence, LoadRequest, Ties } from "./protocol.ts";
 import type { Tally } from "./tally.ts";
 
 export interface Runnable {
@@ -34,6 +36,8 @@ export class LfFile {
   failure?: Problem;
   /** Files that its code has read while it ran. */
   reads = new Inputs();
+  /** Those that its present version surely reads. */
+  private sureReads = new Set<string>();
   /** Likewise, of the environment. */
   readonly variables = new Set<string>();
   /** Whether its code has used the clock or chance. */
@@ -44,18 +48,28 @@ export class LfFile {
   /** Whether `lfs` are those of `program`. */
   isDefined = false;
   /** The program that `lfs` came from, and its sources. */
-  private working?: { program: Program; sources: Map<string, string> };
+  private working?: { program: Program; sources: Map<string, string>; definitions: unknown; ties?: Ties };
   private problemsOf: Defined["problems"] = () => [];
   private readonly outcomes = new Map<string, Outcome>();
   private lastOutcomes = new Map<string, Outcome>();
+  /** The fingerprints whose outcomes the present version gave. The others are guesses. */
+  private readonly ran = new Set<string>();
 
   constructor(
-    private readonly root: string,
+    private readonly context: Pick<RunnerContext, "root" | "onlyDefines">,
     readonly path: string,
+    public installed: Installed,
   ) {}
 
+  /** Nothing until it has loaded. */
+  get ties(): Ties | undefined {
+    if (!this.isDefined || !this.working) return undefined;
+    this.working.ties ??= this.working.program.tiesOf?.(this.working.definitions, this.context.onlyDefines ?? false);
+    return this.working.ties;
+  }
+
   get start(): Location {
-    return { file: relativePath(this.root, this.path), line: 1 };
+    return { file: relativePath(this.context.root, this.path), line: 1 };
   }
 
   needsCompiling(unsaved: ReadonlyMap<string, string>): boolean {
@@ -64,20 +78,60 @@ export class LfFile {
     return [...sources].some(([file, text]) => (unsaved.has(file) ? unsaved.get(file) !== text : wasUnsaved.has(file)));
   }
 
-  takeCompilation(compilation: Compilation): void {
+  /** Says whether it is another version. */
+  takeCompilation(compilation: Compilation): boolean {
     const isSame = compilation.key === this.compilation?.key;
     this.compilation = compilation;
-    if (isSame) return;
+    if (isSame) return false;
     const built = compilation.build();
     [this.program, this.failure] = "payload" in built ? [built, undefined] : [undefined, built];
     this.isDefined = false;
     if (this.program) this.traces = this.program.traces;
     if (this.varies) this.tallies.clear();
     this.varies = false;
+    this.ran.clear();
+    this.sureReads.clear();
+    return true;
+  }
+
+  /** The present version, as if it had never run. */
+  coldCopy(): LfFile {
+    const { compilation, program, traces } = this;
+    const failure = program ? undefined : this.failure;
+    return Object.assign(new LfFile(this.context, this.path, this.installed), {
+      compilation,
+      program,
+      traces,
+      failure,
+    });
+  }
+
+  /**
+   * Takes what came of running its cold copy, but keeps the outcomes that were right. Says whether this very version
+   * gave something else here, which only what an earlier version has left in the workers explains.
+   */
+  adopt(cold: LfFile): boolean {
+    let hasDiffered = !isDeepStrictEqual(this.failure, cold.failure);
+    this.reads.addAll(cold.reads);
+    [this.failure, this.varies, this.sureReads] = [cold.failure, cold.varies, cold.sureReads];
+    if (!cold.working) return hasDiffered;
+    hasDiffered ||= !isDeepStrictEqual(this.working?.definitions, cold.working.definitions);
+    this.define(cold.working.program, cold.working.definitions, cold.working.ties);
+    for (const lf of this.lfs) {
+      const [guessed, outcome] = [this.outcomeOf(lf), cold.outcomeOf(lf)];
+      if (!outcome || isDeepStrictEqual({ ...guessed, secondsPerRow: 0 }, { ...outcome, secondsPerRow: 0 })) continue;
+      hasDiffered ||= this.ran.has(lf.fingerprint) && !this.varies;
+      this.record(lf, outcome);
+    }
+    return hasDiffered;
   }
 
   note(influence: Influence): void {
-    if (influence.type === "read") this.reads.add(influence.file, influence.stamp);
+    if (influence.type === "read") {
+      this.reads.add(influence.file, influence.stamp);
+      if (!influence.isInDoubt) this.sureReads.add(influence.file);
+    } else if (influence.type === "installed")
+      for (const { file, stamp } of influence.files) this.installed.add(file, stamp);
     else if (influence.type === "variable") this.variables.add(influence.name);
     else this.varies = true;
   }
@@ -93,12 +147,14 @@ export class LfFile {
     this.outcomes.clear();
     this.tallies.clear();
     this.reads = new Inputs();
+    this.sureReads.clear();
     if (this.program) this.failure = undefined;
     this.isDefined = false;
   }
 
-  define(program: Program, definitions: unknown): void {
+  define(program: Program, definitions: unknown, ties: Ties | undefined): void {
     const { lfs, problems, isIncomplete } = program.define(definitions, this.start);
+    if (!this.context.onlyDefines) numberRepeats(lfs);
     if (lfs.length > limits.lfs) {
       this.failure = tooManyLfs(this.start);
       return;
@@ -108,7 +164,7 @@ export class LfFile {
     const lost = isIncomplete ? this.lfs.filter(({ name }) => !names.has(name)) : [];
     this.lfs = [...lfs, ...lost.map((lf) => ({ ...lf, location: follow(lf.location), isBroken: true }))];
     this.problemsOf = problems;
-    this.working = { program, sources: this.compilation?.sources ?? new Map() };
+    this.working = { program, sources: this.compilation?.sources ?? new Map(), definitions, ties };
     this.isDefined = true;
 
     const inUse = new Set(this.lfs.map(({ fingerprint }) => fingerprint));
@@ -123,20 +179,24 @@ export class LfFile {
     );
   }
 
-  /** One for each fingerprint that has no outcome. */
+  /** Those of its LFs that are to have votes. */
+  running(counted: Set<Lf>): Lf[] {
+    return this.failure ? [] : this.lfs.filter((lf) => counted.has(lf) && !lf.isBroken);
+  }
+
   pending(counted: Set<Lf>): Lf[] {
-    const lfs = this.lfs.filter((lf) => counted.has(lf) && !lf.isBroken && !this.outcomes.has(lf.fingerprint));
-    return this.failure ? [] : [...new Map(lfs.map((lf) => [lf.fingerprint, lf])).values()];
+    return this.running(counted).filter((lf) => !this.outcomeOf(lf));
   }
 
-  record({ fingerprint }: Lf, outcome: Outcome): void {
+  outcomeOf({ fingerprint }: Lf): Outcome | undefined {
+    return this.outcomes.get(fingerprint);
+  }
+
+  record({ name, fingerprint }: Lf, outcome: Outcome): void {
     this.outcomes.set(fingerprint, outcome);
+    this.lastOutcomes.set(name, outcome);
     this.tallies.delete(fingerprint);
-    for (const lf of this.lfs) if (lf.fingerprint === fingerprint) this.lastOutcomes.set(lf.name, outcome);
-  }
-
-  presentOutcomes(): Outcome[] {
-    return this.lfs.flatMap(({ fingerprint }) => this.outcomes.get(fingerprint) ?? []);
+    this.ran.add(fingerprint);
   }
 
   result(counted: Set<Lf>): RunResult {
@@ -183,14 +243,20 @@ export class LfFile {
     return { lfs: this.failure ? lfs.filter(({ state }) => state === "stale") : lfs, problems };
   }
 
-  /** Its LFs without votes, each with a fingerprint where it can be asked. */
-  definitions(counted: Set<Lf>): RunResult {
+  /** Its LFs without votes, each with its basis. `digests` are those of packages, by their entries. */
+  definitions(counted: Set<Lf>, digests: ReadonlyMap<string, string>): RunResult {
+    const { setup = "", words = [], packages: entries = {} } = this.working?.ties ?? {};
+    const packages = Object.fromEntries(
+      Object.entries(entries).map(([name, entry]) => [name, digests.get(entry) ?? ""]),
+    );
+    const reads = [...this.sureReads].sort();
     const [follow, codeAt] = [this.follower(), this.codeFinder()];
     const lfs = this.lfs
       .filter((lf) => counted.has(lf) && !lf.isBroken)
       .map(
-        ({ name, location, fingerprint, uses, listedAt, isUnused }): LfRun => ({
-          ...{ name, fingerprint, uses, listedAt, isUnused },
+        ({ name, location, fingerprint, definition, uses, listedAt, isUnused }): LfRun => ({
+          ...{ name, uses, listedAt, isUnused },
+          basis: { fingerprint, setup, reads, packages, words: words[definition] ?? [] },
           location: follow(location),
           column: NO_VOTES,
           errors: 0,
@@ -203,7 +269,9 @@ export class LfFile {
   /** Finds nothing while the locations are those of an older version. */
   private codeFinder(): (location: Location, isAlone: boolean) => LfCode | undefined {
     if (!this.isDefined || !this.compilation) return () => undefined;
-    const sources = new Map([...this.compilation.sources].map(([file, text]) => [relativePath(this.root, file), text]));
+    const sources = new Map(
+      [...this.compilation.sources].map(([file, text]) => [relativePath(this.context.root, file), text]),
+    );
     return (location, isAlone) => ({ location, sources, isAlone });
   }
 
@@ -211,7 +279,7 @@ export class LfFile {
   private follower(): (location: Location) => Location {
     const followers = new Map<string, (line: number) => number>();
     return (location) => {
-      const file = path.resolve(this.root, location.file);
+      const file = path.resolve(this.context.root, location.file);
       const [before, now] = [this.working?.sources.get(file), this.compilation?.sources.get(file)];
       if (before === undefined || now === undefined || before === now) return location;
       const { cell } = location;
@@ -220,5 +288,15 @@ export class LfFile {
       followers.set(`${cell}:${file}`, follow);
       return { ...location, line: follow(location.line ?? 1) };
     };
+  }
+}
+
+/** LFs that look alike may not be, so each has its own outcome. */
+function numberRepeats(lfs: Lf[]): void {
+  const counts = new Map<string, number>();
+  for (const lf of lfs) {
+    const count = counts.get(lf.fingerprint) ?? 0;
+    counts.set(lf.fingerprint, count + 1);
+    if (count > 0) lf.fingerprint += `#${count}`;
   }
 }

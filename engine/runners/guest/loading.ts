@@ -15,6 +15,7 @@ export async function loadInOrder(
   isNeeded: (file: LfFile) => boolean,
   timeout: number,
   task: Task,
+  wantsTies = false,
 ): Promise<void> {
   const crashes = new Map<LfFile, number>();
   for (;;) {
@@ -28,10 +29,13 @@ export async function loadInOrder(
     const [file] = missing;
     const runnable = file.runnable(timeout) as Runnable;
     if (!file.isDefined) task.report?.({ message: `Loading ${file.start.file}` });
-    const ending = await lane.ask(runnable.load, { signal: task.signal, onInfluence: (each) => file.note(each) });
+    const ending = await lane.ask(
+      { ...runnable.load, wantsTies },
+      { signal: task.signal, onInfluence: (each) => file.note(each) },
+    );
     if (ending.type === "cancelled") throw task.signal?.reason;
     if (ending.type === "loaded") {
-      if (!file.isDefined) file.define(runnable.program, ending.definitions);
+      if (!file.isDefined) file.define(runnable.program, ending.definitions, ending.ties);
       lane.loaded.add(file);
       continue;
     }

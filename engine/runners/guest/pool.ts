@@ -18,7 +18,7 @@ export class Pool {
   private readonly keepable: number = 0;
 
   constructor(
-    context: RunnerContext,
+    readonly context: RunnerContext,
     dialect: Dialect,
     readonly limits: Limits,
   ) {

@@ -1,6 +1,6 @@
 import type { Row } from "../../corpus/rows.ts";
 import type { PackedRows } from "../../corpus/store/packed.ts";
-import type { Span } from "../runner.ts";
+import type { FileRead, Span } from "../runner.ts";
 
 /** Where a watchdog may write its `Verdict` as JSON, before it kills the worker. */
 export const STALL_FD = 4;
@@ -38,6 +38,21 @@ export interface LoadRequest {
   /** The program's payload. */
   program: unknown;
   seconds: number;
+  /** Finding them takes time, which a keystroke doesn't have. */
+  wantsTies?: boolean;
+}
+
+/** How a file's code is tied to what is outside its LFs' fingerprints. */
+export interface Ties {
+  usesPackages: boolean;
+  /** The entries of those that it imports, by name. */
+  packages: Record<string, string>;
+  /** Whether it changes anything that isn't shown to be its own, and so perhaps a global or a module. */
+  changesShared: boolean;
+  /** These two only where its LFs run on demand. See `Basis`. */
+  setup?: string;
+  /** For each definition. */
+  words?: string[][];
 }
 
 export interface Asked {
@@ -69,7 +84,13 @@ export interface CallRequest extends Asked {
   traces: boolean;
 }
 
-export type Work = LoadRequest | ApplyRequest | CallRequest;
+/** Asks which of a file's LFs can reach something that has changed since it was loaded. */
+export interface InspectRequest {
+  type: "inspect";
+  file: string;
+}
+
+export type Work = LoadRequest | ApplyRequest | CallRequest | InspectRequest;
 
 export type Request =
   | { type: "start"; classes: string[]; aliases: Record<string, string>; megabytes: number }
@@ -85,15 +106,18 @@ export type Verdict =
 
 /** Something beside the code and the row that votes may depend on. It is sent before it is used, in case of a kill. */
 export type Influence =
-  /** `stamp` is as of `stampOf`. A file that is in doubt is worth a rerun, but not answers that were paid for. */
-  | { type: "read"; file: string; stamp?: string; isInDoubt: boolean }
+  /** A file that is in doubt is worth a rerun, but not answers that were paid for. */
+  | ({ type: "read"; isInDoubt: boolean } & FileRead)
+  /** Files of installed packages, with their stamps. */
+  | { type: "installed"; files: FileRead[] }
   | { type: "variable"; name: string }
   /** The clock, chance, or something else that can't be checked later. */
   | { type: "varies" };
 
 /** `megabytes` is the worker's resident memory. */
 export type Answer =
-  | { type: "loaded"; definitions: unknown; megabytes: number }
+  | { type: "loaded"; definitions: unknown; ties?: Ties; megabytes: number }
+  | { type: "inspected"; definitions: number[] }
   | { type: "failed"; thrown: Thrown }
   | { type: "applied"; megabytes: number }
   /** A class index or -1 or, for an answer that is no vote, why not. */

@@ -21,6 +21,13 @@ export interface Job {
   lf: Lf;
 }
 
+export interface SweepOptions {
+  /** Every worker loads every file, so that it is as if all their LFs ran. */
+  loadsAll: boolean;
+  /** Workers are asked which LFs have changed something, which their code doesn't always show. */
+  inspects: boolean;
+}
+
 /** A job's turn on one part. */
 interface Turn {
   job: Job;
@@ -40,6 +47,7 @@ export class Sweep {
     private readonly jobs: Job[],
     private readonly task: Task,
     private readonly onComplete: (job: Job, tally: Tally) => void,
+    private readonly options: SweepOptions,
   ) {
     this.open = new Set(jobs);
   }
@@ -100,12 +108,32 @@ export class Sweep {
       ),
     );
     for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
+    if (this.options.inspects) await this.findRemembering(jobs.filter(({ lf }) => !lf.remembers));
+  }
+
+  /** Each worker has met only some of the rows, so such an LF starts over. */
+  private async findRemembering(jobs: Job[]): Promise<void> {
+    const inspect = async (lane: Lane): Promise<void> => {
+      for (const file of new Set(jobs.map((job) => job.file))) {
+        if (!lane.isAlive || !lane.loaded.has(file)) continue;
+        const listener = { signal: this.task.signal, onInfluence: () => {} };
+        const ending = await lane.ask({ type: "inspect", file: file.path }, listener);
+        const changed = new Set(ending.type === "inspected" ? ending.definitions : []);
+        for (const job of jobs.filter((each) => each.file === file && changed.has(each.lf.definition))) {
+          job.lf.remembers = true;
+          if (this.context.rows.parts.length === 1) continue;
+          this.open.add(job);
+          this.restart(job);
+        }
+      }
+    };
+    await Promise.all(this.pool.lanes.map(inspect));
   }
 
   private async apply(lane: Lane, part: number, jobsOn: (part: number) => Job[]): Promise<void> {
     const { context, pool, task } = this;
     const needed = new Set(jobsOn(part).map(({ file }) => file));
-    const isNeeded = (file: LfFile): boolean => needed.has(file) || file.traces !== undefined;
+    const isNeeded = (file: LfFile): boolean => this.options.loadsAll || needed.has(file) || file.traces !== undefined;
     await loadInOrder(lane, this.files, isNeeded, context.timeout, task);
     const turns = jobsOn(part).map((job, at) => ({ job, tally: tallyOf(job), isOnTrial: this.isOnTrial(job, at) }));
     if (turns.length === 0) return;

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Cache, digestOf } from "../../cache.ts";
-import { type Inputs, stampOf } from "../../files.ts";
+import type { Cache } from "../../cache.ts";
+import { digestOfFile, realPathOf, stampOf } from "../../files.ts";
 import { hashOf } from "../../hash.ts";
 import type { RunnerContext } from "../runner.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect, Lf } from "./dialect.ts";
+import type { Installed } from "./installed.ts";
 import type { LfFile } from "./lf-file.ts";
 import type { Outcome } from "./outcome.ts";
-import type { Job } from "./sweep.ts";
 
 /** A larger file, such as a model, goes by its stamp. */
 const MOST_HASHED_BYTES = 32 * 2 ** 20;
@@ -16,155 +16,194 @@ const AMBIENT_VARIABLES = ["TZ", "LANG", "LC_ALL", "PYTHONPATH", "NODE_PATH"];
 /** How long the code must be left alone before its votes are written. */
 const QUIET_MS = { saved: 1000, unsaved: 10_000 };
 
-/** What an LF reads is known only once it has run, so that is stored beside its votes, and checked. */
-interface Entry {
-  outcome: Outcome;
+/** What a file's code reads is known only once it has run, so that is stored beside its votes, and checked. */
+interface Manifest {
   /** Digests, by path and by name. */
   files: Map<string, string>;
   variables: Map<string, string>;
+  /** Names the entry with the stamps of installed packages, which files share. */
+  installed: string;
 }
 
-/** What an outcome that is not yet on disk came from. */
-interface Origin {
-  key: unknown[];
-  packages: string[];
-  reads: Inputs[];
-  variables: string[];
+interface Entry {
+  key: string;
+  manifest: Manifest;
+  /** In the order of the file's LFs. */
+  outcomes: Outcome[];
+  varies: boolean;
 }
 
-/** Outcomes on disk, under all that they depend on. */
+/**
+ * The outcomes of cold runs, under the whole of a file and all that can reach it. No fingerprint has a say here, and a
+ * file's LFs are found together or not at all, since one may change what another reads.
+ */
 export class VoteCache {
-  private readonly unwritten = new WeakMap<Outcome, Origin>();
-  /** Each package as it was before a worker could import it. */
-  private readonly installed = new Map<string, string | undefined>();
+  /** The latest of each file. */
+  private readonly inMemory = new Map<string, Entry>();
+  private readonly disk?: Cache;
   private readonly contents = new Map<string, { stamp: string; digest: string }>();
-  private files: LfFile[] = [];
+  /** For each file, keys and values in the order in which to write them. */
+  private readonly unwritten = new Map<string, [unknown[], unknown][]>();
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly context: RunnerContext,
-    private readonly cache: Cache,
     private readonly dialect: Dialect,
-  ) {}
-
-  /** Call it with compiled files, before they are loaded. */
-  follow(files: LfFile[]): void {
-    clearTimeout(this.timer);
-    this.files = files;
-    for (const entry of files.flatMap(packagesOf))
-      if (!this.installed.has(entry)) this.installed.set(entry, this.dialect.stampInstalled(entry));
+  ) {
+    this.disk = context.rows.digest ? context.cache : undefined;
   }
 
-  /** For when the workers start afresh. */
-  forgetPackages(): void {
-    this.installed.clear();
-  }
-
-  /** From then on the job's file follows what the LF had read. */
-  find(job: Job): Outcome | undefined {
-    const origin = this.originOf(job);
-    const entry = origin && this.cache.get<Entry>(origin.key);
-    if (!entry || [...entry.variables].some(([name, digest]) => digestOfVariable(name) !== digest)) return undefined;
-    const now = [...entry.files].map(([file, was]) => ({ file, was, ...this.contentOf(file) }));
-    if (now.some(({ was, digest }) => was !== digest)) return undefined;
-    for (const { file, stamp } of now) job.file.reads.add(file, stamp);
-    return entry.outcome;
-  }
-
-  /** An LF that failed or was unstable may do otherwise next time. */
-  offer(job: Job, outcome: Outcome): void {
-    const origin = outcome.findings.length === 0 && this.originOf(job);
-    if (origin) this.unwritten.set(outcome, origin);
-  }
-
-  /** In the editor an entry at a time, so that a keystroke needn't wait. */
-  writeSoon(): void {
-    if (!this.context.isLive) {
-      this.write();
-      return;
-    }
-    const writes = this.writes();
-    const after = (milliseconds: number): void => {
-      this.timer = setTimeout(() => writes.next().done || after(0), milliseconds).unref();
+  /** Gives loaded files the outcomes that are known. From then on they follow what their code had read. */
+  restore(files: LfFile[], counted: Set<Lf>, installed: Installed): void {
+    const checked = new Map<string, boolean>();
+    const fromDisk = (key: string, lfs: Lf[]): Entry | undefined => {
+      const manifest = this.disk?.get<Manifest>(["manifest", key]);
+      if (!manifest) return undefined;
+      if (!checked.has(manifest.installed)) checked.set(manifest.installed, this.takeInstalled(manifest, installed));
+      if (!checked.get(manifest.installed) || !this.holds(manifest)) return undefined;
+      const outcomes = lfs.flatMap((_, at) => this.disk?.get<Outcome>(outcomeKey(key, manifest, at)) ?? []);
+      return outcomes.length === lfs.length ? { key, manifest, outcomes, varies: false } : undefined;
     };
-    after(this.files.every(({ compilation }) => compilation?.unsaved.size === 0) ? QUIET_MS.saved : QUIET_MS.unsaved);
+    for (const file of files.filter((each) => each.pending(counted).length > 0)) {
+      const [key, lfs, last] = [this.keyOf(file, files, counted), file.running(counted), this.inMemory.get(file.path)];
+      const entry = last?.key === key && this.holds(last.manifest) ? last : fromDisk(key, lfs);
+      if (!entry) continue;
+      this.inMemory.set(file.path, entry);
+      for (const read of entry.manifest.files.keys()) file.reads.add(read, this.contentOf(read).stamp);
+      for (const name of entry.manifest.variables.keys()) file.variables.add(name);
+      file.varies ||= entry.varies;
+      for (const [at, lf] of lfs.entries()) file.record(lf, entry.outcomes[at]);
+    }
+  }
+
+  /** Takes the outcomes of a cold run that has ended. */
+  keep(files: LfFile[], counted: Set<Lf>, installed: Installed): void {
+    const stamps = new Map(this.disk ? installed.stamps : []);
+    const digestOfStamps = hashOf([...stamps]);
+    const shared: [unknown[], unknown] = [["installed", digestOfStamps], stamps];
+    for (const file of files) {
+      const outcomes = file.running(counted).map((lf) => file.outcomeOf(lf) as Outcome);
+      if (outcomes.length === 0) continue;
+      const [key, last] = [this.keyOf(file, files, counted), this.inMemory.get(file.path)];
+      if (last?.key === key && last.outcomes[0] === outcomes[0]) continue;
+      const influencers = influencersOf(file, files);
+      const manifest = this.manifestOf(influencers, digestOfStamps);
+      if (!manifest) continue;
+      const varies = influencers.some((each) => each.varies);
+      this.inMemory.set(file.path, { key, manifest, outcomes, varies });
+      // An LF that failed or was unstable may do otherwise next time.
+      if (!this.disk || varies || outcomes.some(({ findings }) => findings.length > 0) || this.listsCache(manifest))
+        continue;
+      const votes = outcomes.map((outcome, at): [unknown[], unknown] => [outcomeKey(key, manifest, at), outcome]);
+      this.unwritten.set(file.path, [shared, ...votes, [["manifest", key], manifest]]);
+    }
+  }
+
+  /** Without `onlyVarying`, for when a package has changed. */
+  forget(onlyVarying = false): void {
+    for (const [file, { varies }] of this.inMemory) if (varies || !onlyVarying) this.inMemory.delete(file);
+  }
+
+  /** The code is being edited, and a keystroke shouldn't wait for the disk. */
+  holdBack(): void {
+    clearTimeout(this.timer);
+  }
+
+  /** In the editor an entry at a time. */
+  writeSoon(isSaved: boolean): void {
+    this.holdBack();
+    const after = (milliseconds: number): void => {
+      this.timer = setTimeout(() => this.writeOne() && after(0), milliseconds).unref();
+    };
+    if (this.context.isLive) after(isSaved ? QUIET_MS.saved : QUIET_MS.unsaved);
+    else this.write();
   }
 
   write(): void {
-    clearTimeout(this.timer);
-    Array.from(this.writes());
+    this.holdBack();
+    while (this.writeOne());
   }
 
-  /** Only the outcomes of the present code. */
-  private *writes(): Generator<void> {
-    const isIntact = memoized((entry: string) => this.dialect.stampInstalled(entry) === this.installed.get(entry));
-    const digestsOf = memoized((reads: Inputs) => {
-      // Writing would outdate the votes of code that has listed the cache, again and again.
-      if (reads.files.includes(path.dirname(this.cache.pathOf([])))) return undefined;
-      const digests = reads.files.map((file): [string, string] => [file, this.contentOf(file).digest]);
-      return reads.changed() ? undefined : digests;
-    });
-    for (const outcome of this.files.flatMap((file) => file.presentOutcomes())) {
-      const origin = this.unwritten.get(outcome);
-      this.unwritten.delete(outcome);
-      if (!origin?.packages.every(isIntact) || !origin.reads.every(digestsOf)) continue;
-      const files = new Map(origin.reads.flatMap((reads) => digestsOf(reads) ?? []));
-      const variables = new Map(origin.variables.map((name) => [name, digestOfVariable(name)]));
-      this.cache.set(origin.key, { outcome, files, variables } satisfies Entry);
-      yield;
-    }
+  private writeOne(): boolean {
+    const next = [...this.unwritten.values()].find(({ length }) => length > 0)?.shift();
+    if (next) this.disk?.set(...next);
+    return next !== undefined;
   }
 
-  /** Nothing where it can't be known. */
-  private originOf({ file, lf }: Job): Origin | undefined {
-    const tracing = this.files.filter(({ traces }) => traces);
-    const packages = [...new Set([file, ...tracing].flatMap(packagesOf))];
-    const versions = packages.map((entry) => this.installed.get(entry));
-    if (versions.includes(undefined) || [file, ...tracing].some(({ varies }) => varies)) return undefined;
-    // A package keeps what it has read, whichever file it read it for.
-    const sharers = packages.length > 0 ? this.files : [file, ...tracing];
-    const { rows, classes, aliases, hasPairs, timeout } = this.context;
-    return {
-      key: [
-        ...["votes", file.path, lf.fingerprint, tracing.map(({ traces }) => traces), packages, versions],
-        ...[rows.digest, classes, aliases, hasPairs, timeout],
-        ...[AMBIENT_VARIABLES.map(digestOfVariable), new Date(0).getTimezoneOffset()],
-      ],
-      packages,
-      reads: sharers.map(({ reads }) => reads),
-      variables: sharers.flatMap(({ variables }) => [...variables]),
-    };
+  private keyOf(file: LfFile, files: LfFile[], counted: Set<Lf>): string {
+    const { root, rows, classes, aliases, hasPairs, timeout } = this.context;
+    const influencers = influencersOf(file, files);
+    const mayKnowDate = this.dialect.hidesClockOfPackages && influencers.some(({ ties }) => ties?.usesPackages);
+    return hashOf([
+      ...[realPathOf(root), file.path, file.running(counted).map(({ definition }) => definition)],
+      influencers.map(({ path, compilation }) => [path, compilation?.digest, compilation?.packageInputs.files.sort()]),
+      ...[rows.digest, classes, aliases, hasPairs, timeout, mayKnowDate && new Date().toDateString()],
+      ...[AMBIENT_VARIABLES.map(digestOfVariable), new Date(0).getTimezoneOffset()],
+    ]);
+  }
+
+  /** Nothing where a file has changed since it was read. */
+  private manifestOf(influencers: LfFile[], installed: string): Manifest | undefined {
+    const read = influencers.flatMap(({ reads }) => reads.files);
+    const files = new Map(read.map((file) => [file, this.contentOf(file).digest]));
+    if (influencers.some(({ reads }) => reads.changed())) return undefined;
+    const names = influencers.flatMap(({ variables }) => [...variables]);
+    return { files, installed, variables: new Map(names.map((name) => [name, digestOfVariable(name)])) };
+  }
+
+  private holds({ files, variables }: Manifest): boolean {
+    return (
+      [...variables].every(([name, digest]) => digestOfVariable(name) === digest) &&
+      [...files].every(([file, digest]) => this.contentOf(file).digest === digest)
+    );
+  }
+
+  /** Whether the packages are as they were. If so, they are followed from now on. */
+  private takeInstalled(manifest: Manifest, installed: Installed): boolean {
+    const stamps = this.disk?.get<Map<string, string>>(["installed", manifest.installed]);
+    if (!stamps || ![...stamps].every(([file, stamp]) => installed.has(file, stamp))) return false;
+    for (const [file, stamp] of stamps) installed.add(file, stamp);
+    return true;
+  }
+
+  /** Writing would outdate the votes of such code, again and again. */
+  private listsCache({ files }: Manifest): boolean {
+    const folder = path.dirname(this.disk?.pathOf([]) ?? "");
+    return files.has(folder) || files.has(realPathOf(folder));
   }
 
   private contentOf(file: string): { stamp: string; digest: string } {
     const [stamp, known] = [stampOf(file), this.contents.get(file)];
-    const content = known?.stamp === stamp ? known : { stamp, digest: digestOfFile(file) ?? stamp };
+    const content = known?.stamp === stamp ? known : { stamp, digest: digestOfContent(file) ?? stamp };
     this.contents.set(file, content);
     return content;
   }
 }
 
-function packagesOf({ compilation }: LfFile): string[] {
-  return compilation?.packageInputs.files.sort() ?? [];
+/** Files share a process, so one reaches another's LFs through globals, and through packages, which keep what they read. */
+function influencersOf(file: LfFile, files: LfFile[]): LfFile[] {
+  const reaches = ({ program, traces, ties }: LfFile): boolean =>
+    program !== undefined &&
+    // A file that failed to load has no ties, and may have done anything until then.
+    (!ties || traces !== undefined || ties.changesShared || (ties.usesPackages && file.ties?.usesPackages === true));
+  return files.filter((other) => other === file || reaches(other));
+}
+
+/** With the manifest, so that outcomes from before and after a change to a file that was read are never mixed. */
+function outcomeKey(key: string, { files, variables, installed }: Manifest, at: number): unknown[] {
+  return ["votes", key, [...files], [...variables], installed, at];
 }
 
 function digestOfVariable(name: string): string {
   return hashOf([process.env[name]]);
 }
 
-function digestOfFile(file: string): string | undefined {
+function digestOfContent(file: string): string | undefined {
   try {
     const stats = fs.statSync(file);
-    if (stats.isDirectory()) return hashOf(fs.readdirSync(file));
-    return stats.isFile() && stats.size <= MOST_HASHED_BYTES
-      ? digestOf(fs.readFileSync(file)).toString("hex")
-      : undefined;
+    if (!stats.isDirectory()) return stats.size <= MOST_HASHED_BYTES ? digestOfFile(file) : undefined;
+    return hashOf(fs.readdirSync(file, { withFileTypes: true }).map((entry) => [entry.name, entry.isDirectory()]));
   } catch {
     return undefined;
   }
-}
-
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
 }

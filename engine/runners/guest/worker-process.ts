@@ -77,7 +77,8 @@ export class WorkerProcess {
       signal?.addEventListener("abort", cancel);
       this.onEnd = finish;
       this.onReply = (reply) => {
-        if (reply.type === "read" || reply.type === "variable" || reply.type === "varies") onInfluence(reply);
+        if (reply.type === "read" || reply.type === "installed" || reply.type === "variable" || reply.type === "varies")
+          onInfluence(reply);
         else if (reply.type === "voted") onVoted?.(reply.voted);
         else if (reply.type === "progress") onProgress?.(reply.fraction);
         else if (reply.type === "begun") {

@@ -1,11 +1,11 @@
-import fs from "node:fs";
-import path from "node:path";
+import { globSync } from "tinyglobby";
 import type { Row } from "../../corpus/rows.ts";
 import { type PackedRows, unpackColumn } from "../../corpus/store/packed.ts";
-import { Inputs, relativePath, stampOf } from "../../files.ts";
+import { Inputs, relativePath } from "../../files.ts";
 import { hashOf } from "../../hash.ts";
 import { type Problem, problem } from "../../problem.ts";
 import type { Dialect, Program } from "../guest/dialect.ts";
+import { filesIn } from "../guest/installed.ts";
 import type { Reply } from "../guest/protocol.ts";
 import { spansOf } from "../guest/spans.ts";
 import type { RunnerContext } from "../runner.ts";
@@ -31,8 +31,13 @@ export function pythonDialect(context: RunnerContext): Dialect {
     return found;
   };
 
-  const build = (analysis: Analysis, file: string): Program | Problem => {
-    if (analysis.type === "analysed") return new SlicedProgram(context, analysis);
+  const build = (analysis: Analysis, file: string, { contents }: Sources): Program | Problem => {
+    if (analysis.type === "analysed") {
+      const program = new SlicedProgram(context, analysis);
+      // The worker digests them for stored answers.
+      if (context.onlyDefines) Object.assign(program.payload, { sources: [...contents] });
+      return program;
+    }
     if (analysis.type === "failed")
       return problem("lf-error", `This file can't be analysed: ${analysis.message}.`, {
         file: relativePath(root, file),
@@ -46,7 +51,9 @@ export function pythonDialect(context: RunnerContext): Dialect {
   return {
     causesOfInstability: "random, the time, or a variable that the LF changes",
     bytesPerCell: 180,
-    stampInstalled,
+    filesOfPackage,
+    hidesClockOfPackages: true,
+    canInspect: true,
     canLaunch: async () => typeof (await search()).outcome !== "string",
 
     async compile(file, unsaved) {
@@ -56,7 +63,12 @@ export function pythonDialect(context: RunnerContext): Dialect {
       for (const each of searched.files) packageInputs.add(each);
       const seen = { sources: sources.texts, unsaved: sources.unsaved, inputs: sources.inputs, packageInputs };
       if (typeof outcome === "string")
-        return { ...seen, key: outcome, build: () => problem("lf-error", outcome, context.locate("python")) };
+        return {
+          ...seen,
+          key: outcome,
+          digest: "",
+          build: () => problem("lf-error", outcome, context.locate("python")),
+        };
 
       for (const each of [outcome.executable, ...outcome.packageFolders]) packageInputs.add(each);
       if (analyser?.executable !== outcome.executable) {
@@ -65,8 +77,9 @@ export function pythonDialect(context: RunnerContext): Dialect {
       }
       if (isClosed) analyser.close();
       const analysis = await analyser.analyse(file, (each) => sources.read(each));
+      const digest = hashOf([outcome, [...sources.contents]]);
       const key = hashOf([outcome, analysis.type, sources.failure, [...sources.texts]]);
-      return { ...seen, key, build: () => sources.failure ?? build(analysis, file) };
+      return { ...seen, key, digest, build: () => sources.failure ?? build(analysis, file, sources) };
     },
 
     launch({ mayUseNetwork, traces }) {
@@ -93,14 +106,11 @@ export function pythonDialect(context: RunnerContext): Dialect {
   };
 }
 
-/** For the interpreter, or a folder of packages. Installing one makes its record there anew. */
-function stampInstalled(entry: string): string {
-  try {
-    const names = fs.readdirSync(entry).filter((name) => name !== "__pycache__");
-    return hashOf(names.map((name) => (name.includes(".") ? name + stampOf(path.join(entry, name)) : name)));
-  } catch {
-    return stampOf(entry);
-  }
+/** Of a folder of packages only the records, which installing makes anew. The worker reports the files that it imports. */
+function* filesOfPackage(entry: string): Generator<string> {
+  if (!entry.endsWith("-packages")) return yield* filesIn(entry);
+  yield entry;
+  yield* globSync(["*.pth", "*-info/{RECORD,PKG-INFO}"], { cwd: entry, absolute: true, deep: 2 }).sort();
 }
 
 /** A text of null is that of the row before. A document's candidates all have the same. */

@@ -12,6 +12,8 @@ const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG"];
 /** The files that one compilation reads, and those that it looks for in vain. */
 export class Sources {
   readonly texts = new Map<string, string>();
+  /** As the analyser gets them, so without a notebook's outputs. */
+  readonly contents = new Map<string, Content>();
   readonly unsaved = new Set<string>();
   readonly inputs = new Inputs();
   /** Why the first file that couldn't be read couldn't. */
@@ -26,7 +28,11 @@ export class Sources {
     const text = this.textOf(file);
     if (text === undefined) return undefined;
     this.texts.set(file, text);
-    if (!NOTEBOOK.test(file)) return text;
+    this.contents.set(file, NOTEBOOK.test(file) ? this.codeCellsOf(file, text) : text);
+    return this.contents.get(file);
+  }
+
+  private codeCellsOf(file: string, text: string): Content {
     const cells = readCells(text);
     if (!cells) this.fail(file, "This is not a notebook of format 4. Open it in Jupyter, and save it again.");
     return cells?.map(({ isCode, text }) => (isCode ? text : null)) ?? [];

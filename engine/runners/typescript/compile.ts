@@ -1,8 +1,10 @@
+import { existsSync, readFileSync } from "node:fs";
 import fs from "node:fs/promises";
-import { isBuiltin } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Esbuild from "esbuild";
+import { parse as parseJsonc } from "jsonc-parser";
 import { decode } from "../../corpus/decode.ts";
 import { Inputs, relativePath } from "../../files.ts";
 import { type Location, messageOf } from "../../problem.ts";
@@ -21,7 +23,7 @@ export interface Bundle {
   packages: string[];
 }
 
-type Seen = Omit<Compilation, "key" | "build">;
+type Seen = Omit<Compilation, "key" | "digest" | "build">;
 
 export interface Bundling extends Seen {
   outcome: Bundle | { error: string; location: Location };
@@ -64,8 +66,7 @@ async function bundle(
     inputs: new Inputs(),
     packageInputs: new Inputs(),
   };
-  for (const folder of foldersAbove(file))
-    for (const name of ["tsconfig.json", "package.json", "node_modules"]) seen.inputs.add(path.join(folder, name));
+  followSettings(file, seen.inputs);
   const packages = new Set<string>();
   try {
     const { outputFiles } = await esbuild.build({
@@ -94,6 +95,27 @@ async function bundle(
     return { ...seen, outcome: { code, sourceMap, packages: [...packages] } };
   } catch (error) {
     return { ...seen, outcome: describeFailure(error, root, file) };
+  }
+}
+
+/** Adds the files that decide how a source file is compiled, and where its imports lead. */
+function followSettings(file: string, inputs: Inputs): void {
+  for (const folder of foldersAbove(file)) {
+    if (inputs.has(path.join(folder, "tsconfig.json"))) return;
+    for (const name of ["package.json", "node_modules"]) inputs.add(path.join(folder, name));
+    for (const name of ["tsconfig.json", "jsconfig.json"]) followExtended(path.join(folder, name), inputs);
+  }
+}
+
+function followExtended(config: string, inputs: Inputs): void {
+  if (inputs.has(config)) return;
+  inputs.add(config);
+  if (!existsSync(config)) return;
+  try {
+    for (const name of [parseJsonc(readFileSync(config, "utf8"))?.extends ?? []].flat())
+      followExtended(createRequire(config).resolve(name), inputs);
+  } catch {
+    // esbuild says what is wrong with it.
   }
 }
 
@@ -171,6 +193,7 @@ function readSources(unsaved: ReadonlyMap<string, string>, seen: Seen): Esbuild.
       });
       build.onLoad({ filter: /./, namespace: "file" }, async ({ path: file }) => {
         seen.inputs.add(file);
+        followSettings(file, seen.inputs);
         if (unsaved.has(file)) seen.unsaved.add(file);
         const text = unsaved.get(file) ?? decode(await fs.readFile(file), path.basename(file));
         seen.sources.set(file, text);

@@ -54,6 +54,25 @@ export class Constants {
     );
   }
 
+  /** Whether evaluating it runs no code, so that it matters only to what names it. */
+  onlyDefines(node: AnyNode): boolean {
+    const all = (parts: (AnyNode | null)[]): boolean => parts.every((part) => !part || this.onlyDefines(part));
+    if (node.type === "VariableDeclarator") {
+      const { id, init = null } = node;
+      return id.type === "Identifier" && (this.sdkNames.has(id.name) || all([init]));
+    }
+    if (node.type === "ArrayExpression") return all(node.elements);
+    if (node.type === "ObjectExpression") return all(node.properties);
+    if (node.type === "Property") return !node.computed && all([node.value]);
+    return (
+      ["FunctionDeclaration", "Identifier", "Literal"].includes(node.type) ||
+      isFunction(node) ||
+      isPrimitive(node) ||
+      isList(node as Expression) ||
+      this.isPlainLf(node)
+    );
+  }
+
   holdsConstant(declaration: AnyNode): boolean {
     if (declaration.type === "FunctionDeclaration") return !this.assigned.has(declaration.id?.name ?? "");
     const { id, init } = declaration as VariableDeclarator;

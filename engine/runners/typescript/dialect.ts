@@ -1,11 +1,12 @@
 import { fork } from "node:child_process";
 import { createRequire } from "node:module";
 import { relativePath } from "../../files.ts";
+import { hashOf } from "../../hash.ts";
 import { type InputError, type Location, messageOf, type Problem, problem } from "../../problem.ts";
 import type { Dialect } from "../guest/dialect.ts";
 import type { RunnerContext } from "../runner.ts";
 import { compile } from "./compile.ts";
-import { stampInstalled } from "./installed.ts";
+import { filesOfPackage } from "./installed.ts";
 import { BundledProgram } from "./program.ts";
 import { WITH_NETWORK } from "./protocol.ts";
 
@@ -18,7 +19,9 @@ export function typeScriptDialect({ root }: RunnerContext): Dialect {
     causesOfInstability:
       "a shared regular expression with the g or y flag, Math.random, or a variable that the LF changes",
     bytesPerCell: 50,
-    stampInstalled,
+    filesOfPackage,
+    hidesClockOfPackages: false,
+    canInspect: false,
     canLaunch: async () => true,
 
     async compile(file, unsaved) {
@@ -26,13 +29,13 @@ export function typeScriptDialect({ root }: RunnerContext): Dialect {
       const build = (): BundledProgram | Problem => {
         if ("error" in outcome) return uncompiled(outcome.error, outcome.location);
         try {
-          return new BundledProgram(root, seen.sources, outcome);
+          return new BundledProgram(root, seen.sources, outcome, seen.packageInputs.files);
         } catch (error) {
           const { reason = messageOf(error), location } = error as Partial<InputError>;
           return uncompiled(reason, location ?? { file: relativePath(root, file), line: 1 });
         }
       };
-      return { ...seen, key: JSON.stringify(outcome), build };
+      return { ...seen, key: JSON.stringify(outcome), digest: hashOf("code" in outcome && outcome.code), build };
     },
 
     launch({ mayUseNetwork, megabytes }) {

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { AnyNode, Program } from "acorn";
 import { Constants } from "./constants.ts";
-import { keepsState } from "./memory.ts";
 import { declaredNames, mentionedNames, namesUsedAtOnce, opensBackDoor } from "./names.ts";
+import { declaresFresh, type Write, writesIn } from "./writes.ts";
 
 /** A piece of a bundle: one top-level declaration or statement, or one plain `lf(…)` call. */
 export interface Piece {
@@ -14,14 +14,16 @@ export interface Piece {
   /** Whether other code might change what it declares. */
   isState: boolean;
   /** Worked out when first asked. */
-  keepsState?: boolean;
+  writes?: Write[];
 }
 
 /**
- * Fingerprints all that an LF's votes can depend on: its own code, what that mentions, every statement that declares
- * nothing, and all code that shares changeable state with it. Editing anything else leaves the fingerprint alone.
+ * Fingerprints what an LF's votes seem to depend on: its own code, what that mentions, every statement that declares
+ * nothing, and all code that shares changeable state with it by name. Stored answers are filed under fingerprints, so
+ * the same code must give the same one in every release.
  */
 export class Fingerprinter {
+  private readonly constants: Constants;
   private readonly touchesGlobals: boolean;
   private readonly pieces: Piece[];
   private readonly plainLfs: Piece[];
@@ -35,13 +37,13 @@ export class Fingerprinter {
     private readonly isUsersCode: (node: AnyNode) => boolean,
   ) {
     const constants = new Constants(program);
+    this.constants = constants;
     const nodes = program.body
       .filter(({ type }) => type !== "ExportNamedDeclaration")
       .flatMap((statement): AnyNode[] =>
         statement.type === "VariableDeclaration" ? statement.declarations : [statement],
       );
-    const isHelper = (node: AnyNode): boolean => [...declaredNames(node)][0]?.startsWith("__") && !isUsersCode(node);
-    this.pieces = nodes.map((node) => this.toPiece(node, !constants.holdsConstant(node) && !isHelper(node)));
+    this.pieces = nodes.map((node) => this.toPiece(node, !constants.holdsConstant(node) && !this.isHelper(node)));
     this.plainLfs = nodes
       .flatMap((node) => (node.type === "VariableDeclarator" && node.init ? plainLfsIn(node.init, constants) : []))
       .map((node) => this.toPiece(node, false));
@@ -54,16 +56,16 @@ export class Fingerprinter {
     for (const piece of this.pieces) for (const used of piece.uses) used.usedBy.push(piece);
 
     this.touchesGlobals = constants.assignsToBuiltIns || nodes.some((node) => opensBackDoor(node) && isUsersCode(node));
-    this.alwaysIncluded = [
-      ...reach(
-        this.pieces.filter(({ node }) => !node.type.match(/Declarat(or|ion)$/)),
-        "uses",
-      ),
-    ];
+    this.alwaysIncluded = [...reach(this.pieces.filter(declaresNothing), "uses")];
   }
 
   private toPiece(node: AnyNode, isState: boolean): Piece {
     return { node, isState, digest: digestOf(this.code.slice(node.start, node.end)), uses: [], usedBy: [] };
+  }
+
+  /** One of esbuild's own functions. */
+  private isHelper(node: AnyNode): boolean {
+    return [...declaredNames(node)][0]?.startsWith("__") && !this.isUsersCode(node);
   }
 
   statementAt(offset: number): Piece | undefined {
@@ -97,12 +99,41 @@ export class Fingerprinter {
     return calls.length > 0 ? digestOf(`${[...reach(calls, "uses")].map(({ digest }) => digest)}`) : undefined;
   }
 
-  /** Whether the user's code that it reaches can keep something between calls. */
+  /** Whether the code that it reaches can keep something between calls. Without state, there is nowhere to keep it. */
   remembers(root: Piece | undefined): boolean {
-    return (root ? [...reach([root], "uses")] : this.pieces).some((piece) => {
-      piece.keepsState ??= keepsState(piece.node) && this.isUsersCode(piece.node);
-      return piece.keepsState;
-    });
+    const reached = this.reachedFrom(root);
+    const hasState = reached.some(({ isState }) => isState);
+    const lasts = ({ isInCall, variable }: Write): boolean => isInCall && (variable !== undefined || hasState);
+    return reached.some((piece) => this.writesOf(piece).some(lasts));
+  }
+
+  /** Whether it changes anything but its own variables, and the objects that it has made for them. */
+  changesShared(): boolean {
+    const isOwn = ({ variable = "", depth }: Write): boolean => {
+      const node = this.declarationOf(variable)?.node;
+      return node !== undefined && (depth === 0 || (depth === 1 && declaresFresh(node)));
+    };
+    return this.pieces.some((piece) => !this.writesOf(piece).every(isOwn));
+  }
+
+  /** The code that can run while the file loads: every statement that does more than define, and all that it names. */
+  setup(): Piece[] {
+    const running = this.pieces.filter(({ node }) => !this.constants.onlyDefines(node) && !this.isHelper(node));
+    const reached = reach(running, "uses");
+    return this.pieces.filter((piece) => (this.touchesGlobals || reached.has(piece)) && !this.isHelper(piece.node));
+  }
+
+  /** What it names, and the statements that may fill those variables. Without a root, everything. */
+  reachedFrom(root: Piece | undefined): Piece[] {
+    const reached = new Set(root ? [root] : this.pieces);
+    for (const { uses, usedBy, isState } of reached)
+      for (const next of [...uses, ...(isState ? usedBy.filter(declaresNothing) : [])]) reached.add(next);
+    return [...reached];
+  }
+
+  private writesOf(piece: Piece): Write[] {
+    piece.writes ??= this.isHelper(piece.node) ? [] : writesIn(piece.node);
+    return piece.writes;
   }
 
   /** Without a root, everything counts. */
@@ -117,6 +148,10 @@ export class Fingerprinter {
     }
     return fingerprint;
   }
+}
+
+function declaresNothing({ node }: Piece): boolean {
+  return !/Declarat(or|ion)$/.test(node.type);
 }
 
 function influences(root: Piece): Set<Piece> {

@@ -6,11 +6,14 @@ import { relativePath } from "../../files.ts";
 import { InputError, type Location, problem } from "../../problem.ts";
 import { changeLf } from "../../remedy.ts";
 import type { Anchor, Defined, Lf, Program } from "../guest/dialect.ts";
+import type { Ties } from "../guest/protocol.ts";
 import type { Bundle } from "./compile.ts";
-import { Fingerprinter } from "./fingerprint.ts";
+import { Fingerprinter, type Piece } from "./fingerprint.ts";
 import { ingredientsOf } from "./ingredients.ts";
+import { packageNameOf } from "./installed.ts";
 import { calledNames } from "./names.ts";
 import type { Definition, Frame, Payload } from "./protocol.ts";
+import { digestOfSetup, wordsIn } from "./setup.ts";
 
 /** A bundle: the code to run, and what is where in it. */
 export class BundledProgram implements Program {
@@ -24,6 +27,8 @@ export class BundledProgram implements Program {
     private readonly root: string,
     private readonly sourceFiles: ReadonlyMap<string, unknown>,
     { code, sourceMap, packages }: Bundle,
+    /** Of the installed packages that it imports or requires. */
+    private readonly entries: string[],
   ) {
     this.map = new TraceMap(sourceMap);
     for (const { index } of code.matchAll(/\n/g)) this.lineStarts.push(index + 1);
@@ -94,6 +99,28 @@ export class BundledProgram implements Program {
     };
   }
 
+  tiesOf(definitions: Definition[], runsOnDemand: boolean): Ties {
+    const { fingerprinter, entries } = this;
+    const ties = {
+      // What is imported by a computed name may be a package.
+      usesPackages: entries.length > 0 || /\b(?:__require|import)\(|createRequire/.test(this.payload.code),
+      packages: Object.fromEntries(entries.map((entry) => [packageNameOf(entry), entry])),
+      changesShared: fingerprinter.changesShared(),
+    };
+    if (!runsOnDemand) return ties;
+    const setup = fingerprinter.setup();
+    const words = definitions.map((each) => wordsIn([...setup, ...fingerprinter.reachedFrom(this.rootOf(each))]));
+    return { ...ties, words, setup: digestOfSetup(setup, this.root) };
+  }
+
+  private rootOf({ frames, exportName }: Definition): Piece | undefined {
+    return this.plainLfOf(frames) ?? this.fingerprinter.declarationOf(this.localOfExport.get(exportName ?? ""));
+  }
+
+  private plainLfOf(frames: Frame[]): Piece | undefined {
+    return frames.length === 1 ? this.fingerprinter.plainLfAt(this.offsetOf(frames[0])) : undefined;
+  }
+
   /** As in `const isKnown = knownPairs(…)`, which is there for other LFs to call. */
   private isCalledByAnother({ frames }: Definition): boolean {
     const { node, usedBy } = (frames.length === 1 && this.fingerprinter.statementAt(this.offsetOf(frames[0]))) || {};
@@ -102,7 +129,7 @@ export class BundledProgram implements Program {
   }
 
   private sourceOf({ frames, exportName, ordinal }: Definition): Pick<Lf, "fingerprint" | "uses" | "remembers"> {
-    const plain = frames.length === 1 ? this.fingerprinter.plainLfAt(this.offsetOf(frames[0])) : undefined;
+    const plain = this.plainLfOf(frames);
     // LFs that one statement makes each take their own part of what it mentions, so that says nothing.
     if (plain)
       return {

@@ -11,7 +11,9 @@ import { contentReader, idOfText, type Row, toRows } from "../../../corpus/rows.
 import { RowsInMemory, SomeRows } from "../../../corpus/store/row-store.ts";
 import { findColumn, type Table } from "../../../corpus/table.ts";
 import { readVoteColumn } from "../../../corpus/vote-columns.ts";
+import { type Problem, problem } from "../../../problem.ts";
 import type { RunResult } from "../../../runners/runner.ts";
+import { quoted } from "../../../wording.ts";
 import type { LoadedConfig } from "../../config.ts";
 import { TIMEOUTS } from "../../config-schema.ts";
 import { goldId } from "../../gold-lines.ts";
@@ -90,6 +92,8 @@ export class Voting {
       const votesOf = new Map(read.map(({ name, votes }) => [name, votes]));
       const voteSources = plan.voteSources.map((name) => ({ name, votes: votesOf.get(name) ?? NO_VOTES }));
       const run = voters.result({ ...loaded, dataset: { voteSources } });
+      // A trial is made only where there are several slices.
+      if (firstRow > 0 || plan.mostRows !== undefined) run.problems.push(...inNeedOfOrder(run, voters.remembering()));
       await this.sayOfLfs(run, voters.inputFiles(), firstRow);
       return run;
     } finally {
@@ -106,8 +110,11 @@ export class Voting {
     const asOnDriver = problems.map((each) => ({ ...each, message: each.message.replaceAll(site.copy, "") }));
     if (problems.length > 0)
       await say("faults", { firstRow, problems: asOnDriver, errors: lfs.map((lf) => lf.errors) });
-    for (const file of files)
-      if (file.startsWith(site.copy) && !fs.existsSync(file)) await say("missing", file.slice(site.copy.length));
+    for (const file of files.filter((each) => each.startsWith(site.copy))) {
+      const stats = fs.statSync(file, { throwIfNoEntry: false });
+      // A folder may lack some of what it holds on the driver.
+      if (!stats || stats.isDirectory()) await say("missing", file.slice(site.copy.length));
+    }
   }
 
   /** Gives each row's key. */
@@ -186,4 +193,20 @@ export class Voting {
     if (this.printed < MOST_PRINTED) process.stderr.write(text.slice(0, MOST_PRINTED - this.printed));
     this.printed += text.length;
   }
+}
+
+/** Each slice starts the LFs afresh, so one whose votes depend on earlier rows would vote otherwise than in a local run. */
+function inNeedOfOrder({ lfs, problems }: RunResult, remembering: string[]): Problem[] {
+  const names = new Set([...remembering, ...problems.flatMap(({ code, lfs }) => (code === "unstable" ? lfs : []))]);
+  return lfs
+    .filter(({ name, isUnused }) => names.has(name) && !isUnused)
+    .map(({ name, location }) =>
+      problem(
+        "lf-error",
+        `${quoted(name)} may keep something from one row for the next, and on Spark it meets only some of the rows. ` +
+          "Make it depend on its own row alone, or run without --spark.",
+        location,
+        [name],
+      ),
+    );
 }

@@ -8,6 +8,7 @@ import net from "node:net";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import threads from "node:worker_threads";
+import { realPathOf } from "../../../files.ts";
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -43,8 +44,8 @@ export function guardProcess(): void {
   process.send = undefined;
 }
 
-export function guardNetwork(isOpen: () => boolean): void {
-  const refuse = (): unknown => isOpen() || refusal("open a network connection")();
+export function guardNetwork(isOpen: () => boolean, onUse: () => void): void {
+  const refuse = (): void => (isOpen() ? unreported(onUse) : refusal("open a network connection")());
   wrap(globalThis, ["fetch"], refuse);
   wrap(net.Socket.prototype, ["connect"], refuse);
   wrap(net.Server.prototype, ["listen"], refuse);
@@ -57,6 +58,36 @@ export function guardNetwork(isOpen: () => boolean): void {
 const WRITES = `appendFile chmod chown copyFile cp createWriteStream link mkdir mkdtemp rename rm rmdir symlink truncate
   unlink utimes writeFile`.split(/\s+/);
 const READS = ["access", "createReadStream", "exists", "lstat", "open", "opendir", "readFile", "readdir", "stat"];
+
+/** Node walks them without the functions that are wrapped here. A link may lead to a folder too. */
+function foldersUnder(top: string): string[] {
+  const folders = new Map([[realPathOf(top), top]]);
+  for (const folder of folders.values())
+    try {
+      for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+        const inner = path.join(folder, entry.name);
+        if (!entry.isDirectory() && !entry.isSymbolicLink()) continue;
+        const real = realPathOf(inner);
+        if (!folders.has(real)) folders.set(real, inner);
+      }
+    } catch {
+      // The code's own call reports that.
+    }
+  return [...folders.values()];
+}
+
+let isOurs = false;
+
+/** What the worker reads for its own ends is not reported. */
+function unreported<Result>(work: () => Result): Result {
+  const wasOurs = isOurs;
+  isOurs = true;
+  try {
+    return work();
+  } finally {
+    isOurs = wasOurs;
+  }
+}
 
 /**
  * Reports the files that code reads, since its votes depend on them. Node's permission flag is what forbids writes;
@@ -72,9 +103,12 @@ export function guardFiles(onRead: (file: string) => void): void {
       bothForms(["open"]),
       (_file, flags) => typeof flags === "string" && /[wa+]/.test(flags) && refuseWrite(),
     );
-    wrap(owner, bothForms(READS), (target) => {
-      if (typeof target === "number") return;
-      onRead(target instanceof URL ? fileURLToPath(target) : path.resolve(String(target)));
+    wrap(owner, bothForms(READS), (target, options) => {
+      if (typeof target === "number" || isOurs) return;
+      const file = target instanceof URL ? fileURLToPath(target) : path.resolve(String(target));
+      unreported(() => {
+        for (const each of Object(options).recursive ? foldersUnder(file) : [file]) onRead(each);
+      });
     });
   }
 }

@@ -49,9 +49,6 @@ export function followInfluences(onVaries: () => void, onVariable: (name: string
       throw error;
     }
   };
-  // Only the top folder counts as read.
-  for (const owner of [fs, fs.promises])
-    wrap(owner, ["readdir", "readdirSync"], (_, options) => Object(options).recursive && onVaries());
   const varying = <Target extends (...args: never[]) => unknown>(target: Target): ProxyHandler<Target> => ({
     apply(_, self, args) {
       onVaries();
@@ -88,4 +85,11 @@ function isUsersCall(): boolean {
   const frames = new Error().stack?.split("\n").slice(1) ?? [];
   const beyond = frames.findIndex((frame) => !frame.includes(__filename));
   return beyond === OWN_FRAMES && frames[beyond].includes(BUNDLE_NAME);
+}
+
+/** Whether an installed package is the nearest caller that is not Node's own or ours. */
+export function isPackagesCall(): boolean {
+  const frames = new Error().stack?.split("\n").slice(1) ?? [];
+  const caller = frames.find((frame) => !frame.includes(__filename) && !/[ (]node:|<anonymous>\)/.test(frame));
+  return caller !== undefined && !caller.includes(BUNDLE_NAME);
 }

@@ -1,10 +1,8 @@
 // The entry of the process in which users' code runs.
 import { AsyncLocalStorage } from "node:async_hooks";
-import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Row } from "../../../corpus/rows.ts";
 import { type PackedRows, pack } from "../../../corpus/store/packed.ts";
-import { stampOf } from "../../../files.ts";
 import { MEGABYTE } from "../../guest/limits.ts";
 import type {
   Answer,
@@ -18,9 +16,10 @@ import type {
 import { type Payload, WITH_NETWORK } from "../protocol.ts";
 import { applyLf } from "./apply.ts";
 import { guardFiles, guardNetwork, guardProcess } from "./guards.ts";
-import { followInfluences } from "./influences.ts";
+import { followInfluences, isPackagesCall } from "./influences.ts";
 import { importPackages, type LoadedFile, loadBundle } from "./load.ts";
 import { Pulse } from "./pulse.ts";
+import { Reads } from "./reads.ts";
 import { rowSealer } from "./seal-rows.ts";
 import { describeThrown } from "./thrown.ts";
 import { traceLf } from "./trace.ts";
@@ -45,6 +44,8 @@ let isCancelled = false;
 /** Users agree to calls about rows, and not to what a file's top level would send. */
 let isCalled = false;
 let reported = new Set<string>();
+const isPaid = process.argv.includes(WITH_NETWORK);
+const reads = new Reads(send, isPaid, () => isImporting);
 /** Errors that nothing awaited, such as that of a `fetch` without `await`. */
 let strayErrors: unknown[] = [];
 /** Tells a late error, from a timer or promise of an earlier request, from one of the present LF. */
@@ -67,6 +68,7 @@ function report(key: string, describe: () => Influence): void {
 function apart<Result>(work: () => Promise<Result>): Promise<Result> {
   strayErrors = [];
   reported = new Set();
+  reads.clear();
   return strayErrorsOfOrigin.run(strayErrors, work);
 }
 
@@ -139,7 +141,8 @@ process.on("message", (request: Request) => {
     if (request.keeps) keptParts.set(request.start, passingPart);
   } else if (request.type === "cancel") isCancelled = true;
   else if (request.type === "call") void serve(() => call(request));
-  else void serve(() => (request.type === "load" ? load(request) : apply(request)));
+  else if (request.type === "load") void serve(() => load(request));
+  else if (request.type === "apply") void serve(() => apply(request));
 });
 // Ctrl+C reaches every process of a terminal, and the parent may want an answer that is on its way.
 process.on("SIGINT", () => {});
@@ -152,14 +155,11 @@ process.on("uncaughtException", (error) => {
 });
 
 guardProcess();
-guardNetwork(() => isCalled && process.argv.includes(WITH_NETWORK));
-guardFiles((file) => {
-  const isInDoubt = file.split(path.sep).includes("node_modules");
-  // An imported package is followed by its entry file, not by each of its thousands of files.
-  if (!(isInDoubt && isImporting)) report(file, () => ({ type: "read", file, stamp: stampOf(file), isInDoubt }));
-});
+// A file that changed between being hashed and being read shows before the request leaves.
+guardNetwork(() => isCalled && isPaid, reads.recheck);
+guardFiles(reads.report);
 followInfluences(
-  // Packages look at the clock as they load, which says nothing of the votes.
-  () => isImporting || report("", () => ({ type: "varies" })),
+  // Node's loader looks at the clock and for files that aren't there, which says nothing of the votes.
+  () => reported.has("") || (isImporting && !isPackagesCall()) || report("", () => ({ type: "varies" })),
   (name) => report(`$${name}`, () => ({ type: "variable", name })),
 );

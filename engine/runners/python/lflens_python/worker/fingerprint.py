@@ -1,6 +1,7 @@
 """Fingerprints an LF by the code and the values that it can reach once its file has run.
 
-A value that can't be compared, such as a model, counts by the statements that made it.
+A value that can't be compared, such as a model, counts by the statements that made it. Stored answers are filed under
+fingerprints, so the same code must give the same one in every release.
 """
 
 from __future__ import annotations
@@ -53,6 +54,9 @@ class Walk:
         self.shared, self.execution, self.uses = shared, shared.execution, uses
         self.failure: Failure | None = None
         self.remembers = False
+        #: The functions that it reaches, and the strings and paths that those name.
+        self.codes: list[types.CodeType] = []
+        self.texts: set[str] = set()
         self._lf = made.lf
         #: What accounts for the values that can't be compared, and how many it has accounted for.
         self._context: list[Any] = [f"{made.step.digest}:{made.ordinal}", 0]
@@ -248,6 +252,7 @@ class Walk:
     def _of_function(self, function: types.FunctionType, info: FunctionInfo) -> str:
         self._attributes |= info.attributes
         self.remembers |= info.remembers
+        self.codes.append(function.__code__)
         number = self.execution.numbers.get(id(function.__globals__))
         if number is None:
             return self._opaque()
@@ -293,6 +298,8 @@ class Walk:
                 self._note_use(variable[1] if variable else key, value, variable)
 
     def _note_use(self, name: str, value: Any, variable: tuple[int, str] | None, digest: str = "") -> None:
+        if type(value) is str or issubclass(type(value), pathlib.PurePath):
+            self.texts.add(str(value))
         if self._in_preprocessor or value is self._lf:
             return
         if not issubclass(type(value), (BaseMapper, Missing)):

@@ -6,7 +6,9 @@ import contextlib
 import os
 import pathlib
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from types import CodeType
 from typing import Any, NoReturn
 
 from . import landlock, pulse
@@ -52,6 +54,11 @@ def is_installed(path: str) -> bool:
     )
 
 
+def is_standard(path: str) -> bool:
+    """Python's own, or ours."""
+    return _is_within(path, OWN) or (is_installed(path) and "-packages" not in path)
+
+
 def _lacks_its_log(database: str) -> bool:
     """To read a database in WAL mode, SQLite would first have to make files beside it."""
     with open(database, "rb") as file:
@@ -59,8 +66,18 @@ def _lacks_its_log(database: str) -> bool:
 
 
 class Guards:
-    def __init__(self, root: str, scratch: str, on_read: Callable[[str, bool], None]) -> None:
-        self.root, self.scratch, self.on_read = os.path.realpath(root), os.path.realpath(scratch), on_read
+    def __init__(
+        self, root: str, scratch: str, on_read: Callable[[str, bool], None], on_send: Callable[[], None]
+    ) -> None:
+        self.root, self.scratch = os.path.realpath(root), os.path.realpath(scratch)
+        self.on_read, self.on_send = on_read, on_send
+        #: Paths are spelled with either, where a link leads to the project.
+        self._roots = (self.root, os.path.abspath(root))
+        #: The data files that packages have read, and the code that they have run as they were imported.
+        self.package_files: list[str] = []
+        self.package_codes: list[CodeType] = []
+        self._written: set[str] = set()
+        self._pausing: int | None = None
         self.is_network_open = False
         self._opened: set[str] = set()
         home = os.path.expanduser("~")
@@ -69,6 +86,8 @@ class Guards:
         checks: dict[str, Callable[[str, tuple[Any, ...]], None]] = {
             "open": self._on_open,
             "import": lambda _, arguments: self._note_progress(arguments[0]),
+            "exec": self._on_exec,
+            "http.client.send": lambda *_: self.on_send(),
             "os.listdir": self._on_listing,
             "os.scandir": self._on_listing,
             "os.kill": self._on_signal,
@@ -83,6 +102,20 @@ class Guards:
         self._follow_look_ups()
         self._guard_databases()
         sys.addaudithook(lambda event, arguments: checks[event](event, arguments) if event in checks else None)
+
+    @contextlib.contextmanager
+    def unreported(self) -> Iterator[None]:
+        """For what the worker reads for its own ends."""
+        before, self._pausing = self._pausing, threading.get_ident()
+        try:
+            yield
+        finally:
+            self._pausing = before
+
+    def take_package_files(self) -> list[str]:
+        """A file that a package writes as it loads would outdate the votes at every load."""
+        files, self.package_files = self.package_files, []
+        return [file for file in dict.fromkeys(files) if file not in self._written]
 
     def _caller(self) -> str:
         """Who is at work: "import" for a package that is being imported, else "package" or "user"."""
@@ -102,7 +135,7 @@ class Guards:
     def _is_users(self, file: str) -> bool:
         if file.startswith("<"):
             return os.path.isabs(file[1:-1])
-        return _is_within(os.path.abspath(file), self.root) and not is_installed(file)
+        return _is_within(os.path.abspath(file), *self._roots) and not is_installed(file)
 
     def _check_write(self, target: Any) -> None:
         if isinstance(target, int) or os.fsdecode(target) in (os.devnull, "/dev/stdout", "/dev/stderr"):
@@ -116,6 +149,7 @@ class Guards:
         if "__pycache__" in path and not (is_outside and "-packages" in path and not _is_within(path, OWN)):
             _refuse("write or delete files")
         if caller == "import" and (is_outside or is_installed(real)):
+            self._written.add(path)
             return
         if not (caller == "package" and is_outside and _is_within(path, *self.caches)):
             _refuse("write or delete files")
@@ -143,19 +177,34 @@ class Guards:
             pulse.beat()
 
     def _on_listing(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not isinstance(arguments[0], int) and self._caller() == "user":
-            self._note_read(arguments[0] or ".")
+        if isinstance(arguments[0], int):
+            return
+        folder, caller = os.path.abspath(os.fsdecode(arguments[0] or ".")), self._caller()
+        # Packages list the folders of modules to find their plugins, and their caches change as they work.
+        is_routine = folder in sys.path or (not self._is_in_project(folder) and _is_within(folder, *self.caches))
+        if caller == "user" or (caller == "package" and not is_routine):
+            self._note_read(folder)
+
+    def _on_exec(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if "-packages" in getattr(arguments[0], "co_filename", ""):
+            self.package_codes.append(arguments[0])
+
+    def _is_in_project(self, path: str) -> bool:
+        return _is_within(path, *self._roots) or _is_within(os.path.realpath(path), self.root)
 
     def _note_read(self, target: Any, is_in_doubt: bool = False) -> None:
         path = os.path.abspath(os.fsdecode(target))
-        if (
-            is_installed(path)
-            or _is_within(path, self.scratch, "/proc", "/sys", "/dev")
-            or path.endswith((".pyc", ">"))
-        ):
+        if self._pausing == threading.get_ident() or "__pycache__" in path or path.endswith((".pyc", ">")):
             return
-        if _is_within(os.path.realpath(path), self.root) or self._caller() != "import":
+        if is_standard(path) or _is_within(path, self.scratch, "/proc", "/sys", "/dev"):
+            return
+        if is_installed(path):
+            self.package_files.append(path)
+        elif self._is_in_project(path):
             self.on_read(path, is_in_doubt)
+        elif (caller := self._caller()) != "import":
+            # What a package reads outside the project is such as certificates and its own settings.
+            self.on_read(path, is_in_doubt or caller == "package")
         elif not path.endswith(".py") and _is_read_by_own_package():
             self.on_read(path, True)
 
@@ -169,6 +218,7 @@ class Guards:
 
     def _on_connection(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self.is_network_open:
+            self.on_send()
             return
         # On Windows, an event loop connects to itself.
         if sys._getframe(2).f_code.co_name.endswith("socketpair"):
@@ -178,19 +228,23 @@ class Guards:
 
     def _follow_look_ups(self) -> None:
         """Asking whether a file exists raises no event, and yet its answer can change votes."""
+        inside = tuple(os.path.join(root, "") for root in self._roots)
 
         def followed(ask: Callable[..., Any]) -> Callable[..., Any]:
             def follow(path: Any, **options: Any) -> Any:
                 is_ours = sys._getframe(1).f_code.co_filename.startswith(WORKER)
-                if not is_ours and isinstance(path, (str, os.PathLike)) and self._caller() == "user":
+                if not is_ours and isinstance(path, (str, os.PathLike)) and (caller := self._caller()) != "import":
                     # A name that can be no file's is for `ask` to judge.
                     with contextlib.suppress(ValueError):
-                        self._note_read(path, is_in_doubt=os.access(path, os.F_OK))
+                        if caller == "user":
+                            self._note_read(path, is_in_doubt=os.access(path, os.F_OK))
+                        elif os.path.abspath(path).startswith(inside) and not is_installed(os.path.abspath(path)):
+                            self._note_read(path, is_in_doubt=True)
                 return ask(path, **options)
 
             return follow
 
-        for owner, names in [(os.path, "exists isfile isdir getsize"), (pathlib.Path, "exists is_file is_dir")]:
+        for owner, names in [(os.path, "exists lexists isfile isdir getsize"), (pathlib.Path, "exists is_file is_dir")]:
             for name in names.split():
                 setattr(owner, name, followed(getattr(owner, name)))
 

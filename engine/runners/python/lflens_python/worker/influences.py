@@ -2,34 +2,37 @@
 
 from __future__ import annotations
 
+import dis
 import marshal
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, ModuleType
 
 from ..plan import Plan
-from .guards import is_installed
+from .guards import is_installed, is_standard
 
 #: Names that lead to the clock, to chance or to the environment.
 VARYING = {"now", "utcnow", "today", "time", "time_ns", "localtime", "gmtime", "ctime", "monotonic", "perf_counter"}
 VARYING |= {"random", "secrets", "urandom", "uuid1", "uuid4", "default_rng", "getpid", "getmtime", "stat"}
 VARYING |= {"environ", "environb", "getenv", "expandvars", "expanduser", "home", "getuser", "gethostname"}
 LONGEST_PATH = 260
+CLOCK = {"now", "utcnow", "today", "time", "time_ns"}
 
 
 def codes_of(plan: Plan) -> list[CodeType]:
-    return _with_inner([marshal.loads(step.code) for run in plan.runs for step in run.steps])
+    return with_inner([marshal.loads(step.code) for run in plan.runs for step in run.steps])
 
 
 def codes_in(files: list[str]) -> list[CodeType]:
     """Of modules that ran whole."""
     sources = [file for file in files if file.endswith(".py")]
-    return _with_inner([compile(Path(file).read_bytes(), file, "exec", dont_inherit=True) for file in sources])
+    return with_inner([compile(Path(file).read_bytes(), file, "exec", dont_inherit=True) for file in sources])
 
 
-def _with_inner(codes: list[CodeType]) -> list[CodeType]:
+def with_inner(codes: list[CodeType]) -> list[CodeType]:
     for code in codes:
         codes += [each for each in code.co_consts if isinstance(each, CodeType)]
     return codes
@@ -44,23 +47,66 @@ def may_vary(codes: list[CodeType]) -> bool:
     return asks_for_now or any(name in VARYING or name.endswith(".random") for name in names)
 
 
-def named_files(codes: list[CodeType]) -> list[str]:
+def calls_clock(code: CodeType) -> bool:
+    """Of a module of a package. Deep in large ones the clock only times things, so there the cache's date must do."""
+    if CLOCK.isdisjoint(code.co_names) or code.co_filename.rpartition("-packages")[2].count(os.sep) > 2:
+        return False
+    steps = [each for each in dis.get_instructions(code) if each.opname not in ("PRECALL", "PUSH_NULL")]
+    return any(
+        load.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_NAME") and load.argval in CLOCK and call.arg == 0
+        for load, call in zip(steps, steps[1:])
+        if call.opname in ("CALL", "CALL_METHOD", "CALL_FUNCTION")
+    )
+
+
+def texts_in(codes: list[CodeType]) -> set[str]:
+    constants = (each for code in codes for each in code.co_consts)
+    items = (item for each in constants for item in (each if type(each) is tuple else [each]))
+    return {item for item in items if isinstance(item, str) and len(item) < LONGEST_PATH}
+
+
+def named_files(texts: set[str]) -> list[str]:
     """Compiled packages open files without Python, so any file that the code names counts as read."""
-    texts = {each for code in codes for each in code.co_consts if isinstance(each, str) and len(each) < LONGEST_PATH}
     return [os.path.abspath(text) for text in sorted(texts) if "." in text and os.path.isfile(text)]
 
 
+def files_in_doubt(texts: set[str], folders: list[str]) -> Iterator[str]:
+    """Likewise those whose paths it may put together: all in a folder that it names, and any that it names in part."""
+    paths = {text for text in texts if len(text) < LONGEST_PATH and "\0" not in text}
+    parts = {part for text in paths for part in re.split(r"[\\/]|\{.*?\}|%[sd]", text)} - {"", ".", ".."}
+    ends = tuple(part for part in parts if len(part) > 2 and part[0] in "._-")
+    starts = tuple(part for part in parts if len(part) > 2 and part[-1] in "._-")
+    places = {os.path.abspath(text) for text in paths if re.search(r"[\\/]\w", text) and os.path.exists(text)}
+    for folder in folders:
+        for name in filter(_is_plain_name, os.listdir(folder)):
+            if {name, name.split(".")[0]} & parts or name.endswith(ends) or name.startswith(starts):
+                places.add(os.path.join(folder, name))
+    for place in sorted(places):
+        # A folder that holds the project is only the start of other paths.
+        if is_installed(place) or any(Path(folder).is_relative_to(place) for folder in folders):
+            continue
+        yield place
+        for folder, inner, names in os.walk(place):
+            inner[:] = filter(_is_plain_name, inner)
+            yield from (os.path.join(folder, name) for name in [*inner, *filter(_is_plain_name, names)])
+
+
+def _is_plain_name(name: str) -> bool:
+    return not name.startswith(".") and name not in ("__pycache__", "node_modules")
+
+
 class Modules:
-    """Finds modules that are neither installed nor part of a plan, such as those of an editable package."""
+    """Finds the modules that are no part of a plan: those of packages, and those that `importlib` has loaded."""
 
     def __init__(self) -> None:
         self._seen = set(sys.modules)
 
     def new_files(self) -> Iterator[str]:
-        for name in sys.modules.keys() - self._seen:
+        for name in sorted(sys.modules.keys() - self._seen):
             self._seen.add(name)
             module = sys.modules[name]
-            scope = vars(module) if type(module) is ModuleType else {}
+            # A lazy module would load if it were asked.
+            scope = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
             file = scope.get("__file__")
-            if scope.get("__spec__") and isinstance(file, str) and not is_installed(file):
+            if scope.get("__spec__") and isinstance(file, str) and not is_standard(file):
                 yield file

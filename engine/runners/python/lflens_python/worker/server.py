@@ -16,19 +16,17 @@ from .. import lflens
 from ..channel import Channel, Message
 from ..lflens import supervision
 from ..snorkel.modules import supply_snorkel
-from . import influences, pulse, rows, trace
+from . import pulse, rows, ties, trace
 from .apply import Application, seed_chance
 from .entities import Document
-from .guards import Guards
 from .loaded import LoadedFile, Surroundings
+from .reads import Reads
 from .stages import Stage
 from .thrown import describe_thrown
 from .votes import explain_vote, read_vote
 from .watchdog import resident_megabytes
 
 CANCEL = b'{"type":"cancel"}'
-#: As what an LF uses.
-MOST_FILES_NAMED = 20
 
 
 class Part(NamedTuple):
@@ -45,22 +43,12 @@ class Worker:
         #: By their first rows. One may be passing, and is dropped when the next comes.
         self.parts: dict[int, Part] = {}
         self._passing: int | None = None
-        self._modules = influences.Modules()
         #: Of the latest row, where rows are pairs.
         self._document: Document | None = None
         self.files: dict[str, LoadedFile] = {}
         #: Has an item once the present request is cancelled. Nothing is quicker to test on every row.
         self.cancelled: list[bool] = []
-        self._reported: set[tuple[str, bool]] = set()
-        self.guards = Guards(root, scratch, self.note_read)
-
-    def note_read(self, file: str, is_in_doubt: bool) -> None:
-        reads = self.surroundings.reads
-        if not is_in_doubt and file not in reads and len(reads) < MOST_FILES_NAMED:
-            reads.append(file)
-        if (file, is_in_doubt) not in self._reported:
-            self._reported.add((file, is_in_doubt))
-            self.channel.send({"type": "read", "file": file, "isInDoubt": is_in_doubt, **_stamp_of(file)})
+        self.reads = Reads(channel, self.surroundings, scratch, is_paid=may_use_network)
 
     def serve(self) -> None:
         lines: queue.SimpleQueue[tuple[bytes, list[bool]]] = queue.SimpleQueue()
@@ -79,9 +67,9 @@ class Worker:
         while True:
             line, self.cancelled = lines.get()
             request = json.loads(line)
-            self._reported.clear()
+            self.reads.clear()
             # What a file's top level asked of a service would be asked again by every worker.
-            self.guards.is_network_open = self.may_use_network and request["type"] == "call"
+            self.reads.guards.is_network_open = self.may_use_network and request["type"] == "call"
             try:
                 answer = getattr(self, f"_{request['type']}")(request)
             except BaseException as error:
@@ -131,20 +119,26 @@ class Worker:
         in_use = {key for each in self.files.values() for key in each.report.preprocessors.values()}
         for part in self.parts.values():
             part.stage.keep_only(in_use)
-        modules = list(self._modules.new_files())
-        codes = influences.codes_of(file.plan) + influences.codes_in(modules)
-        for read in [*influences.named_files(codes), *modules]:
-            self.note_read(read, is_in_doubt=True)
-        if influences.may_vary(codes):
-            self.channel.send({"type": "varies"})
-        return {"type": "loaded", "definitions": file.report.message(), "megabytes": resident_megabytes(os.getpid())}
+        answer: Message = {"type": "loaded", "definitions": file.report.message()}
+        if request.get("wantsTies"):
+            with self.reads.guards.unreported(), pulse.patience():
+                answer["ties"] = ties.ties_of(file, self.surroundings.root, request["program"].get("sources"))
+        self.reads.note_load(file, answer.get("ties", {}).get("usesPackages", False))
+        return {**answer, "megabytes": resident_megabytes(os.getpid())}
+
+    def _inspect(self, request: Message) -> Message:
+        file = self.files[request["file"]]
+        walks = ties.walks_of(file, self.surroundings.root, is_portable=False)
+        loaded = [each["fingerprint"] for each in file.report.message()["lfs"]]
+        changed = [at for at, walk in enumerate(walks) if walk.fingerprint != loaded[at]]
+        return {"type": "inspected", "definitions": changed}
 
     def _apply(self, request: Message) -> Message:
         start = request["start"]
         pulse.allow_memory(request["megabytes"])
         pulse.begin(request["lfs"][0]["seconds"])
         for asked in request["lfs"]:
-            self._reported.clear()
+            self.reads.clear()
             pulse.allow(asked["seconds"])
             file = self.files[asked["file"]]
             lf = file.take(asked["definition"], is_alone=True)
@@ -156,8 +150,7 @@ class Worker:
                 self.cancelled,
                 lambda share: self.channel.send({"type": "progress", "fraction": share}),
             )
-            for read in self._modules.new_files():
-                self.note_read(read, is_in_doubt=True)
+            self.reads.note_modules()
             if not voted:
                 return {"type": "cancelled"}
             # A parent that is slow to take the votes is no stall.
@@ -170,6 +163,7 @@ class Worker:
         lf = self.files[request["file"]].take(request["definition"], is_alone=False)
         [row] = self._read_rows({key: [cell] for key, cell in request["row"].items()}, 0, None)
         answer = _traced(lf, row) if request["traces"] else lf(row)
+        self.reads.note_modules()
         vote = read_vote(answer, len(self.classes))
         explained = explain_vote(answer, self.classes) if vote is None else vote
         return {"type": "called", "vote": explained, "searches": trace.take_hits()}
@@ -184,17 +178,6 @@ def _traced(lf: Any, row: rows.Row) -> Any:
         # Some compiled packages take nothing but a plain string.
         trace.take_hits()
         return lf(row)
-
-
-def _stamp_of(file: str) -> Message:
-    """As the parent would give it. On Windows the two read a file's times differently, so the parent stamps it."""
-    if os.name == "nt":
-        return {}
-    try:
-        found = os.stat(file)
-    except (OSError, ValueError):
-        return {"stamp": "missing"}
-    return {"stamp": f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_ino}"}
 
 
 def serve(root: str) -> None:

@@ -1,4 +1,4 @@
-import type { Task } from "../task.ts";
+import type { Task } from "./task.ts";
 
 /** Long work that outlasts those who wait for it, or each keystroke would start it again. */
 export class LastingWork<Result> {

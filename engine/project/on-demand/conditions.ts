@@ -1,0 +1,117 @@
+// What an LF's answers are held to. Keys, and the addresses of services, are left out: new ones change no answer.
+import fs from "node:fs";
+import path from "node:path";
+import { digestOfFile, Inputs, realPathOf, relativePath, stampOf } from "../../files.ts";
+import type { Basis, FileRead, RunnerContext } from "../../runners/runner.ts";
+import { digestOf } from "./tally.ts";
+
+const ACCESS =
+  /(?:^|[^a-z])(?:(?:api|access|secret)?(?:keys?|tokens?)|secrets?|passw(?:or)?d|credentials?|auth|netrc|pem|ur[il]|endpoint|host|port|proxy)(?![a-z])/i;
+/** As in MAX_TOKENS, which is no key. */
+const LIMIT = /(?:max|min|num)\w*tokens/i;
+const ENV_FILE = /^\.env(?:\.|$)|\.env$/;
+/** These differ between an editor and a terminal, and between people. */
+const AMBIENT = /^(?:HOME|PATH|PWD|USER|SHELL|TERM|TMPDIR|TE?MP|USERPROFILE)$/i;
+
+/** Stands for a file whose content at the time isn't known. No file has this digest. */
+export const UNKNOWN = "?";
+
+export interface Conditions {
+  lf: string;
+  /** Of its fingerprint and the classes. */
+  code: string;
+  /** Of the code that runs as its file loads, and of the environment variables that it names. */
+  setup: string;
+  packages: Record<string, string>;
+  /** Those that it is known to depend on before it is asked, as absolute paths. */
+  files: string[];
+}
+
+export function conditionsOf(lf: string, basis: Basis, { root, classes }: RunnerContext): Conditions {
+  const { fingerprint, setup, words, reads, packages } = basis;
+  const readsEnvironment = words.some((word) => /^(?:env|environ|getenv)$/.test(word));
+  const variables = (readsEnvironment ? words.toSorted() : []).flatMap((name) => {
+    const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+    return value === undefined || AMBIENT.test(name) || givesAccess(name, value) ? [] : [[name, value]];
+  });
+  const named = words.filter((word) => /^[^\n\0]*\.\w+$/.test(word)).map((word) => path.resolve(root, word));
+  const files = [...reads, ...named.filter((file) => kindOf(file) === "file")];
+  return { lf, packages, files, code: digestOf([fingerprint, classes]), setup: digestOf([setup, variables]) };
+}
+
+function givesAccess(name: string, value = ""): boolean {
+  return (ACCESS.test(name) && !LIMIT.test(name)) || /^\W*https?:\/\//.test(value);
+}
+
+/** The digests of the files that LFs read, by names that hold wherever the project is. */
+export class ReadFiles {
+  /** Those that have been looked at. */
+  inputs = new Inputs();
+  private readonly digests = new Map<string, { stamp: string; digest: string }>();
+
+  constructor(private readonly root: string) {}
+
+  /** Nothing for a file that holds a key. A worker's paths have the links in the project's own path resolved. */
+  nameOf(file: string): string | undefined {
+    const names = [relativePath(this.root, file), relativePath(realPathOf(this.root), file)];
+    const name = names.find((each) => !isOutside(each)) ?? names[1];
+    const isApart = isOutside(name) || /(?:^|\/)\./.test(name);
+    return name.split("/")[0] === ".lflens" || (isApart && givesAccess(path.basename(name))) ? undefined : name;
+  }
+
+  /** Of a file as it was when a worker read it. */
+  digestOfRead(name: string, { stamp, digest }: FileRead): string {
+    if (digest !== undefined && !ENV_FILE.test(path.basename(name))) return digest;
+    const present = this.digestOf(name);
+    return stamp === undefined || stamp === this.digests.get(name)?.stamp ? present : UNKNOWN;
+  }
+
+  digestOf(name: string): string {
+    const file = this.pathOf(name);
+    const stamp = stampOf(file);
+    this.inputs.add(file, stamp);
+    if (this.digests.get(name)?.stamp !== stamp) this.digests.set(name, { stamp, digest: digestOfContent(file) });
+    return this.digests.get(name)?.digest as string;
+  }
+
+  isFolder(name: string): boolean {
+    return kindOf(this.pathOf(name)) === "folder";
+  }
+
+  private pathOf(name: string): string {
+    return path.resolve(realPathOf(this.root), name);
+  }
+}
+
+function isOutside(name: string): boolean {
+  return name.split("/")[0] === ".." || path.isAbsolute(name);
+}
+
+function kindOf(file: string): "file" | "folder" | undefined {
+  try {
+    const stats = fs.statSync(file);
+    return stats.isDirectory() ? "folder" : stats.isFile() ? "file" : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Empty for a file that is missing. */
+function digestOfContent(file: string): string {
+  try {
+    if (kindOf(file) === "folder")
+      return digestOf(
+        fs
+          .readdirSync(file)
+          .filter((name) => !/^(?:\.|__pycache__$)/.test(name))
+          .sort(),
+      );
+    if (!ENV_FILE.test(path.basename(file))) return digestOfFile(file) ?? "";
+    const settings = [...fs.readFileSync(file, "utf8").matchAll(/^\s*(?:export\s+)?(\w+)\s*=\s*(.*?)\s*$/gm)]
+      .map(([, name, value]) => [name, value])
+      .filter(([name, value]) => !givesAccess(name, value));
+    return settings.length > 0 ? digestOf(settings) : "";
+  } catch {
+    return "";
+  }
+}
