@@ -2,8 +2,8 @@
 import { clamp, logit, sum } from "../analysis/arithmetic.ts";
 import { plurality } from "../analysis/patterns.ts";
 import { leaningTo } from "./gold-sample.ts";
-import { leastShares } from "./least-shares.ts";
 import type { Evidence, GoldEvidence } from "./model.ts";
+import { leastShares } from "./structure/least-shares.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
 /** A class whose declared share is plainly wrong. */

@@ -1,8 +1,9 @@
 import { evenShares, sum } from "../analysis/arithmetic.ts";
 import { softmax } from "../analysis/probability.ts";
 import { finish } from "./finish.ts";
-import { fitIndependent, smoothedAccuracy, smoothedBalance, UNTESTED_WORTH, weighing } from "./independent.ts";
+import { fitIndependent, smoothedAccuracy, UNTESTED_WORTH, weighing } from "./independent.ts";
 import type { Evidence, LabelModel } from "./model.ts";
+import { smoothedBalance } from "./priors.ts";
 import { logsOf, probabilitiesOf, type Scorer } from "./scorer.ts";
 import type { VoteIndex } from "./vote-index.ts";
 

@@ -1,8 +1,9 @@
-import { evenShares, logit, toShares } from "../analysis/arithmetic.ts";
+import { evenShares, logit } from "../analysis/arithmetic.ts";
 import { worthUpTo } from "./accuracy.ts";
 import { Belief } from "./belief.ts";
 import { finish } from "./finish.ts";
-import type { Evidence, LabelModel, RowGroup } from "./model.ts";
+import type { LabelModel, RowGroup } from "./model.ts";
+import { type PriorEvidence, type Priors, priorsFor, smoothedBalance } from "./priors.ts";
 import { logsOf, type Scorer } from "./scorer.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
@@ -10,7 +11,6 @@ const MOST_ROUNDS = 200;
 const SETTLED = 1e-5;
 /** Before any evidence, an LF is as if right on 70% of 3 votes. This also keeps every weight finite. */
 const START = { accuracy: 0.7, votes: 3 };
-const ROWS_ADDED_TO_EACH_CLASS = 5;
 
 /** For models that take LFs to be independent without a test. */
 export const UNTESTED_WORTH = worthUpTo(15);
@@ -27,25 +27,23 @@ export const independent: LabelModel = {
 };
 
 /** By expectation-maximisation. An LF's chance of voting is its coverage, and drops out of the probabilities. */
-export function fitIndependent({ votes, classBalance }: Pick<Evidence, "votes" | "classBalance">): Scorer {
-  let weights = votes.lfs.map(() => weightFor(START.accuracy, votes.classCount));
-  let scorer = weighing(weights, classBalance ?? evenShares(votes.classCount));
+export function fitIndependent(evidence: PriorEvidence): Scorer {
+  const { votes } = evidence;
+  const priors = priorsFor(evidence);
+  let weights = priors.accuracies.map((accuracy) => weightFor(accuracy ?? START.accuracy, votes.classCount));
+  let scorer = weighingWithPriors(votes, priors, weights, priors.balanceFrom(evenShares(votes.classCount)));
   for (let round = 0; round < votes.rounds(MOST_ROUNDS); round++) {
     const { accuracies, balance } = expect(votes, scorer);
-    const before = weights;
-    weights = accuracies.map((accuracy) => weightFor(accuracy, votes.classCount));
-    scorer = weighing(weights, classBalance ?? balance);
-    if (weights.every((weight, lf) => Math.abs(weight - before[lf]) < SETTLED)) break;
+    const before = [...weights, ...scorer.balance];
+    weights = accuracies.map((accuracy, lf) => weightFor(priors.accuracies[lf] ?? accuracy, votes.classCount));
+    scorer = weighingWithPriors(votes, priors, weights, priors.balanceFrom(balance));
+    if ([...weights, ...scorer.balance].every((value, at) => Math.abs(value - before[at]) < SETTLED)) break;
   }
   return scorer;
 }
 
 export function smoothedAccuracy(right: number, votes: number): number {
   return (right + START.accuracy * START.votes) / (votes + START.votes);
-}
-
-export function smoothedBalance(rowsByClass: Float64Array): number[] {
-  return toShares(rowsByClass, ROWS_ADDED_TO_EACH_CLASS);
 }
 
 /** A wrong vote goes to any other class alike. */
@@ -59,6 +57,25 @@ export function weighing(weights: number[], balance: number[]): Scorer {
     offsets: logsOf(balance),
     addVotes({ lfs, classes }, scores) {
       for (let vote = 0; vote < lfs.length; vote++) scores.add(classes[vote], weights[lfs[vote]], vote);
+    },
+  };
+}
+
+/** One weight can't say how much a vote for a rare or a common class tells, so one-class LFs get the difference added. */
+export function weighingWithPriors(votes: VoteIndex, priors: Priors, weights: number[], balance: number[]): Scorer {
+  const extras = votes.stances.map(({ lf }, stance) => {
+    const accuracy = priors.accuracies[lf];
+    return accuracy === undefined ? 0 : priors.weights[stance] - weightFor(accuracy, votes.classCount);
+  });
+  return {
+    balance,
+    offsets: logsOf(balance),
+    addVotes({ lfs, classes }, scores) {
+      for (let vote = 0; vote < lfs.length; vote++) {
+        const lf = lfs[vote];
+        const extra = priors.accuracies[lf] === undefined ? 0 : extras[votes.stanceOf(lf, classes[vote])];
+        scores.add(classes[vote], weights[lf] + extra, vote);
+      }
     },
   };
 }

@@ -83,9 +83,8 @@ export class VoteIndex {
   }
 
   /** Whether the LF picks among all classes, as a crowd worker does, as far as its number of votes can show. */
-  picksAmongAll(lf: number): boolean {
-    const { stances, votes } = this.lfs[lf];
-    return stances.size > (2 / 3) * Math.min(Math.max(2, this.votedClasses), Math.sqrt(votes));
+  picksAmongAll(lf: number, classesPicked = this.lfs[lf].stances.size): boolean {
+    return classesPicked > (2 / 3) * Math.min(Math.max(2, this.votedClasses), Math.sqrt(this.lfs[lf].votes));
   }
 
   /** Whether most votes come from LFs that pick among all classes. */

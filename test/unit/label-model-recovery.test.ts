@@ -95,6 +95,52 @@ describe.each(["dependent", "auto"])("with %s, declaring planted dependencies", 
   });
 });
 
+describe.each(["independent", "dependent"])("with %s, LFs that vote for one class", (labelModel) => {
+  const dependencies = [declare("similar", 0, 1)];
+  const nearlyAlways = (classIndex) => (row) =>
+    row.random() < 0.01 ? 1 - classIndex : rule(classIndex, 0.3, 0.1)(row);
+
+  test("don't put every row in the class that has most of them", async () => {
+    const matrix = [
+      [1, 1, 1, -1],
+      [1, 1, -1, -1],
+      [1, -1, 1, 0],
+      [-1, -1, -1, 0],
+    ];
+    const rows = matrix.flatMap((votes) => times(100, () => ({ votes })));
+    const { labels } = await fitted(rows, { labelModel, dependencies });
+    expect([labels[0], labels[100], labels[300]]).toEqual([1, 1, 0]);
+  });
+
+  test.each([
+    ["more of them for one class", EVEN, [...times(5, () => rule(1, 0.5, 0.1)), rule(0, 0.5, 0.05)]],
+    ["a rare class", [0.9, 0.1], [rule(0, 0.5, 0.05), rule(0, 0.4, 0.05), ...times(2, () => rule(1, 0.5, 0.01))]],
+    ["five classes", evenly(5), times(12, (lf) => rule(Math.max(0, lf - 7), 0.5, 0.03))],
+    ["a few votes for another class", EVEN, [worker(0.75, 0.8), worker(0.7, 0.3), nearlyAlways(1), nearlyAlways(1)]],
+  ])("do about as well as majority vote, with %s", async (_, balance, lfs) => {
+    const known = Object.fromEntries(balance.map((share, index) => [`c${index}`, share]));
+    for (const seed of ["a", "b"]) {
+      const [rows, classCount] = [drawRows(2000, balance, lfs, seed), balance.length];
+      const { score } = await fitted(rows, { labelModel: "majority", classCount });
+      for (const classBalance of [undefined, known]) {
+        const model = await fitted(rows, { labelModel, classCount, dependencies, classBalance });
+        expect(model.score).toBeGreaterThan(score - 0.03);
+        expect(new Set(model.labels.filter((label) => label !== null)).size).toBe(classCount);
+      }
+    }
+  });
+});
+
+test("the model with dependencies doesn't let similar one-class LFs outvote better ones", async () => {
+  const weak = rule(1, 0.5, 0.35);
+  const nearCopy = (row) => (row.random() < 0.2 ? weak(row) : row.votes[0]);
+  const good = [rule(0, 0.5, 0.05), rule(0, 0.4, 0.05), rule(1, 0.4, 0.05)];
+  const rows = drawRows(3000, EVEN, [weak, nearCopy, nearCopy, ...good]);
+  const dependencies = [declare("similar", 0, 1), declare("similar", 0, 2)];
+  const declared = await fitted(rows, { labelModel: "dependent", dependencies });
+  expect(declared.score).toBeGreaterThan((await fitted(rows, { labelModel: "independent" })).score + 0.03);
+});
+
 test("Dawid–Skene learns which classes a source confuses, which one accuracy can't hold", async () => {
   const confusing =
     (from, to) =>

@@ -2,6 +2,7 @@ import { sum } from "../../analysis/arithmetic.ts";
 import { mostProbable } from "../../analysis/probability.ts";
 import { type Course, canFitConfusions, fitConfusions } from "../dawid-skene.ts";
 import { fitIndependent } from "../independent.ts";
+import type { Evidence } from "../model.ts";
 import { averaged, probabilitiesOf, type Scorer } from "../scorer.ts";
 import { findContrary } from "../structure/contrary.ts";
 import { testIndependence } from "../structure/independence.ts";
@@ -34,7 +35,11 @@ const CAPTURED = 0.18;
 const MOST_CELLS_COMPARED = 2e6;
 
 /** Picks the model that the votes can bear, and fits it. */
-export function choose({ votes, standings }: JointVotes, skills: Skills, classBalance: number[] | undefined): Choice {
+export function choose(
+  { votes, standings }: JointVotes,
+  skills: Skills,
+  { classBalance, goldSample }: Evidence,
+): Choice {
   const balance = classBalance ?? guessBalance(votes);
   if (votes.votedClasses < 2)
     return {
@@ -48,7 +53,7 @@ export function choose({ votes, standings }: JointVotes, skills: Skills, classBa
   const hasMatrices = canFitConfusions(votes);
   const name = hasMatrices ? "Dawid–Skene" : "the independent model";
   const likeliest = (course?: Course): Scorer =>
-    hasMatrices ? fitConfusions({ votes, classBalance }, course) : fitIndependent({ votes, classBalance });
+    hasMatrices ? fitConfusions({ votes, classBalance }, course) : fitIndependent({ votes, classBalance, goldSample });
   if (verdict.independence === 1 && votes.isPanel) return { ...verdict, name, scorer: likeliest() };
 
   const weighted = fitWeightedVote(votes, balance, { standings, contrary: findContrary(skills) });

@@ -2,10 +2,8 @@ import { type Pattern, plurality } from "../../analysis/patterns.ts";
 import type { Dependency, Evidence } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
 import { LinkedSets } from "../structure/linked-sets.ts";
+import type { Standing } from "../structure/precisions.ts";
 import { VoteIndex } from "../vote-index.ts";
-
-/** What is to be expected of a joint vote: more, where the user says it fixes or reinforces; nothing, after a tie. */
-export type Standing = "vouched" | "tied";
 
 /**
  * Rewrites each row's votes so that what is left can be counted vote by vote:

@@ -35,7 +35,7 @@ export const auto: LabelModel = {
     const { votes } = joint;
     const skills =
       votes === evidence.votes ? evidence.skills : fitSkills(new PairCounter(votes), (a, b) => !joint.areRelated(a, b));
-    const choice = choose(joint, skills, classBalance);
+    const choice = choose(joint, skills, evidence);
     const corrected = learnFromGold(votes, choice, evidence);
     const scorer = classBalance ? honourBalance(votes, corrected, classBalance) : corrected;
     return finish(

@@ -2,8 +2,8 @@ import { logit, sum } from "../../analysis/arithmetic.ts";
 import { minimise } from "../../analysis/lbfgs.ts";
 import { Belief } from "../belief.ts";
 import { logsOf, type Scorer } from "../scorer.ts";
+import { estimatePrecisions, type Hunches } from "../structure/precisions.ts";
 import type { VoteIndex } from "../vote-index.ts";
-import { estimatePrecisions, type Hunches } from "./precisions.ts";
 
 const DAMPING = 1 / 3;
 const UNCHECKED_ODDS = 2;

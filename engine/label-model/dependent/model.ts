@@ -5,10 +5,19 @@ import { NONE } from "../../analysis/votes.ts";
 import { counted } from "../../wording.ts";
 import type { Belief } from "../belief.ts";
 import { finish } from "../finish.ts";
-import { expect, fitIndependent, smoothedAccuracy, UNTESTED_WORTH, weighing, weightFor } from "../independent.ts";
+import {
+  expect,
+  fitIndependent,
+  smoothedAccuracy,
+  UNTESTED_WORTH,
+  weighingWithPriors,
+  weightFor,
+} from "../independent.ts";
 import type { Evidence, LabelModel } from "../model.ts";
+import { type Priors, priorsFor } from "../priors.ts";
 import type { Scorer } from "../scorer.ts";
 import { findDependencies } from "../structure/dependencies.ts";
+import type { VoteIndex } from "../vote-index.ts";
 import { type FactorGraph, factorsOf } from "./factors.ts";
 import { GibbsSampler, TRUTH } from "./gibbs.ts";
 
@@ -53,7 +62,9 @@ type Moments = Pick<FactorGraph, "voting" | "right" | "strengths">;
  * Climbs the marginal likelihood. Its gradient is each term's mean over the rows, with the true class summed out, less
  * its mean under the model, which Gibbs chains estimate. LFs without a factor, and the balance, have a closed form.
  */
-function fitFactorGraph({ votes, dependencies, classBalance }: Evidence): Scorer {
+function fitFactorGraph(evidence: Evidence): Scorer {
+  const { votes, dependencies } = evidence;
+  const priors = priorsFor(evidence);
   const { classCount, rows } = votes;
   const coverages = votes.lfs.map((tally) => (tally.votes + 0.5) / (rows + 1));
   const factors = factorsOf(dependencies);
@@ -62,25 +73,26 @@ function fitFactorGraph({ votes, dependencies, classBalance }: Evidence): Scorer
     graph.right[lf] = weightFor(accuracy, classCount);
     graph.voting[lf] = logit(coverages[lf]) + Math.log((1 - accuracy) / (classCount - 1));
   };
-  for (const lf of coverages.keys()) setUnlinked(lf, smoothedAccuracy(0, 0));
+  for (const lf of coverages.keys()) setUnlinked(lf, priors.accuracies[lf] ?? smoothedAccuracy(0, 0));
 
   const sampler = new GibbsSampler(graph, seedrandom("factor graph"));
   const chainCount = clamp(Math.round(CHAINS.draws / sampler.linked.length), CHAINS.fewest, CHAINS.most);
   const chains = Array.from({ length: chainCount }, () => new Int32Array(coverages.length).fill(NONE));
   const unlinked = [...coverages.keys()].filter((lf) => !sampler.linked.includes(lf));
-  let balance = classBalance ?? evenShares(classCount);
+  let balance = priors.balanceFrom(evenShares(classCount));
   const late: Moments[] = [];
 
   for (let round = 0; round < ROUNDS; round++) {
     const strengths = factors.map(() => 0);
-    const expected = expect(votes, scorerOf(graph, balance), (group, belief) =>
+    const expected = expect(votes, scorerOf(graph, votes, priors, balance), (group, belief) =>
       addFactorMeans(graph, group, belief, group.count / rows, strengths),
     );
-    balance = classBalance ?? expected.balance;
-    for (const lf of unlinked) setUnlinked(lf, expected.accuracies[lf]);
+    const accuracies = expected.accuracies.map((accuracy, lf) => priors.accuracies[lf] ?? accuracy);
+    balance = priors.balanceFrom(expected.balance);
+    for (const lf of unlinked) setUnlinked(lf, accuracies[lf]);
     const inData = {
       voting: coverages,
-      right: coverages.map((share, lf) => share * expected.accuracies[lf]),
+      right: coverages.map((share, lf) => share * accuracies[lf]),
       strengths,
     };
     for (let step = 0; step < STEPS_PER_ROUND; step++)
@@ -98,11 +110,16 @@ function fitFactorGraph({ votes, dependencies, classBalance }: Evidence): Scorer
   // The mean of the late weights has less of the samplers' noise than the last.
   for (const part of ["voting", "right", "strengths"] as const)
     graph[part] = graph[part].map((_, index) => sum(late.map((weights) => weights[part][index])) / late.length);
-  return scorerOf(graph, balance);
+  return scorerOf(graph, votes, priors, balance);
 }
 
-function scorerOf({ right, factors, strengths }: FactorGraph, balance: number[]): Scorer {
-  const unlinked = weighing(right, balance);
+function scorerOf(
+  { right, factors, strengths }: FactorGraph,
+  votes: VoteIndex,
+  priors: Priors,
+  balance: number[],
+): Scorer {
+  const unlinked = weighingWithPriors(votes, priors, right, balance);
   return {
     ...unlinked,
     addVotes(pattern, scores) {

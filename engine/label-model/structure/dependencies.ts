@@ -59,7 +59,7 @@ export function findDependencies(evidence: Evidence): FoundDependency[] {
     // Identical LFs are duplicates or good workers, and neither is something to declare.
     .filter(({ a, b, agree }) => agree < Math.max(votes.lfs[a].votes, votes.lfs[b].votes) && linked.join(a, b))
     .slice(0, MOST_FOUND);
-  const witnessesOf = suspects.every(isOfRule) ? undefined : witnesses(votes, linked);
+  const witnessesOf = suspects.every(isOfRule) ? undefined : witnesses(evidence, linked);
   return suspects.flatMap((pair) => {
     const { a, b, both, agree, bothByChance } = pair;
     const [narrow, broad] = votes.lfs[a].votes < votes.lfs[b].votes ? [a, b] : [b, a];
@@ -118,8 +118,8 @@ function kindOfRules({ lfs }: VoteIndex, { both, agree }: Pair, from: number, to
 }
 
 /** For an LF, the independent model without all that it is linked to. LFs of other linked sets count for less. */
-function witnesses(votes: VoteIndex, linked: LinkedSets): (lf: number) => Scorer {
-  const { accuracies, balance } = expect(votes, fitIndependent({ votes }));
+function witnesses({ votes, goldSample }: Evidence, linked: LinkedSets): (lf: number) => Scorer {
+  const { accuracies, balance } = expect(votes, fitIndependent({ votes, goldSample }));
   const sizes = new Map(linked.sets().map((set) => [set[0], set.length]));
   return (suspect) =>
     weighing(

@@ -1,7 +1,6 @@
 import { sum } from "../../analysis/arithmetic.ts";
 import { classCounter } from "../../analysis/patterns.ts";
 import type { VoteIndex } from "../vote-index.ts";
-import type { Standing } from "./joint-votes.ts";
 
 // A stance's gain g is how far it is from chance to perfect: its precision is balance + g·(1 − balance).
 /** Before any evidence. A keyword is usually surer than a rule that has an answer for several classes. */
@@ -16,6 +15,9 @@ const SPREADS = { project: 0.14, stance: 0.35, reading: 0.45 };
 const COUNT_NOISE = 0.6;
 const SWEEPS = 12;
 
+/** What is to be expected of a joint vote: more, where the user says it fixes or reinforces; nothing, after a tie. */
+export type Standing = "vouched" | "tied";
+
 export interface Hunches {
   standings: Map<number, Standing>;
   /** Sources that go against the others. */
@@ -27,7 +29,11 @@ export interface Hunches {
  * 1 − g·g′ times as often as by chance, whatever the class balance. Agreement is left out: rules for one class overlap
  * or exclude each other for reasons that have nothing to do with being right.
  */
-export function estimatePrecisions(votes: VoteIndex, balance: number[], hunches: Hunches): number[] {
+export function estimatePrecisions(
+  votes: VoteIndex,
+  balance: number[],
+  hunches: Hunches = { standings: new Map(), contrary: new Set() },
+): number[] {
   const { stances, rows } = votes;
   const starts = stances.map((_, stance) => startingGain(votes, stance, balance, hunches));
   const conflicts = countConflicts(votes);

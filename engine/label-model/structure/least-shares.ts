@@ -1,7 +1,7 @@
 // Lower bounds on the classes' shares from votes alone. They hold where LFs err independently, however often they err.
-import { sum } from "../analysis/arithmetic.ts";
-import { classCounter } from "../analysis/patterns.ts";
-import type { VoteIndex } from "./vote-index.ts";
+import { sum } from "../../analysis/arithmetic.ts";
+import { classCounter } from "../../analysis/patterns.ts";
+import type { VoteIndex } from "../vote-index.ts";
 
 /** In standard errors: what is taken off each bound for chance. */
 const CAUTION = 3;
