@@ -1,6 +1,7 @@
 import { type Location, type Problem, problem } from "../problem.ts";
 import { quoted } from "../wording.ts";
 import { cellValue, isEmpty, plainNumber, type Value } from "./cells.ts";
+import { recordsWith } from "./sparse.ts";
 import { type Cell, findColumn, locateRecord, type Table } from "./table.ts";
 
 /** How a column's cells become values. Only CSV and TSV cells are converted; other formats carry their own types. */
@@ -42,7 +43,7 @@ export function tallyColumn(table: Table, column: string): ColumnTally {
     someSurelyDecimal: false,
   };
   const at = findColumn(table.columns, column);
-  for (let record = 0; at >= 0 && record < table.records.length; record++) {
+  for (const record of recordsWith(table, at)) {
     const cell = table.records[record][at];
     if (isEmpty(cell)) continue;
     const text = typeof cell === "string" ? cell.trim() : "";

@@ -4,7 +4,8 @@ import { compareNames, foldName, quoted } from "../wording.ts";
 import { cellText, composed, isEmpty, type Value } from "./cells.ts";
 import { readCell } from "./column-types.ts";
 import { contentColumns, requireColumn, type Schema } from "./schema.ts";
-import { findColumn, recordError, type Table } from "./table.ts";
+import { blankRow, isSparseRow, sparseColumnsOf } from "./sparse.ts";
+import { columnFinder, findColumn, recordError, type Table } from "./table.ts";
 
 /** What an LF is given. It never holds the gold column. */
 export interface Row {
@@ -15,14 +16,16 @@ export interface Row {
 
 export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
   const keys = [...(schema.hasPairs ? ["a", "b"] : []), ...schema.columns.map(({ key }) => key)];
-  const blank = Object.fromEntries([["id", ""], ["text", ""], ...keys.map((key) => [key, null])]);
+  const blank = blankRow(["id", "text", ...keys]);
   const unnamed: Row[] = [];
   const contentOf = contentReader(schema);
   const rows: Row[] = [];
   for (const table of tables) {
     const idAt = schema.id === undefined ? -1 : findColumn(table.columns, schema.id);
     const textAt = schema.text === undefined ? -1 : requireColumn(table, schema.text, 'the text ("fields.text")');
-    const columns = schema.columns.map((column) => ({ ...column, at: findColumn(table.columns, column.name) }));
+    const placeOf = columnFinder(table.columns);
+    const columns = schema.columns.map((column) => ({ ...column, at: placeOf(column.name) }));
+    const ofSparse = sparseColumnsOf(columns);
     for (let index = 0; index < table.records.length; index++) {
       const record = table.records[index];
       if (typeof record[textAt] === "object" && record[textAt] !== null)
@@ -31,12 +34,13 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
           index,
           `Column ${quoted(table.columns[textAt])} is the text, so it can't hold an array or an object.`,
         );
-      const row = { ...blank };
+      const present = ofSparse(record);
+      const row = present ? Object.assign(Object.create(blank), { id: "" }) : { ...blank };
       const pair = table.pairs?.[index];
       // A candidate's text is composed already, and is shared with its document's other candidates.
       row.text = pair?.document ? record[textAt] : composed(cellText(record[textAt]));
       if (pair) Object.assign(row, { a: pair.a, b: pair.b });
-      for (const { key, at, reading } of columns) row[key] = readCell(record[at], reading, table);
+      for (const { key, at, reading } of present ?? columns) row[key] = readCell(record[at], reading, table);
       row.id = cellText(record[idAt]).trim() || idOfContent(contentOf(row), table, firstRow + rows.length);
       if (pair && isEmpty(record[idAt])) unnamed.push(row);
       rows.push(row);
@@ -84,9 +88,17 @@ export function contentReader(schema: Schema): (row: Row) => string | undefined 
     .map(({ key }) => ({ key, name: foldName(key) }))
     .sort((a, b) => compareNames(a.name, b.name));
   if (columns.length === 0) return () => undefined;
+  const places = new Map(columns.map(({ key }, at) => [key, at]));
+  const ownColumns = (row: Row): typeof columns =>
+    Object.keys(row)
+      .flatMap((key) => places.get(key) ?? [])
+      .sort((a, b) => a - b)
+      .map((at) => columns[at]);
   return (row) =>
     JSON.stringify(
-      columns.filter(({ key }) => row[key] !== null && row[key] !== "").map(({ key, name }) => [name, row[key]]),
+      (isSparseRow(row) ? ownColumns(row) : columns)
+        .filter(({ key }) => row[key] !== null && row[key] !== "")
+        .map(({ key, name }) => [name, row[key]]),
     );
 }
 

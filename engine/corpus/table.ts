@@ -29,6 +29,8 @@ export interface Table {
   columns: string[];
   /** Cells in the order of `columns`. A record may stop short of the last columns. */
   records: (Cell | undefined)[][];
+  /** Whether some records are mostly holes, so that a column is best read through `recordsWith`. */
+  isSparse?: boolean;
   /** The line on which a record starts, in formats that have lines. */
   lineOf?: (record: number) => number;
   /** Where it is a later part of a file without lines. */
@@ -109,6 +111,14 @@ export function findColumn(columns: readonly string[], name: string): number {
   if (exact >= 0) return exact;
   const folded = foldName(name);
   return columns.findIndex((column) => foldName(column) === folded);
+}
+
+/** `findColumn` for many names. */
+export function columnFinder(columns: readonly string[]): (name: string) => number {
+  const places = [...columns.keys()].reverse();
+  const exact = new Map(places.map((at) => [columns[at], at]));
+  const folded = new Map(places.map((at) => [foldName(columns[at]), at]));
+  return (name) => exact.get(name) ?? folded.get(foldName(name)) ?? -1;
 }
 
 export function locateRecord(table: Table, record: number): Location {

@@ -97,9 +97,9 @@ export async function writeAnswers(
       const cellsOf = (row: number): unknown[] => {
         const answer = answerFor(row);
         if (answer.label !== null) written.labelled++;
-        return [rows[row].id, sharedCells(answer), ...(extraOf?.(row) ?? [])];
+        return [rows[row].id, sharedCells(answer)];
       };
-      yield { count: rows.length, cellsOf, fraction };
+      yield { count: rows.length, cellsOf, extraOf, fraction };
     }
   }
   await output.write([...own, ...extraNames], lines(), task);

@@ -75,7 +75,7 @@ export async function exportLabels(
       yield {
         rows,
         answerFor: (at) => filled.get(at) ?? known(start + at),
-        cellsOf: own && table && ownCells([table], own),
+        cellsOf: own && table && ownCells(table, own),
         fraction: start / dataset.corpusSize,
       };
     }

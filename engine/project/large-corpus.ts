@@ -15,10 +15,9 @@ import type { ScanPlan } from "../corpus/scan.ts";
 import { inferSchema, type Schema } from "../corpus/schema.ts";
 import { RowFile } from "../corpus/store/row-file.ts";
 import { specimensOf } from "../corpus/store/specimens.ts";
-import type { Table } from "../corpus/table.ts";
+import { columnFinder, type Table } from "../corpus/table.ts";
 import { relativePath } from "../files.ts";
 import { checkpoint, type Task } from "../task.ts";
-import { foldName } from "../wording.ts";
 import type { Config } from "./config-schema.ts";
 import type { ScannedCorpus } from "./dataset.ts";
 
@@ -104,7 +103,7 @@ export async function scanLargeCorpus(
       // The rows are stored under the digest of the files as they were.
       requireSameFiles();
       const heads = joinHeads(parts.flatMap(({ scan }) => scan.heads));
-      const { schema, problems } = inferSchema(heads, fields, voteColumns, (name) => talliesOf(parts, name));
+      const { schema, problems } = inferSchema(heads, fields, voteColumns, talliesIn(parts));
       if (isDeepStrictEqual(schema, guess)) {
         const [corpus, ofDev] = [parts.map(({ scan }) => scan), [] as ScannedCorpus["dev"]];
         for (const table of dev.flatMap((each) => [...inParts(each)])) {
@@ -125,8 +124,7 @@ export async function scanLargeCorpus(
   }
 }
 
-function talliesOf(parts: Scanned[], name: string): ColumnTally[] {
-  return parts.flatMap(
-    ({ tallies }) => tallies.get(name) ?? [...tallies].find(([other]) => foldName(other) === foldName(name))?.[1] ?? [],
-  );
+function talliesIn(parts: Scanned[]): (name: string) => ColumnTally[] {
+  const finders = parts.map(({ tallies }) => ({ find: columnFinder([...tallies.keys()]), all: [...tallies.values()] }));
+  return (name) => finders.flatMap(({ find, all }) => all[find(name)] ?? []);
 }

@@ -1,5 +1,6 @@
 import { stringify } from "lossless-json";
 import Papa from "papaparse";
+import { filledPlaces, MOST_GAPS } from "../corpus/sparse.ts";
 import { checkpoint, type Task } from "../task.ts";
 import type { Config } from "./config-schema.ts";
 import { OutputFile } from "./output-file.ts";
@@ -12,11 +13,13 @@ const FORMULA = /^(?!-[.,]?\d[\d.,]*(?:e[+-]?\d+)?%?$)(?:[\t\r]|\s*[=+\-@＝＋�
 export interface Lines {
   count: number;
   cellsOf(row: number): unknown[];
+  /** The cells of the last columns. JSON Lines leaves out the keys of holes. */
+  extraOf?(row: number): unknown[];
   /** Where they are one part of many: how far the work is. */
   fraction?: number;
 }
 
-/** In second place on a line, cells that many lines have, which are then spelled once. */
+/** In second and last place among a line's cells, those that many lines have, which are then spelled once. */
 export class Shared {
   constructor(readonly cells: unknown[]) {}
 }
@@ -34,22 +37,26 @@ export class Output extends OutputFile {
   async write(columns: string[], parts: Iterable<Lines> | AsyncIterable<Lines>, task: Task): Promise<void> {
     const keys = columns.map((name) => JSON.stringify(name));
     const spell = (cells: unknown[], from: number): string =>
-      this.format === "csv" ? csvLine(cells) : jsonLine(keys.slice(from, from + cells.length), cells);
+      this.format === "csv" ? csvLine(cells) : jsonLine(keys, from, cells);
     const [open, close] = this.format === "csv" ? ["", "\n"] : ["{", "}\n"];
     const spelled = new WeakMap<Shared, string>();
-    const toLine = (cells: unknown[]): string => {
+    const spellOwn = (cells: unknown[]): string => {
       const shared = cells[1];
-      if (!(shared instanceof Shared)) return open + spell(cells, 0) + close;
+      if (!(shared instanceof Shared)) return spell(cells, 0);
       if (!spelled.has(shared)) spelled.set(shared, spell(shared.cells, 1));
-      const rest = cells.length > 2 ? `,${spell(cells.slice(2), 1 + shared.cells.length)}` : "";
-      return `${open}${spell([cells[0]], 0)},${spelled.get(shared)}${rest}${close}`;
+      return `${spell([cells[0]], 0)},${spelled.get(shared)}`;
+    };
+    const toLine = (cells: unknown[], extra: unknown[] = []): string => {
+      const rest = extra.length > 0 ? spell(extra, columns.length - extra.length) : "";
+      const hasRest = this.format === "csv" ? extra.length > 0 : rest !== "";
+      return `${open}${spellOwn(cells)}${hasRest ? "," : ""}${rest}${close}`;
     };
     const header = this.format === "csv" ? `${csvLine(columns)}\n` : "";
     async function* chunks(): AsyncGenerator<string> {
       let chunk = header;
-      for await (const { count, cellsOf, fraction } of parts)
+      for await (const { count, cellsOf, extraOf, fraction } of parts)
         for (let row = 0; row < count; row++) {
-          chunk += toLine(cellsOf(row));
+          chunk += toLine(cellsOf(row), extraOf?.(row));
           if (chunk.length < CHUNK_LENGTH) continue;
           yield chunk;
           chunk = "";
@@ -67,6 +74,7 @@ function csvLine(cells: unknown[]): string {
   return Papa.unparse([flat], { escapeFormulae: FORMULA });
 }
 
-function jsonLine(keys: string[], cells: unknown[]): string {
-  return keys.map((key, index) => `${key}:${stringify(cells[index] ?? null)}`).join(",");
+function jsonLine(keys: string[], from: number, cells: unknown[]): string {
+  const places = cells.length > MOST_GAPS ? filledPlaces(cells) : [...cells.keys()];
+  return places.map((at) => `${keys[from + at]}:${stringify(cells[at] ?? null)}`).join(",");
 }

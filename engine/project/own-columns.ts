@@ -1,7 +1,8 @@
 import { isNumber, LosslessNumber } from "lossless-json";
 import { type Reading, readCell } from "../corpus/column-types.ts";
 import { allColumns, type Schema } from "../corpus/schema.ts";
-import { findColumn, type Table } from "../corpus/table.ts";
+import { sparseArray, sparseColumnsOf } from "../corpus/sparse.ts";
+import { columnFinder, type Table } from "../corpus/table.ts";
 import type { Pair } from "../pairs/pair.ts";
 
 /** A table's own columns, and how each is read. */
@@ -21,20 +22,22 @@ export function ownColumns(tables: Table[], schema: Schema): OwnColumns {
   return new Map([...ofPair, ...names].map((name) => [name, readingOf.get(name) ?? "as-is"]));
 }
 
-/** The cells as their files hold them, except that numbers in a CSV file are written as numbers. */
-export function ownCells(tables: Table[], readingOf: OwnColumns): (row: number) => unknown[] {
-  const names = [...readingOf.keys()];
-  const records = tables.flatMap((table) => {
-    const places = names.map((name) => findColumn(table.columns, name));
-    return table.records.map((record, at) => ({ table, places, record, pair: table.pairs?.[at] }));
-  });
+/** The cells as their file holds them, except that numbers in a CSV file are written as numbers. A sparse row's have holes. */
+export function ownCells(table: Table, readingOf: OwnColumns): (row: number) => unknown[] {
+  const placeOf = columnFinder(table.columns);
+  const columns = Array.from(readingOf, ([name, reading], column) => ({ name, reading, column, at: placeOf(name) }));
+  const ofSparse = sparseColumnsOf(columns);
   return (row) => {
-    const { table, places, record, pair } = records[row];
-    return names.map((name, column) => {
-      const cell = places[column] < 0 && pair ? PAIR_COLUMNS.get(name)?.(pair) : record[places[column]];
-      const reading = readingOf.get(name) ?? "as-is";
+    const [record, pair] = [table.records[row], table.pairs?.[row]];
+    const cellOf = ({ name, reading, at }: (typeof columns)[number]): unknown => {
+      const cell = at < 0 && pair ? PAIR_COLUMNS.get(name)?.(pair) : record[at];
       if (reading === "as-is" || typeof cell !== "string") return cell;
       return isNumber(cell) ? new LosslessNumber(cell) : readCell(cell, reading, table);
-    });
+    };
+    const present = pair ? undefined : ofSparse(record);
+    if (!present) return columns.map(cellOf);
+    const cells = sparseArray(columns.length);
+    for (const each of present) cells[each.column] = cellOf(each);
+    return cells;
   };
 }

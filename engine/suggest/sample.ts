@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { isSparseRow } from "../corpus/sparse.ts";
 import type { RowStore } from "../corpus/store/row-store.ts";
 import { checkpoint, mapInSteps, type Task } from "../task.ts";
 import { compareNames } from "../wording.ts";
@@ -126,8 +127,11 @@ async function drawLots(rows: RowStore, task: Task): Promise<Float64Array> {
   const copies = new Map<number, number>();
   const lots = await mapInSteps([...Array(rows.length).keys()], task, "Drawing rows", (index) => {
     const row = rows.at(index);
-    const cells = keys.map((key) => (typeof row[key] === "string" ? row[key].slice(0, HASHED_CHARACTERS) : row[key]));
-    const hash = hashOf(JSON.stringify([row.text.length, cells]));
+    const own = isSparseRow(row) ? Object.keys(row).sort(compareNames) : undefined;
+    const cells = (own ?? keys).map((key) =>
+      typeof row[key] === "string" ? row[key].slice(0, HASHED_CHARACTERS) : row[key],
+    );
+    const hash = hashOf(JSON.stringify([row.text.length, cells, ...(own ?? [])]));
     const earlier = copies.get(hash) ?? 0;
     copies.set(hash, earlier + 1);
     return earlier === 0 ? hash : hashOf(`${hash} ${earlier}`);

@@ -1,4 +1,5 @@
 import type { Row } from "../corpus/rows.ts";
+import { isSparseRow } from "../corpus/sparse.ts";
 import { UNSPACED } from "../end-model/terms.ts";
 import { type Clue, cellOf, type Subject } from "./clue.ts";
 
@@ -35,6 +36,7 @@ const [OF_A_COLUMN, OF_A_LATER_TEXT] = [" ", "\t"];
 /** Turns rows into terms, and terms into clues. It cuts columns of numbers at the quantiles of the rows given. */
 export class TermReader {
   private readonly scales: { cuts: number[]; hasCodes: boolean }[];
+  private readonly places: Map<string, number>;
 
   constructor(
     rows: Row[],
@@ -42,14 +44,29 @@ export class TermReader {
   ) {
     const { columns } = subjects;
     const mostCuts = Math.max(FEWEST_CUTS, Math.min(MOST_CUTS, Math.floor(CUTS_OF_ALL_COLUMNS / columns.length)));
-    this.scales = columns.map((column) => {
-      const numbers = Float64Array.from(rows.map((row) => cellOf(column, row)).filter(isNumber)).sort();
+    this.places = new Map(columns.map(({ column }, at) => [column, at]));
+    const numbersOf = columns.map((): number[] => []);
+    for (const row of rows)
+      for (const at of this.placesIn(row)) {
+        const cell = cellOf(columns[at], row);
+        if (isNumber(cell)) numbersOf[at].push(cell);
+      }
+    this.scales = numbersOf.map((unsorted) => {
+      const numbers = Float64Array.from(unsorted).sort();
       const distinct = [...new Set(numbers)];
       return {
         cuts: distinct.length <= mostCuts + 1 ? distinct.slice(1) : roundQuantiles(numbers, mostCuts),
         hasCodes: distinct.length <= MOST_CODES && distinct.every(Number.isInteger),
       };
     });
+  }
+
+  /** Of the columns in which the row may have a cell. */
+  private placesIn(row: Row): Iterable<number> {
+    if (!isSparseRow(row) || this.subjects.document !== undefined) return this.subjects.columns.keys();
+    return Object.keys(row)
+      .flatMap((key) => this.places.get(key) ?? [])
+      .sort((a, b) => a - b);
   }
 
   termsOf(row: Row): Terms {
@@ -60,8 +77,8 @@ export class TermReader {
       atoms.push(...terms.atoms.map(mark));
       compounds.push(...terms.compounds.map(mark));
     }
-    for (const [at, column] of columns.entries()) {
-      const [cell, { cuts, hasCodes }] = [cellOf(column, row), this.scales[at]];
+    for (const at of this.placesIn(row)) {
+      const [cell, { cuts, hasCodes }] = [cellOf(columns[at], row), this.scales[at]];
       if (isNumber(cell)) {
         atoms.push(columnTerm(at, "between", cuts.filter((cut) => cell >= cut).length));
         if (hasCodes) compounds.push(columnTerm(at, "is", cell));

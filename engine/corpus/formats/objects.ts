@@ -1,5 +1,6 @@
 import { limits } from "../../limits.ts";
 import { foldName, formatCount } from "../../wording.ts";
+import { MOST_GAPS, sparseArray } from "../sparse.ts";
 import { type Cell, recordError, type Table } from "../table.ts";
 
 export type JsonObject = { [key: string]: Cell };
@@ -19,7 +20,10 @@ export function tableOfObjects(objects: Cell[], file: string, lineOf?: Table["li
     const object = objects[index];
     if (typeof object !== "object" || object === null || Array.isArray(object))
       throw recordError(table, index, 'Each row must be an object, such as {"text": "…"}.');
-    const record = new Array<Cell>(table.columns.length);
+    const width = table.columns.length;
+    const isSparse = width > MOST_GAPS && width - Object.keys(object).length > MOST_GAPS;
+    if (isSparse) table.isSparse = true;
+    const record = isSparse ? sparseArray<Cell>(width) : new Array<Cell>(width);
     for (const key in object) {
       let at = byName.get(key);
       if (at === undefined) {

@@ -5,6 +5,7 @@ import { formatCount } from "../../wording.ts";
 import { type Cut, cutFile, readPiece } from "../pieces.ts";
 import type { ScanPlan } from "../scan.ts";
 import { contentColumns } from "../schema.ts";
+import { filledPlaces } from "../sparse.ts";
 import type { RowFile } from "../store/row-file.ts";
 import type { ReadOptions, Table } from "../table.ts";
 import { Readers } from "./readers.ts";
@@ -81,7 +82,8 @@ export async function scanFiles(
 
 export function* inParts(table: Table): Generator<Table> {
   const { records, columns, lineOf, recordsBefore = 0 } = table;
-  const step = Math.min(PART_SIZE.rows, Math.ceil(PART_SIZE.cells / columns.length));
+  const cells = table.isSparse ? records.reduce((total, record) => total + filledPlaces(record).length, 0) : undefined;
+  const step = Math.min(PART_SIZE.rows, Math.ceil(PART_SIZE.cells / (cells ? cells / records.length : columns.length)));
   for (let start = 0; start < records.length; start += step)
     yield {
       ...table,

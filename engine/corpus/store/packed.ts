@@ -1,5 +1,6 @@
 import type { Value } from "../cells.ts";
 import type { Row } from "../rows.ts";
+import { blankRow, type ColumnValues, columnsOf, keysOf } from "../sparse.ts";
 
 /** Strings end to end: those that fit in Latin-1 with a byte for each character, and the others in UTF-16. */
 interface Strings {
@@ -9,7 +10,14 @@ interface Strings {
   places: Int32Array;
 }
 
-type PackedColumn = Strings | Value[];
+/** The values of a column that sparse rows lack, and which of `length` rows have them. */
+interface Scattered extends Required<ColumnValues> {
+  length: number;
+}
+
+type PackedColumn = Strings | Scattered | Value[];
+
+export const isScattered = (column: PackedColumn): column is Scattered => !Array.isArray(column) && "values" in column;
 
 /** Some rows by column, in a form that is quick to send to another process and to store. */
 export interface PackedRows {
@@ -21,9 +29,9 @@ export interface PackedRows {
 const WIDE = /[\u0100-\uffff]/;
 
 export function pack(rows: readonly Row[]): PackedRows {
-  const keys = Object.keys(rows[0] ?? {});
-  const columns = keys.map((key) => {
-    const values = rows.map((row) => row[key]);
+  const keys = keysOf(rows[0]);
+  const columns = columnsOf(rows, keys).map(({ values, places }): PackedColumn => {
+    if (places) return { values, places, length: rows.length };
     return values.every((value) => typeof value === "string") ? packStrings(values) : values;
   });
   return { length: rows.length, keys, columns };
@@ -56,6 +64,11 @@ const asBuffer = ({ buffer, byteOffset, byteLength }: Uint8Array): Buffer =>
 
 export function unpackColumn(column: PackedColumn): Value[] {
   if (Array.isArray(column)) return column;
+  if (isScattered(column)) {
+    const cells = new Array<Value>(column.length).fill(null);
+    for (const [at, row] of column.places.entries()) cells[row] = column.values[at];
+    return cells;
+  }
   const [narrow, wide] = [asBuffer(column.narrow).toString("latin1"), asBuffer(column.wide).toString("utf16le")];
   const { places } = column;
   const values = new Array<string>(places.length / 2);
@@ -67,13 +80,18 @@ export function unpackColumn(column: PackedColumn): Value[] {
   return values;
 }
 
-/** `blank` gives each row's object, which by default is a plain one. */
+/** `blank` gives each row's object, in which every key must read as null. */
 export function unpack({ length, keys, columns }: PackedRows, blank?: () => Record<string, Value>): Row[] {
-  const template = Object.fromEntries(keys.map((key) => [key, null]));
-  const rows = Array.from({ length }, blank ?? ((): Record<string, Value> => ({ ...template })));
-  for (const [at, key] of keys.entries()) {
-    const values = unpackColumn(columns[at]);
-    for (let row = 0; row < length; row++) rows[row][key] = values[row];
+  const template = blankRow(keys);
+  const plain = columns.some(isScattered) ? () => Object.create(template) : () => ({ ...template });
+  const rows = Array.from({ length }, blank ?? plain);
+  for (const [at, column] of columns.entries()) {
+    const key = keys[at];
+    if (isScattered(column)) for (const [place, row] of column.places.entries()) rows[row][key] = column.values[place];
+    else {
+      const values = unpackColumn(column);
+      for (let row = 0; row < length; row++) rows[row][key] = values[row];
+    }
   }
   return rows as Row[];
 }
@@ -81,6 +99,7 @@ export function unpack({ length, keys, columns }: PackedRows, blank?: () => Reco
 export function unpackRow({ keys, columns }: PackedRows, row: number): Row {
   const cellOf = (column: PackedColumn): Value => {
     if (Array.isArray(column)) return column[row];
+    if (isScattered(column)) return column.values[column.places.indexOf(row)] ?? null;
     const [start, length] = [column.places[2 * row], column.places[2 * row + 1]];
     return start >= 0
       ? asBuffer(column.narrow).toString("latin1", start, start + length)

@@ -1,4 +1,5 @@
 import type { Row } from "../rows.ts";
+import { isSparseRow, keysOf } from "../sparse.ts";
 import { type PackedRows, pack } from "./packed.ts";
 import { specimensOf } from "./specimens.ts";
 
@@ -73,8 +74,10 @@ export class RowsInMemory extends RowStore {
     readonly digest?: string,
   ) {
     super();
-    const cells = Object.keys(rows[0] ?? {}).length;
-    for (const [start, { text }] of rows.entries()) {
+    const width = keysOf(rows[0]).length;
+    for (const [start, row] of rows.entries()) {
+      const { text } = row;
+      const cells = isSparseRow(row) ? Object.keys(row).length : width;
       const last = this.parts.at(-1);
       const bytes = 8 * cells + (text === rows[start - 1]?.text ? 0 : text.length);
       if (last && last.bytes < PART.bytes && last.length < PART.rows) {

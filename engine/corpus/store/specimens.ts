@@ -1,5 +1,6 @@
 import type { Value } from "../cells.ts";
 import type { Row } from "../rows.ts";
+import { columnsOf, keysOf } from "../sparse.ts";
 
 /** A cell that says true or false. */
 export const FLAG = /^(?:True|False|true|false|TRUE|FALSE)$/;
@@ -15,12 +16,15 @@ function kindOf(value: Value, depth = 0): string {
 
 /** Rows in which each column has one value of each kind that it has in `rows`. They tell the columns' types. */
 export function specimensOf(rows: readonly Row[]): Row[] {
-  const columns = Object.keys(rows[0] ?? {}).map((key) => {
+  const keys = keysOf(rows[0]);
+  const columns = columnsOf(rows, keys).map(({ values, places }, at) => {
+    const key = keys[at];
     const byKind = new Map<string, Value>();
-    for (const row of key === "id" || key === "text" ? rows.slice(0, 1) : rows) {
-      const kind = kindOf(row[key]);
-      if (!byKind.has(kind)) byKind.set(kind, row[key]);
+    for (const value of key === "id" || key === "text" ? values.slice(0, 1) : values) {
+      const kind = kindOf(value);
+      if (!byKind.has(kind)) byKind.set(kind, value);
     }
+    if (places) byKind.set(kindOf(null), null);
     return { key, values: [...byKind.values()] };
   });
   const length = columns.reduce((most, { values }) => Math.max(most, values.length), 0);

@@ -15,6 +15,8 @@ export type Features = z.infer<typeof featuresSchema>;
 
 const SURVEYED_ROWS = 1000;
 const WORDS_IN_PROSE = 4;
+/** Each column of prose costs time for every row, so a key that fewer rows have is read as a category. */
+const LEAST_SHARE_OF_PROSE = 0.05;
 const MOST_FEATURES = 200_000;
 const MOST_CLASSES_WITH_RUNS = 50;
 /** Most of a pair's words are in its own features too. */
@@ -32,13 +34,23 @@ export async function learnFeatures(
   task: Task,
 ): Promise<Features> {
   const surveyed = inputs.slice(0, SURVEYED_ROWS);
-  const columns = [...new Set(surveyed.flatMap(Object.keys))].filter((key) => key !== PAIR).sort(compareNames);
+  const keysIn = (some: readonly Input[]): string[] =>
+    [...new Set(some.flatMap(Object.keys))].filter((key) => key !== PAIR).sort(compareNames);
+  const usual = keysIn(surveyed);
+  const isSparse = surveyed.some((input) => Object.keys(input).length < usual.length);
+  const columns = isSparse ? keysIn(inputs) : usual;
   const isPair = PAIR in (inputs[0] ?? {});
-  const texts = columns.filter((column) => column === "text" || isProse(surveyed.map((input) => input[column])));
+  const texts = usual.filter((column) => {
+    const values = surveyed.map((input) => input[column]).filter((value) => value !== undefined);
+    return column === "text" || (values.length >= LEAST_SHARE_OF_PROSE * surveyed.length && isProse(values));
+  });
   const others = columns.filter((column) => !texts.includes(column));
   const kinds = hasRuns(classCount) && !isPair ? (["words", "runs"] as const) : (["words"] as const);
   const size = Math.floor(MOST_FEATURES / (kinds.length * texts.length + Math.sign(others.length) + Number(isPair)));
-  const features: Features = others.length > 0 ? [await learnTable(inputs, others, size, task)] : [];
+  const features: Features =
+    others.length > 0
+      ? [await learnTable(inputs, { columns: others, isSparse: isSparse || undefined }, size, task)]
+      : [];
   if (features[0]?.kind === "table") features.push(...learnLandmarks(inputs, features[0], settings.landmarks ?? 0));
   if (isPair) features.push(...(await learnPair(inputs, size, task)));
   for (const column of texts)

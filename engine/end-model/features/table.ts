@@ -18,6 +18,8 @@ const numberSchema = z.object({
 export const tableSchema = z.object({
   kind: z.literal("table"),
   columns: z.array(z.string()),
+  /** Whether rows have only some of the columns, so that it tells nothing to lack one. */
+  isSparse: z.boolean().optional(),
   scale: z.number(),
   numbers: z.array(numberSchema),
   /** What may hold of a row, such as `colour = red`, `age < 30` or `age is empty`. */
@@ -25,6 +27,7 @@ export const tableSchema = z.object({
 });
 
 export type TableFeatures = z.infer<typeof tableSchema>;
+type Columns = Pick<TableFeatures, "columns" | "isSparse">;
 type NumberFeature = z.infer<typeof numberSchema>;
 type Cell = [name: string, value: string | number | boolean | null];
 
@@ -40,7 +43,20 @@ const NUMBER_SCALE = 0.5;
 const SURVEYED_CELLS = 5_000_000;
 
 /** Arrays and objects are opened, so that each of their values is a cell. */
-export function cellsOf(input: Input, columns: string[]): Cell[] {
+export function cellReader({ columns, isSparse }: Columns): (input: Input) => Cell[] {
+  const known = new Set(columns);
+  return (input) =>
+    cellsIn(
+      input,
+      isSparse
+        ? Object.keys(input)
+            .filter((key) => known.has(key))
+            .sort(compareNames)
+        : columns,
+    );
+}
+
+function cellsIn(input: Input, columns: string[]): Cell[] {
   const cells: Cell[] = [];
   const open = (name: string, value: Value | undefined): void => {
     if (value === null || typeof value !== "object") cells.push([name, value ?? null]);
@@ -91,16 +107,17 @@ function describeNumber(name: string, values: number[]): NumberFeature {
 /** At most `size` features, scaled so that a usual row's vector has length 1, as a text's has. */
 export async function learnTable(
   inputs: readonly Input[],
-  columns: string[],
+  columns: Columns,
   size: number,
   task: Task,
 ): Promise<TableFeatures> {
+  const cellsOf = cellReader(columns);
   const valuesOf = new Map<string, number[]>();
   let [cells, rows] = [0, 0];
   await mapInSteps(inputs, task, "Measuring columns", (input) => {
     if (cells > SURVEYED_CELLS) return;
     rows++;
-    for (const [name, value] of cellsOf(input, columns)) {
+    for (const [name, value] of cellsOf(input)) {
       cells++;
       if (typeof value !== "number" || !Number.isFinite(value)) continue;
       if (!valuesOf.get(name)?.push(value)) valuesOf.set(name, [value]);
@@ -111,23 +128,24 @@ export async function learnTable(
     .slice(0, size / 2)
     .map(([name, values]) => describeNumber(name, values));
   const byName = new Map(numbers.map((number) => [number.name, number]));
-  const facts = await countRowsWith(inputs, (input) => factsOf(cellsOf(input, columns), byName), task);
+  const facts = await countRowsWith(inputs, (input) => factsOf(cellsOf(input), byName), task);
   return {
     kind: "table",
-    columns,
+    ...columns,
     scale: shorten(Math.sqrt(rows / Math.max(cells, rows))),
     numbers,
     facts: facts.slice(0, size - numbers.length).map(([fact]) => fact),
   };
 }
 
-export function tableBlock({ columns, scale, numbers, facts }: TableFeatures): Block {
+export function tableBlock({ scale, numbers, facts, ...columns }: TableFeatures): Block {
+  const cellsOf = cellReader(columns);
   const byName = new Map(numbers.map((number, index) => [number.name, { ...number, index }]));
   const indexOf = new Map(facts.map((fact, index) => [fact, numbers.length + index]));
   return {
     size: numbers.length + facts.length,
     vectorOf(input) {
-      const cells = cellsOf(input, columns);
+      const cells = cellsOf(input);
       const indices = [...factsOf(cells, byName)].flatMap((fact) => indexOf.get(fact) ?? []);
       const values = indices.map(() => scale);
       for (const [name, value] of cells) {

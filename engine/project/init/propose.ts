@@ -4,6 +4,7 @@ import { cellText, isEmpty, isMissing, plainNumber } from "../../corpus/cells.ts
 import { findDataFile } from "../../corpus/data-file.ts";
 import { readTable } from "../../corpus/read-table.ts";
 import { allColumns } from "../../corpus/schema.ts";
+import { recordsWith } from "../../corpus/sparse.ts";
 import { findColumn, type ReadOptions, type Table } from "../../corpus/table.ts";
 import { relativePath } from "../../files.ts";
 import { InputError } from "../../problem.ts";
@@ -156,9 +157,9 @@ interface Profile extends ColumnProfile {
 
 function profile(name: string, tables: Table[]): Profile {
   const cells = tables
-    .flatMap(({ columns, records }) => {
-      const at = findColumn(columns, name);
-      return records.map((record) => record[at]);
+    .flatMap((table) => {
+      const at = findColumn(table.columns, name);
+      return Array.from(recordsWith(table, at), (record) => table.records[record][at]);
     })
     .filter((cell) => !isEmpty(cell));
   const spellings = new Map<string, string>();

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { NONE, VoteColumnBuilder } from "../../analysis/votes.ts";
 import type { Row } from "../../corpus/rows.ts";
+import { wholeRow } from "../../corpus/sparse.ts";
 import { type Problem, problem } from "../../problem.ts";
 import type { LfRun, RunnerContext } from "../../runners/runner.ts";
 import { compareNames, counted, formatCount, quoted } from "../../wording.ts";
@@ -20,7 +21,7 @@ export function digestOf(value: unknown): string {
 
 /** Its first part outlasts a new column, so that a row's earlier answers can be found. */
 export function keyOf(row: Row): string {
-  return `${digestOf([row.id, row.text])}.${digestOf(Object.entries(row).sort(([a], [b]) => compareNames(a, b)))}`;
+  return `${digestOf([row.id, row.text])}.${digestOf(Object.entries(wholeRow(row)).sort(([a], [b]) => compareNames(a, b)))}`;
 }
 
 const stemOf = (key: string): string => key.split(".")[0];

@@ -3,6 +3,7 @@ import { plainValue } from "../../corpus/plain-value.ts";
 import { asPair, type Row } from "../../corpus/rows.ts";
 import type { Column } from "../../corpus/schema.ts";
 import { contentColumns } from "../../corpus/schema.ts";
+import { isSparseRow, MOST_GAPS } from "../../corpus/sparse.ts";
 import { findColumn } from "../../corpus/table.ts";
 import type { Input } from "../../end-model/learner.ts";
 import { pairInput } from "../../end-model/pair-input.ts";
@@ -73,9 +74,20 @@ function columnNamed(columns: InputColumn[], name: string): InputColumn | undefi
   );
 }
 
+const columnsByKey = new WeakMap<InputColumn[], Map<string, InputColumn>>();
+
+/** Of many columns, a sparse row is read only in those that it has. */
+function columnsIn(row: Row, columns: InputColumn[]): InputColumn[] {
+  if (columns.length <= MOST_GAPS || !isSparseRow(row)) return columns;
+  const byKey = columnsByKey.get(columns) ?? new Map(columns.map((column) => [column.from ?? column.key, column]));
+  columnsByKey.set(columns, byKey);
+  const present = Object.keys(row).flatMap((key) => byKey.get(key) ?? []);
+  return columns.length - present.length > MOST_GAPS ? present : columns;
+}
+
 export function inputOf(row: Row, columns: InputColumn[]): Input {
   const input: Record<string, Value> = {};
-  for (const { key, from = key, reading, pairing } of columns)
+  for (const { key, from = key, reading, pairing } of columnsIn(row, columns))
     if (pairing) Object.assign(input, pairInput(asPair(row)));
     else input[key] = key === "text" ? row[from] : plainValue(row[from] ?? null, reading);
   return input;

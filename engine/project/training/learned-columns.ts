@@ -5,7 +5,7 @@ import { plainValue } from "../../corpus/plain-value.ts";
 import type { Row } from "../../corpus/rows.ts";
 import type { Schema } from "../../corpus/schema.ts";
 import type { RowStore } from "../../corpus/store/row-store.ts";
-import { type Cell, findColumn } from "../../corpus/table.ts";
+import { type Cell, columnFinder } from "../../corpus/table.ts";
 import { InputError } from "../../problem.ts";
 import { foldName, quoted } from "../../wording.ts";
 import type { Pairing } from "../candidates.ts";
@@ -23,10 +23,10 @@ export const UNNAMED_TEXT = "";
 
 /** Each column with its key in rows of this schema, where they have it. */
 export function findLearned(inputs: InputColumn[], schema: Schema): InputColumn[] {
-  const names = schema.columns.map(({ name }) => name);
+  const placeOf = columnFinder(schema.columns.map(({ name }) => name));
   return inputs.map((input) => {
     const isText = schema.text !== undefined && [UNNAMED_TEXT, foldName(schema.text)].includes(foldName(input.name));
-    return { ...input, from: isText ? "text" : schema.columns[findColumn(names, input.name)]?.key };
+    return { ...input, from: isText ? "text" : schema.columns[placeOf(input.name)]?.key };
   });
 }
 

@@ -37,7 +37,7 @@ export async function predictFile(
     for await (const { table, rows, columns } of parts()) {
       const { fraction } = table;
       const verdicts = await classifyRows(thread, rows, columns, fraction < 1 ? { signal: task.signal } : task);
-      yield { rows, answerFor: (row) => modelAnswer(verdicts[row]), cellsOf: own && ownCells([table], own), fraction };
+      yield { rows, answerFor: (row) => modelAnswer(verdicts[row]), cellsOf: own && ownCells(table, own), fraction };
     }
   }
   const written = await withModel(root, config, model, { mayDownload }, task, (thread) =>

@@ -1,4 +1,5 @@
 import type { Row } from "../../corpus/rows.ts";
+import { wholeRow } from "../../corpus/sparse.ts";
 import type { Caller, CallOptions, CallResult, RunnerContext } from "../runner.ts";
 import type { Dialect, Lf } from "./dialect.ts";
 import type { Runnable } from "./lf-file.ts";
@@ -31,7 +32,14 @@ export class GuestCaller implements Caller {
       if (!this.worker?.isAlive || this.loaded.get(load.file) !== program) ending = await this.ask(load);
       if (!ending || ending.type === "loaded") {
         this.loaded.set(load.file, program);
-        ending = await this.ask({ type: "call", file: load.file, definition: lf.definition, row, seconds, traces });
+        ending = await this.ask({
+          type: "call",
+          file: load.file,
+          definition: lf.definition,
+          row: wholeRow(row),
+          seconds,
+          traces,
+        });
       }
       if (ending.type === "called")
         return typeof ending.vote === "number" ? { vote: ending.vote, spans: ending.spans } : { badVote: ending.vote };

@@ -25,10 +25,11 @@ export class Pool {
     const { parts, specimens } = context.rows;
     const length = Math.max(1, Math.min(limits.workers, Math.ceil(parts.length / PARTS_PER_WORKER)));
     this.lanes = Array.from({ length }, () => new Lane(context, dialect, limits.megabytes));
-    const perRow = dialect.bytesPerCell * Object.keys(specimens[0] ?? {}).length;
+    const width = Object.keys(specimens[0] ?? {}).length;
     let room = context.isLive ? limits.keptMegabytes * MEGABYTE : 0;
     for (const { bytes, length } of parts) {
-      room -= bytes + length * perRow;
+      // Sparse rows have fewer cells than keys, and no part has more cells than bytes.
+      room -= bytes + dialect.bytesPerCell * Math.min(length * width, bytes);
       if (room >= 0) this.keepable++;
     }
   }

@@ -1,5 +1,5 @@
 import type { Row } from "../../../corpus/rows.ts";
-import { type PackedRows, unpack } from "../../../corpus/store/packed.ts";
+import { isScattered, type PackedRows, unpack } from "../../../corpus/store/packed.ts";
 import { foldName } from "../../../wording.ts";
 
 /** Makes rows that no LF can change, and whose columns answer to their names in any letter case. */
@@ -11,21 +11,23 @@ export function rowSealer(aliases: Record<string, string>): (packed: PackedRows)
     {
       get(plain, name, row: Row) {
         const key = typeof name === "string" && !(name in plain) ? keyOfName.get(foldName(name)) : undefined;
-        return key !== undefined && Object.hasOwn(row, key) ? row[key] : Reflect.get(plain, name, row);
+        return key !== undefined && Object.hasOwn(prototype, key) ? row[key] : Reflect.get(plain, name, row);
       },
     },
   );
-  const prototype = Object.create(otherSpellings);
+  const prototype: object = Object.create(otherSpellings);
   function Blank(): void {}
   Blank.prototype = prototype;
   return (packed) => {
     if (keyOfName.size === 0) {
       for (const [name, key] of [...Object.entries(aliases), ...packed.keys.map((key) => [key, key])])
         keyOfName.set(foldName(name), key);
-      // Filling in a row then stops at these, short of the proxy, which is slow.
-      for (const key of packed.keys) Object.defineProperty(prototype, key, { writable: true });
+      // Filling in a row then stops at these, short of the proxy, which is slow. A sparse row reads its gaps here.
+      for (const key of packed.keys) Object.defineProperty(prototype, key, { writable: true, value: null });
     }
-    for (const column of packed.columns) if (Array.isArray(column)) column.forEach(freezeDeeply);
+    for (const column of packed.columns)
+      if (Array.isArray(column)) column.forEach(freezeDeeply);
+      else if (isScattered(column)) column.values.forEach(freezeDeeply);
     const rows = unpack(packed, () => new (Blank as unknown as new () => Record<string, never>)());
     for (const row of rows) Object.freeze(row);
     return rows;
