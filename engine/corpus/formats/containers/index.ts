@@ -1,4 +1,4 @@
-// Workbooks and SQLite files. Their libraries are large and can't be interrupted, so each reading has a thread of its own.
+// Workbooks and SQLite files. Reading one can take long and much memory, so it has a thread of its own, with limits.
 import { once } from "node:events";
 import fs from "node:fs";
 import { createRequire } from "node:module";

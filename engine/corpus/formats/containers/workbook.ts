@@ -1,4 +1,3 @@
-import { type CellObject, SSF, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import { limits } from "../../../limits.ts";
 import { InputError } from "../../../problem.ts";
 import { quoted } from "../../../wording.ts";
@@ -16,12 +15,17 @@ import {
   type Table,
 } from "../../table.ts";
 import { tableOfRows } from "../grid/table-of-grid.ts";
-import { openWorkbook } from "./open-workbook.ts";
+import { type Merged, openWorkbook, type Sheet, type StoredCell, type Workbook } from "./xlsx.ts";
 
 const DATE = /^\d{4}-\d\d-\d\d$/;
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?$/;
 const TIME = /^\d\d:\d\d:\d\d(?:\.\d+)?$/;
 const DAY_MILLISECONDS = 86_400_000;
+/** What a number format shows as it stands, and its colours and conditions. */
+const LITERALS = /"[^"]*"|\[[^\]]*\]|[\\_*]./g;
+const SIGNATURES = { zip: "504b0304", compoundFile: "d0cf11e0" };
+
+type Contents = Awaited<ReturnType<Sheet["read"]>>;
 
 /** What is noted of cells as they are read, since their text alone doesn't tell it. */
 interface Notes {
@@ -30,19 +34,20 @@ interface Notes {
   uncomputed: Set<Cell | undefined>;
 }
 
-/** One sheet of an Excel or OpenDocument workbook. */
+/** One sheet of an Excel workbook. */
 export async function readSheet(source: DataFile): Promise<Table> {
-  const book = await openWorkbook(await readBytes(source.path, source.file), source.file, source.part);
-  const isShown = (_: string, at: number): boolean => !book.Workbook?.Sheets?.[at]?.Hidden;
-  const isFilled = (name: string): boolean =>
-    book.Sheets[name]?.["!type"] !== "chart" &&
-    cellsOf(book.Sheets[name]).some((row) => row?.some((cell) => cell?.v !== undefined));
-  const name = choosePart(source, "sheet", book.SheetNames, book.SheetNames.filter(isShown).filter(isFilled));
-  const file = withPart(source.file, name);
-  if (!book.Sheets[name]) throw new InputError("The sheet is damaged, and can't be read.", { file });
+  const book = await requireWorkbook(await readBytes(source.path, source.file), source.file);
+  const filled = new Map<string, Contents>();
+  for (const { name, isHidden, read } of source.part === undefined ? book.sheets : []) {
+    const contents = isHidden ? undefined : await read();
+    if (contents?.cells.some(({ value }) => !isEmpty(value))) filled.set(name, contents);
+  }
+  const all = book.sheets.map(({ name }) => name);
+  const name = choosePart(source, "sheet", all, [...filled.keys()]);
+  const contents = filled.get(name) ?? (await book.sheets[all.indexOf(name)].read());
 
   const notes: Notes = { dates: new Set(), uncomputed: new Set() };
-  const table = tableOfRows(rowsOf(book, book.Sheets[name], notes), file, source.options);
+  const table = tableOfRows(rowsOf(book, contents, notes), withPart(source.file, name), source.options);
   requireResults(table, notes);
   const names = Object.values(fieldsOf(source.options)).map((each) => findColumn(table.columns, each));
   const types = table.columns.flatMap((column, at) => {
@@ -53,60 +58,57 @@ export async function readSheet(source: DataFile): Promise<Table> {
   return { ...table, types: Object.fromEntries(types) };
 }
 
-function cellsOf(sheet: WorkSheet | undefined): ((CellObject | undefined)[] | undefined)[] {
-  return sheet?.["!data"] ?? [];
+async function requireWorkbook(bytes: Buffer, file: string): Promise<Workbook> {
+  const signature = bytes.toString("hex", 0, 4);
+  const book = signature === SIGNATURES.zip && (await openWorkbook(bytes));
+  if (book) return book;
+  throw new InputError(
+    Object.values(SIGNATURES).includes(signature)
+      ? "The file has a password, or is in another format than .xlsx. Save it as .xlsx without a password, or as CSV."
+      : 'The file is no workbook. If it is a table in text, rename it to .csv, or give it a "format" under "files" in lflens.json.',
+    { file },
+  );
 }
 
 /** The rows that have a cell, from the first column that has one. */
-function rowsOf(book: WorkBook, sheet: WorkSheet, notes: Notes): GridRow[] {
-  const date1904 = Boolean(book.Workbook?.WBProps?.date1904);
-  const hasResults = hasResultsOfFormulas(book, sheet);
-  const cellOf = (cell: CellObject | undefined): Cell => {
-    if (cell?.f === undefined || (hasResults && cell.t !== "z" && cell.v !== undefined))
-      return plainCell(cell, date1904, notes);
-    notes.uncomputed.add(`=${cell.f}`);
-    return `=${cell.f}`;
-  };
+function rowsOf({ date1904, recalculates }: Workbook, { cells, merged }: Contents, notes: Notes): GridRow[] {
+  // Programs that write workbooks can't calculate. Some give every formula the result 0, and ask to be recalculated.
+  const hasResults = !recalculates || cells.some(({ formula, value }) => formula !== undefined && value);
   const rows = new Map<number, Cell[]>();
-  cellsOf(sheet).forEach((row = [], at) => {
-    const cells = Array.from(row.slice(0, row.findLastIndex((cell) => cell && (cell.t !== "z" || cell.f)) + 1), cellOf);
-    if (!cells.every(isEmpty)) rows.set(at, cells);
-  });
-  fillMerged(rows, sheet);
-  const left = [...rows.values()].reduce<number>(
-    (least, cells) =>
-      Math.min(
-        least,
-        cells.findIndex((cell) => !isEmpty(cell)),
-      ),
-    limits.columns,
-  );
-  return Array.from(rows, ([at, cells]) => ({
+  let left: number = limits.columns;
+  for (const stored of cells) {
+    const { row, column, formula, value } = stored;
+    const isUncomputed = formula !== undefined && (!hasResults || value === undefined);
+    const cell = isUncomputed ? `=${formula}` : plainCell(stored, date1904, notes);
+    if (isUncomputed) notes.uncomputed.add(cell);
+    if (cell === null || cell === "") continue;
+    const own = rows.get(row) ?? [];
+    own[column] = cell;
+    rows.set(row, own);
+    if (!isEmpty(cell)) left = Math.min(left, column);
+  }
+  for (const [row, own] of rows) if (own.every(isEmpty)) rows.delete(row);
+  fillMerged(rows, merged);
+  return Array.from(rows, ([at, own]) => ({
     line: at + 1,
-    cells: Array.from(cells.slice(left), (cell) => cell ?? null),
+    cells: Array.from(own.slice(left), (cell) => cell ?? null),
   }));
 }
 
-/** Programs that write workbooks can't calculate. Some give every formula the result 0, and ask to be recalculated. */
-function hasResultsOfFormulas(book: WorkBook, sheet: WorkSheet): boolean {
-  const { fullCalcOnLoad } = (book.Workbook as { CalcPr?: { fullCalcOnLoad?: unknown } } | undefined)?.CalcPr ?? {};
-  return (
-    !/^(?:1|true)$/.test(String(fullCalcOnLoad)) || cellsOf(sheet).some((row) => row?.some((cell) => cell?.f && cell.v))
-  );
-}
-
-function plainCell(cell: CellObject | undefined, date1904: boolean, notes: Notes): Cell {
-  if (cell?.v === undefined || cell.t === "e" || cell.t === "z") return null;
-  const [value, format] = [cell.v, String(cell.z ?? "")];
-  if (typeof value === "string") return value.replace(/\r\n?/g, "\n");
-  if (typeof value !== "number") return value instanceof Date ? value.toJSON() : value;
+function plainCell({ value = null, format, isIsoDate }: StoredCell, date1904: boolean, notes: Notes): Cell {
+  const asDate = (date: Cell): Cell => {
+    notes.dates.add(date);
+    return date;
+  };
+  if (typeof value === "string")
+    return isIsoDate ? asDate(value.replace(/(?:T00:00:00)?(?:\.0+)?Z?$/, "")) : value.replace(/\r\n?/g, "\n");
+  if (typeof value !== "number" || format === "") return value;
   // A code such as 007 is a number with a format.
-  if (/^00+$/.test(format)) return SSF.format(format, value);
+  if (/^00+$/.test(format) && Number.isInteger(value) && value >= 0) return String(value).padStart(format.length, "0");
+  const shown = format.replace(LITERALS, "");
   // Brackets around a unit of time make it a duration.
-  if (!SSF.is_date(format) || /\[[hms]+\]/i.test(format)) return value;
-  const date = isoOf(value, date1904, /[dy]/i.test(format.replace(/"[^"]*"|\[[^\]]*\]|\\./g, "")));
-  notes.dates.add(date);
-  return date;
+  if (!/[ymdhs]/i.test(shown) || /\[[hms]+\]/i.test(format)) return value;
+  return asDate(isoOf(value, date1904, /[dy]/i.test(shown)));
 }
 
 /** Spreadsheets count days, and know no time zones. */
@@ -119,13 +121,13 @@ function isoOf(serial: number, date1904: boolean, showsDay: boolean): Cell {
 }
 
 /** A cell that is merged down several rows holds for each of them. One merged across columns stays in the first. */
-function fillMerged(rows: Map<number, Cell[]>, sheet: WorkSheet): void {
+function fillMerged(rows: Map<number, Cell[]>, merged: Merged[]): void {
   const last = [...rows.keys()].at(-1) ?? 0;
-  for (const { s: start, e: end } of sheet["!merges"] ?? []) {
-    const value = rows.get(start.r)?.[start.c];
-    for (let at = start.r + 1; value !== undefined && at <= Math.min(end.r, last); at++) {
+  for (const { column, top, bottom } of merged) {
+    const value = rows.get(top)?.[column];
+    for (let at = top + 1; value !== undefined && at <= Math.min(bottom, last); at++) {
       const cells = rows.get(at);
-      if (cells) cells[start.c] = value;
+      if (cells) cells[column] = value;
     }
   }
 }
