@@ -32,6 +32,7 @@ export const severities = {
   "skipped-lines": "warning",
   "joined-lines": "warning",
   "text-among-numbers": "warning",
+  "text-among-dates": "warning",
   "unknown-lf": "warning",
   "not-separable": "warning",
   unanswered: "warning",

@@ -1,4 +1,5 @@
 // What would mend a problem. Whether it can be done safely is decided later, on the text as it is typed then.
+import type { NotationName, UnclearNotation } from "./corpus/notation/notation.ts";
 import type { Dependency } from "./label-model/model.ts";
 import type { Location } from "./problem.ts";
 
@@ -39,6 +40,7 @@ export interface Respelling {
 export type ConfigRemedy =
   | Respelling
   | { kind: "learn-from-positives" }
+  | { kind: "set-notation"; column: string; notation: NotationName }
   | { kind: "declare" | "undeclare"; dependency: Dependency<string> }
   | { kind: "redirect"; dependency: Dependency<string>; end: "from" | "to"; name: string };
 
@@ -60,6 +62,10 @@ export interface Fix {
 /** A vote column has no code to change. */
 export function changeLf(code: LfCode | undefined, change: LfChange): Remedy[] {
   return code ? [{ kind: "change-lf", code, change }] : [];
+}
+
+export function settleNotation({ column, choices }: Pick<UnclearNotation, "column" | "choices">): Remedy[] {
+  return choices.map((notation) => ({ kind: "set-notation", column, notation }));
 }
 
 /** Removes a stretch of text, and its lines too where it has them to itself. */

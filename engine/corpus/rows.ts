@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Pair } from "../pairs/pair.ts";
 import { compareNames, foldName, quoted } from "../wording.ts";
 import { cellText, composed, isEmpty, type Value } from "./cells.ts";
-import { readCell } from "./column-types.ts";
+import { type Reading, readCell } from "./column-types.ts";
 import { contentColumns, requireColumn, type Schema } from "./schema.ts";
 import { blankRow, isSparseRow, sparseColumnsOf } from "./sparse.ts";
 import { columnFinder, findColumn, recordError, type Table } from "./table.ts";
@@ -26,6 +26,15 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
     const placeOf = columnFinder(table.columns);
     const columns = schema.columns.map((column) => ({ ...column, at: placeOf(column.name) }));
     const ofSparse = sparseColumnsOf(columns);
+    // Gold is kept by id, so "notation" in the config changes none.
+    const reread = columns.filter(({ readingOfIds }) => readingOfIds);
+    const forId = (row: Row, record: Table["records"][number]): Row => {
+      const cells = reread.map(({ key, at, readingOfIds }) => [
+        key,
+        readCell(record[at], readingOfIds as Reading, table),
+      ]);
+      return cells.length > 0 ? { ...row, ...Object.fromEntries(cells) } : row;
+    };
     for (let index = 0; index < table.records.length; index++) {
       const record = table.records[index];
       if (typeof record[textAt] === "object" && record[textAt] !== null)
@@ -41,7 +50,8 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
       row.text = pair?.document ? record[textAt] : composed(cellText(record[textAt]));
       if (pair) Object.assign(row, { a: pair.a, b: pair.b });
       for (const { key, at, reading } of present ?? columns) row[key] = readCell(record[at], reading, table);
-      row.id = cellText(record[idAt]).trim() || idOfContent(contentOf(row), table, firstRow + rows.length);
+      row.id =
+        cellText(record[idAt]).trim() || idOfContent(contentOf(forId(row, record)), table, firstRow + rows.length);
       if (pair && isEmpty(record[idAt])) unnamed.push(row);
       rows.push(row);
     }

@@ -1,6 +1,9 @@
 import { InputError, type Problem } from "../problem.ts";
 import { claimName, didYouMean, foldName, quoted, quotedList } from "../wording.ts";
 import { type ColumnTally, chooseReading, type Reading, tallyColumn } from "./column-types.ts";
+import { chooseNotation, type Evidence, marksIn, reportText } from "./notation/choose.ts";
+import type { Notation, NotationName, Notations } from "./notation/notation.ts";
+import { joinTraits } from "./notation/traits.ts";
 import { type Fields, findColumn, type Table } from "./table.ts";
 
 export interface Column {
@@ -9,6 +12,10 @@ export interface Column {
   /** Its name in a row. It differs only where that is `id`, `text`, `a` or `b`, and means something else. */
   key: string;
   reading: Reading;
+  /** The reading that the ids of rows are made with, where the config has changed it. */
+  readingOfIds?: Reading;
+  /** How its cells spell numbers or dates. */
+  notation?: Notation;
   holdsVotes: boolean;
 }
 
@@ -28,6 +35,10 @@ export function contentColumns({ columns }: Schema): Column[] {
   return columns.filter(({ holdsVotes }) => !holdsVotes);
 }
 
+export function notationsOf({ columns }: Schema): Notations {
+  return Object.fromEntries(columns.flatMap(({ key, notation }) => (notation ? [[key, notation]] : [])));
+}
+
 /** The columns of all files, each in the spelling it first had. */
 export function allColumns(tables: Table[]): string[] {
   const names = new Set<string>();
@@ -39,11 +50,25 @@ export function allColumns(tables: Table[]): string[] {
   return [...names];
 }
 
+/** What the config says of columns. */
+export interface ColumnSettings {
+  fields: Fields;
+  voteColumns: string[];
+  notation?: Record<string, NotationName>;
+}
+
+/** A column's tallies, by its name. */
+export type Tallies = (name: string) => ColumnTally[];
+
+export function talliesIn(tables: Table[]): Tallies {
+  return (name) => tables.map((table) => tallyColumn(table, name));
+}
+
+/** `labelled` is of `dev` and `test`, which may show a notation that the corpus leaves open. */
 export function inferSchema(
   tables: Table[],
-  fields: Fields,
-  voteColumns: string[],
-  talliesOf = (name: string): ColumnTally[] => tables.map((table) => tallyColumn(table, name)),
+  { fields, voteColumns, notation: settings = {} }: ColumnSettings,
+  tallies: { corpus?: Tallies; labelled?: Tallies } = {},
 ): { schema: Schema; problems: Problem[] } {
   const names = allColumns(tables);
   const spelled = (name: string): string | undefined => names[findColumn(names, name)];
@@ -54,16 +79,34 @@ export function inferSchema(
   const hasPairs = tables.some(({ pairs }) => pairs);
   const taken = new Set(["id", "text", ...(hasPairs ? ["a", "b"] : [])]);
   const withheld = new Set([label, ...tables.flatMap(({ hidden = [] }) => hidden)].map(foldName));
-  const problems: Problem[] = [];
-  const columns = names
+  const { corpus: ofCorpus = talliesIn(tables), labelled = () => [] } = tallies;
+  const settingOf = new Map(Object.entries(settings).map(([name, setting]) => [spelled(name), setting]));
+  const surveyed = names
     .filter((name) => name !== id && name !== text && !withheld.has(foldName(name)))
-    .map((name): Column => {
-      const holdsVotes = votes.includes(name);
+    .map((name) => {
       const isId = name === "document" && tables.some(({ pairs }) => pairs?.[0]?.document);
-      const chosen = isId ? { reading: "as-is" as const, problems: [] } : chooseReading(talliesOf(name), name);
-      if (!holdsVotes) problems.push(...chosen.problems);
-      return { name, key: claimName(name, taken), reading: chosen.reading, holdsVotes };
+      const own = isId ? [] : ofCorpus(name);
+      return { name, reading: chooseReading(own), traits: joinTraits(own.map(({ traits }) => traits)) };
     });
+  const marksBeside = [...new Set(surveyed.flatMap(({ traits }) => marksIn(traits)))];
+  const isTyped = tables.every(({ separator }) => !separator);
+
+  const problems: Problem[] = [];
+  const columns = surveyed.map(({ name, reading, traits }): Column => {
+    const column = { name, key: claimName(name, taken), reading, holdsVotes: votes.includes(name) };
+    if (column.holdsVotes) return column;
+    const setting = settingOf.get(name);
+    // As a plain number, 12.000 would be 12.
+    const keepsText = setting === "text" ? reading !== "as-is" : setting === "decimal-comma" && reading === "numbers";
+    const evidence: Evidence = {
+      ...{ column: name, corpus: traits, marksBeside, isTyped, setting },
+      labelled: joinTraits(labelled(name).map((tally) => tally.traits)),
+      reading: keepsText ? "as-is" : reading,
+    };
+    const notation = chooseNotation(evidence);
+    problems.push(...reportText(evidence, notation));
+    return { ...column, notation, ...(keepsText && { reading: "as-is", readingOfIds: reading }) };
+  });
   return { schema: { id, text, label, hasPairs, columns }, problems };
 }
 

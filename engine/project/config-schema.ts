@@ -3,6 +3,7 @@ import * as z from "zod";
 import { sum } from "../analysis/arithmetic.ts";
 import { namesNoRelation } from "../corpus/candidates/relations.ts";
 import { candidatesSchema } from "../corpus/candidates/settings.ts";
+import { notationNames } from "../corpus/notation/notation.ts";
 import { formats } from "../corpus/table.ts";
 import { settingsSchema } from "../end-model/settings.ts";
 import { type LabelModelName, labelModels } from "../label-model/index.ts";
@@ -128,6 +129,12 @@ export const configSchema = z
       .optional()
       .describe(
         'Settings for single files, by path or glob, in place of all five keys above: `{ "old.txt": { "format": "tsv", "quote": false } }`.',
+      ),
+    notation: z
+      .record(z.string(), z.enum(notationNames))
+      .optional()
+      .describe(
+        `How columns spell [numbers and dates](data.md#numbers-and-dates), where their cells leave it open: \`{ "opened": "day-first" }\`. Each is one of ${notationNames.map((each) => `\`${each}\``).join(", ")}.`,
       ),
     candidates: candidatesSchema
       .optional()

@@ -7,7 +7,7 @@ import { PIECE_BYTES } from "../corpus/pieces.ts";
 import { readInParts, requireUnchanged } from "../corpus/read-in-parts.ts";
 import { type Row, toRows } from "../corpus/rows.ts";
 import { type Scan, type ScanPlan, scanTables } from "../corpus/scan.ts";
-import { inferSchema, requireColumn, type Schema } from "../corpus/schema.ts";
+import { contentColumns, inferSchema, requireColumn, type Schema, talliesIn } from "../corpus/schema.ts";
 import { openStoredRows } from "../corpus/store/row-file.ts";
 import { type RowStore, RowsInMemory } from "../corpus/store/row-store.ts";
 import type { DiskIndex, RowsOnDisk } from "../corpus/store/rows-on-disk.ts";
@@ -18,9 +18,9 @@ import { semiSupervised } from "../end-model/ways/index.ts";
 import { stampOf } from "../files.ts";
 import { InputError, type Location, type Problem } from "../problem.ts";
 import type { Task } from "../task.ts";
-import { quoted } from "../wording.ts";
+import { didYouMean, quoted } from "../wording.ts";
 import { loadPairer, type Pairer, type Pairing, pairingOf } from "./candidates.ts";
-import type { LoadedConfig } from "./config.ts";
+import { CONFIG_FILE, type LoadedConfig } from "./config.ts";
 import { type Config, positiveIndex } from "./config-schema.ts";
 import { dataPatterns, filesOf, readOptions, readSplit, splits } from "./data-files.ts";
 import { findFiles } from "./find-files.ts";
@@ -79,9 +79,9 @@ const LEAST_CACHED_ROWS = 20_000;
 
 /** Changes whenever the config would give another dataset from the same files. */
 export function datasetKey(config: Config): string {
-  const { corpus, dev, test, classes, fields, candidates, positive, endModel } = config;
+  const { corpus, dev, test, classes, fields, candidates, positive, endModel, notation } = config;
   const bearing = [(fields.bag || candidates) && positive, test && endModel.inputs, candidates && suitsBags(config)];
-  return JSON.stringify([corpus, dev, test, classes, fields, candidates, bearing, readOptions(config)]);
+  return JSON.stringify([corpus, dev, test, classes, fields, candidates, notation, bearing, readOptions(config)]);
 }
 
 export async function loadDataset(
@@ -125,7 +125,7 @@ export async function loadDataset(
         const planFor = (schema: Schema): ScanPlan => planOf(config, schema, test);
         const scanned = await scanLargeCorpus(
           { ...source, known },
-          { first, dev, digest, cache, requireSameFiles },
+          { first, dev, test, digest, cache, requireSameFiles },
           config,
           planFor,
           task,
@@ -153,7 +153,7 @@ export async function datasetOfTables(
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
   const [corpus, dev, test] = pairing ? await inPairs(read, await loadPairer(root, config, pairing), task) : read;
-  const { schema, problems } = inferSchema(corpus, config.fields, config.voteColumns);
+  const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
   checkColumns(config, schema, corpus, [...dev, ...test]);
   const plan = planOf(config, schema, test);
   const ofCorpus = scanTables(corpus, plan);
@@ -282,7 +282,7 @@ function testSet(tables: Table[], rows: Row[], gold: number[], config: Config, n
 
 /** A corpus needs no gold where other files have it, and those need no votes or ids. */
 export function checkColumns(
-  { fields, voteColumns }: Config,
+  { fields, voteColumns, notation = {} }: Config,
   schema: Schema,
   corpus: Table[],
   labelled: Table[],
@@ -301,6 +301,13 @@ export function checkColumns(
       });
     requireColumn(table, schema.label, goldPurpose);
   }
+  const names = contentColumns(schema).map(({ name }) => name);
+  const unknown = Object.keys(notation).find((name) => findColumn(names, name) < 0);
+  if (unknown !== undefined)
+    throw new InputError(
+      `"notation" names ${quoted(unknown)}, which is no column beside the id, the text, the gold and the votes.${didYouMean(unknown, names)}`,
+      { file: CONFIG_FILE },
+    );
   const isNamed = fields.label !== undefined;
   if (isNamed && ![...corpus, ...labelled].some(({ columns }) => findColumn(columns, schema.label) >= 0))
     requireColumn(corpus[0], schema.label, goldPurpose);

@@ -1,5 +1,6 @@
 import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
 import { VERBS } from "../advice/dependent.ts";
+import type { NotationName } from "../corpus/notation/notation.ts";
 import { InputError } from "../problem.ts";
 import { type ConfigRemedy, type Edit, type Fix, type Respelling, removal } from "../remedy.ts";
 import { quoted } from "../wording.ts";
@@ -10,6 +11,7 @@ import type { Config } from "./config-schema.ts";
 export function fixConfig(remedy: ConfigRemedy, text: string): Fix | undefined {
   if (remedy.kind === "respell") return respell(remedy, text);
   if (remedy.kind === "learn-from-positives") return learnFromPositives(text);
+  if (remedy.kind === "set-notation") return setNotation(remedy.column, remedy.notation, text);
   const declared = configIn(text)?.dependencies;
   if (!declared) return undefined;
   const { kind, from, to } = remedy.dependency;
@@ -63,6 +65,25 @@ function learnFromPositives(text: string): Fix | undefined {
   return {
     title: "Train the end model by positive-unlabelled learning",
     edits: write(["endModel", "loss"], loss, text),
+  };
+}
+
+const NOTATION_TITLES: Record<NotationName, string> = {
+  "day-first": "with the day first",
+  "month-first": "with the month first",
+  "year-first": "with the year first",
+  "serial-days": "as a spreadsheet's dates",
+  "decimal-point": "as numbers with a decimal point",
+  "decimal-comma": "as numbers with a decimal comma",
+  text: "as text",
+};
+
+function setNotation(column: string, notation: NotationName, text: string): Fix | undefined {
+  const config = configIn(text);
+  if (!config || config.notation?.[column] === notation) return undefined;
+  return {
+    title: `Read ${quoted(column)} ${NOTATION_TITLES[notation]}`,
+    edits: write(["notation", column], notation, text),
   };
 }
 

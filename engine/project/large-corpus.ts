@@ -12,7 +12,7 @@ import { inParts, type Scanned, type Source, scanFiles } from "../corpus/large/s
 import { scanPart } from "../corpus/large/scan-part.ts";
 import { type Part, readInParts } from "../corpus/read-in-parts.ts";
 import type { ScanPlan } from "../corpus/scan.ts";
-import { inferSchema, type Schema } from "../corpus/schema.ts";
+import { inferSchema, type Schema, talliesIn } from "../corpus/schema.ts";
 import { RowFile } from "../corpus/store/row-file.ts";
 import { specimensOf } from "../corpus/store/specimens.ts";
 import { columnFinder, type Table } from "../corpus/table.ts";
@@ -83,6 +83,7 @@ export async function firstPartOf({ root, files, options, pieceBytes, known }: S
 interface Beside {
   first: Table;
   dev: Table[];
+  test: Table[];
   digest: string;
   cache: Cache | undefined;
   requireSameFiles(): void;
@@ -91,20 +92,23 @@ interface Beside {
 /** The columns' types are guessed from the first rows. Where later ones show otherwise, all are read once more. */
 export async function scanLargeCorpus(
   source: Source,
-  { first, dev, digest, cache, requireSameFiles }: Beside,
-  { fields, voteColumns }: Config,
+  { first, dev, test, digest, cache, requireSameFiles }: Beside,
+  config: Config,
   planFor: (schema: Schema) => ScanPlan,
   task: Task,
 ): Promise<ScannedCorpus> {
-  for (let guess = inferSchema([first], fields, voteColumns).schema; ; ) {
+  for (let guess = inferSchema([first], config).schema; ; ) {
     const file = new RowFile(cache);
     try {
       const parts = await scanFiles(source, planFor(guess), file, task);
       // The rows are stored under the digest of the files as they were.
       requireSameFiles();
       const heads = joinHeads(parts.flatMap(({ scan }) => scan.heads));
-      const { schema, problems } = inferSchema(heads, fields, voteColumns, talliesIn(parts));
-      if (isDeepStrictEqual(schema, guess)) {
+      const { schema, problems } = inferSchema(heads, config, {
+        corpus: talliesOfParts(parts),
+        labelled: talliesIn([...dev, ...test]),
+      });
+      if (isDeepStrictEqual(withoutNotations(schema), withoutNotations(guess))) {
         const [corpus, ofDev] = [parts.map(({ scan }) => scan), [] as ScannedCorpus["dev"]];
         for (const table of dev.flatMap((each) => [...inParts(each)])) {
           const part = scanPart(table, planFor(schema), file.rows);
@@ -124,7 +128,12 @@ export async function scanLargeCorpus(
   }
 }
 
-function talliesIn(parts: Scanned[]): (name: string) => ColumnTally[] {
+/** They have no bearing on the rows that are stored. */
+function withoutNotations(schema: Schema): Schema {
+  return { ...schema, columns: schema.columns.map(({ notation: _, ...column }) => column) };
+}
+
+function talliesOfParts(parts: Scanned[]): (name: string) => ColumnTally[] {
   const finders = parts.map(({ tallies }) => ({ find: columnFinder([...tallies.keys()]), all: [...tallies.values()] }));
   return (name) => finders.flatMap(({ find, all }) => all[find(name)] ?? []);
 }

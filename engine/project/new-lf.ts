@@ -6,8 +6,10 @@ import type { Edit } from "../remedy.ts";
 import { type Language, languageOf } from "../runners/index.ts";
 import { NOTEBOOK, readCells } from "../runners/notebook.ts";
 import type { Draft } from "../runners/runner.ts";
+import { quoted } from "../wording.ts";
 import { findFiles, wouldMatch } from "./find-files.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { isRespelled } from "./subjects.ts";
 
 export interface NewLf {
   name: string;
@@ -52,6 +54,11 @@ export function draftLf(
     throw new InputError(
       `There is no LF file to add to. Make one that matches ${JSON.stringify(config.lfs)}.`,
       snapshot.locate("lfs"),
+    );
+  const column = dataset.schema.columns.find(({ key }) => key === draft.clue.column && !draft.clue.ofPair);
+  if (column && isRespelled(dataset, column))
+    throw new InputError(
+      `LFs get the values of ${quoted(draft.clue.column)}, not the text that was searched. Write one that compares them, as in opened >= "2025-12-30" or price > 100.`,
     );
   const { file, language } = home;
   const whole = openText(file) ?? (fs.existsSync(file) ? decode(fs.readFileSync(file), file) : "");

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { notationsOf } from "../corpus/schema.ts";
 import { describeFileError, realPathOf, stampOf } from "../files.ts";
 import { LastingWork } from "../lasting-work.ts";
 import { InputError } from "../problem.ts";
@@ -358,6 +359,7 @@ export class Project {
       hasPairs: dataset.schema.hasPairs,
       cache: trusted ? cacheOf(root, config) : undefined,
       aliases: aliasesOf(dataset),
+      notations: notationsOf(dataset.schema),
       python: { configured: python, askEditor: askForPython },
       locate: (key) => (this.last?.loaded.locate ?? locate)(key),
     };

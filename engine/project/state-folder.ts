@@ -2,6 +2,9 @@ import fs from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { Cache } from "../cache.ts";
+import type { Value } from "../corpus/cells.ts";
+import { changesCells, valueNotation } from "../corpus/notation/notation.ts";
+import type { Row } from "../corpus/rows.ts";
 import { declareSdk } from "../sdk/declarations.ts";
 import { TYPES_PATH } from "../sdk/types-path.ts";
 import type { Config } from "./config-schema.ts";
@@ -33,9 +36,25 @@ export async function writeTypes(root: string, dataset: Dataset, classes: string
   await ensureStateFolder(root);
   await writeIfChanged(
     path.join(root, TYPES_PATH),
-    declareSdk(dataset.rows.specimens, aliasesOf(dataset), classes, dataset.schema.hasPairs),
+    declareSdk(specimensOfValues(dataset), aliasesOf(dataset), classes, dataset.schema.hasPairs),
   );
   if (dataset.schema.hasPairs) await writePythonPackage(root);
+}
+
+/** Rows with each kind of value that TypeScript LFs get. */
+function specimensOfValues({ schema, rows: { specimens } }: Dataset): Row[] {
+  const kinds = schema.columns.flatMap(({ key, notation }): [string, Value[]][] => {
+    if (!notation || notation.kind === "text" || !changesCells(notation)) return [];
+    const { hasMissing = false, hasText = false } = valueNotation(notation) ?? {};
+    const areNumbers = (notation.kind === "unclear" ? notation.holds : notation.kind) === "numbers";
+    const hasNull = hasMissing || specimens.some((row) => row[key] === null || (areNumbers && row[key] === ""));
+    return [[key, [areNumbers ? 0 : "", hasNull ? null : [], hasText ? "" : []].flat()]];
+  });
+  const withKind = (row: Row, at: number): Row => ({
+    ...row,
+    ...Object.fromEntries(kinds.map(([key, values]) => [key, values[at % values.length]])),
+  });
+  return specimens.flatMap((row) => [0, 1, 2].map((at) => withKind(row, at)));
 }
 
 /** For type checkers. They warn of a stub that has no source, so this is the package itself. */

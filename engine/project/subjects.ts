@@ -1,8 +1,9 @@
 // What searches and suggestions look at.
 import { DOCUMENT } from "../corpus/candidates/documents.ts";
 import { USUAL_SPANS } from "../corpus/candidates/spans.ts";
+import { changesCells } from "../corpus/notation/notation.ts";
 import type { Row } from "../corpus/rows.ts";
-import { contentColumns } from "../corpus/schema.ts";
+import { type Column, contentColumns } from "../corpus/schema.ts";
 import { PAIR_TEXTS, PAIR_VALUES, type Subject } from "../suggest/clue.ts";
 import type { Subjects } from "../suggest/terms.ts";
 import { foldName } from "../wording.ts";
@@ -17,9 +18,16 @@ export function searchSubjects({ schema }: Dataset): Subject[] {
   return schema.text === undefined ? contentColumns(schema).map(({ key }) => ({ column: key })) : [TEXT];
 }
 
+/** Whether LFs may get other values than the text in this column, on which clues are tested. */
+export function isRespelled({ rows }: Dataset, { key, notation }: Column): boolean {
+  const areNumbers = notation?.kind === "numbers" && rows.specimens.every((row) => typeof row[key] !== "string");
+  return changesCells(notation) && !areNumbers;
+}
+
 /** For pairs, only what can tell one from the others of its document. */
-export function suggestionSubjects({ schema, pairing, rows }: Dataset, { fields }: Config): Subjects {
-  const columns = contentColumns(schema);
+export function suggestionSubjects(dataset: Dataset, { fields }: Config): Subjects {
+  const { schema, pairing, rows } = dataset;
+  const columns = contentColumns(schema).filter((column) => !isRespelled(dataset, column));
   if (!schema.hasPairs) return { texts: [TEXT], columns: columns.map(({ key }) => ({ column: key })) };
   const document = columns.find(({ name }) => foldName(name) === DOCUMENT)?.key ?? "text";
   // A candidate's columns are all its document's.

@@ -1,4 +1,5 @@
 import { cellText } from "../corpus/cells.ts";
+import { valueNotation } from "../corpus/notation/notation.ts";
 import { plainValue } from "../corpus/plain-value.ts";
 import type { Row } from "../corpus/rows.ts";
 import { type Column, contentColumns, type Schema } from "../corpus/schema.ts";
@@ -56,5 +57,6 @@ export async function findTestTwins(
 }
 
 function identityBy(columns: Column[]): Identity {
-  return (row) => JSON.stringify(columns.map(({ key, reading }) => cellText(plainValue(row[key], reading) as Cell)));
+  const read = columns.map((column) => ({ ...column, notation: valueNotation(column.notation) }));
+  return (row) => JSON.stringify(read.map((column) => cellText(plainValue(row[column.key], column) as Cell)));
 }

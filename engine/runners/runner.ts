@@ -1,5 +1,6 @@
 import type { VoteColumn } from "../analysis/votes.ts";
 import type { Cache } from "../cache.ts";
+import type { Notations } from "../corpus/notation/notation.ts";
 import type { Row } from "../corpus/rows.ts";
 import type { RowStore } from "../corpus/store/row-store.ts";
 import type { Dependency } from "../label-model/model.ts";
@@ -20,6 +21,8 @@ export interface RunnerContext {
   hasPairs: boolean;
   /** Other names under which a row's `id` and `text` can be read. */
   aliases: Record<string, string>;
+  /** How the columns spell numbers and dates. */
+  notations?: Notations;
   classes: string[];
   /** Seconds that an LF may spend on one row. */
   timeout: number;

@@ -81,3 +81,12 @@ test("a model reads the text that it learned from, whatever the config now calls
   await lflens(root, "label", "--fill", "--out", "filled.jsonl");
   expect(readJsonLines(root, "filled.jsonl").at(-1)).toMatchObject({ label: "HIGH", source: "model" });
 });
+
+test("a model learns amounts by their value, and reads them in any spelling", async () => {
+  const rows = ROWS.map(({ x, label }) => `${(1000 + 1000 * x).toLocaleString("de-DE")} €;${label}\n`);
+  const root = project({ "rows.csv": `x;label\n${rows.join("")}` }, { corpus: "rows.csv" });
+  await lflensJson(root, "train");
+  for (const cells of ['"€1,120.50",a\n"€2,320.50",b', "1120.5,a\n2320.5,b"])
+    expect(await predicted(root, "a.csv", `x,y\n${cells}\n`)).toEqual(["LOW", "HIGH"]);
+  expect(await predicted(root, "b.csv", "x;y\n1.120;a\n2.320;b\n")).toEqual(["LOW", "HIGH"]);
+});

@@ -27,6 +27,7 @@ function rowsOf(name, count) {
       label: random() < 0.1 ? truth : "",
       likes: Math.floor(random() * (truth === "HAM" ? 9 : 4)),
       code: String(10 + Math.floor(random() * 5)),
+      opened: `0${1 + (index % 3)}/0${1 + (index % 9)}/2026`,
       crowd: random() < 0.3 ? other() : "",
     };
   });
@@ -39,7 +40,8 @@ function rowsOf(name, count) {
 export function mixedProject(gate, config = {}) {
   const [csv, lines, parquet, stray] = ["c", "j", "p", "s"].map((name) => rowsOf(name, 800));
   for (const row of csv) row.text += '\n"a, b"\nc';
-  csv[790].code = "n/a";
+  csv[790].code = "unknown";
+  csv[780].opened = "13/02/2026";
   lines[799].likes = 2.5;
   for (const row of lines.slice(0, 500)) delete row.crowd;
   parquet[3].id = "c3";
@@ -101,6 +103,7 @@ export function mixedProject(gate, config = {}) {
       export const checks = lf((row) => (has(row.text, "check") ? "SPAM" : null));
       export const checksAgain = lf((row) => (has(row.text, "check") ? "SPAM" : null));
       export const codeIsText = lf((row) => (row.code === "12" ? "HAM" : null));
+      export const recent = lf((row) => (row.opened >= "2026-06-01" ? "HAM" : null));
       export const held = lf(async (row) => {
         if (!row.text.endsWith(" hold")) return null;
         if (!fs.existsSync(${JSON.stringify(gate)})) console.log("held in", process.pid, "now");

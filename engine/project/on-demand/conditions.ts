@@ -1,6 +1,7 @@
 // What an LF's answers are held to. Keys, and the addresses of services, are left out: new ones change no answer.
 import fs from "node:fs";
 import path from "node:path";
+import { valueNotation } from "../../corpus/notation/notation.ts";
 import { digestOfFile, Inputs, realPathOf, relativePath, stampOf } from "../../files.ts";
 import type { Basis, FileRead, RunnerContext } from "../../runners/runner.ts";
 import { digestOf } from "./tally.ts";
@@ -20,14 +21,14 @@ export interface Conditions {
   lf: string;
   /** Of its fingerprint and the classes. */
   code: string;
-  /** Of the code that runs as its file loads, and of the environment variables that it names. */
+  /** Of the code that runs as its file loads, of the environment variables that it names, and of `notation`. */
   setup: string;
   packages: Record<string, string>;
   /** Those that it is known to depend on before it is asked, as absolute paths. */
   files: string[];
 }
 
-export function conditionsOf(lf: string, basis: Basis, { root, classes }: RunnerContext): Conditions {
+export function conditionsOf(lf: string, basis: Basis, { root, classes, notations = {} }: RunnerContext): Conditions {
   const { fingerprint, setup, words, reads, packages } = basis;
   const readsEnvironment = words.some((word) => /^(?:env|environ|getenv)$/.test(word));
   const variables = (readsEnvironment ? words.toSorted() : []).flatMap((name) => {
@@ -36,7 +37,18 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes }: Runner
   });
   const named = words.filter((word) => /^[^\n\0]*\.\w+$/.test(word)).map((word) => path.resolve(root, word));
   const files = [...reads, ...named.filter((file) => kindOf(file) === "file")];
-  return { lf, packages, files, code: digestOf([fingerprint, classes]), setup: digestOf([setup, variables]) };
+  // The same row is another date once "notation" says day-first in place of month-first.
+  const settings = Object.entries(notations).flatMap(([key, notation]) => {
+    const { setting } = valueNotation(notation) ?? {};
+    return setting ? [[key, setting]] : [];
+  });
+  return {
+    lf,
+    packages,
+    files,
+    code: digestOf([fingerprint, classes]),
+    setup: digestOf([setup, variables, ...settings]),
+  };
 }
 
 function givesAccess(name: string, value = ""): boolean {

@@ -1,8 +1,9 @@
 import type { Value } from "../../corpus/cells.ts";
 import { ClassCells, readGoldColumn } from "../../corpus/class-cells.ts";
+import type { ColumnTally } from "../../corpus/column-types.ts";
 import { joinHeads } from "../../corpus/join-scans.ts";
 import { type Row, toRows } from "../../corpus/rows.ts";
-import { allColumns, inferSchema, type Schema } from "../../corpus/schema.ts";
+import { allColumns, inferSchema, type Schema, talliesIn } from "../../corpus/schema.ts";
 import { specimensOf } from "../../corpus/store/specimens.ts";
 import { findColumn, type Table } from "../../corpus/table.ts";
 import { readVoteColumn } from "../../corpus/vote-columns.ts";
@@ -58,9 +59,12 @@ export async function surveyFiles(files: Slice[], plan: Plan, cluster: Cluster, 
 export function outlineOf(surveys: Survey[], test: Table[], config: Config): Outline {
   const [corpus, dev] = [true, false].map((is) => surveys.filter(({ slice }) => slice.isInCorpus === is));
   const [corpusHeads, devHeads] = [corpus, dev].map((split) => joinHeads(split.map(({ head }) => head)));
-  const { schema, problems: ofColumns } = inferSchema(corpusHeads, config.fields, config.voteColumns, (name) =>
-    corpus.flatMap((survey) => columnOf(survey, name)?.tally ?? []),
-  );
+  const talliesOf = (split: Survey[], name: string): ColumnTally[] =>
+    split.flatMap((survey) => columnOf(survey, name)?.tally ?? []);
+  const { schema, problems: ofColumns } = inferSchema(corpusHeads, config, {
+    corpus: (name) => talliesOf(corpus, name),
+    labelled: (name) => [...talliesOf(dev, name), ...talliesIn(test)(name)],
+  });
   const problems = [...[...corpusHeads, ...devHeads, ...test].flatMap((head) => head.problems), ...ofColumns];
   checkColumns(config, schema, corpusHeads, [...devHeads, ...test]);
 

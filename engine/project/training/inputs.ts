@@ -1,4 +1,5 @@
 import type { Value } from "../../corpus/cells.ts";
+import { type ValueNotation, valueNotation } from "../../corpus/notation/notation.ts";
 import { plainValue } from "../../corpus/plain-value.ts";
 import { asPair, type Row } from "../../corpus/rows.ts";
 import type { Column } from "../../corpus/schema.ts";
@@ -18,6 +19,8 @@ export interface InputColumn extends Pick<Column, "name" | "key" | "reading"> {
   pairing?: Pairing;
   /** Of the candidates' `a` and `b`. */
   types?: string[];
+  /** Missing for text, and in models that learned amounts and dates as their files spelled them. */
+  notation?: ValueNotation;
   holds?: "numbers" | "lists";
   /** Its key in the rows at hand, if that is not the model's. */
   from?: string;
@@ -31,7 +34,7 @@ export function inputColumns({ config, dataset: { schema, pairing }, locate }: L
       : [{ name: schema.text, key: "text", reading: "as-is", pairing, types: config.candidates?.pair }];
   const others = contentColumns(schema)
     .filter(({ name }) => foldName(name) !== foldName(config.fields.bag ?? ""))
-    .map(({ name, key, reading }) => ({ name, key, reading }));
+    .map(({ name, key, reading, notation }) => ({ name, key, reading, notation: valueNotation(notation) }));
   const allowed = [...text, ...others];
   if (allowed.length === 0)
     throw new InputError(
@@ -87,8 +90,10 @@ function columnsIn(row: Row, columns: InputColumn[]): InputColumn[] {
 
 export function inputOf(row: Row, columns: InputColumn[]): Input {
   const input: Record<string, Value> = {};
-  for (const { key, from = key, reading, pairing } of columnsIn(row, columns))
+  for (const column of columnsIn(row, columns)) {
+    const { key, from = key, pairing } = column;
     if (pairing) Object.assign(input, pairInput(asPair(row)));
-    else input[key] = key === "text" ? row[from] : plainValue(row[from] ?? null, reading);
+    else input[key] = key === "text" ? row[from] : plainValue(row[from] ?? null, column);
+  }
   return input;
 }

@@ -1,9 +1,11 @@
 // How the columns that a saved model learned from are found again, in the corpus or in a file of new rows.
 
 import { cellText, type Value } from "../../corpus/cells.ts";
+import type { Notation, NotationName, ValueNotation } from "../../corpus/notation/notation.ts";
+import { isCurrency } from "../../corpus/notation/numbers.ts";
 import { plainValue } from "../../corpus/plain-value.ts";
 import type { Row } from "../../corpus/rows.ts";
-import type { Schema } from "../../corpus/schema.ts";
+import type { Column, Schema } from "../../corpus/schema.ts";
 import type { RowStore } from "../../corpus/store/row-store.ts";
 import { type Cell, columnFinder } from "../../corpus/table.ts";
 import { InputError } from "../../problem.ts";
@@ -26,8 +28,33 @@ export function findLearned(inputs: InputColumn[], schema: Schema): InputColumn[
   const placeOf = columnFinder(schema.columns.map(({ name }) => name));
   return inputs.map((input) => {
     const isText = schema.text !== undefined && [UNNAMED_TEXT, foldName(schema.text)].includes(foldName(input.name));
-    return { ...input, from: isText ? "text" : schema.columns[placeOf(input.name)]?.key };
+    const column: Column | undefined = schema.columns[placeOf(input.name)];
+    return { ...input, from: isText ? "text" : column?.key, notation: respelled(input.notation, column?.notation) };
   });
+}
+
+/** The rows at hand may spell their values in another way than those that the model learned from. */
+function respelled(learned: ValueNotation | undefined, own: Notation | undefined): ValueNotation | undefined {
+  if (learned?.kind === "numbers" && own?.kind === "numbers") {
+    const isSameUnit = own.unit === "" || own.unit === learned.unit;
+    const isFormat = learned.unit === "" && (own.unit === "%" ? learned.areShares : isCurrency(own.unit));
+    // Grams in place of kilograms stay text, which `requireKinds` refuses.
+    return isSameUnit || isFormat ? own : undefined;
+  }
+  if (learned?.kind === "dates" && own?.kind === "dates") return { ...own, form: learned.form };
+  return own?.kind === "unclear" ? undefined : learned;
+}
+
+/** Settings for the columns whose new rows leave their notation open, where the model's rows showed it. */
+export function notationsAsLearned(inputs: InputColumn[], schema: Schema): Record<string, NotationName> {
+  const placeOf = columnFinder(inputs.map(({ name }) => name));
+  return Object.fromEntries(
+    schema.columns.flatMap(({ name, notation }) => {
+      const learned = inputs[placeOf(name)]?.notation;
+      const setting = learned?.kind === "dates" ? learned.order : learned?.mark === "," ? "decimal-comma" : undefined;
+      return notation?.kind === "unclear" && setting && notation.choices.includes(setting) ? [[name, setting]] : [];
+    }),
+  );
 }
 
 export function requirePairing(
@@ -49,9 +76,10 @@ function kindOf(value: Value): InputColumn["holds"] {
   return typeof value === "number" ? "numbers" : typeof value === "object" ? "lists" : undefined;
 }
 
-function filledCells(rows: Rows, { key, from = key, reading }: InputColumn): Value[] {
+function filledCells(rows: Rows, column: InputColumn): Value[] {
+  const from = column.from ?? column.key;
   const length = Math.min(rows.length, SURVEYED_ROWS);
-  return Array.from({ length }, (_, at) => plainValue((rows.at(at) as Row)[from], reading)).filter(
+  return Array.from({ length }, (_, at) => plainValue((rows.at(at) as Row)[from], column)).filter(
     (cell) => cell !== null,
   );
 }

@@ -2,17 +2,25 @@ import { signedFormatOf, tableFormatOf } from "../../corpus/data-file.ts";
 import { isFolder, splitPart } from "../../corpus/data-path.ts";
 import { type Part, readInParts } from "../../corpus/read-in-parts.ts";
 import { type Row, toRows } from "../../corpus/rows.ts";
-import { inferSchema, requireColumn, type Schema } from "../../corpus/schema.ts";
+import { type ColumnSettings, inferSchema, requireColumn, type Schema } from "../../corpus/schema.ts";
 import { findColumn, type ReadOptions, type Table } from "../../corpus/table.ts";
 import { relativePath } from "../../files.ts";
 import { describeProblem, InputError } from "../../problem.ts";
 import type { Task } from "../../task.ts";
+import { foldName } from "../../wording.ts";
 import { loadPairer } from "../candidates.ts";
 import type { Config } from "../config-schema.ts";
 import { readOptions, withoutCompanions } from "../data-files.ts";
 import { matchPatterns } from "../find-files.ts";
 import type { InputColumn } from "./inputs.ts";
-import { findLearned, LEARNED_FROM, requireKinds, requirePairing, UNNAMED_TEXT } from "./learned-columns.ts";
+import {
+  findLearned,
+  LEARNED_FROM,
+  notationsAsLearned,
+  requireKinds,
+  requirePairing,
+  UNNAMED_TEXT,
+} from "./learned-columns.ts";
 import type { LoadedModel } from "./runs.ts";
 
 const TEXTS_AT_A_TIME = 500;
@@ -54,7 +62,17 @@ export async function* readNewRows(
     if (table.records.length === 0) continue;
     hasRows = true;
     const id = findColumn(table.columns, config.fields.id ?? "id") >= 0 ? config.fields.id : undefined;
-    const { schema } = inferSchema([table], { ...config.fields, id, text }, []);
+    const schema = schemaOf(
+      table,
+      { ...config, fields: { ...config.fields, id, text }, voteColumns: [] },
+      model.inputs,
+    );
+    for (const { name, notation } of schema.columns)
+      if (
+        notation?.kind === "unclear" &&
+        model.inputs.some((each) => each.notation && foldName(each.name) === foldName(name))
+      )
+        throw new InputError(notation.message, { file });
     const rows = toRows([table], schema);
     const columns = findLearned(model.inputs, schema).map((column) =>
       column.key === "text" ? { ...column, from: "text" } : column,
@@ -69,6 +87,13 @@ export async function* readNewRows(
   if (!last) throw new InputError("The file is empty: it has no rows of data.", { file });
   for (const name of unseen) requireColumn(last, name, LEARNED_FROM);
   if (!hasRows && pairer) warnings.add(pairer.whyNone(file).message);
+}
+
+function schemaOf(table: Table, settings: ColumnSettings, inputs: InputColumn[]): Schema {
+  const { schema } = inferSchema([table], settings);
+  const learned = notationsAsLearned(inputs, schema);
+  if (Object.keys(learned).length === 0) return schema;
+  return inferSchema([table], { ...settings, notation: { ...settings.notation, ...learned } }).schema;
 }
 
 /** A folder stands for all the files in it. Those that are one row each come many at a time. */

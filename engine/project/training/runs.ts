@@ -5,6 +5,8 @@ import { globSync } from "tinyglobby";
 import * as z from "zod";
 import type { Scores } from "../../analysis/scores.ts";
 import { readings } from "../../corpus/column-types.ts";
+import { dateOrders } from "../../corpus/notation/dates.ts";
+import { dateForms } from "../../corpus/notation/notation.ts";
 import type { LearnerName } from "../../end-model/index.ts";
 import { fromVersion1, type Saved, savedSchema } from "../../end-model/saved.ts";
 import { describeFileError } from "../../files.ts";
@@ -63,6 +65,14 @@ const listedFile = z.object({
   lfs: z.array(z.object({ name: z.string(), coverage: z.number(), learnedAccuracy: z.number().nullable() })),
 });
 const classList = z.array(z.string()).min(2);
+const notation = z.union([
+  z.object({ kind: z.literal("numbers"), mark: z.enum([".", ","]), unit: z.string(), areShares: z.boolean() }),
+  z.object({
+    kind: z.literal("dates"),
+    order: z.enum([...dateOrders, "serial-days"]).optional(),
+    form: z.enum(dateForms),
+  }),
+]);
 const modelFile = z.union([
   z.object({
     version: z.literal(RUN_VERSION),
@@ -72,6 +82,7 @@ const modelFile = z.union([
         name: z.string(),
         key: z.string(),
         reading: z.enum(readings),
+        notation: notation.optional(),
         pairing: z.enum(pairings).optional(),
         types: z.array(z.string()).optional(),
         holds: z.enum(["numbers", "lists"]).optional(),

@@ -207,14 +207,14 @@ export class LfFile {
       .filter((lf) => counted.has(lf) && (!lf.isBroken || this.lastOutcomes.get(lf.name)?.wasStopped === false))
       .map(({ name, location, fingerprint, isAlone, isBroken, uses, listedAt, isUnused }): LfRun => {
         const fresh = this.failure || isBroken ? undefined : this.outcomes.get(fingerprint);
-        for (const { code, message, anchor, change } of fresh?.findings ?? [])
+        for (const { code, message, anchor, change, remedies } of fresh?.findings ?? [])
           problems.push(
             problem(
               code,
               `${quoted(name)} ${message}`,
               follow(this.working?.program.locate(anchor, location.line, location.cell) ?? location),
               [name],
-              change && changeLf(codeAt(location, isAlone), change),
+              change ? changeLf(codeAt(location, isAlone), change) : remedies,
             ),
           );
         const shown = fresh ?? this.lastOutcomes.get(name);

@@ -1,7 +1,7 @@
 import { NO_VOTES, type VoteColumn } from "../../analysis/votes.ts";
 import { describeRow } from "../../corpus/rows.ts";
 import type { ProblemCode } from "../../problem.ts";
-import type { LfChange } from "../../remedy.ts";
+import { type LfChange, type Remedy, settleNotation } from "../../remedy.ts";
 import { counted } from "../../wording.ts";
 import type { RunnerContext } from "../runner.ts";
 import type { Anchor, Dialect, Program } from "./dialect.ts";
@@ -15,7 +15,7 @@ export interface Outcome {
   wasStopped: boolean;
   secondsPerRow?: number;
   /** Each message follows the LF's name. */
-  findings: { code: ProblemCode; message: string; anchor?: Anchor; change?: LfChange }[];
+  findings: { code: ProblemCode; message: string; anchor?: Anchor; change?: LfChange; remedies?: Remedy[] }[];
 }
 
 export function outcomeOfVotes(
@@ -24,13 +24,15 @@ export function outcomeOfVotes(
   context: RunnerContext,
   { causesOfInstability }: Dialect,
 ): Outcome {
-  const findings: Outcome["findings"] = faults.map(({ code, message, frames, rows, firstRow }) => ({
+  const findings: Outcome["findings"] = faults.map(({ code, message, frames, rows, firstRow, unclear }) => ({
     code,
     anchor: program.anchor(frames),
     change: code === "bad-vote" ? { kind: "correct-votes" } : undefined,
-    message:
-      `${code === "bad-vote" ? "gave no valid vote" : "threw"} on ${counted(rows, "row")}: ${message.replace(/(?<![.?!])$/, ".")} ` +
-      `One is ${describeRow(context.rows.at(firstRow))}.`,
+    remedies: unclear && settleNotation(unclear),
+    message: unclear
+      ? `reads a column that is unclear. ${message}`
+      : `${code === "bad-vote" ? "gave no valid vote" : "threw"} on ${counted(rows, "row")}: ${message.replace(/(?<![.?!])$/, ".")} ` +
+        `One is ${describeRow(context.rows.at(firstRow))}.`,
   }));
   if (unstableRow !== undefined)
     findings.push({

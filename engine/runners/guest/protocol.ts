@@ -1,3 +1,4 @@
+import type { Notations, UnclearNotation } from "../../corpus/notation/notation.ts";
 import type { Row } from "../../corpus/rows.ts";
 import type { PackedRows } from "../../corpus/store/packed.ts";
 import type { FileRead, Span } from "../runner.ts";
@@ -12,6 +13,8 @@ export interface Thrown {
   /** Where the error came from a service: its HTTP status, and the seconds that it asks to wait. */
   status?: number;
   retryAfter?: number;
+  /** Where it came of reading a column whose notation is open. */
+  unclear?: UnclearNotation;
 }
 
 /** Rows on which an LF failed in one way, and the first of them. */
@@ -93,7 +96,7 @@ export interface InspectRequest {
 export type Work = LoadRequest | ApplyRequest | CallRequest | InspectRequest;
 
 export type Request =
-  | { type: "start"; classes: string[]; aliases: Record<string, string>; megabytes: number }
+  | { type: "start"; classes: string[]; aliases: Record<string, string>; notations: Notations; megabytes: number }
   /** A part that isn't kept is dropped when the next comes. */
   | { type: "rows"; start: number; rows: PackedRows; keeps: boolean }
   | { type: "cancel" }

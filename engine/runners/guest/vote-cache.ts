@@ -131,13 +131,13 @@ export class VoteCache {
   }
 
   private keyOf(file: LfFile, files: LfFile[], counted: Set<Lf>): string {
-    const { root, rows, classes, aliases, hasPairs, timeout } = this.context;
+    const { root, rows, classes, aliases, notations, hasPairs, timeout } = this.context;
     const influencers = influencersOf(file, files);
     const mayKnowDate = this.dialect.hidesClockOfPackages && influencers.some(({ ties }) => ties?.usesPackages);
     return hashOf([
       ...[realPathOf(root), file.path, file.running(counted).map(({ definition }) => definition)],
       influencers.map(({ path, compilation }) => [path, compilation?.digest, compilation?.packageInputs.files.sort()]),
-      ...[rows.digest, classes, aliases, hasPairs, timeout, mayKnowDate && new Date().toDateString()],
+      ...[rows.digest, classes, aliases, notations, hasPairs, timeout, mayKnowDate && new Date().toDateString()],
       ...[AMBIENT_VARIABLES.map(digestOfVariable), new Date(0).getTimezoneOffset()],
     ]);
   }

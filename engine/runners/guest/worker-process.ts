@@ -25,7 +25,11 @@ export class WorkerProcess {
   private onEnd?: (ending: Ending) => void;
   isAlive = true;
 
-  constructor({ trusted, classes, aliases, log }: RunnerContext, dialect: Dialect, options: LaunchOptions) {
+  constructor(
+    { trusted, classes, aliases, notations = {}, log }: RunnerContext,
+    dialect: Dialect,
+    options: LaunchOptions,
+  ) {
     if (!trusted) throw new Error("Users' code must not run in a workspace that is not trusted.");
     const { child, printed, send, onReply } = dialect.launch(options);
     [this.child, this.send] = [child, send];
@@ -47,7 +51,7 @@ export class WorkerProcess {
       this.onEnd?.(ending);
     });
 
-    this.send({ type: "start", classes, aliases, megabytes: options.megabytes });
+    this.send({ type: "start", classes, aliases, notations, megabytes: options.megabytes });
   }
 
   /** Work that finishes although it was cancelled still gives its answer. */

@@ -1,5 +1,6 @@
 // Finds what the names in a file stand for.
 import type { MatchBy } from "../../corpus/candidates/known-pairs.ts";
+import type { Notations } from "../../corpus/notation/notation.ts";
 import { hashOf } from "../../hash.ts";
 import { limits } from "../../limits.ts";
 import { nearMatch } from "../../near-match.ts";
@@ -7,6 +8,7 @@ import type { Pair } from "../../pairs/pair.ts";
 import { messageOf } from "../../problem.ts";
 import { counted, foldName, formatCount, quoted, quotedList } from "../../wording.ts";
 import { fileIngredient, type Ingredient, patternIngredient } from "../ingredient.ts";
+import { asEmpty, asText, type Conversion, compared, listed, type Side } from "./conversions.ts";
 import type { ItemList } from "./item-list.ts";
 import type { Library } from "./library.ts";
 import { likelyFix } from "./likely-fix.ts";
@@ -30,7 +32,7 @@ import { FUNCTIONS } from "./vocabulary.ts";
 
 export type Subject =
   | { kind: "literal"; value: Literal }
-  | { kind: "column"; key: string }
+  | { kind: "column"; key: string; as?: Conversion }
   | { kind: "call"; name: string; operands: Subject[] }
   | PairSubject;
 
@@ -63,6 +65,7 @@ export interface Meaning {
 export interface Scope {
   classes: Names<number>;
   columns: Names<string>;
+  notations: Notations;
   hasPairs: boolean;
   /** A row for each two types of entity. */
   samples: readonly Pair[];
@@ -71,6 +74,10 @@ export interface Scope {
 
 interface List {
   list: ItemList;
+  /** The same with its numbers as they were typed, which is what a search of a text looks for. */
+  phrases: ItemList;
+  /** Where each item is, if they are written in the file of rules. */
+  tokens?: Token[];
   uses: Ingredient[];
 }
 
@@ -122,10 +129,20 @@ export class Checker {
 
   private contentOf(items: Items): List | Mistake {
     const { library } = this.scope;
-    if (items.kind === "inline") return { list: library.listOf(items.values), uses: [] };
+    if (items.kind === "inline") {
+      const { values, tokens } = items;
+      return {
+        list: library.listOf(values),
+        phrases: library.listOf(tokens.map(({ value }) => value)),
+        tokens,
+        uses: [],
+      };
+    }
     if (items.kind === "file") {
       const read = library.listIn(items.path);
-      return read instanceof Mistake ? read : { list: read.list, uses: [fileIngredient(read.file)] };
+      return read instanceof Mistake
+        ? read
+        : { list: read.list, phrases: read.list, uses: [fileIngredient(read.file)] };
     }
     const declared = this.lists.get(foldName(items.name.value));
     if (!declared) {
@@ -141,7 +158,7 @@ export class Checker {
     }
     const { name, content } = declared;
     if (content instanceof Mistake || content.uses.length > 0) return content;
-    return { ...content, uses: [content.list.asIngredient(name.value)] };
+    return { ...content, uses: [content.phrases.asIngredient(name.value)] };
   }
 
   /** The checks go on with a stand-in, so that all of a rule's mistakes show at once. */
@@ -175,13 +192,39 @@ export class Checker {
       const advice = this.scope.hasPairs ? " Where a column is named pair, write pair() for the pair." : "";
       return this.refuse(new Mistake(condition.by.at, `"by" only follows ${PAIR_EXAMPLE}.${advice}`), NEVER);
     }
-    if (condition.kind === "compare") return { ...condition, subject, other: this.subjectOf(condition.other, true) };
-    if (condition.kind === "matches") return { ...condition, subject, pattern: this.patternOf(condition.pattern) };
-    if (condition.kind === "empty") return { ...condition, subject };
-    const content = this.contentOf(condition.list);
-    if (content instanceof Mistake) return this.refuse(content, NEVER);
+    try {
+      return this.testOf(condition, this.sideOf(condition.subject, subject));
+    } catch (error) {
+      if (error instanceof Mistake) return this.refuse(error, NEVER);
+      throw error;
+    }
+  }
+
+  /** Throws a Mistake where the test doesn't suit what its column holds. */
+  private testOf(test: Test<Operand, Items, Token>, side: Side): Checked {
+    if (test.kind === "compare") {
+      const [subject, other] = compared(
+        side,
+        test.comparison,
+        this.sideOf(test.other, this.subjectOf(test.other, true)),
+      );
+      return { ...test, subject, other };
+    }
+    if (test.kind === "matches") return { ...test, pattern: this.patternOf(test.pattern), subject: asText(side) };
+    if (test.kind === "empty") return { ...test, subject: asEmpty(side) };
+    const content = this.contentOf(test.list);
+    if (content instanceof Mistake) throw content;
     this.found.uses.push(...content.uses);
-    return { ...condition, subject, list: content.list };
+    if (test.kind === "find") return { ...test, subject: asText(side), list: content.phrases };
+    const { subject, items } = listed(side, content.list.items, content.tokens);
+    return { ...test, subject, list: items === content.list.items ? content.list : this.scope.library.listOf(items) };
+  }
+
+  private sideOf(operand: Operand, subject: Subject): Side {
+    const { notations } = this.scope;
+    const hasNotation = subject.kind === "column" && Object.hasOwn(notations, subject.key);
+    const at = operand.kind === "literal" ? operand.at : operand.name;
+    return { subject, at, notation: hasNotation ? notations[subject.key] : undefined };
   }
 
   private isPair(operand: Operand): boolean {

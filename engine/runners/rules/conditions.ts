@@ -51,10 +51,13 @@ function parseTest(cursor: Cursor, depth: number): Condition {
   const subject = parseOperand(cursor, depth, 'a condition, such as text has "free"');
   const phrase = subject.kind === "column" && parsePairPhrase(cursor, subject.name, depth);
   if (phrase) return phrase;
-  const parseOther = (): Operand =>
-    cursor.accept("true", "false")
-      ? { kind: "literal", value: wordOf(cursor.previous), at: cursor.previous }
-      : parseOperand(cursor, depth, "a number, text in quotes or a column");
+  const parseOther = (): Operand => {
+    if (cursor.accept("true", "false")) return { kind: "literal", value: wordOf(cursor.previous), at: cursor.previous };
+    const other = parseOperand(cursor, depth, "a number, text in quotes or a column");
+    if (cursor.previous.kind === "number" && /^[/:]$/.test(cursor.token?.raw ?? ""))
+      throw new Mistake(cursor.previous, 'A date or a time goes in quotes, as in "2025-12-30" or "14:05".');
+    return other;
+  };
 
   const finding = cursor.accept("contains", "has", "starts", "ends");
   if (finding) {
@@ -175,10 +178,12 @@ export function parseItems(cursor: Cursor, mayBeNamed = true): Items {
   const first = cursor.at;
   do values.push(takeLiteral(cursor));
   while (cursor.accept(",") && isLiteral(cursor.token));
-  refuseThousands(cursor.tokens.slice(first, cursor.at));
+  const series = cursor.tokens.slice(first, cursor.at);
+  const tokens = series.filter(isLiteral);
+  refuseThousands(series);
   if (isLiteral(cursor.token)) cursor.fail("a comma between the items");
   if (opening) close(cursor, opening, 'an item in quotes, or ")"');
-  return { kind: "inline", values };
+  return { kind: "inline", values, tokens };
 }
 
 /** 100,200 may be two items, unless other items are set apart by spaces. */
@@ -187,7 +192,8 @@ function refuseThousands(series: Token[]): void {
   for (let at = 2; at < series.length; at += 2) {
     const [before, after] = [series[at - 2], series[at]];
     const isGrouped =
-      after.start === before.end + 1 && /^-?[1-9]\d{0,2},\d{3}(?:\.\d+)?$/.test(`${before.raw},${after.raw}`);
+      after.start === before.end + 1 &&
+      /^-?\p{Sc}?[1-9]\d{0,2},\d{3}(?:\.\d+)?[%\p{Sc}]?$/u.test(`${before.raw},${after.raw}`);
     if (isGrouped && (hasSpaces || after.raw.startsWith("0")))
       throw new Mistake(
         { ...before, end: after.end },

@@ -3,6 +3,7 @@ import type { Row } from "../../corpus/rows.ts";
 import { mentionPairs } from "../../pairs/context.ts";
 import type { Pair } from "../../pairs/pair.ts";
 import type { Checked, Pattern, Subject } from "./checks.ts";
+import { convert } from "./conversions.ts";
 import { PAIR_KEYS } from "./leaves.ts";
 import { LAYOUTS, PAIR_WORDS, type PairWord } from "./pair-words.ts";
 import { isBlank, KEY_COMPARERS, type Key, keyOf, ORDERINGS, textOf } from "./values.ts";
@@ -112,7 +113,10 @@ export class Evaluator {
 
   values(subject: Subject): Reader<Value> {
     if (subject.kind === "literal") return () => subject.value;
-    if (subject.kind === "column") return this.cells.column(subject.key);
+    if (subject.kind === "column") {
+      const [cellAt, { as }] = [this.cells.column(subject.key), subject];
+      return as ? this.keeping(JSON.stringify(subject), (row) => convert(cellAt(row), as)) : cellAt;
+    }
     if (subject.kind === "pair") {
       const { read } = PAIR_WORDS.get(subject.word) as Required<PairWord>;
       const pairAt = this.pairs();

@@ -105,10 +105,11 @@ export class Inspector {
           ? []
           : extents.map(({ start, end }) => ({ column: "text", start: at + start, end: at + end }));
       }
-      // An array is shown in another form than rules read it.
-      return subject.kind === "column" && typeof evaluator.values(subject)(0) !== "object"
-        ? extents.map((extent) => ({ column: subject.key, ...extent }))
-        : [];
+      // An array is shown in another form than rules read it, and so is a date.
+      if (subject.kind !== "column" || typeof row[subject.key] === "object") return [];
+      const shown = textOf(row[subject.key]);
+      const found = shown === textIn(subject) ? extents : extents.map(() => ({ start: 0, end: shown.length }));
+      return found.map((extent) => ({ column: subject.key, ...extent }));
     };
     const whole = (subject: Subject): Span[] => spansIn(subject, [{ start: 0, end: textIn(subject).length }]);
 

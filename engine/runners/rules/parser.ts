@@ -157,7 +157,7 @@ function refuse(cursor: Cursor): never {
   const verbs = [...DEPENDENCY_VERBS.keys()];
   if (isName(first) && second?.kind === "word" && second.line === first.line) {
     const slip = misspelling(second, `${quoted(second.value)} is no kind of dependency.`, verbs, String);
-    if (slip.fix) {
+    if (slip.fixes.length > 0) {
       for (const name of [first, cursor.tokens[2]].filter(isName)) name.role = "lf";
       throw slip;
     }

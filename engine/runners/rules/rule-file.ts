@@ -59,9 +59,11 @@ export class RuleFile {
     });
     this.mistakes = [...checker.mistakes]
       .sort(([a], [b]) => a.at.start - b.at.start)
-      .map(([{ at, message, fix }, stopped]) => {
+      .map(([{ at, message, fixes }, stopped]) => {
         const location = this.locate(at);
-        const remedies = fix && changeLf(this.codeAt(location), { kind: "respell", fix });
+        const remedies = fixes.flatMap((fix) =>
+          "kind" in fix ? fix : changeLf(this.codeAt(location), { kind: "respell", fix }),
+        );
         return problem("lf-error", message, location, [...stopped], remedies);
       });
   }

@@ -102,13 +102,13 @@ export class RuleRunner implements Runner {
   };
 
   private check(unsaved: RunRequest["unsaved"], library: Library): void {
-    const { aliases, classes, hasPairs, rows } = this.context;
+    const { aliases, classes, hasPairs, rows, notations = {} } = this.context;
     for (const [path, file] of this.files) {
       this.names ??= {
         classes: new Names(classes.map((name, index) => [name, index])),
         columns: columnNames(rows.specimens, aliases),
       };
-      file.update(unsaved.get(path), { ...this.names, hasPairs, samples: this.samples, library });
+      file.update(unsaved.get(path), { ...this.names, notations, hasPairs, samples: this.samples, library });
     }
   }
 

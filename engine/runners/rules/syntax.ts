@@ -2,7 +2,7 @@
 import type { MatchBy } from "../../corpus/candidates/known-pairs.ts";
 import type { Dependency } from "../../label-model/model.ts";
 import { nearMatch } from "../../near-match.ts";
-import type { Fix } from "../../remedy.ts";
+import type { Fix, Remedy } from "../../remedy.ts";
 import { didYouMean, quoted } from "../../wording.ts";
 import type { Layout } from "./pair-words.ts";
 import type { Extent, Role, Token } from "./tokens.ts";
@@ -18,7 +18,10 @@ export type Operand =
   | { kind: "call"; name: Token; operands: Operand[] };
 
 export type Items =
-  { kind: "inline"; values: Literal[] } | { kind: "named"; name: Token } | { kind: "file"; path: Token };
+  /** `tokens` has one for each of the values. */
+  | { kind: "inline"; values: Literal[]; tokens: Token[] }
+  | { kind: "named"; name: Token }
+  | { kind: "file"; path: Token };
 
 /** The checks give the same tree with other leaves: what the names stand for. */
 export type Test<Subject, List, Pattern> = { subject: Subject } & (
@@ -64,7 +67,8 @@ export class Mistake {
   constructor(
     readonly at: Extent & Pick<Token, "line" | "column">,
     readonly message: string,
-    readonly fix?: Fix,
+    /** Edits of the rule, and changes to the config. */
+    readonly fixes: (Fix | Remedy)[] = [],
   ) {}
 }
 
@@ -78,8 +82,10 @@ export function misspelling(
 ): Mistake {
   const meant = nearMatch(token.value, known);
   if (meant === undefined) return new Mistake(token, message + (didYouMean(token.value, known) || advice));
-  return new Mistake(token, `${message} Did you mean ${quoted(meant)}?`, {
-    title: `Change ${quoted(token.value)} to ${quoted(meant)}`,
-    edits: [{ offset: token.start, length: token.end - token.start, content: spell(meant) }],
-  });
+  const fix = replacement(token, spell(meant), `Change ${quoted(token.value)} to ${quoted(meant)}`);
+  return new Mistake(token, `${message} Did you mean ${quoted(meant)}?`, [fix]);
+}
+
+export function replacement({ start, end }: Token, content: string, title = `Change to ${content}`): Fix {
+  return { title, edits: [{ offset: start, length: end - start, content }] };
 }

@@ -23,7 +23,7 @@ const LETTER = String.raw`[\p{L}\p{M}\p{N}_\u200c\u200d]`;
 // Without bounds, a word of megabytes would overflow the stack.
 const WORD = new RegExp(`${LETTER}{1,1000}(?:[-.]${LETTER}{1,1000}){0,100}`, "uy");
 const NUMBER = new RegExp(
-  String.raw`[-−–+]?(?:\d{1,400}(?:\.\d{1,400})?|\.\d{1,400})(?:[eE][+-]?\d{1,4})?(?![-.]?${LETTER})`,
+  String.raw`[-−–+]?\p{Sc}?(?:\d{1,400}(?:\.\d{1,400})?|\.\d{1,400})(?:[eE][+-]?\d{1,4})?[%\p{Sc}]?(?![-.]?${LETTER})`,
   "uy",
 );
 const SPACE = /[\s\u200b]*/y;

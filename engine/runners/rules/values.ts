@@ -1,5 +1,6 @@
 // How rules read and compare cells.
 import { plainNumber, type Value } from "../../corpus/cells.ts";
+import { numberWith, parseNumber } from "../../corpus/notation/numbers.ts";
 import { compareNames } from "../../wording.ts";
 import { foldText } from "./characters.ts";
 import { extend, HashFilter } from "./hashes.ts";
@@ -16,7 +17,9 @@ export function isBlank(cell: Value): boolean {
 }
 
 export function numberOf(cell: Value): number | undefined {
-  return typeof cell === "number" ? cell : typeof cell === "string" ? plainNumber(cell) : undefined;
+  if (typeof cell !== "string") return typeof cell === "number" ? cell : undefined;
+  const written = /\d/.test(cell) ? parseNumber(cell) : undefined;
+  return written ? numberWith(written, ".") : plainNumber(cell);
 }
 
 /** What `=` and `in` compare: a number, or text without letter case and the space around it. "" for an empty cell. */
@@ -64,7 +67,7 @@ export function memberTest(items: readonly Value[]): (key: Key) => boolean {
   for (const key of keys) if (typeof key === "string") filter.add(hashOf(key));
   return (key) => {
     if (typeof key === "number") return numbers.has(key);
-    return (filter.mayHave(hashOf(key)) && keys.has(key)) || (hasNumbers && keys.has(plainNumber(key) ?? ""));
+    return (filter.mayHave(hashOf(key)) && keys.has(key)) || (hasNumbers && keys.has(numberOf(key) ?? ""));
   };
 }
 

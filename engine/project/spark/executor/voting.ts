@@ -8,6 +8,7 @@ import { ClassCells } from "../../../corpus/class-cells.ts";
 import { readCell } from "../../../corpus/column-types.ts";
 import { readTable } from "../../../corpus/read-table.ts";
 import { contentReader, idOfText, type Row, toRows } from "../../../corpus/rows.ts";
+import { notationsOf } from "../../../corpus/schema.ts";
 import { RowsInMemory, SomeRows } from "../../../corpus/store/row-store.ts";
 import { findColumn, type Table } from "../../../corpus/table.ts";
 import { readVoteColumn } from "../../../corpus/vote-columns.ts";
@@ -81,6 +82,7 @@ export class Voting {
       root: copyOf(plan.root, site),
       rows: store,
       aliases: aliasesOf({ schema, rows: store }),
+      notations: notationsOf(schema),
       log: (text) => this.print(text),
       explain: () => {},
       python: { configured: python && fs.existsSync(python) ? python : site.python, askEditor: async () => undefined },

@@ -116,7 +116,7 @@ async function call({ file, definition, row, seconds, traces }: CallRequest): Pr
   isCalled = true;
   const rule = (files.get(file) as LoadedFile).rules[definition];
   const [sealed] = seal(pack([row]));
-  const { answer, spans } = traces ? await traceLf(rule, sealed) : { answer: await rule(sealed), spans: [] };
+  const { answer, spans } = traces ? await traceLf(rule, sealed, row) : { answer: await rule(sealed), spans: [] };
   const vote = readVote(answer);
   return { type: "called", vote: typeof vote === "number" ? vote : vote(), spans };
 }
@@ -134,7 +134,13 @@ async function serve(work: () => Promise<Answer>): Promise<void> {
 
 process.on("message", (request: Request) => {
   if (request.type === "start") {
-    [seal, readVote, mostMegabytes] = [rowSealer(request.aliases), voteReader(request.classes), request.megabytes];
+    // An LF that catches the error would abstain without a word.
+    seal = rowSealer(
+      request.aliases,
+      request.notations,
+      (error) => strayErrors.length === 0 && strayErrors.push(error),
+    );
+    [readVote, mostMegabytes] = [voteReader(request.classes), request.megabytes];
     pulse.allowMemory(mostMegabytes);
   } else if (request.type === "rows") {
     passingPart = seal(request.rows);

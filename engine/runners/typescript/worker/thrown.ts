@@ -1,4 +1,5 @@
 import { inspect, types } from "node:util";
+import type { UnclearNotation } from "../../../corpus/notation/notation.ts";
 import { excerpt } from "../../../wording.ts";
 import type { Thrown } from "../../guest/protocol.ts";
 import type { Frame } from "../protocol.ts";
@@ -10,6 +11,13 @@ const BUNDLE_FRAME = new RegExp(`^\\s+at .*${BUNDLE_NAME}:(\\d+):(\\d+)`, "gm");
 const MESSAGE_LENGTH = 300;
 
 Error.stackTraceLimit = 50;
+
+/** An LF has read a column whose notation must be settled first. */
+export class UnclearColumnError extends Error {
+  constructor(readonly notation: UnclearNotation) {
+    super(notation.message);
+  }
+}
 
 export function framesOf(stack: unknown): Frame[] {
   return [...String(stack).matchAll(BUNDLE_FRAME)].map(([, line, column]) => ({
@@ -23,6 +31,8 @@ export function describeValue(value: unknown): string {
 }
 
 export function describeThrown(error: unknown): Thrown {
+  if (error instanceof UnclearColumnError)
+    return { message: error.message, frames: framesOf(error.stack), unclear: error.notation };
   if (!types.isNativeError(error))
     return {
       message: error instanceof Response ? `HTTP ${error.status}` : describeValue(error),

@@ -8,7 +8,8 @@ import type { Rule } from "./load.ts";
 let hits: Hit[] | undefined;
 let isListening = false;
 
-export async function traceLf(rule: Rule, row: Row): Promise<{ answer: unknown; spans: Span[] }> {
+/** The spans are of `shown`, which has the cells as their file spells them. */
+export async function traceLf(rule: Rule, row: Row, shown: Row): Promise<{ answer: unknown; spans: Span[] }> {
   if (!isListening) listen();
   isListening = true;
   const found: Hit[] = [];
@@ -16,7 +17,7 @@ export async function traceLf(rule: Rule, row: Row): Promise<{ answer: unknown; 
   const answer = await (async () => rule(row))().finally(() => {
     hits = undefined;
   });
-  return { answer, spans: spansOf(found, row) };
+  return { answer, spans: spansOf(found, shown) };
 }
 
 function listen(): void {

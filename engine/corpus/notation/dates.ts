@@ -1,0 +1,157 @@
+// Dates and times as people and spreadsheets write them. Nothing here depends on the machine's language or time zone.
+import { DateTime, Info } from "luxon";
+
+export const dateOrders = ["day-first", "month-first", "year-first"] as const;
+export type DateOrder = (typeof dateOrders)[number];
+
+interface WrittenDay {
+  /** For each order in which the text is a day of the calendar: its start, in milliseconds since 1970. */
+  starts: Partial<Record<DateOrder, number>>;
+  /** Whether it names only a month. */
+  isMonth?: boolean;
+  /** Where the year has two digits: the first and the last number, either of which may be it. */
+  ends?: [number, number];
+}
+
+export interface WrittenDate extends WrittenDay {
+  /** Milliseconds since midnight. */
+  time?: number;
+  /** Minutes ahead of UTC, where the text says. */
+  offset?: number;
+}
+
+export const DAY = 86_400_000;
+const MINUTE = 60_000;
+/** Years of two digits from this one on are in the 1900s. */
+export const FIRST_OF_1900S = 50;
+const LONGEST = 80;
+const MOST_REMEMBERED = 100_000;
+const LANGUAGES = ["en", "en-GB", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "nb", "pl", "tr", "ru", "id"];
+/** Those that mail headers may name. */
+const ZONES: Record<string, number> = { EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 };
+
+const CLOCK = String.raw`(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?`;
+const ZONE = String.raw`(?: ?(Z|UTC?|GMT|[ECMP][SD]T)(?![a-z]))?(?: ?([+-])(\d\d):?(\d\d)?(?: \([a-z ]+\))?)?`;
+const TIME = new RegExp(String.raw`(?:^|(?<=\d)T|,? (?:at )?)${CLOCK}${ZONE}(?= |$)`, "i");
+const IN_DIGITS = /^(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)\.?$/;
+const MONTH_IN_DIGITS = /^(?:(\d{4})[-/](\d\d)|(\d\d?)\/(\d{4}))$/;
+const FILLER = /(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b/g;
+
+/** Nothing for other text. A time without a day has no `starts`. */
+export function parseDate(text: string): WrittenDate | undefined {
+  if (text.length > LONGEST || !/\d\D*\d|\d ?[ap]\.?m/i.test(text.normalize("NFKC"))) return undefined;
+  const plain = text.normalize("NFKC").trim();
+  const match = TIME.exec(plain);
+  if (!match) return dayOf(plain);
+  const [all, hour, minute = 0, second = 0, fraction = "", half, zone, sign, hours, minutes = 0] = match;
+  if (Number(hour) > (half ? 12 : 23)) return undefined;
+  const rest = (plain.slice(0, match.index) + plain.slice(match.index + all.length)).trim();
+  const day = rest === "" ? { starts: {} } : dayOf(rest);
+  if (!day) return undefined;
+  const ofDay = half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hour);
+  const time =
+    (60 * ofDay + Number(minute)) * MINUTE + 1000 * Number(second) + Number(fraction.padEnd(3, "0").slice(0, 3));
+  const named = zone === undefined ? undefined : 60 * (ZONES[zone.toUpperCase()] ?? 0);
+  return { ...day, time, offset: sign ? Number(`${sign}1`) * (60 * Number(hours) + Number(minutes)) : named };
+}
+
+export function hasDay({ starts }: WrittenDate): boolean {
+  return dateOrders.some((order) => order in starts);
+}
+
+/** Whether it is one day with the day first, and another with the month first. */
+export function needsOrder({ starts }: WrittenDate): boolean {
+  return "day-first" in starts && "month-first" in starts && starts["day-first"] !== starts["month-first"];
+}
+
+/** Milliseconds since 1970. A time without a zone counts as UTC. The order counts only where the text allows it. */
+export function instantOf({ starts, time = 0, offset = 0 }: WrittenDate, order?: DateOrder): number {
+  const start = (order && starts[order]) ?? starts["day-first"] ?? starts["month-first"] ?? starts["year-first"];
+  return (start ?? 0) + time - offset * MINUTE;
+}
+
+/** Spreadsheets count days from here. */
+export function instantOfSerial(days: number): number {
+  return Date.UTC(1899, 11, 30) + 1000 * Math.round((days * DAY) / 1000);
+}
+
+const days = new Map<string, WrittenDay | undefined>();
+
+/** A million rows have only some thousand days. */
+function dayOf(text: string): WrittenDay | undefined {
+  if (days.size > MOST_REMEMBERED) days.clear();
+  if (!days.has(text)) days.set(text, dayInDigits(text) ?? dayInWords(text));
+  return days.get(text);
+}
+
+function dayInDigits(spelled: string): WrittenDay | undefined {
+  const text = spelled.replace(/ ?[年月년월] ?/g, "/").replace(/[日일]$/, "");
+  const month = MONTH_IN_DIGITS.exec(text);
+  if (month) return monthOf(month[1] ?? month[4], month[2] ?? month[3]);
+  const [, first, separator, middle, last] = IN_DIGITS.exec(text) ?? [];
+  if (first === undefined) return undefined;
+  const hasShortYear = first.length < 4 && last.length < 4;
+  // 1.2.10 is a version.
+  if (hasShortYear && separator === "." && first.length + middle.length < 4) return undefined;
+  const day = validDay({
+    "day-first": [last, middle, first],
+    "month-first": [last, first, middle],
+    "year-first": [first, middle, last],
+  });
+  return day && hasShortYear ? { ...day, ends: [Number(first), Number(last)] } : day;
+}
+
+function dayInWords(text: string): WrittenDay | undefined {
+  const parts =
+    text
+      .toLowerCase()
+      .replace(FILLER, " ")
+      .match(/\d+|\p{L}+(?:-feira)?|[^-/.,' ]/gu) ?? [];
+  const numbers = parts.filter((part) => /^\d/.test(part));
+  const words = parts.filter((part) => !/^\d/.test(part));
+  const isShaped = numbers.length === 2 || (numbers.length === 1 && numbers[0].length === 4);
+  if (!isShaped || words.length === 0 || words.length > 2) return undefined;
+  const month = monthNamed(words.at(-1) as string);
+  if (!month || (words.length > 1 && !isWeekday(words[0]))) return undefined;
+  const [first, last] = numbers;
+  if (last === undefined) return monthOf(first, month);
+  // Only one order is given, since a month's name leaves no doubt of it.
+  const day = validDay({ "year-first": first.length === 4 ? [first, month, last] : [last, month, first] });
+  return day && first.length < 4 && last.length < 4 ? { ...day, ends: [Number(first), Number(last)] } : day;
+}
+
+function monthOf(year: string, month: string): WrittenDay | undefined {
+  const day = /^(?:19|20)/.test(year) ? validDay({ "year-first": [year, month, "1"] }) : undefined;
+  return day && { ...day, isMonth: true };
+}
+
+function validDay(readings: Partial<Record<DateOrder, string[]>>): WrittenDay | undefined {
+  const starts = Object.entries(readings).flatMap(([order, [year, month, day]]) => {
+    if (![2, 4].includes(year.length) || month.length > 2 || day.length > 2) return [];
+    const century = year.length === 4 ? 0 : Number(year) < FIRST_OF_1900S ? 2000 : 1900;
+    const date = DateTime.utc(century + Number(year), Number(month), Number(day), { locale: "en-US" });
+    return date.isValid ? [[order, date.toMillis()]] : [];
+  });
+  return starts.length > 0 ? { starts: Object.fromEntries(starts) } : undefined;
+}
+
+const LENGTHS = ["long", "short"] as const;
+const bare = (name: string): string => name.toLowerCase().replaceAll(".", "");
+let months: Map<string, string> | undefined;
+let weekdays: Set<string> | undefined;
+
+function monthNamed(word: string): string | undefined {
+  months ??= new Map(
+    LANGUAGES.flatMap((locale) =>
+      LENGTHS.flatMap((length) => [Info.months(length, { locale }), Info.monthsFormat(length, { locale })]),
+    ).flatMap((names) => names.map((name, at): [string, string] => [bare(name), String(at + 1)])),
+  ).set("mrz", "3");
+  return months.get(word);
+}
+
+function isWeekday(word: string): boolean {
+  weekdays ??= new Set(
+    LANGUAGES.flatMap((locale) => LENGTHS.flatMap((length) => Info.weekdays(length, { locale }))).map(bare),
+  );
+  return weekdays.has(word);
+}

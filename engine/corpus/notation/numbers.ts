@@ -1,0 +1,88 @@
+// Numbers as people and spreadsheets write them: 1,234.5, 1.234,5, 1 234, $5, 12%, (300) and 7 kg.
+
+export type DecimalMark = "." | ",";
+
+export interface WrittenNumber {
+  /** For each decimal mark under which the text is a number. 12% is 0.12. */
+  values: Partial<Record<DecimalMark, number>>;
+  /** A currency, `%` or a unit of measure. Empty without one. */
+  unit: string;
+}
+
+const LONGEST = 40;
+const PARTS = /^([^\d.,]*|Fr\. ?)([.,]?\d(?:[\d.,' ]*\d)?(?:e[+-]?\d+)?)(\D*)$/i;
+/** Accounting formats write 0 as a dash beside the currency. */
+const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u;
+const SIGNS = /^(?:\+?#|(-#|#-|\(#\)))$/;
+const CURRENCY_SIGN = /^(?:[A-Z]{0,2}\p{Sc}|\$[A-Z]{2}|kr\.?|zł|Kč|Ft|Fr\.|円|元)$/u;
+
+/** Groups have three digits or, as in India, two before the last three. */
+function digitsWith(mark: string, separators: string): RegExp {
+  const grouped = String.raw`[1-9]\d{0,2}(?<gap>[${separators}])(?:(?:\d{3}\k<gap>)*|(?:\d\d\k<gap>)*)\d{3}`;
+  return new RegExp(
+    String.raw`^(?<whole>0|[1-9]\d*|${grouped})?(?:[${mark}](?<fraction>\d+))?(?:e(?<power>.+))?$`,
+    "i",
+  );
+}
+
+const DIGITS = [
+  [".", digitsWith(".", ",' ")],
+  [",", digitsWith(",", ".' ")],
+] as const;
+
+/** Nothing for other text, or where reading it as a number would lose something, as with `007`. */
+export function parseNumber(text: string): WrittenNumber | undefined {
+  if (text.length > LONGEST) return undefined;
+  const plain = text.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").trim();
+  const [, before, digits, after] = PARTS.exec(plain.replace(ACCOUNTING_ZERO, (zero) => zero.replace("-", "0"))) ?? [];
+  if (digits === undefined) return undefined;
+  const [prefix, suffix] = [before, after].map((side) => side.replace(/[-+() ]/g, ""));
+  const sign = SIGNS.exec(`${before}#${after}`.replace(/[^-+()#]/g, ""));
+  const unit = prefix || suffix;
+  const isKnown = unit === "" || unit === "%" || isCurrency(unit) || (!prefix && after[0] === " " && isMeasure(unit));
+  if (!sign || !isKnown || (prefix && suffix && !isCurrency(suffix))) return undefined;
+
+  const values: WrittenNumber["values"] = {};
+  for (const [mark, pattern] of DIGITS) {
+    const groups = pattern.exec(digits)?.groups;
+    if (!groups) continue;
+    const { whole = "0", fraction = "", power } = groups;
+    // Moving the point in the text keeps 7.3% exactly 0.073, which dividing would not.
+    const size = Number(`${whole.replace(/\D/g, "")}.${fraction}e${Number(power ?? 0) - (unit === "%" ? 2 : 0)}`);
+    const isExact = fraction || power ? Number.isFinite(size) : size <= Number.MAX_SAFE_INTEGER;
+    if (isExact) values[mark] = sign[1] ? 0 - size : size;
+  }
+  return "." in values || "," in values ? { values, unit } : undefined;
+}
+
+/** Whether its value depends on the decimal mark, as that of 1.234 does. */
+export function needsMark({ values }: WrittenNumber): boolean {
+  return "." in values && "," in values && values["."] !== values[","];
+}
+
+/** The mark counts only where the text doesn't show its own. */
+export function numberWith({ values }: WrittenNumber, mark: DecimalMark): number {
+  return (values[mark] ?? values["."] ?? values[","]) as number;
+}
+
+let currencies: Set<string> | undefined;
+let measures: Set<string> | undefined;
+
+export function isCurrency(unit: string): boolean {
+  if (!/^[A-Z]{3}$/.test(unit)) return CURRENCY_SIGN.test(unit);
+  currencies ??= new Set(Intl.supportedValuesOf("currency"));
+  return currencies.has(unit);
+}
+
+/** Only symbols such as kg and ms: "3 days" and "1 month" are more often categories. */
+function isMeasure(unit: string): boolean {
+  if (unit.length > 3) return false;
+  measures ??= new Set(
+    Intl.supportedValuesOf("unit").flatMap((name) =>
+      (["short", "narrow"] as const).map((unitDisplay) =>
+        new Intl.NumberFormat("en", { style: "unit", unit: name, unitDisplay }).format(2).slice(1).trim(),
+      ),
+    ),
+  );
+  return measures.has(unit);
+}
