@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
-import { ASK, SHOW_EFFECT, SHOW_ROWS } from "../server/lsp/messages.ts";
+import { ASK, LOAD_ROWS, SHOW_EFFECT, SHOW_ROWS } from "../server/lsp/messages.ts";
 import { askOnDemand } from "./commands/ask-on-demand.ts";
 import { exportFacts } from "./commands/export-facts.ts";
 import { exportLabels } from "./commands/export-labels.ts";
 import { getStarted } from "./commands/get-started.ts";
+import { loadRows } from "./commands/load-rows.ts";
 import { newProject } from "./commands/new-project.ts";
 import { openExample } from "./commands/open-example.ts";
 import { predictFile } from "./commands/predict-file.ts";
@@ -27,6 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         project,
         lfs.map(({ name }) => name),
       ),
+    [LOAD_ROWS]: ({ project }) => loadRows(running, project),
     [SHOW_EFFECT]: (target) => explorer.showEffect(target),
   });
   const explorer = new Explorer(running);
@@ -38,6 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "lflens.train": () => train(running).then(() => explorer.sidebar.refreshRuns()),
     "lflens.askOnDemand": () =>
       chooseTrustedProject(running).then((project) => project && askOnDemand(running, project.toString())),
+    "lflens.loadRows": () => loadRows(running),
     "lflens.writeReport": () => writeReport(running),
     "lflens.exportLabels": () => exportLabels(running).then(() => explorer.sidebar.refreshRuns()),
     "lflens.exportFacts": () => exportFacts(running).then(() => explorer.sidebar.refreshRuns()),

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { counted, percent } from "../engine/wording.ts";
 import type { ProjectStatus } from "../server/lsp/messages.ts";
+import { loadRows } from "./commands/load-rows.ts";
+import { offer } from "./offer.ts";
 import { withoutIcons } from "./plain-text.ts";
 import type { Server } from "./server.ts";
 import { explainTrust, MANAGE_TRUST, UNTRUSTED } from "./trust.ts";
@@ -10,6 +12,7 @@ export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("lflens.status", vscode.StatusBarAlignment.Left);
   private readonly subscriptions: vscode.Disposable[];
   private hasExplainedTrust = false;
+  private readonly offeredToLoad = new Set<string>();
 
   constructor(private readonly server: Server) {
     this.item.name = "LF Lens";
@@ -30,6 +33,10 @@ export class StatusBar implements vscode.Disposable {
       this.item.hide();
       return;
     }
+    if (status.rows && !status.progress) {
+      this.offerToLoad(status);
+      return;
+    }
     const isTrusted = !status.needsTrust;
     const isBroken = status.failure !== undefined || (status.totals?.errors ?? 0) > 0;
     this.item.text = isTrusted ? describe(status) : "$(shield) LF Lens: needs workspace trust";
@@ -39,6 +46,17 @@ export class StatusBar implements vscode.Disposable {
     this.item.show();
     if (!isTrusted && !this.hasExplainedTrust) explainTrust();
     this.hasExplainedTrust ||= !isTrusted;
+  }
+
+  private offerToLoad({ project, rows, caveat = "" }: ProjectStatus): void {
+    this.item.text = `$(sync) LF Lens: ${rows === "unloaded" ? "load the rows" : "the rows are out of date"}`;
+    this.item.tooltip = caveat;
+    this.item.command = "lflens.loadRows";
+    this.item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    this.item.show();
+    if (rows !== "unloaded" || this.offeredToLoad.has(project)) return;
+    this.offeredToLoad.add(project);
+    void offer("info", caveat, { "Load Rows": () => loadRows(this.server, project) });
   }
 }
 

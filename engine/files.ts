@@ -64,6 +64,10 @@ export class Inputs {
     return [...this.stamps.keys()];
   }
 
+  get entries(): [file: string, stamp: string][] {
+    return [...this.stamps];
+  }
+
   changed(): boolean {
     for (const [file, stamp] of this.stamps) if (stampOf(file) !== stamp) return true;
     return false;

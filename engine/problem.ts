@@ -36,6 +36,7 @@ export const severities = {
   "unknown-lf": "warning",
   "not-separable": "warning",
   unanswered: "warning",
+  "outdated-rows": "warning",
   dependent: "hint",
   slow: "hint",
 } as const;

@@ -37,8 +37,21 @@ export interface Respelling {
   to: string;
 }
 
+/** Takes the rows from a script's frames in place of files. */
+export interface UseFrame {
+  kind: "use-frame";
+  corpus: string;
+  dev?: string;
+  test?: string;
+  /** The columns that have other names there. */
+  renamed: { from: string; to: string }[];
+  /** Whether the rows are strings, with no id or gold. */
+  isBare: boolean;
+}
+
 export type ConfigRemedy =
   | Respelling
+  | UseFrame
   | { kind: "learn-from-positives" }
   | { kind: "set-notation"; column: string; notation: NotationName }
   | { kind: "declare" | "undeclare"; dependency: Dependency<string> }

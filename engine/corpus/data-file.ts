@@ -85,6 +85,11 @@ function startOf(absolutePath: string): Buffer {
 export function formatOf(file: string, configured: Format | undefined): Format {
   const format = tableFormatOf(file) ?? configured ?? (TEXT_NAME.test(file) ? "text" : undefined);
   if (format) return format;
+  if (/\.(?:py|ipynb)$/i.test(file))
+    throw new InputError(
+      `A script's rows are in one of its variables. Name that, as in ${JSON.stringify(`${file}#df`)}.`,
+      { file },
+    );
   if (/\.numbers$/i.test(file))
     throw new InputError("A Numbers spreadsheet can't be read. Export it to Excel or CSV.", { file });
   throw new InputError(

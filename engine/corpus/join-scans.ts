@@ -1,5 +1,6 @@
 import { NO_VOTES } from "../analysis/votes.ts";
 import { InputError } from "../problem.ts";
+import { joinKinds } from "./cell-kinds.ts";
 import type { Scan } from "./scan.ts";
 import { allColumns } from "./schema.ts";
 import type { Table } from "./table.ts";
@@ -25,7 +26,10 @@ export function joinHeads(heads: Table[]): Table[] {
   return Array.from(byFile.values(), (parts) => {
     const problems = parts.flatMap((part) => part.problems);
     const firsts = problems.filter(({ code }, at) => problems.findIndex((other) => other.code === code) === at);
-    return { ...parts[0], columns: parts.length > 1 ? allColumns(parts) : parts[0].columns, problems: firsts };
+    const columns = parts.length > 1 ? allColumns(parts) : parts[0].columns;
+    const kindsOf = joinKinds(parts);
+    const kinds = Object.fromEntries(columns.map((name) => [name, kindsOf(name)]));
+    return { ...parts[0], columns, kinds, problems: firsts };
   });
 }
 

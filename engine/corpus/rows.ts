@@ -3,9 +3,10 @@ import type { Pair } from "../pairs/pair.ts";
 import { compareNames, foldName, quoted } from "../wording.ts";
 import { cellText, composed, isEmpty, type Value } from "./cells.ts";
 import { type Reading, readCell } from "./column-types.ts";
+import { isChangedInRow, setOriginal } from "./originals.ts";
 import { contentColumns, requireColumn, type Schema } from "./schema.ts";
 import { blankRow, isSparseRow, sparseColumnsOf } from "./sparse.ts";
-import { columnFinder, findColumn, recordError, type Table } from "./table.ts";
+import { type Cell, columnFinder, findColumn, recordError, type Table } from "./table.ts";
 
 /** What an LF is given. It never holds the gold column. */
 export interface Row {
@@ -49,15 +50,27 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
       // A candidate's text is composed already, and is shared with its document's other candidates.
       row.text = pair?.document ? record[textAt] : composed(cellText(record[textAt]));
       if (pair) Object.assign(row, { a: pair.a, b: pair.b });
-      for (const { key, at, reading } of present ?? columns) row[key] = readCell(record[at], reading, table);
+      let changed: Record<string, Cell> | undefined;
+      for (const { key, at, reading } of present ?? columns) {
+        const cell = record[at];
+        row[key] = readCell(cell, reading, table);
+        if (row[key] !== cell && isChangedInRow(cell)) changed = withCell(changed, key, cell);
+      }
       row.id =
         cellText(record[idAt]).trim() || idOfContent(contentOf(forId(row, record)), table, firstRow + rows.length);
+      if (textAt >= 0 && !pair && row.text !== record[textAt]) changed = withCell(changed, "text", record[textAt]);
+      if (idAt >= 0 && !pair && row.id !== cellText(record[idAt])) changed = withCell(changed, "id", record[idAt]);
+      setOriginal(row, table.pickles?.get(record) ?? (changed && cellText(changed)));
       if (pair && isEmpty(record[idAt])) unnamed.push(row);
       rows.push(row);
     }
   }
   tellPairsApart(unnamed);
   return rows;
+}
+
+function withCell(cells: Record<string, Cell> | undefined, key: string, cell: Cell = null): Record<string, Cell> {
+  return { ...cells, [key]: cell };
 }
 
 /** Rows with the same text are different rows where they are about different mentions. */

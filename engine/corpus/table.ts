@@ -1,6 +1,7 @@
 import type { Entity } from "../pairs/pair.ts";
 import { InputError, type Location, type Problem } from "../problem.ts";
 import { foldName } from "../wording.ts";
+import { kindsOf } from "./cell-kinds.ts";
 
 /** A value as its file holds it. Integers too long for a number are bigints. */
 export type Cell = string | number | bigint | boolean | null | Cell[] | { [key: string]: Cell };
@@ -41,6 +42,12 @@ export interface Table {
   /** Set for CSV and TSV, whose cells are all text, so that their numbers must be recognised. */
   separator?: string;
   sequel?: Sequel;
+  isWorkbook?: boolean;
+  /** In a head: by the name of the column, the bits of `cellKinds` that its cells have. */
+  kinds?: Record<string, number>;
+  /** Of a script's frame: each record's row as Python has it, and whether those are single values such as strings. */
+  pickles?: Map<Table["records"][number], string>;
+  isBare?: boolean;
   /** By the name of the column. */
   types?: Record<string, ColumnType>;
   /** For columns of labels whose classes the file lists: their names, in the file's order. */
@@ -133,9 +140,11 @@ export function recordError(table: Table, record: number, reason: string): Input
 }
 
 /** The table without its records, as plain data. */
-export function headOf({ file, columns, headerLine, separator, types, hidden, problems, lineOf, pairs }: Table): Table {
+export function headOf(table: Table): Table {
+  const { file, columns, headerLine, separator, types, hidden, isBare, problems, lineOf, pairs } = table;
   return {
-    ...{ file, columns, headerLine, separator, types, hidden, problems },
+    ...{ file, columns, headerLine, separator, types, hidden, isBare, problems },
+    kinds: kindsOf(table),
     firstLine: lineOf?.(0),
     records: [],
     pairs: pairs?.slice(0, 1),

@@ -7,7 +7,10 @@ import { InputError } from "../problem.ts";
 import { checkpoint, type Task } from "../task.ts";
 import type { LoadedConfig } from "./config.ts";
 import type { Config } from "./config-schema.ts";
-import { matchPatterns, type Patterns } from "./find-files.ts";
+import { findFiles, matchPatterns, type Patterns } from "./find-files.ts";
+import { frameOf, framesOf } from "./frames/frame-path.ts";
+import { FrameStore } from "./frames/frame-store.ts";
+import { readFrame } from "./frames/read-frame.ts";
 
 export const splits = ["corpus", "dev", "test"] as const;
 export type Split = (typeof splits)[number];
@@ -34,6 +37,18 @@ function isSetForOtherFiles(config: Config): boolean {
 /** Every file that the dataset is read from. */
 export function dataPatterns(config: Config | undefined): Patterns[] {
   return [...splits.map((split) => config?.[split]), dictionariesOf(config?.candidates)];
+}
+
+/** The files on disk that the dataset is read from. For a script, those are its stored rows. */
+export function dataFilesOf(root: string, config: Config | undefined): string[] {
+  const frames = framesOf(root, config);
+  const stored = [...frames].flatMap(([script, variables]) => {
+    const store = new FrameStore(root, script);
+    const manifest = store.manifest(variables);
+    return manifest ? variables.map((variable) => store.rowsFile(manifest, variable)) : [];
+  });
+  const files = dataPatterns(config).flatMap((patterns) => findFiles(root, patterns));
+  return [...files.filter((file) => !frames.has(file)), ...stored];
 }
 
 /** The data paths of a split. */
@@ -76,7 +91,8 @@ export async function readSplit(
   const tables: Table[] = [];
   for (const [index, file] of files.entries()) {
     await checkpoint(task, `Reading the ${split} rows`, index / files.length);
-    tables.push(await readTable(root, file, readOptions(config)));
+    const [frame, options] = [frameOf(file), readOptions(config)];
+    tables.push(await (frame ? readFrame(root, frame, options) : readTable(root, file, options)));
   }
   const filled = tables.filter(({ records }) => records.length > 0);
   if (filled.length > 0 || files.length === 0) return filled;

@@ -22,8 +22,7 @@ import { didYouMean, quoted } from "../wording.ts";
 import { loadPairer, type Pairer, type Pairing, pairingOf } from "./candidates.ts";
 import { CONFIG_FILE, type LoadedConfig } from "./config.ts";
 import { type Config, positiveIndex } from "./config-schema.ts";
-import { dataPatterns, filesOf, readOptions, readSplit, splits } from "./data-files.ts";
-import { findFiles } from "./find-files.ts";
+import { dataFilesOf, filesOf, readOptions, readSplit, splits } from "./data-files.ts";
 import { digestOfFiles, firstPartOf, isLarge, scanLargeCorpus } from "./large-corpus.ts";
 import { findSharedIds } from "./shared-ids.ts";
 import { ensureStateFolder } from "./state-folder.ts";
@@ -93,11 +92,7 @@ export async function loadDataset(
   const { config } = loaded;
   const { cache, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
   const files = splits.map((split) => filesOf(root, loaded, split));
-  const stamps = new Map(
-    dataPatterns(config)
-      .flatMap((patterns) => findFiles(root, patterns))
-      .map((file) => [file, stampOf(file)]),
-  );
+  const stamps = new Map(dataFilesOf(root, config).map((file) => [file, stampOf(file)]));
   const requireSameFiles = (): void => {
     for (const [file, stamp] of stamps) requireUnchanged(root, file, stamp);
   };

@@ -2,8 +2,8 @@ import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parse
 import { VERBS } from "../advice/dependent.ts";
 import type { NotationName } from "../corpus/notation/notation.ts";
 import { InputError } from "../problem.ts";
-import { type ConfigRemedy, type Edit, type Fix, type Respelling, removal } from "../remedy.ts";
-import { quoted } from "../wording.ts";
+import { type ConfigRemedy, type Edit, type Fix, type Respelling, removal, type UseFrame } from "../remedy.ts";
+import { foldName, quoted } from "../wording.ts";
 import { parseConfig } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 
@@ -12,6 +12,7 @@ export function fixConfig(remedy: ConfigRemedy, text: string): Fix | undefined {
   if (remedy.kind === "respell") return respell(remedy, text);
   if (remedy.kind === "learn-from-positives") return learnFromPositives(text);
   if (remedy.kind === "set-notation") return setNotation(remedy.column, remedy.notation, text);
+  if (remedy.kind === "use-frame") return switchToFrame(remedy, text);
   const declared = configIn(text)?.dependencies;
   if (!declared) return undefined;
   const { kind, from, to } = remedy.dependency;
@@ -85,6 +86,26 @@ function setNotation(column: string, notation: NotationName, text: string): Fix 
     title: `Read ${quoted(column)} ${NOTATION_TITLES[notation]}`,
     edits: write(["notation", column], notation, text),
   };
+}
+
+function switchToFrame({ corpus, dev, test, renamed, isBare }: UseFrame, text: string): Fix | undefined {
+  const config = configIn(text);
+  if (!config || config.corpus === corpus) return undefined;
+  const newName = (name: string): string =>
+    renamed.reduce((latest, { from, to }) => (foldName(from) === foldName(latest) ? to : latest), name);
+  const changes: [Respelling["path"], unknown][] = Object.entries({ corpus, dev, test }).flatMap(([key, value]) =>
+    value ? [[[key], value]] : [],
+  );
+  for (const role of ["id", "text", "label", "bag"] as const) {
+    const name = config.fields[role];
+    const isLost = isBare && role !== "text" && (role !== "label" || !(config.dev ?? config.test));
+    if (typeof name === "string" && (isLost || newName(name) !== name))
+      changes.push([["fields", role], isLost ? undefined : newName(name)]);
+  }
+  if (config.voteColumns.some((name) => newName(name) !== name))
+    changes.push([["voteColumns"], config.voteColumns.map(newName)]);
+  const content = changes.reduce((latest, [path, value]) => applyEdits(latest, write(path, value, latest)), text);
+  return { title: `Use the script's own rows: ${corpus}`, edits: [{ offset: 0, length: text.length, content }] };
 }
 
 function write(path: Respelling["path"], value: unknown, text: string): Edit[] {

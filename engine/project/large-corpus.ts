@@ -20,6 +20,7 @@ import { relativePath } from "../files.ts";
 import { checkpoint, type Task } from "../task.ts";
 import type { Config } from "./config-schema.ts";
 import type { ScannedCorpus } from "./dataset.ts";
+import { frameOf } from "./frames/frame-path.ts";
 
 /** Text packs to about a third. */
 const PACKED = 3;
@@ -35,13 +36,13 @@ export function bytesOf(files: string[]): number {
   return sizes.reduce((total, size) => total + size, 0);
 }
 
-/** Bags and pairs link rows to each other, and so stay in memory. */
+/** Bags and pairs link rows to each other, and so stay in memory. So do frames, which were there. */
 export function isLarge(
   { root, files, options }: Omit<Source, "pieceBytes">,
   { fields, candidates }: Config,
   leastBytes: number,
 ): boolean {
-  if (fields.bag !== undefined || fields.spans || candidates) return false;
+  if (fields.bag !== undefined || fields.spans || candidates || files.some(frameOf)) return false;
   const bytes = bytesOf(files);
   return (
     bytes >= Math.max(leastBytes, (files.length - 1) * Math.min(leastBytes, LEAST_MEAN_BYTES)) &&

@@ -7,6 +7,7 @@ import { CONFIG_FILE } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 import { dataPatterns } from "./data-files.ts";
 import { findFiles, wouldMatch } from "./find-files.ts";
+import { filesBehindFrames } from "./frames/frames.ts";
 import { GOLD_FILE } from "./gold-lines.ts";
 import { STATE_FOLDER } from "./state-folder.ts";
 import { writeAtomically } from "./write-atomically.ts";
@@ -28,7 +29,12 @@ export class OutputFile {
     const patterns = [...dataPatterns(config), config.lfs, config.onDemand];
     const own = [CONFIG_FILE, GOLD_FILE].map((name) => path.join(root, name));
     const others = otherInputs.flatMap((each) => (isFolder(each) ? findFiles(each, "**") : splitPart(each).file));
-    const inputs = [...own, ...patterns.flatMap((each) => findFiles(root, each)), ...others];
+    const inputs = [
+      ...own,
+      ...patterns.flatMap((each) => findFiles(root, each)),
+      ...others,
+      ...filesBehindFrames(root, config),
+    ];
     const identity = identityOf(file);
     if (inputs.some((input) => identityOf(input) === identity))
       throw this.refusal("It is an input, and inputs are never written over.");

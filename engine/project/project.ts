@@ -2,16 +2,18 @@ import path from "node:path";
 import { notationsOf } from "../corpus/schema.ts";
 import { describeFileError, realPathOf, stampOf } from "../files.ts";
 import { LastingWork } from "../lasting-work.ts";
-import { InputError } from "../problem.ts";
+import { InputError, type Problem } from "../problem.ts";
 import { languageOf } from "../runners/index.ts";
 import type { LfRun, RunnerContext, RunResult, Span } from "../runners/runner.ts";
 import type { Task } from "../task.ts";
 import { Baseline, type Earlier } from "./baseline.ts";
 import { CONFIG_FILE, type LoadedConfig, readConfig } from "./config.ts";
 import { type Config, TIMEOUTS } from "./config-schema.ts";
-import { dataPatterns } from "./data-files.ts";
+import { outlineCorpus } from "./corpus-outline.ts";
+import { dataFilesOf } from "./data-files.ts";
 import { type Dataset, datasetKey, loadDataset } from "./dataset.ts";
 import { findFiles } from "./find-files.ts";
+import { type FrameHost, loadFrames, outdatedFrames, stateOfFrames } from "./frames/frames.ts";
 import { GitHead } from "./git-head.ts";
 import { readGold } from "./gold.ts";
 import { GOLD_FILE } from "./gold-lines.ts";
@@ -45,6 +47,8 @@ interface Load {
   baseline: Baseline;
   goldVoter: GoldVoter;
   sampler: Sampler;
+  /** Of scripts' rows that are out of date. */
+  outdated: Problem[];
 }
 
 export type Matched = Span & { lf: string };
@@ -74,6 +78,7 @@ export class Project {
   private generation = 0;
   private isAsking = false;
   private queue: Promise<unknown> = Promise.resolve();
+  private loadingRows: Promise<unknown> = Promise.resolve();
   readonly head: GitHead;
 
   constructor(
@@ -141,6 +146,18 @@ export class Project {
   /** The next `confirm` also reruns the files that use the clock or chance, as a command would. */
   renewConfirmation(): void {
     this.goodLoad?.voters.renewConfirmation();
+  }
+
+  /**
+   * Runs the statements behind the scripts' frames that are missing or out of date or, with `isForced`, all. Call it
+   * only on the user's command. Gives the frames that it has loaded.
+   */
+  loadRows(task: Task, isForced = false): Promise<string[]> {
+    const loaded = this.loadingRows.then(async () =>
+      loadFrames(this.hostFor(await readConfig(this.root)), task, isForced),
+    );
+    this.loadingRows = loaded.catch(() => {});
+    return loaded;
   }
 
   /** The next refresh runs every LF afresh, as when the editor has chosen another interpreter. */
@@ -274,7 +291,7 @@ export class Project {
     // Times vary, and the command line's output must not.
     const slow = this.isLive ? slowestLf(snapshot.listed, loaded.dataset.rows.length) : [];
     const runOn: Snapshot["runOn"] = (rows, other) => voters.runOn(rows, request, loaded, other);
-    return { ...snapshot, problems: [...snapshot.problems, ...slow], runOn };
+    return { ...snapshot, problems: [...load.outdated, ...snapshot.problems, ...slow], runOn };
   }
 
   private findLfFiles(): Load["lfFiles"] {
@@ -283,8 +300,7 @@ export class Project {
   }
 
   private dataState(): string {
-    const files = dataPatterns(this.config).flatMap((patterns) => findFiles(this.root, patterns));
-    return JSON.stringify(files.map((file) => [file, stampOf(file)]));
+    return JSON.stringify(dataFilesOf(this.root, this.config).map((file) => [file, stampOf(file)]));
   }
 
   private readDiskState(configStamp: string = stampOf(path.join(this.root, CONFIG_FILE))): string {
@@ -292,6 +308,7 @@ export class Project {
       configStamp,
       stampOf(path.join(this.root, GOLD_FILE)),
       this.dataState(),
+      stateOfFrames(this.root, this.config),
       JSON.stringify(this.findLfFiles()),
     ].join();
   }
@@ -310,6 +327,9 @@ export class Project {
     const dataset = isSameData ? last.loaded.dataset : await this.read(dataKey, { config, locate }, task);
     const gold = await readGold(root, dataset, config.classes);
     if (options.trusted && !isSameData) await this.tryWritingTypes(dataset, config);
+
+    // A command has just loaded them.
+    const outdated = this.isLive ? await outdatedFrames(this.hostFor({ config, locate }), task) : [];
 
     const { timeout = TIMEOUTS.usual, python, memory } = config;
     const runKey = JSON.stringify([timeout, python, memory, this.generation, realPathOf(root)]);
@@ -331,6 +351,7 @@ export class Project {
       baseline,
       goldVoter,
       sampler,
+      outdated,
       dataKey,
       runKey,
     };
@@ -349,18 +370,31 @@ export class Project {
     return this.reading.result(task);
   }
 
-  private contextFor(dataset: Dataset, { config, locate }: LoadedConfig): RunnerContext {
-    const { root, isLive } = this;
-    const { classes, timeout = TIMEOUTS.usual, python, memory } = config;
-    const { trusted, log, explain = () => {}, askForPython = async () => undefined } = this.options;
+  private hostFor({ config, locate }: LoadedConfig): FrameHost {
+    const { trusted, log, askForPython = async () => undefined } = this.options;
     return {
-      ...{ root, trusted, isLive, log, explain, classes, timeout, memory },
+      root: this.root,
+      config,
+      locate,
+      trusted,
+      log,
+      python: { configured: config.python, askEditor: askForPython },
+    };
+  }
+
+  private contextFor(dataset: Dataset, { config, locate }: LoadedConfig): RunnerContext {
+    const { root, trusted, log, python } = this.hostFor({ config, locate });
+    const { classes, timeout = TIMEOUTS.usual, memory } = config;
+    const { explain = () => {} } = this.options;
+    return {
+      ...{ root, trusted, log, explain, python, classes, timeout, memory },
+      isLive: this.isLive,
       rows: dataset.rows,
+      corpus: outlineCorpus(root, config, dataset.heads, dataset.schema),
       hasPairs: dataset.schema.hasPairs,
       cache: trusted ? cacheOf(root, config) : undefined,
       aliases: aliasesOf(dataset),
       notations: notationsOf(dataset.schema),
-      python: { configured: python, askEditor: askForPython },
       locate: (key) => (this.last?.loaded.locate ?? locate)(key),
     };
   }

@@ -1,5 +1,6 @@
 import type { VoteColumn } from "../analysis/votes.ts";
 import type { Cache } from "../cache.ts";
+import type { FileColumn } from "../corpus/file-columns.ts";
 import type { Notations } from "../corpus/notation/notation.ts";
 import type { Row } from "../corpus/rows.ts";
 import type { RowStore } from "../corpus/store/row-store.ts";
@@ -12,11 +13,25 @@ import type { Task } from "../task.ts";
 import { formatCount } from "../wording.ts";
 import type { Ingredient } from "./ingredient.ts";
 
+/** Where the rows come from, for LFs that must see them as their own script would. */
+export interface CorpusOutline {
+  columns: FileColumn[];
+  /** The columns that no LF may read. */
+  withheld: string[];
+  /** Whether the corpus is a script's list of strings, which its LFs get in place of rows. */
+  isBare: boolean;
+  /** By their paths in the project. A script has the variable that holds the rows. */
+  paths: Record<"corpus" | "dev" | "test", { file: string; variable?: string }[]>;
+  /** Folders with the values that scripts had when their rows were loaded. */
+  stores: string[];
+}
+
 /** All that is fixed for a runner's life. When any of it changes, the project makes a new runner. */
 export interface RunnerContext {
   root: string;
   trusted: boolean;
   rows: RowStore;
+  corpus: CorpusOutline;
   /** Whether each row has the entities `a` and `b`. */
   hasPairs: boolean;
   /** Other names under which a row's `id` and `text` can be read. */

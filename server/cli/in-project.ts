@@ -69,18 +69,23 @@ export function runOption(description: string): Option {
 
 export const task: Task = { report: showProgress, announce: tell };
 
-/** Runs the project's LFs once. */
-export async function snapshotOf(dir: string, options: AskOptions = {}): Promise<Snapshot> {
-  const isAsking = options.ask || options.keepAnswers || options.undoKeep;
-  if (options.lf && !isAsking) throw new InputError("--lf needs a flag such as --ask or --keep-answers.");
+export function openProject(dir: string): Project {
   const prints = new PrintLimiter(tell);
-  const project = new Project(path.resolve(dir), {
+  return new Project(path.resolve(dir), {
     trusted: true,
     isLive: false,
     log: (text) => prints.add(text),
     explain: tell,
   });
+}
+
+/** Runs the project's LFs once. */
+export async function snapshotOf(dir: string, options: AskOptions = {}): Promise<Snapshot> {
+  const isAsking = options.ask || options.keepAnswers || options.undoKeep;
+  if (options.lf && !isAsking) throw new InputError("--lf needs a flag such as --ask or --keep-answers.");
+  const project = openProject(dir);
   try {
+    await project.loadRows(task);
     const snapshot = await project.refresh(task);
     if (!isAsking) return snapshot;
     requireAskable(snapshot);

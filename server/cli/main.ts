@@ -10,6 +10,7 @@ import { explainCommand } from "./commands/explain.ts";
 import { factsCommand } from "./commands/facts.ts";
 import { initCommand } from "./commands/init.ts";
 import { labelCommand } from "./commands/label.ts";
+import { loadCommand } from "./commands/load.ts";
 import { lspCommand } from "./commands/lsp.ts";
 import { nextCommand } from "./commands/next.ts";
 import { predictCommand } from "./commands/predict.ts";
@@ -28,6 +29,7 @@ const program = new Command("lflens")
   .exitOverride();
 for (const command of [
   initCommand,
+  loadCommand,
   statsCommand,
   conflictsCommand,
   explainCommand,

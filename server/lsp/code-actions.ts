@@ -4,8 +4,8 @@ import { type CodeAction, CodeActionKind, type CodeActionParams, type Diagnostic
 import { CONFIG_FILE } from "../../engine/project/config.ts";
 import { type FileFix, type Fixable, Fixer } from "../../engine/project/fixes.ts";
 import { GOLD_FILE } from "../../engine/project/gold-lines.ts";
-import { SAVE_CONFIG } from "./messages.ts";
-import { toTextEdits, toUri } from "./places.ts";
+import { LOAD_ROWS, SAVE_CONFIG } from "./messages.ts";
+import { toPath, toTextEdits, toUri } from "./places.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Each costs a parse of its file, and a selection may span a thousand LFs. */
@@ -19,7 +19,9 @@ export async function codeActionsFor(
   const { documents } = workspace;
   // The LFs that one call makes each have the problem, and share its fix.
   const actions = new Map<string, CodeAction>();
-  for (const { root, snapshot } of workspace.projects) {
+  for (const { root, snapshot, rowsToLoad } of workspace.projects) {
+    const toLoad = context.diagnostics.filter(({ code }) => code === `${rowsToLoad}-rows`);
+    if (toLoad.length > 0 && toPath(textDocument.uri).startsWith(root)) actions.set(root, loadAction(root, toLoad));
     const fixer = new Fixer(root, snapshot, (open) => workspace.textOf(open));
     const isHere = ({ remedies, location = snapshot?.locate("voteColumns") }: Fixable): boolean => {
       if (remedies.length === 0 || !location) return false;
@@ -37,6 +39,12 @@ export async function codeActionsFor(
       }
   }
   return [...actions.values()];
+}
+
+function loadAction(root: string, diagnostics: Diagnostic[]): CodeAction {
+  const title = "Load Rows";
+  const command = { title, command: LOAD_ROWS, arguments: [{ project: toUri(root) }] };
+  return { title, kind: CodeActionKind.QuickFix, diagnostics, command };
 }
 
 function toAction({ title, file, text, edits }: FileFix, diagnostics: Diagnostic[]): CodeAction {

@@ -1,12 +1,16 @@
 import path from "node:path";
 import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
+import { messageOf } from "../../engine/problem.ts";
+import { describeLoaded } from "../../engine/project/frames/frames.ts";
 import { examplesOf, listRows } from "../../engine/project/row-list.ts";
 import type { View } from "../../engine/project/view.ts";
-import { ASK, type LensTarget, SAVE_CONFIG, SHOW_EFFECT, SHOW_ROWS } from "./messages.ts";
+import type { Task } from "../../engine/task.ts";
+import type { LiveProject } from "./live-project.ts";
+import { ASK, type LensTarget, LOAD_ROWS, SAVE_CONFIG, SHOW_EFFECT, SHOW_ROWS } from "./messages.ts";
 import { toPath } from "./places.ts";
 import type { Workspace } from "./workspace.ts";
 
-export const COMMANDS = [SHOW_ROWS, SHOW_EFFECT, ASK, SAVE_CONFIG];
+export const COMMANDS = [SHOW_ROWS, SHOW_EFFECT, ASK, SAVE_CONFIG, LOAD_ROWS];
 
 const ROWS_IN_A_MESSAGE = { offset: 0, limit: 5, contentLength: 100 };
 
@@ -19,9 +23,14 @@ export function serveCommands(connection: Connection, workspace: Workspace): voi
     if (command === ASK)
       return show('Run "lflens stats --ask" in the project, or with "--sample 50" first. The figures follow.');
     const { project, lfs } = target as LensTarget;
+    if (command === LOAD_ROWS) return show(await loadRows(workspace.projectAt(toPath(project)), {}).catch(messageOf));
     const view = workspace.projects.find(({ root }) => root === toPath(project))?.view;
     if (view) await show((command === SHOW_EFFECT ? await changedRows(view, lfs) : votedRows(view, lfs)).join("\n"));
   });
+}
+
+export async function loadRows(project: LiveProject, task: Task): Promise<string> {
+  return describeLoaded(await project.loadRows(task, true));
 }
 
 function votedRows({ snapshot }: View, lfs: LensTarget["lfs"]): string[] {

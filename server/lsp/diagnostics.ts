@@ -3,6 +3,7 @@ import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import { InputError } from "../../engine/problem.ts";
 import { CONFIG_FILE, parseConfig } from "../../engine/project/config.ts";
 import { describeFigures } from "../../engine/project/describe.ts";
+import { RowsNotLoaded } from "../../engine/project/frames/read-frame.ts";
 import type { Documents, Place } from "./documents.ts";
 import type { LiveProject } from "./live-project.ts";
 import { headOfLf, restOfLine } from "./places.ts";
@@ -31,7 +32,8 @@ export function diagnosticsOf({ root, snapshot, failure }: LiveProject, document
   const error = (typedConfig === undefined ? undefined : checkConfig(typedConfig)) ?? failure;
   if (error) {
     const location = error.location ?? { file: CONFIG_FILE };
-    const code = location.file === CONFIG_FILE ? "bad-config" : "bad-data";
+    const code =
+      error instanceof RowsNotLoaded ? "unloaded-rows" : location.file === CONFIG_FILE ? "bad-config" : "bad-data";
     add(documents.placeOf(root, location), restOfLine, {
       code,
       severity: DiagnosticSeverity.Error,

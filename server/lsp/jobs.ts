@@ -14,6 +14,7 @@ import { predictFile } from "../../engine/project/training/predict.ts";
 import { train } from "../../engine/project/training/train.ts";
 import type { Progress, Task } from "../../engine/task.ts";
 import { counted } from "../../engine/wording.ts";
+import { loadRows } from "./commands.ts";
 import {
   type Asking,
   AskRequest,
@@ -27,6 +28,7 @@ import {
   type JobParams,
   JobProgress,
   type JobResult,
+  LoadRowsRequest,
   PredictRequest,
   ProposeRequest,
   QuoteRequest,
@@ -64,6 +66,7 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
   ): void {
     serve(type, async (root, params, task) => {
       const project = workspace.projectAt(root);
+      await project.loadRows(task, false);
       const result = await work(await project.settled(task, true), params, task);
       return project.view?.muting ? { ...result, warnings: [MUTED, ...result.warnings] } : result;
     });
@@ -95,8 +98,13 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
   serve(PredictRequest, async (root, { input, out }, task) =>
     toResult(await predictFile(root, { input: toPath(input), out: toPath(out), withColumns: true }, task)),
   );
+  serve(LoadRowsRequest, async (root, _, task) => ({
+    summary: await loadRows(workspace.projectAt(root), task),
+    warnings: [],
+  }));
   serve(QuoteRequest, async (root, { lfs }, task) => {
     const project = workspace.projectAt(root);
+    await project.loadRows(task, false);
     await project.settled(task);
     return project.engine.quotes(lfs);
   });

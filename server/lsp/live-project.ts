@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../engine/problem.ts";
+import { RowsNotLoaded } from "../../engine/project/frames/read-frame.ts";
 import { type CompareWith, Project } from "../../engine/project/project.ts";
 import type { Shown } from "../../engine/project/sampling/with-samples.ts";
 import type { LfFigures, Snapshot } from "../../engine/project/snapshot.ts";
@@ -87,7 +88,14 @@ export class LiveProject {
     return this.snapshot?.problems.some(({ code }) => code === "untrusted") ?? false;
   }
 
+  get rowsToLoad(): "unloaded" | "outdated" | undefined {
+    if (this.failure) return this.failure instanceof RowsNotLoaded ? "unloaded" : undefined;
+    return this.snapshot?.problems.some(({ code }) => code === "outdated-rows") ? "outdated" : undefined;
+  }
+
   get caveat(): string | undefined {
+    if (this.rowsToLoad === "unloaded") return this.failure?.message;
+    if (this.rowsToLoad === "outdated") return "The script's rows are out of date. Load Rows renews them.";
     if (this.failure) return `Nothing is updated until this is fixed: ${this.failure.message}`;
     return this.needsTrust ? "LFs that are code don't vote until you trust this workspace." : undefined;
   }
@@ -95,6 +103,14 @@ export class LiveProject {
   /** Fires when `view` gives way to a newer one. */
   get outdated(): AbortSignal {
     return this.viewLife.signal;
+  }
+
+  /** Only on the user's command. */
+  async loadRows(task: Task, isForced: boolean): Promise<string[]> {
+    this.prints.reset();
+    const loaded = await this.engine.loadRows(task, isForced);
+    this.checkDisk();
+    return loaded;
   }
 
   changePython(): void {

@@ -80,6 +80,9 @@ export const ASK = "lflens.ask";
 /** Follows a quick fix that edits lflens.json or gold.jsonl, which takes effect once it is saved. Its argument is the file's URI. */
 export const SAVE_CONFIG = "lflens.saveConfig";
 
+/** Runs the statements behind a script's frames. Its argument has the project's URI as `project`. */
+export const LOAD_ROWS = "lflens.loadFrames";
+
 export interface LensTarget {
   project: string;
   /** One LF, or all that one call makes. */
@@ -110,6 +113,8 @@ export interface ProjectStatus {
   failure?: string;
   /** Why the figures that are shown can't be taken as they are. */
   caveat?: string;
+  /** Where a script's rows wait for the user to load them. */
+  rows?: "unloaded" | "outdated";
   /** Whether some LFs wait for the workspace to be trusted. */
   needsTrust: boolean;
 }
@@ -155,6 +160,7 @@ export const TrainRequest = new RequestType<JobParams & DownloadOptions, JobResu
   "lflens/train",
 );
 export const ExportLabelsRequest: JobRequest<{ out: string } & LabelOptions> = new RequestType("lflens/exportLabels");
+export const LoadRowsRequest = new RequestType<JobParams, JobResult, JobFailure>("lflens/loadRows");
 export const ReportRequest: JobRequest<{ out: string }> = new RequestType("lflens/report");
 export const ExportFactsRequest: JobRequest<{ out: string } & FactOptions> = new RequestType("lflens/exportFacts");
 export const PredictRequest: JobRequest<{ input: string; out: string }> = new RequestType("lflens/predict");

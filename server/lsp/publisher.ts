@@ -60,6 +60,7 @@ function statusOf({
   failure,
   caveat,
   needsTrust,
+  rowsToLoad,
 }: LiveProject): ProjectStatus {
   return {
     project: toUri(root),
@@ -68,6 +69,7 @@ function statusOf({
     failure: failure?.message,
     caveat,
     needsTrust,
+    rows: rowsToLoad,
     totals: snapshot && {
       rows: view?.interim.estimatedRows ?? snapshot.dataset.corpusSize,
       isCounting: view?.interim.estimatedRows !== undefined,

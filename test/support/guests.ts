@@ -54,6 +54,7 @@ export function openRunner(language, root, { count = 12, perPart = 2, digest, li
       trusted: true,
       hasPairs: false,
       aliases: {},
+      corpus: { columns: [], withheld: [], isBare: false, paths: { corpus: [], dev: [], test: [] }, stores: [] },
       classes: ["HAM", "SPAM"],
       timeout: 60,
       isLive: false,

@@ -25,7 +25,7 @@ describe("rows", () => {
     const conditions = [
       'x.text == x["text"] == x.Body == x["BODY"] == x.get("body") == ""',
       'x.get("nothing", 3) == 3 and "author" in x and "Author" in x.index and "Author" in x.keys()',
-      'math.isnan(x.Author) and math.isnan(x["stars"])',
+      'x.Author == "" and math.isnan(x["stars"])',
       'isinstance(x.tags, list) and x.to_dict()["tags"] == ["a"]',
       'not hasattr(x, "label") and "label" not in x',
     ];
@@ -34,8 +34,8 @@ describe("rows", () => {
     expect(votesOf(snapshot)).toEqual(Object.fromEntries(conditions.map((each) => [each, "1"])));
   });
 
-  test("a column with a gap holds floats, and one of True and False tests as it says", async () => {
-    const source = testing(['str(x.n) == "2.0"', "x.flag", "x.flag == False", 'x.flag == "True"']);
+  test("a column with a gap holds floats, and one of True and False holds bools", async () => {
+    const source = testing(['str(x.n) == "2.0"', "x.flag", "x.flag == False", "x.flag is True"]);
     const snapshot = await snapshotOf(python(source, { "rows.csv": "text,n,flag\na,2,True\nb,,False\n" }));
     expect(Object.values(votesOf(snapshot))).toEqual(["1-", "1-", "-1", "1-"]);
   });

@@ -304,10 +304,6 @@ describe("what can't be separated", () => {
   });
 
   test.each([
-    ['df["text"] = df["text"].str.lower()', /changes the column "text".*preprocessor/],
-    ['df.loc[df.id == "a", "text"] = "buy"', /changes the column "text"/],
-    ['df.text.fillna("buy", inplace=True)', /changes the column "text"/],
-    ['df = df.assign(text="buy")', /changes the column "text"/],
     ['df["id"] = df["words"] = 1'],
     ["globals().update(words=df.text)", /through globals\(\)/],
     ["if df.empty: PandasLFApplier([has, has]).apply(df)", /may not get to it/, ""],

@@ -1,4 +1,5 @@
 import type { Value } from "../cells.ts";
+import { originalOf, setOriginal } from "../originals.ts";
 import type { Row } from "../rows.ts";
 import { blankRow, type ColumnValues, columnsOf, keysOf } from "../sparse.ts";
 
@@ -24,6 +25,8 @@ export interface PackedRows {
   length: number;
   keys: string[];
   columns: PackedColumn[];
+  /** Where some row has one. That of any other is empty. */
+  originals?: PackedColumn;
 }
 
 const WIDE = /[\u0100-\uffff]/;
@@ -34,7 +37,8 @@ export function pack(rows: readonly Row[]): PackedRows {
     if (places) return { values, places, length: rows.length };
     return values.every((value) => typeof value === "string") ? packStrings(values) : values;
   });
-  return { length: rows.length, keys, columns };
+  const originals = rows.some(originalOf) ? packStrings(rows.map((row) => originalOf(row) ?? "")) : undefined;
+  return { length: rows.length, keys, columns, originals };
 }
 
 /** A string that repeats the one before it, as a document's does in its candidates, is kept once. */
@@ -81,7 +85,7 @@ export function unpackColumn(column: PackedColumn): Value[] {
 }
 
 /** `blank` gives each row's object, in which every key must read as null. */
-export function unpack({ length, keys, columns }: PackedRows, blank?: () => Record<string, Value>): Row[] {
+export function unpack({ length, keys, columns, originals }: PackedRows, blank?: () => Record<string, Value>): Row[] {
   const template = blankRow(keys);
   const plain = columns.some(isScattered) ? () => Object.create(template) : () => ({ ...template });
   const rows = Array.from({ length }, blank ?? plain);
@@ -93,10 +97,12 @@ export function unpack({ length, keys, columns }: PackedRows, blank?: () => Reco
       for (let row = 0; row < length; row++) rows[row][key] = values[row];
     }
   }
+  if (originals && !blank)
+    for (const [row, each] of unpackColumn(originals).entries()) setOriginal(rows[row], each as string);
   return rows as Row[];
 }
 
-export function unpackRow({ keys, columns }: PackedRows, row: number): Row {
+export function unpackRow({ keys, columns, originals }: PackedRows, row: number): Row {
   const cellOf = (column: PackedColumn): Value => {
     if (Array.isArray(column)) return column[row];
     if (isScattered(column)) return column.values[column.places.indexOf(row)] ?? null;
@@ -105,5 +111,7 @@ export function unpackRow({ keys, columns }: PackedRows, row: number): Row {
       ? asBuffer(column.narrow).toString("latin1", start, start + length)
       : asBuffer(column.wide).toString("utf16le", 2 * (-1 - start), 2 * (length - 1 - start));
   };
-  return Object.fromEntries(keys.map((key, at) => [key, cellOf(columns[at])])) as Row;
+  const unpacked = Object.fromEntries(keys.map((key, at) => [key, cellOf(columns[at])]));
+  setOriginal(unpacked, originals && (cellOf(originals) as string));
+  return unpacked as Row;
 }

@@ -1,3 +1,4 @@
+import { originalOf } from "../originals.ts";
 import type { Row } from "../rows.ts";
 import { isSparseRow, keysOf } from "../sparse.ts";
 import { type PackedRows, pack } from "./packed.ts";
@@ -79,7 +80,7 @@ export class RowsInMemory extends RowStore {
       const { text } = row;
       const cells = isSparseRow(row) ? Object.keys(row).length : width;
       const last = this.parts.at(-1);
-      const bytes = 8 * cells + (text === rows[start - 1]?.text ? 0 : text.length);
+      const bytes = 8 * cells + (originalOf(row)?.length ?? 0) + (text === rows[start - 1]?.text ? 0 : text.length);
       if (last && last.bytes < PART.bytes && last.length < PART.rows) {
         last.length++;
         last.bytes += bytes;

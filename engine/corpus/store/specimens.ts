@@ -2,13 +2,11 @@ import type { Value } from "../cells.ts";
 import type { Row } from "../rows.ts";
 import { columnsOf, keysOf } from "../sparse.ts";
 
-/** A cell that says true or false. */
-export const FLAG = /^(?:True|False|true|false|TRUE|FALSE)$/;
 /** Arrays nested deeper than this are all of one kind. */
 const DEPTH = 4;
 
 function kindOf(value: Value, depth = 0): string {
-  if (typeof value === "string") return value === "" ? "empty" : value.length < 6 && FLAG.test(value) ? "flag" : "text";
+  if (typeof value === "string") return value === "" ? "empty" : "text";
   if (typeof value === "number") return Number.isInteger(value) ? "whole" : "fraction";
   if (!Array.isArray(value) || depth > DEPTH) return value === null ? "null" : typeof value;
   return `[${[...new Set(value.map((inner) => kindOf(inner, depth + 1)))].sort()}]`;

@@ -22,6 +22,8 @@ import { cutIntoSlices, inRuns } from "./slices.ts";
 export interface Outline {
   schema: Schema;
   specimens: Row[];
+  /** Of the corpus's files. */
+  heads: Table[];
   /** The corpus's, and then `dev`'s. */
   slices: PlacedSlice[];
   /** The corpus's. */
@@ -83,6 +85,7 @@ export function outlineOf(surveys: Survey[], test: Table[], config: Config): Out
   return {
     ...{ schema, voteSources, problems },
     specimens: specimensFor(schema, surveys),
+    heads: corpusHeads,
     slices: placed(surveys, [...corpusHeads, ...devHeads]),
     columns: allColumns(corpusHeads),
     hasGold: gold.some((label) => label >= 0),

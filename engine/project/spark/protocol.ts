@@ -1,11 +1,12 @@
 // What the engine on the driver and the engine on executors tell each other. Python only carries it.
+
 import type { Value } from "../../corpus/cells.ts";
 import type { ColumnTally, Reading } from "../../corpus/column-types.ts";
 import type { Row } from "../../corpus/rows.ts";
 import type { Schema } from "../../corpus/schema.ts";
 import type { Cell, ReadOptions, Table } from "../../corpus/table.ts";
 import type { Location, Problem, ReadingKey } from "../../problem.ts";
-import type { LfRun, RunResult } from "../../runners/runner.ts";
+import type { CorpusOutline, LfRun, RunResult } from "../../runners/runner.ts";
 
 /** Every path is absolute, and as the driver has it. */
 export interface Plan {
@@ -85,6 +86,7 @@ export interface OwnColumn {
 export interface VotePlan extends Plan {
   schema: Schema;
   specimens: Row[];
+  corpusOutline: CorpusOutline;
   lfFiles: string[];
   voteSources: string[];
   /** The ids in gold.jsonl. */

@@ -7,6 +7,7 @@ import type { Task } from "../../task.ts";
 import { claimName, counted, foldName, formatCount, quoted, quotedList } from "../../wording.ts";
 import { goldAnswer, patternAnswer } from "../answers.ts";
 import { type LoadedConfig, readConfig } from "../config.ts";
+import { outlineCorpus } from "../corpus-outline.ts";
 import { filesOf, readOptions, readSplit, splits } from "../data-files.ts";
 import type { Written } from "../export.ts";
 import { findFiles } from "../find-files.ts";
@@ -106,7 +107,8 @@ class SparkRun {
       const outline = outlineOf(surveys, test, config);
       const { schema, specimens, voteSources, hasGold } = outline;
       if (hasGold || labelledIds.length > 0) requireTwinsByContent(loaded, schema);
-      const forVotes = { schema, specimens, voteSources, lfFiles, labelledIds, python };
+      const outlined = outlineCorpus(root, config, outline.heads, schema);
+      const forVotes = { schema, specimens, corpusOutline: outlined, voteSources, lfFiles, labelledIds, python };
       return await work(cluster, outline, { ...plan, ...forVotes, keepsRows: schema.id !== undefined, ownColumns: [] });
     } finally {
       await cluster.close();

@@ -6,6 +6,7 @@ import { InputError } from "../../problem.ts";
 import type { LoadedConfig } from "../config.ts";
 import { readOptions } from "../data-files.ts";
 import { findFiles } from "../find-files.ts";
+import { frameOf } from "../frames/frame-path.ts";
 
 const REFUSED: Partial<Record<Format, string>> = {
   text: "plain text",
@@ -30,6 +31,7 @@ export function requireSupported(root: string, { config, locate }: LoadedConfig,
   if (fields.spans) refuse(["fields", "spans"], "rows that are pairs of entities");
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
   if (endModel.goldVoter) refuse(["endModel", "goldVoter"], "the model of the gold rows as a voter");
+  if (dataFiles.some(frameOf)) refuse(["corpus"], "a script's frame", "Save the rows as Parquet, CSV or JSON Lines.");
   for (const dataPath of dataFiles) {
     const { file, part, format } = findDataFile(root, dataPath, readOptions(config));
     const what = REFUSED[format] ?? (part === undefined ? undefined : "a part of a file");

@@ -1,6 +1,7 @@
 import { globSync } from "tinyglobby";
+import { originalOf } from "../../corpus/originals.ts";
 import type { Row } from "../../corpus/rows.ts";
-import { type PackedRows, unpackColumn } from "../../corpus/store/packed.ts";
+import { isScattered, type PackedRows, unpackColumn } from "../../corpus/store/packed.ts";
 import { Inputs, relativePath } from "../../files.ts";
 import { hashOf } from "../../hash.ts";
 import { type Problem, problem } from "../../problem.ts";
@@ -10,7 +11,6 @@ import type { Reply } from "../guest/protocol.ts";
 import { spansOf } from "../guest/spans.ts";
 import type { RunnerContext } from "../runner.ts";
 import { Analyser } from "./analyser.ts";
-import { type ColumnKinds, columnKinds } from "./columns.ts";
 import { findInterpreter, type Search } from "./interpreter.ts";
 import { startPython } from "./process.ts";
 import { SlicedProgram } from "./program.ts";
@@ -19,10 +19,9 @@ import { Sources } from "./sources.ts";
 
 /** Python files and notebooks that were written for Snorkel. */
 export function pythonDialect(context: RunnerContext): Dialect {
-  const { root, hasPairs, log } = context;
+  const { root, corpus, hasPairs, log } = context;
   let analyser: Analyser | undefined;
   let executable = "";
-  let kinds: ColumnKinds | undefined;
   let isClosed = false;
 
   const search = async (): Promise<Search> => {
@@ -85,15 +84,15 @@ export function pythonDialect(context: RunnerContext): Dialect {
     launch({ mayUseNetwork, traces }) {
       const options = [...(mayUseNetwork ? ["network"] : []), ...(traces ? ["traces"] : [])];
       const python = startPython<WorkerReply>(executable, root, "work", options);
-      kinds ??= columnKinds(context.rows.specimens);
       let asked: Row;
       return {
         child: python.child,
         printed: [python.child.stderr],
         send(request) {
           if (request.type === "call") asked = request.row;
-          if (request.type === "rows") python.send({ ...request, rows: byColumn(request.rows) });
-          else python.send(request.type === "start" ? { ...request, ...kinds, hasPairs } : request);
+          if (request.type === "call") python.send({ ...request, original: originalOf(asked) });
+          else if (request.type === "rows") python.send({ ...request, ...byColumn(request.rows) });
+          else python.send(request.type === "start" ? { ...request, corpus, hasPairs } : request);
         },
         onReply: (listener) => python.onReply((reply) => listener(replyOf(reply, asked))),
       };
@@ -114,11 +113,14 @@ function* filesOfPackage(entry: string): Generator<string> {
 }
 
 /** A text of null is that of the row before. A document's candidates all have the same. */
-function byColumn({ keys, columns }: PackedRows): [string, unknown[]][] {
-  return keys.map((key, at) => {
-    const cells = unpackColumn(columns[at]);
+function byColumn({ keys, columns, originals }: PackedRows): { rows: [string, unknown][]; originals?: unknown[] } {
+  const rows = keys.map((key, at): [string, unknown] => {
+    const column = columns[at];
+    if (isScattered(column)) return [key, { places: [...column.places], values: column.values }];
+    const cells = unpackColumn(column);
     return [key, key === "text" ? cells.map((text, row) => (text === cells[row - 1] ? null : text)) : cells];
   });
+  return { rows, originals: originals && unpackColumn(originals) };
 }
 
 function replyOf(reply: WorkerReply, asked: Row): Reply {

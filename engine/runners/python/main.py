@@ -1,4 +1,4 @@
-"""The entry of both Python processes: `analyse` reads LF files, and `work` runs them."""
+"""The entry of the Python processes: `analyse` reads LF files, `work` runs them, and `frames` loads a script's rows."""
 
 import os
 import sys
@@ -16,6 +16,8 @@ def main() -> None:
 
     if sys.argv[1] == "analyse":
         from lflens_python.analysis.server import serve
+    elif sys.argv[1] == "frames":
+        from lflens_python.frames.server import serve
     else:
         from lflens_python.worker.server import serve
     serve(sys.argv[2])

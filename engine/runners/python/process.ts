@@ -15,7 +15,7 @@ export interface PythonProcess<Reply> {
 export function startPython<Reply>(
   executable: string,
   root: string,
-  role: "analyse" | "work",
+  role: "analyse" | "work" | "frames",
   options: string[] = [],
 ): PythonProcess<Reply> {
   const main = createRequire(import.meta.url).resolve("#python");

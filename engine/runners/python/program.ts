@@ -1,10 +1,12 @@
 import { relativePath } from "../../files.ts";
 import { type Location, type Problem, problem } from "../../problem.ts";
-import { foldName, quotedList } from "../../wording.ts";
+import { quotedList } from "../../wording.ts";
 import type { Anchor, Defined, Lf, Program } from "../guest/dialect.ts";
 import { fileIngredient, type Ingredient, listIngredient, patternIngredient } from "../ingredient.ts";
 import type { RunnerContext } from "../runner.ts";
-import type { Analysed, Failure, Piece, RawIngredient, Report } from "./protocol.ts";
+import { contradiction } from "./class-constants.ts";
+import type { Analysed, Failure, Piece, RawIngredient, Report, Survey } from "./protocol.ts";
+import { findMismatches, type Mismatch } from "./row-changes.ts";
 
 const SEPARATE = "Move what the LFs need to statements of its own, or save it in a file and read that.";
 const INSTALLS = / -m \S+ \S+(?: \S+)?$/;
@@ -13,23 +15,28 @@ const EFFECTS: Failure["effect"][] = ["none", "unknown", "unused", "list", "vote
 
 /** The statements of a Python file that its LFs depend on. */
 export class SlicedProgram implements Program {
-  readonly payload: { plan: string; isPortable: boolean };
+  readonly payload: { plan: string; isPortable: boolean; isSeries: boolean; stores: string[] };
   readonly traces: string | undefined;
   /** The worker keeps tables, models and preprocessed rows, whichever file they were made for. */
   readonly importsPackages = true;
   private readonly root: string;
   private readonly pieces: Piece[];
-  private readonly columns: Set<string>;
+  private readonly survey: Survey;
 
-  constructor({ root, rows, aliases, onlyDefines = false }: RunnerContext, { plan, pieces, traces }: Analysed) {
-    this.payload = { plan, isPortable: onlyDefines };
-    [this.root, this.pieces, this.traces] = [root, pieces, traces ?? undefined];
-    this.columns = new Set(Object.keys({ ...rows.specimens[0], ...aliases }).map(foldName));
+  constructor(
+    private readonly context: RunnerContext,
+    { plan, pieces, traces, survey }: Analysed,
+  ) {
+    const { root, corpus, onlyDefines = false } = context;
+    this.payload = { plan, isPortable: onlyDefines, isSeries: survey.isSeries, stores: corpus.stores };
+    [this.root, this.pieces, this.traces, this.survey] = [root, pieces, traces ?? undefined, survey];
   }
 
   define(found: Report, start: Location): Defined {
     const report = withOneFailurePerPackage(found);
     const ingredients = report.ingredients.map((each) => this.ingredientOf(each));
+    const mismatches = this.mismatchesOf(report, start);
+    const mismatched = new Set(mismatches.flatMap(({ lfs }) => lfs));
     const seen = new Map<string, number>();
     const lfs = report.lfs.map(
       (
@@ -44,13 +51,13 @@ export class SlicedProgram implements Program {
           uses: uses.map((index) => ingredients[index]),
           listedAt: listedAt === null ? undefined : { file: start.file, index: listedAt },
           isUnused: (report.hasList && listedAt === null) || undefined,
-          isBroken: failure !== null,
+          isBroken: failure !== null || mismatched.has(definition),
         };
       },
     );
-    const doubts = report.doubts
-      .filter(({ column }) => column === null || this.columns.size === 0 || this.columns.has(foldName(column)))
-      .map(({ message, location }) => problem("not-separable", message, this.inProject(location)));
+    const doubts = report.doubts.map(({ message, location }) =>
+      problem("not-separable", message, this.inProject(location)),
+    );
     return {
       lfs,
       isIncomplete: report.failures.some(({ effect }) => effect === "lfs"),
@@ -67,8 +74,30 @@ export class SlicedProgram implements Program {
               ) ?? []
             );
           })
-          .concat(doubts),
+          .concat(
+            doubts,
+            mismatches.flatMap(({ lfs: reached, location, toProblem }) => {
+              const names = reached.flatMap((at) => (counted.has(lfs[at]) ? lfs[at].name : []));
+              return names.length > 0 ? toProblem(names, this.inProject(location)) : [];
+            }),
+          ),
     };
+  }
+
+  /** Where the script's classes or rows are not the project's. */
+  private mismatchesOf({ lfs }: Report, start: Location): Mismatch[] {
+    const { corpus, classes } = this.context;
+    const constant = contradiction(this.survey.constants, classes);
+    if (!constant)
+      return findMismatches(
+        this.survey,
+        lfs.map(({ reading }) => reading),
+        corpus,
+        start.file,
+      );
+    const toProblem: Mismatch["toProblem"] = (names, location) =>
+      problem("lf-error", constant.message, location, names);
+    return [{ lfs: [...lfs.keys()], location: constant.location, toProblem }];
   }
 
   anchor(frames: Anchor[]): Anchor | undefined {

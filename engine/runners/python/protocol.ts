@@ -17,6 +17,59 @@ export interface Analysed {
   plan: string;
   pieces: Piece[];
   traces: string | null;
+  survey: Survey;
+}
+
+/** What a script assumes of its rows and classes. */
+export interface Survey {
+  /** Where its last list of LFs is applied. */
+  applications: Application[];
+  /** Whether its applier hands LFs the rows of pandas. */
+  isSeries: boolean;
+  /** Its tables whose names suggest that they are kept for scoring. */
+  heldOut: string[];
+  constants: Constant[];
+}
+
+export interface Application {
+  /** The variable or expression that gives the rows, and all the variables that they pass through. */
+  variable: string;
+  variables: string[];
+  /** The paths that the rows are read from, as written. One that isn't known is empty. */
+  files: string[];
+  changes: RowChange[];
+}
+
+/** Something that a script does to its rows before it applies LFs. */
+export interface RowChange {
+  /** "texts" and "dates" say what the cells become. With "cells", LFs are given those of a column in place of rows. */
+  kind: "changes" | "fills" | "texts" | "dates" | "renames" | "adds" | "index" | "cells";
+  /** Null for any. */
+  column: string | null;
+  /** The name or place that a renamed column had. */
+  former: string | number | null;
+  location: Location;
+  /** The variables whose rows have been through it. */
+  after: string[];
+}
+
+export interface Constant {
+  name: string;
+  value: number;
+  /** The same for those of one class or dictionary. */
+  group: number | null;
+  location: Location;
+}
+
+/** What an LF may read of a row. */
+export interface Reading {
+  columns: string[];
+  /** Those that it asks for, so that it goes on where a row lacks them. */
+  asked: string[];
+  /** Those that its preprocessors give a row. */
+  added: string[];
+  readsAll: boolean;
+  readsIndex: boolean;
 }
 
 export type Analysis =
@@ -36,6 +89,8 @@ export interface Definition {
   /** Indexes into the ingredients. */
   uses: number[];
   listedAt: number | null;
+  /** Null where the script leaves its rows as they are. */
+  reading: Reading | null;
   /** The index of the failure that has left it without something that it needs. */
   failure: number | null;
 }
@@ -64,8 +119,8 @@ export interface Report {
   hasList: boolean;
   ingredients: RawIngredient[];
   failures: Failure[];
-  /** Where the script's votes may differ from those here. One with a column holds only if the data has it. */
-  doubts: { message: string; location: Location; column: string | null }[];
+  /** Where the script's votes may differ from those here. */
+  doubts: { message: string; location: Location }[];
 }
 
 export type WorkerReply =
@@ -73,3 +128,20 @@ export type WorkerReply =
   /** `votes` has 16 bits for each row, in base 64. */
   | { type: "voted"; voted: Omit<Voted, "votes"> & { votes: string } }
   | { type: "called"; vote: number | string; searches: { subject: string; hits: Omit<Hit, "subject">[] }[] };
+
+/** What the statements behind a script's rows have read. */
+export interface FrameInputs {
+  files: string[];
+  /** Those of them that another process has changed since. */
+  changed: string[];
+  /** Those that were listed. */
+  folders: string[];
+  /** Of the environment. */
+  variables: string[];
+}
+
+/** `digest` changes with the code of those statements, and with no other. `bare` names the lists of strings. */
+export type FrameReply =
+  | { type: "planned"; digest: string }
+  | { type: "loaded"; digest: string; inputs: FrameInputs; bare: string[] }
+  | { type: "failed"; message: string; file: string; cell: number | null; line: number; column: number };

@@ -89,7 +89,8 @@ async function* batchesOf(source: DataFile): AsyncGenerator<Batch> {
           : new InputError(reply.reason, reply.location, reply.fixedBy);
       if (!reply.batch) return;
       const { table, lines } = reply.batch;
-      yield { ...reply.batch, table: { ...table, lineOf: lines && ((record) => lines[record]) } };
+      const isWorkbook = source.format === "workbook";
+      yield { ...reply.batch, table: { ...table, isWorkbook, lineOf: lines && ((record) => lines[record]) } };
     }
   } finally {
     await worker.terminate();

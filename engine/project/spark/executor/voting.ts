@@ -81,6 +81,7 @@ export class Voting {
       ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: false },
       root: copyOf(plan.root, site),
       rows: store,
+      corpus: plan.corpusOutline,
       aliases: aliasesOf({ schema, rows: store }),
       notations: notationsOf(schema),
       log: (text) => this.print(text),

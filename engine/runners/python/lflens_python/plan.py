@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 #: A name, and what is taken from it: ".attribute", "[key", or "[" where the key isn't known.
 Path = tuple[str, ...]
@@ -90,6 +90,10 @@ class Step(NamedTuple):
     #: Whether its values can serve the next load too.
     is_reusable: bool
     reads_environment: bool
+    #: What its LFs may read of a row, where the script changes its rows.
+    reading: dict[str, Any] | None
+    #: Where it may download or write: the name of the values that it gave when the script's rows were loaded.
+    stored: str
 
 
 class Run(NamedTuple):
@@ -108,8 +112,6 @@ class Doubt(NamedTuple):
     file: str
     place: int
     message: str
-    #: It holds only if the data has this column.
-    column: str | None = None
 
 
 class Plan(NamedTuple):

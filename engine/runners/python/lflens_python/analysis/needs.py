@@ -81,8 +81,8 @@ class Structure:
 
 
 class Slice:
-    def __init__(self, structure: Structure) -> None:
-        self.structure = structure
+    def __init__(self, structure: Structure, follows_guesses: bool = True) -> None:
+        self.structure, self._follows_guesses = structure, follows_guesses
         self.kept: set[Leaf] = set()
         #: The variables that functions read when they are called.
         self.variables: set[tuple[Scope, str]] = set()
@@ -163,6 +163,7 @@ class Slice:
         for mutation in leaf.mutations:
             is_later = taken_at is not None and mutation.leaf.index > taken_at.horizon and not mutation.is_deep
             is_due = mutation.leaf.index <= at.horizon and mutation.leaf is not at and not is_later
+            is_due &= self._follows_guesses or not mutation.leaf.is_guess
             if is_due and _touches(mutation, part, leaf):
                 self._later(self._keep, mutation.leaf)
                 self._later(self._obtain, mutation.leaf, NOTHING, at, None)

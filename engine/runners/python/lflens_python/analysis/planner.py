@@ -7,18 +7,23 @@ import os
 import re
 from collections.abc import Iterable
 
+from ..channel import Message
 from ..plan import NEEDS_VOTES, VALUE, FileInfo, FunctionInfo, Namespace, Plan, Run, Step, digest_of
-from .applications import applied_frames
 from .canonical import digest_of_code
 from .doubts import find_doubts
 from .facts import Function, function_of
+from .hazards import leaves_process
 from .imports import inner_imports
 from .leaves import Leaf, Scope, bindings_at, targets
 from .needs import Slice, Structure
 from .pruning import compile_unit
+from .reach import Reach
 from .relevance import Relevance
 from .roles import calls_in
+from .rows.applications import applied_frames
+from .rows.reading import reading_of
 from .source import Source
+from .survey import survey
 from .timeline import Branch, Timeline, head_of
 from .vocabulary import ENVIRONMENT, SEARCHES, STANDARD_PACKAGES
 
@@ -32,6 +37,7 @@ class Planner:
         #: What runs though no LF is shown to need it, and the part of that which may change a package.
         self._optional: set[Leaf] = set()
         self._lasting: set[Leaf] = set()
+        self.survey: Message = {}
         self._digests: dict[Leaf, str] = {}
         self._factories = {
             each
@@ -58,6 +64,10 @@ class Planner:
             runs = [self._run(makers, self.end, None)]
         self._check_modules()
         self._check_cells()
+        return self._plan_of(runs)
+
+    def _plan_of(self, runs: list[Run]) -> Plan:
+        timeline = self.timeline
         sources = {scope.source: scope.module for scope in timeline.scopes}
         return Plan(
             {source.code_name: self._file_info(source, scope) for source, scope in sources.items()},
@@ -66,7 +76,7 @@ class Planner:
             timeline.finder.folders,
             timeline.finder.working_folders,
             frozenset(leaf.node.name for leaf in self.structure.script_classes),
-            find_doubts(timeline, self.structure, self.kept | self._optional),
+            find_doubts(timeline, self.kept | self._optional),
         )
 
     def traces(self) -> str | None:
@@ -98,6 +108,7 @@ class Planner:
             if leaf.setting in ("path", "process") and not leaf.obstacle:
                 needed.add_statement(leaf, None)
         self.kept |= needed.kept
+        self.survey = self.survey or survey(self.timeline, at, essential)
         self._optional |= relevance.optional
         self._lasting |= relevance.lasting
 
@@ -193,7 +204,18 @@ class Planner:
             self._digest(behind.kept),
             is_reusable,
             role in ("lfs", "list") and _reads_environment(given.kept),
+            self._reading(leaves, at) if any(each["changes"] for each in self.survey.get("applications", [])) else None,
+            self._stored_as(first) if role == "value" and len(running) == 1 else "",
         )
+
+    def _stored_as(self, leaf: Leaf) -> str:
+        is_value = isinstance(leaf.node, ast.Assign) and leaf.facts.calls and not (leaf.facts.changes or leaf.passes_to)
+        if not is_value or not leaves_process(Reach(self.structure, set(), leaf)):
+            return ""
+        return self._digest(Slice(self.structure).add_statement(leaf, None).kept)
+
+    def _reading(self, leaves: list[Leaf], at: Leaf) -> Message:
+        return reading_of([Reach(self.structure, set(), leaf, at) for leaf in leaves if leaf.makes_lfs])
 
     def _digest(self, leaves: Iterable[Leaf]) -> str:
         ordered = sorted(leaves, key=lambda leaf: leaf.index)

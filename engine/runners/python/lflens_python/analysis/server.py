@@ -61,4 +61,5 @@ def _analyse(source: Source, finder: Finder) -> Message:
         "plan": base64.b64encode(pickle.dumps(plan)).decode(),
         "pieces": list(pieces.values()),
         "traces": planner.traces(),
+        "survey": planner.survey,
     }

@@ -16,7 +16,7 @@ from ..channel import Message
 from ..snorkel.labeling import LabelingFunction
 from . import pulse
 from .containers import undo_changes
-from .rows import Row
+from .rows import Row, with_text
 from .votes import ABSTAIN, explain_vote, read_vote
 from .watchdog import ROW
 
@@ -38,6 +38,14 @@ def rule_of(lf: Any) -> Callable[[Row], Any]:
     if type(lf) is not LabelingFunction or lf._pre or lf.fault_tolerant:
         return lf  # type: ignore[no-any-return]
     return partial(lf._f, **lf._resources) if lf._resources else lf._f
+
+
+def ask_again(rule: Callable[[Row], Any], row: Row, error: BaseException) -> Any:
+    """Most LFs fail on the NaN that pandas makes of an empty text, so one that does is given the text itself."""
+    other = with_text(row) if isinstance(error, (TypeError, AttributeError, ValueError)) else None
+    if other is None:
+        raise error
+    return rule(other)
 
 
 class Application:
@@ -79,7 +87,7 @@ class Application:
                 try:
                     add(rule(row))
                 except BaseException as error:
-                    add(self._fail("lf-error", slots[at], partial(self.describe, error)))
+                    add(self._ask_again(row, error))
         finally:
             undo_changes()
         size = len(self.classes)
@@ -89,6 +97,12 @@ class Application:
             vote, number = read_vote(answer, size), self.start + start + index
             answers[index] = self._fail("bad-vote", number, partial(self._explain, answer)) if vote is None else vote
         return answers
+
+    def _ask_again(self, row: Row, error: BaseException) -> Any:
+        try:
+            return ask_again(self.rule, row, error)
+        except BaseException as last:
+            return self._fail("lf-error", pulse.slots[ROW], partial(self.describe, last))
 
     def _explain(self, answer: Any) -> Message:
         return {"message": explain_vote(answer, self.classes), "frames": []}

@@ -8,7 +8,9 @@ import importlib
 import itertools
 import marshal
 import os
+import pickle
 import sys
+from collections.abc import Iterator
 from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -53,9 +55,9 @@ class Made(NamedTuple):
 
 
 class Execution:
-    def __init__(self, plan: Plan, run: Run, replaced: dict[str, ModuleType]) -> None:
-        """Users' code gets the `replaced` modules in place of the real ones."""
-        self.plan, self.run, self._replaced = plan, run, replaced
+    def __init__(self, plan: Plan, run: Run, replaced: dict[str, ModuleType], stores: list[str]) -> None:
+        """Users' code gets the `replaced` modules in place of the real ones. `stores` are folders of stored values."""
+        self.plan, self.run, self._replaced, self._stores = plan, run, replaced, stores
         self.made: list[Made] = []
         self.failures: list[Failure] = []
         self.listed: Any = None
@@ -115,6 +117,11 @@ class Execution:
 
     def execute(self, reusable: Reusable, reads: list[str]) -> None:
         """`reads` grows as files are read."""
+        for _ in self.steps(reusable, reads):
+            pass
+
+    def steps(self, reusable: Reusable, reads: list[str]) -> Iterator[Step]:
+        """Gives each step once it has run."""
         seed_chance()
         for step in self.run.steps:
             pulse.beat()
@@ -129,6 +136,7 @@ class Execution:
             self._name(step, [each.lf for each in self.made[first:]])
             for variable in [*step.binds, *((number, path[0]) for number, path in step.changes)] if reads else []:
                 self.files[variable] = [*self.files.get(variable, []), *reads]
+            yield step
         labeling.listeners.clear()
         self._is_loading = False
         for number in range(len(self.modules)):
@@ -137,8 +145,12 @@ class Execution:
     def _execute(self, step: Step, reusable: Reusable, reads: list[str]) -> None:
         scope = vars(self.modules[step.namespace])
         names = [name for _, name in step.binds]
+        paths = [os.path.join(folder, f"{step.stored}.pickle") for folder in self._stores if step.stored]
         if step.role == "lasting" and step.digest in _lasting:
             reads += _lasting[step.digest]
+        elif stored := next(filter(os.path.isfile, paths), None):
+            with open(stored, "rb") as file, pulse.patience():
+                scope.update(zip(names, pickle.load(file)))
         elif step.is_reusable and step.digest in reusable:
             values, files = reusable[step.digest]
             scope.update(zip(names, map(_unshared, values)))

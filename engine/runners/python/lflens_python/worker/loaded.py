@@ -11,7 +11,7 @@ from typing import Any
 
 from ..channel import Message
 from ..plan import Plan
-from . import pulse, stages
+from . import pulse, rows, stages
 from .execution import OWN_MODULE, Execution, Reusable
 from .guards import is_installed
 from .report import Report
@@ -33,6 +33,8 @@ class LoadedFile:
     def __init__(self, program: Message, surroundings: Surroundings, earlier: LoadedFile | None) -> None:
         self.plan: Plan = pickle.loads(b64decode(program["plan"]))
         self._is_portable, self._surroundings = program["isPortable"], surroundings
+        self._stores: list[str] = program["stores"]
+        self._is_series: bool = program["isSeries"]
         digests = {step.digest for run in self.plan.runs for step in run.steps}
         self._reusable: Reusable = (
             {key: each for key, each in earlier._reusable.items() if key in digests} if earlier else {}
@@ -66,7 +68,7 @@ class LoadedFile:
             os.chdir(folder)
             sys.path[:] = surroundings.path + self.plan.search_path
             sys.argv[:] = [self.plan.files[self.plan.namespaces[0].file].path]
-            executions.append(Execution(self.plan, run, surroundings.replaced))
+            executions.append(Execution(self.plan, run, surroundings.replaced, self._stores))
             executions[-1].execute(self._reusable, surroundings.reads)
             new = [name for name in sys.modules.keys() - before if not name.endswith(OWN_MODULE)]
             surroundings.imported = [name for name in new if self._is_of_project(sys.modules[name])]
@@ -84,5 +86,5 @@ class LoadedFile:
         self._spoilt_by = definition if definition in self.report.impure else None
         os.chdir(self._folder)
         sys.path[:] = self._path
-        stages.fingerprints = self.report.preprocessors
+        stages.fingerprints, rows.is_series = self.report.preprocessors, self._is_series
         return self.report.lfs[definition]

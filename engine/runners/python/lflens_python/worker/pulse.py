@@ -18,7 +18,7 @@ PACKAGE_SECONDS = 120
 LONGEST_MS = 2**31 - 1
 
 slots: memoryview
-_channel: Channel
+_channel: Channel | None = None
 _watchdog: subprocess.Popen[bytes]
 _is_patient = False
 
@@ -34,6 +34,17 @@ def start(channel: Channel, scratch: str) -> None:
     )
     channel.requests = _watchdog.stdout  # type: ignore[assignment]
     _channel = channel
+
+
+def go_unwatched() -> None:
+    """For a process that may take as long as it likes."""
+    global slots
+    slots = memoryview(bytearray(4 * SLOTS)).cast("i")
+
+
+def _send(kind: str) -> None:
+    if _channel:
+        _channel.send({"type": kind})
 
 
 def beat() -> None:
@@ -53,7 +64,7 @@ def allow_memory(megabytes: int) -> None:
 
 def begin(seconds: float) -> None:
     allow(seconds)
-    _channel.send({"type": "begun"})
+    _send("begun")
 
 
 def rest() -> None:
@@ -72,10 +83,10 @@ def patience() -> Iterator[None]:
         return
     allowed, _is_patient = slots[ALLOWED_MS], True
     allow_for_packages()
-    _channel.send({"type": "waiting"})
+    _send("waiting")
     try:
         yield
     finally:
         beat()
         slots[ALLOWED_MS], _is_patient = allowed, False
-        _channel.send({"type": "begun"})
+        _send("begun")

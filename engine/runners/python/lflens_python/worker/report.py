@@ -98,6 +98,7 @@ class Report:
                     "remembers": walk.remembers,
                     "fingerprint": walk.fingerprint,
                     "uses": list(uses.indexes),
+                    "reading": made.step.reading,
                     "listedAt": (self._listed or {}).get(id(made.lf)),
                     "failure": list(self._failures).index(walk.failure) if walk.failure else None,
                 }
@@ -147,12 +148,8 @@ class Report:
             "ingredients": [ingredient for _, ingredient in self._ingredients.values()],
             "failures": [self._describe(*each) for each in self._failures.items()],
             "doubts": [
-                {
-                    "message": message,
-                    "location": _location(self.files[file], self.files[file].places[place]),
-                    "column": column,
-                }
-                for file, place, message, column in self._doubts
+                {"message": message, "location": _location(self.files[file], self.files[file].places[place])}
+                for file, place, message in self._doubts
             ],
         }
 

@@ -5,52 +5,37 @@ from __future__ import annotations
 import importlib
 import os
 import unicodedata
-from collections import deque
 from collections.abc import Iterator
-from itertools import count, repeat
-from operator import setitem
 from typing import Any
 
+from .cells import NAN
 from .containers import PLAIN, SHARED, private, shared, undoings
 
-NAN = float("nan")
+#: The number of a row that comes alone, as for an LF that runs on demand.
+ALONE = -1
 #: Where the rows are a part of a corpus, as on Spark: how many come before them.
 FIRST_ROW = int(os.environ.get("LFLENS_FIRST_ROW", "0"))
 LEFT_TO_PANDAS = {"to_frame", "to_numpy", "to_json", "to_string", "tolist", "to_list", "astype", "apply", "str", "drop"}
 LEFT_TO_PANDAS |= {"isna", "isnull", "notna", "notnull", "fillna", "dropna", "isin", "any", "all", "sum", "mean"}
 LEFT_TO_PANDAS |= {"min", "max", "idxmin", "idxmax"}
 
-#: The names that the files give to `id` and `text`.
-aliases: dict[str, str] = {}
-#: The columns that pandas would read as floats, and as truth values.
-floats: list[str] = []
-flags: list[str] = []
+#: What every row answers to though its file has no such column, such as `id` and `text`.
+extras: set[str] = set()
+#: Of JSON rows that have a few keys each, out of thousands. A row that lacks one has a gap there.
+sparse_columns: set[str] = set()
+#: The name of the text's column, if there is one.
+text_columns: list[str] = []
+#: By the row's number: its label in the index of a script's frame, and a text such as "NA" that pandas takes for a gap.
+labels: dict[int, Any] = {}
+gap_texts: dict[int, str] = {}
+#: Whether the present file hands its LFs the rows of pandas, whose `name` is never a column.
+is_series = False
 _key_of_spelling: dict[str, str] = {}
 _set = object.__setattr__
 
 
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).lower()
-
-
-class Flag(str):
-    """A cell that says True or False. It is text, as in the other languages, and tests as it would in pandas."""
-
-    __slots__ = ()
-
-    def __bool__(self) -> bool:
-        return self[0] in "Tt"
-
-    def __int__(self) -> int:
-        return int(bool(self))
-
-    def __eq__(self, other: object) -> bool:
-        return str.__eq__(self, other) if isinstance(other, str) else bool(self) == other
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = str.__hash__
 
 
 class Names(list[str]):
@@ -68,10 +53,12 @@ class Row:
 
     def _key(self, name: Any) -> str | None:
         fields = self.__dict__
-        if name in fields or not isinstance(name, str):
-            return name if name in fields else None
+        if name in fields or name in sparse_columns:
+            return name  # type: ignore[no-any-return]
+        if not isinstance(name, str):
+            return None
         if _key_of_spelling.get(name) not in fields:
-            key = next((key for key in fields if isinstance(key, str) and _fold(key) == _fold(name)), None)
+            key = next((key for key in fields if isinstance(key, str) and fold(key) == fold(name)), None)
             if key is None:
                 return None
             _key_of_spelling[name] = key
@@ -81,18 +68,30 @@ class Row:
         if isinstance(name, (int, slice)) or name in ("iloc", "iat"):
             return 'The columns of a row have no order. Name the column, as in x["text"]'
         columns = ", ".join(f'"{key}"' for key in list(self.__dict__)[:12])
-        return f'A row has no column "{name}". It has {columns}, and never the gold column'
+        advice = 'If your script adds it, make the script\'s frame the corpus, as in "script.py#df"'
+        return f'A row has no column "{name}". It has {columns}, and never the gold column. {advice}'
+
+    @property
+    def name(self) -> Any:
+        key = None if is_series else self._key("name")
+        if key is not None:
+            return self.__dict__.get(key, NAN)
+        if self._number == ALONE and ALONE not in labels:
+            raise NoColumn("An LF that runs on demand isn't told the row's number. Use x.id in place of x.name")
+        return labels.get(self._number, FIRST_ROW + self._number)
 
     def __getattr__(self, name: str) -> Any:
         key = None if name.startswith("__") else self._key(name)
         if key is not None:
-            return self.__dict__[key]
-        if name in ("index", "values", "name"):
-            return self.keys() if name == "index" else FIRST_ROW + self._number if name == "name" else Values(self)
+            return self.__dict__.get(key, NAN)
+        if name in ("index", "values"):
+            return Row.keys(self) if name == "index" else Values(self)
+        if name == "Index":
+            return labels.get(self._number, FIRST_ROW + self._number)
         if name in ("loc", "at"):
             return self
         if name in LEFT_TO_PANDAS:
-            return getattr(importlib.import_module("pandas").Series(Row.to_dict(self), name=self._number), name)
+            return getattr(importlib.import_module("pandas").Series(type(self).to_dict(self), name=self._number), name)
         raise AttributeError(self._lacks(name))
 
     def __getitem__(self, name: Any) -> Any:
@@ -102,11 +101,11 @@ class Row:
             key = self._key(name)
             if key is None:
                 raise NoColumn(self._lacks(name)) from None
-            return self.__dict__[key]
+            return self.__dict__.get(key, NAN)
         except TypeError:
             if isinstance(name, slice):
                 raise NoColumn(self._lacks(name)) from None
-            return new_row({each: self[each] for each in name}, self._number)
+            return new_row({each: self[each] for each in name}, self._number, Selection)
 
     def _before_change(self) -> None:
         stage, fields = self._stage, self.__dict__
@@ -137,34 +136,43 @@ class Row:
         return self._key(name) is not None
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(Row.to_dict(self).values())
+        return iter(type(self).to_dict(self).values())
 
     def __len__(self) -> int:
-        return len(Row.to_dict(self))
+        return len(type(self).to_dict(self))
 
     def __repr__(self) -> str:
-        return f"Row({Row.to_dict(self)})"
+        return f"Row({type(self).to_dict(self)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return new_row, (dict(self.__dict__), self._number)
 
     def get(self, name: Any, default: Any = None) -> Any:
         key = self._key(name)
-        return default if key is None else self.__dict__[key]
+        return default if key is None else self.__dict__.get(key, NAN)
 
     def to_dict(self) -> dict[str, Any]:
-        return dict(self.__dict__)
+        return {key: cell for key, cell in self.__dict__.items() if key not in extras}
 
     def keys(self) -> Names:
-        return Names(self.__dict__)
+        return Names(type(self).to_dict(self))
 
     def items(self) -> list[tuple[str, Any]]:
-        return list(self.__dict__.items())
+        return list(type(self).to_dict(self).items())
 
     def copy(self, deep: bool = True) -> Row:
         fields = self.__dict__
         is_flat = SHARED.isdisjoint(map(type, fields.values()))
         return new_row(dict(fields) if is_flat else {key: private(cell) for key, cell in fields.items()}, self._number)
+
+
+class Selection(Row):
+    """As in `x[["id", "text"]]`, which has just what is asked for."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self.__dict__)
 
 
 class Values(Names):
@@ -179,35 +187,22 @@ class NoColumn(KeyError):
         return str(self.args[0])
 
 
-def new_row(fields: dict[str, Any], number: int) -> Row:
-    row = object.__new__(Row)
+def new_row(fields: dict[str, Any], number: int, kind: type[Row] = Row) -> Row:
+    row = object.__new__(kind)
     _set(row, "__dict__", fields)
     _set(row, "_number", number)
     _set(row, "_stage", None)
     return row
 
 
-def read_rows(columns: dict[str, list[Any]], start: int, stage: Any) -> list[Row]:
-    """Goes by column, and through `map`, so that no line of Python runs for a plain cell."""
-    for key, cells in columns.items():
-        if None in cells or (key != "text" and "" in cells):
-            cells = [NAN if cell is None or (cell == "" and key != "text") else cell for cell in cells]
-        if key in floats:
-            cells = list(map(float, cells))
-        if key in flags:
-            cells = [NAN if cell is NAN else Flag(cell) for cell in cells]
-        if stage is not None and not PLAIN.isdisjoint(map(type, cells)):
-            cells = list(map(shared, cells))
-        columns[key] = cells
-    columns.update({name: columns[key] for name, key in aliases.items()})
-    blank, length = dict.fromkeys(columns), len(columns["id"])
-    fields = list(map(dict.copy, repeat(blank, length)))
-    for key, cells in columns.items():
-        deque(map(setitem, fields, repeat(key), cells), 0)
-    made: list[Row] = list(map(object.__new__, repeat(Row, length)))
-    for slot, values in (("__dict__", fields), ("_number", count(start)), ("_stage", repeat(stage))):
-        deque(map(vars(Row)[slot].__set__, made, values), 0)
-    return made
+def with_text(row: Any) -> Row | None:
+    """Where pandas has a gap for the row's text: a copy with the text as it is in the file, which is mostly empty."""
+    gaps = [name for name in text_columns if type(row) is Row and _is_gap(vars(row).get(name, ""))]
+    return new_row({**vars(Row.copy(row)), gaps[0]: gap_texts.get(row._number, "")}, row._number) if gaps else None
+
+
+def _is_gap(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, float) and cell != cell)
 
 
 def share(row: Row, stage: Any) -> Row:

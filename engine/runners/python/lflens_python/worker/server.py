@@ -17,10 +17,10 @@ from ..channel import Channel, Message
 from ..lflens import supervision
 from ..snorkel.modules import supply_snorkel
 from . import pulse, rows, ties, trace
-from .apply import Application, seed_chance
-from .entities import Document
+from .apply import Application, ask_again, seed_chance
 from .loaded import LoadedFile, Surroundings
 from .reads import Reads
+from .receiving import Receiver
 from .stages import Stage
 from .thrown import describe_thrown
 from .votes import explain_vote, read_vote
@@ -43,8 +43,7 @@ class Worker:
         #: By their first rows. One may be passing, and is dropped when the next comes.
         self.parts: dict[int, Part] = {}
         self._passing: int | None = None
-        #: Of the latest row, where rows are pairs.
-        self._document: Document | None = None
+        self._receiver: Receiver
         self.files: dict[str, LoadedFile] = {}
         #: Has an item once the present request is cancelled. Nothing is quicker to test on every row.
         self.cancelled: list[bool] = []
@@ -82,10 +81,8 @@ class Worker:
 
     def _start(self, request: Message) -> None:
         self.classes = supervision.classes = request["classes"]
-        self._document = Document("") if request["hasPairs"] else None
+        self._receiver = Receiver(request)
         self.megabytes = request["megabytes"]
-        rows.aliases.update(request["aliases"])
-        rows.floats[:], rows.flags[:] = request["floats"], request["flags"]
 
     def _rows(self, request: Message) -> None:
         if self._passing is not None:
@@ -96,20 +93,11 @@ class Worker:
             texts[row] = texts[row - 1] if texts[row] is None else texts[row]
         # Rows hold no cycles, so the collector needn't look through them: not now and, if they stay, not ever.
         gc.disable()
-        self.parts[start] = Part(self._read_rows(columns, start, stage), stage)
+        self.parts[start] = Part(self._receiver.receive(columns, request.get("originals"), start, stage), stage)
         self._passing = None if request["keeps"] else start
         if request["keeps"]:
             gc.freeze()
         gc.enable()
-
-    def _read_rows(self, columns: dict[str, list[Any]], start: int, stage: Stage | None) -> list[rows.Row]:
-        if self._document:
-            for row, text in enumerate(columns["text"]):
-                if text != self._document.text:
-                    self._document = Document(text)
-                for key in "ab":
-                    columns[key][row] = self._document.entity(columns[key][row])
-        return rows.read_rows(columns, start, stage)
 
     def _load(self, request: Message) -> Message:
         pulse.begin(request["seconds"])
@@ -135,6 +123,7 @@ class Worker:
 
     def _apply(self, request: Message) -> Message:
         start = request["start"]
+        self._receiver.renew_gaps(self.parts.values())
         pulse.allow_memory(request["megabytes"])
         pulse.begin(request["lfs"][0]["seconds"])
         for asked in request["lfs"]:
@@ -161,8 +150,14 @@ class Worker:
     def _call(self, request: Message) -> Message:
         pulse.begin(request["seconds"])
         lf = self.files[request["file"]].take(request["definition"], is_alone=False)
-        [row] = self._read_rows({key: [cell] for key, cell in request["row"].items()}, 0, None)
-        answer = _traced(lf, row) if request["traces"] else lf(row)
+        columns = {key: [cell] for key, cell in request["row"].items()}
+        with pulse.patience():
+            [row] = self._receiver.receive(columns, [request.get("original", "")], rows.ALONE, None)
+        rule = partial(_traced, lf) if request["traces"] else lf
+        try:
+            answer = rule(row)
+        except Exception as error:
+            answer = ask_again(rule, row, error)
         self.reads.note_modules()
         vote = read_vote(answer, len(self.classes))
         explained = explain_vote(answer, self.classes) if vote is None else vote
@@ -173,7 +168,9 @@ def _traced(lf: Any, row: rows.Row) -> Any:
     try:
         trace.take_hits()
         seed_chance()
-        return lf(rows.new_row({key: trace.traced(cell) for key, cell in vars(row).items()}, 0))
+        if type(row) is not rows.Row:
+            return lf(trace.traced(row))
+        return lf(rows.new_row({key: trace.traced(cell) for key, cell in vars(row).items()}, row._number))
     except TypeError:
         # Some compiled packages take nothing but a plain string.
         trace.take_hits()

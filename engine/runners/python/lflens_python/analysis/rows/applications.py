@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from ..plan import NEEDS_VOTES
-from .facts import Facts
-from .leaves import Leaf, targets
-from .timeline import Timeline
+from ...plan import NEEDS_VOTES
+from ..facts import Facts
+from ..leaves import Leaf, bindings_at, targets
+from ..timeline import Timeline
 
 
 class Application(NamedTuple):
@@ -44,3 +44,17 @@ def applied_frames(timeline: Timeline) -> set[Leaf]:
         for target, _ in targets(leaf.scope, path, leaf)
         if not (target.installed or target.module or target.function or target.is_class or target.instance_of)
     }
+
+
+def variable_of(application: Application) -> str:
+    """The name of the rows, or else the expression that gives them. A parameter goes by its argument's."""
+    at, rows = application
+    while isinstance(rows, ast.Name):
+        found = bindings_at(at.scope, rows.id, at)
+        if len(found) != 1 or not found[0].passes_to or found[0].mutations:
+            return rows.id
+        if not isinstance(found[0].node.value, ast.Name) or rows.id.startswith("__"):
+            return rows.id
+        at, rows = found[0], found[0].node.value
+    # The first spelling is kept, since loading a frame changes the tree.
+    return str(vars(rows).setdefault("spelling", ast.unparse(rows)))

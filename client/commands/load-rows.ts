@@ -1,0 +1,12 @@
+import * as vscode from "vscode";
+import { LoadRowsRequest } from "../../server/lsp/messages.ts";
+import { chooseProject, runJob, showResult } from "../jobs.ts";
+import type { Server } from "../server.ts";
+import { explainTrust } from "../trust.ts";
+
+export async function loadRows(server: Server, chosen?: string): Promise<void> {
+  if (!vscode.workspace.isTrusted) return explainTrust();
+  const project = chosen ?? (await chooseProject(server))?.toString();
+  const result = project && (await runJob(server, "Loading the rows", LoadRowsRequest, { project }));
+  if (result) showResult(server, result, {});
+}

@@ -1,0 +1,39 @@
+import fs from "node:fs";
+import { createInterface } from "node:readline";
+import { parseJsonLine } from "../../corpus/formats/json.ts";
+import { type JsonObject, tableOfObjects } from "../../corpus/formats/objects.ts";
+import { fieldsOf, type ReadOptions, type Table } from "../../corpus/table.ts";
+import { relativePath } from "../../files.ts";
+import { InputError } from "../../problem.ts";
+import type { Frame } from "./frame-path.ts";
+import { FrameStore } from "./frame-store.ts";
+
+/** The key under which a stored line has the script's own row. */
+const PICKLE_KEY = "\0";
+
+/** The editor never runs a script by itself, so it offers to. */
+export class RowsNotLoaded extends InputError {
+  constructor({ variable }: Frame, file: string) {
+    super(
+      `The rows of ${JSON.stringify(variable)} aren't loaded yet. Load Rows runs the statements behind them, which may download and write as the script would.`,
+      { file },
+    );
+  }
+}
+
+/** The rows that a frame had when it was last loaded. */
+export async function readFrame(root: string, frame: Frame, options: ReadOptions): Promise<Table> {
+  const { script, variable } = frame;
+  const [store, file] = [new FrameStore(root, script), relativePath(root, script)];
+  const manifest = store.manifest([variable]);
+  if (!manifest) throw new RowsNotLoaded(frame, file);
+  const isBare = manifest.bare.includes(variable);
+  const [objects, pickles]: [JsonObject[], string[]] = [[], []];
+  for await (const line of createInterface({ input: fs.createReadStream(store.rowsFile(manifest, variable)) })) {
+    const { [PICKLE_KEY]: pickle, ...cells } = parseJsonLine(line, { file }) as JsonObject;
+    objects.push(isBare ? { [fieldsOf(options).text]: cells.text } : cells);
+    pickles.push(String(pickle));
+  }
+  const table = tableOfObjects(objects, `${file}#${variable}`);
+  return { ...table, isBare, pickles: new Map(table.records.map((record, at) => [record, pickles[at]])) };
+}

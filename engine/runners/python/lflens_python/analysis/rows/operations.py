@@ -1,0 +1,179 @@
+"""What single operations of pandas and its like do to the cells of a row."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..facts import INDEXERS, last_name, path_of
+
+
+class Effect(NamedTuple):
+    #: "changes" cells, "fills" empty ones, makes "texts" or "dates" of them, "renames" a column, "adds" columns, sets
+    #: the "index", or takes one column's "cells" for the rows.
+    kind: str
+    #: None for any.
+    column: str | None = None
+    #: Where a column is renamed: its former name or place.
+    former: str | int | None = None
+
+
+#: They choose, order or gather rows, and leave each as it is.
+KEEPS = re.compile(
+    r"sample|head|tail|copy|deepcopy|dropna|drop_duplicates|drop|query|filter|select|take|limit|sort(?:ed|_\w+)?"
+    r"|n(?:largest|smallest)|groupby|get_group|first|last|(?:re)?shuffle|resample|train_test_split|(?:array_|random)?[sS]plit"
+    r"|compute|collect|persist|cache|repartition|(?:to|from)_?[pP]andas|to_frame|infer_objects|list|tuple|tqdm|reversed"
+    r"|itertuples|iterrows|to_dicts?|to_records|iter_rows|to_?list|enumerate|zip|dict|SimpleNamespace|_asdict|items|pop"
+)
+RENUMBERS = {"reset_index", "set_index", "concat", "append", "reindex"}
+JOINS = {"merge", "join"}
+FILLS = {"fillna", "ffill", "bfill", "fill_null", "fill_nan", "interpolate"}
+#: They change a frame, wherever that is from.
+CHANGES = {"apply", "applymap", "map", "transform", "replace", "astype", "round", "clip", "mask", "where", "explode"}
+CHANGES |= {"convert_dtypes", "with_columns", "withColumn", "update", "eval", "abs", "agg", "melt", "pivot"}
+SPLITS_LINES = {"splitlines", "readlines"}
+READS = re.compile(r"read_\w+|scan_\w+|DataFrame|from_records|from_dict|json_normalize|DictReader")
+#: A row answers to a name in any letter case, and with spaces around it.
+RESPELLS = {"lower", "upper", "strip", "casefold", "title", "capitalize"}
+
+
+def of_method(call: ast.Call) -> list[Effect] | None:
+    """None where it isn't known."""
+    name, given = last_name(call.func), {each.arg: each.value for each in call.keywords}
+    first = call.args[0] if call.args else given.get("value") or given.get("dtype")
+    if name in RENUMBERS or _is_true(given.get("ignore_index")):
+        return [Effect("index")]
+    if KEEPS.fullmatch(name):
+        return []
+    if name in JOINS:
+        return [Effect("adds"), Effect("index")]
+    if name == "assign":
+        return [each for column, value in given.items() for each in _of_value(column, value)]
+    if name == "insert":
+        return [Effect("changes", _text(call.args[1] if call.args[1:] else given.get("column")))]
+    if name in ("rename", "rename_columns"):
+        return _of_renaming(given.get("columns") or first) if first or "columns" in given else [Effect("index")]
+    if name in ("rename_column", "withColumnRenamed") and len(call.args) == 2:
+        return [Effect("renames", _text(call.args[1]), _text(call.args[0]))]
+    if name == "set_axis":
+        return _of_names(first)
+    if name in FILLS:
+        return [Effect("fills", column) for column in _keys(first if isinstance(first, ast.Dict) else None)]
+    if name == "astype":
+        return _of_types(first)
+    if name == "replace" and isinstance(first, ast.Dict) and (len(call.args) > 1 or _holds_tables(first)):
+        return [Effect("changes", column) for column in _keys(first)]
+    return [Effect("changes")] if name in CHANGES else None
+
+
+def of_reading(call: ast.Call) -> Iterator[Effect]:
+    """How a reader's options set its cells apart from those of a plain `read_csv`."""
+    name, given = last_name(call.func), {each.arg: each.value for each in call.keywords}
+    if name == "DictReader":
+        yield from [Effect("texts"), Effect("fills")]
+    if name == "read_json" and not _is_false(given.get("convert_dates")):
+        yield Effect("dates")
+    query = _text(call.args[0]) if name.startswith("read_sql") and call.args else None
+    if query and not re.fullmatch(r"(?is)\s*(?:\w+|select\s+(?:\*|[\w\s,]+(?<!\sas\s))\s+from\s.*)", query):
+        yield Effect("changes")
+    for option, value in given.items():
+        if option in ("names", "fieldnames") or (option == "columns" and not name.startswith("read_")):
+            yield from _of_names(value)
+        elif option in ("index_col", "index") and not _is_false(value):
+            yield Effect("index")
+        elif option in ("keep_default_na", "na_filter") and not _is_true(value):
+            yield Effect("fills")
+        elif option == "dtype" and not _is_false(value):
+            yield from _of_types(value)
+        elif option in ("parse_dates", "converters", "convert_dates") and not _is_false(value):
+            yield from [Effect("index")] if _is_true(value) else (Effect("changes", each) for each in _keys(value))
+        elif option == "na_values":
+            yield from (Effect("changes", each) for each in _keys(value if isinstance(value, ast.Dict) else None))
+        elif option in (None, "thousands", "true_values", "false_values", "skipinitialspace", "comment", "escapechar"):
+            yield Effect("changes")
+
+
+def of_store(target: ast.expr, value: ast.expr | None) -> list[Effect]:
+    """Of an assignment to a part of a frame."""
+    if isinstance(target, ast.Attribute) and target.attr in ("columns", "index"):
+        return _of_names(value) if target.attr == "columns" else [Effect("index")]
+    # As in `df["text"][row] = …`.
+    named = [part[1:] for part in path_of(target)[1:] if part not in INDEXERS and part[1:] and part[0] == "["]
+    if named and isinstance(target, ast.Subscript) and not _text(target.slice):
+        return [Effect("changes", named[-1])]
+    return [each for column in columns_of(target) for each in _of_value(column, value)]
+
+
+def columns_of(node: ast.AST) -> list[str | None]:
+    if isinstance(node, ast.Subscript):
+        return _keys(node.slice.elts[-1] if isinstance(node.slice, ast.Tuple) else node.slice)
+    return [node.attr if isinstance(node, ast.Attribute) else None]
+
+
+def of_record(node: ast.expr) -> list[Effect]:
+    """Of `{"text": row["body"]}` and its like, which makes a row."""
+    pairs = zip(map(_text, node.keys), node.values) if isinstance(node, ast.Dict) else []
+    named = [(each.arg, each.value) for each in node.keywords] if isinstance(node, ast.Call) else []
+    return [each for column, value in [*pairs, *named] if column for each in _of_value(column, value)]
+
+
+def _of_value(column: str | None, value: Any) -> list[Effect]:
+    """Of a column that is given a value. That is often a column itself, with its gaps filled or made text."""
+    effects = []
+    while column and isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+        inner = of_method(value) if value.func.attr in (*FILLS, "astype", "copy") else None
+        if inner is None:
+            break
+        effects += [each._replace(column=column) for each in inner]
+        value = value.func.value
+    [former, *_] = columns_of(value) if column and len(path_of(value)) > 1 else [None]
+    return [*effects, Effect("renames", column, former)] if former else [Effect("changes", column)]
+
+
+def _of_types(types: ast.expr | None) -> list[Effect]:
+    pairs = zip(map(_text, types.keys), types.values) if isinstance(types, ast.Dict) else [(None, types)]
+    return [
+        Effect("texts" if (_text(kind) or (kind and last_name(kind))) in ("str", "string") else "changes", column)
+        for column, kind in pairs
+    ]
+
+
+def _of_renaming(mapping: ast.expr | None) -> list[Effect]:
+    if isinstance(mapping, ast.Dict):
+        return [Effect("renames", _text(new), _text(old)) for old, new in zip(mapping.keys, mapping.values)]
+    return _of_names(mapping)
+
+
+def _of_names(names: ast.expr | None) -> list[Effect]:
+    if isinstance(names, (ast.List, ast.Tuple)):
+        return [Effect("renames", _text(each), place) for place, each in enumerate(names.elts)]
+    inner = list(ast.walk(names)) if names else []
+    used = {each.attr for each in inner if isinstance(each, ast.Attribute)}
+    used |= {last_name(each.func) for each in inner if isinstance(each, ast.Call)}
+    has_text = any(map(_text, inner))
+    is_respelling = used & RESPELLS and used <= {*RESPELLS, "str", "columns", "map", "list"} and not has_text
+    return [] if is_respelling else [Effect("changes")]
+
+
+def _keys(node: ast.AST | None) -> list[str | None]:
+    if isinstance(node, (ast.Dict, ast.List)):
+        return [_text(each) for each in (node.keys if isinstance(node, ast.Dict) else node.elts)]
+    return [_text(node)]
+
+
+def _holds_tables(node: ast.Dict) -> bool:
+    return all(isinstance(each, ast.Dict) for each in node.values)
+
+
+def _text(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def _is_true(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and node.value is True
+
+
+def _is_false(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and (node.value is False or node.value is None)

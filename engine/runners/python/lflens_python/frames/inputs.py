@@ -1,0 +1,141 @@
+"""Notes what a script's statements read, so that a change to it can be seen later."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import glob
+import os
+import re
+import sys
+import tempfile
+from typing import Any, TypeVar
+
+from ..channel import Message
+from ..worker.guards import WRITE_FLAGS, is_installed
+
+Value = TypeVar("Value")
+
+#: Is given each argument of a call that may read a file.
+NOTE = "__lflens_note__"
+#: Compiled packages open files without Python, so the paths that such calls are given count as read.
+MAY_READ = re.compile(r"(?i)(?:read|scan|load|open|connect|from_|run|call|system|sql|execute)\w*|\w*(?:file|dataset)")
+LONGEST_PATH = 1000
+
+
+class Inputs:
+    def __init__(self, root: str) -> None:
+        self._root = os.path.realpath(root)
+        #: Each with its size and time when it was last read.
+        self._files: dict[str, tuple[int, int] | None] = {}
+        self._folders: set[str] = set()
+        #: Those that the script may have changed itself.
+        self._written: set[str] = set()
+        self._variables: set[str] = set()
+        self.is_listening = True
+        sys.addaudithook(self._on_event)
+        look_up = type(os.environ).__getitem__
+
+        def noted(environment: Any, name: str) -> Any:
+            frame: Any = sys._getframe(1)
+            while frame.f_code.co_name in ("get", "getenv", "__contains__"):
+                frame = frame.f_back
+            if _is_users(frame.f_code.co_filename):
+                self._variables.add(name)
+            return look_up(environment, name)
+
+        type(os.environ).__getitem__ = noted  # type: ignore[method-assign]
+
+    def note(self, value: Value) -> Value:
+        for each in value[:100] if type(value) in (list, tuple) else [value]:  # type: ignore[index]
+            text = os.fsdecode(each) if isinstance(each, (str, os.PathLike)) else ""
+            # A command or a query holds its paths among other words.
+            words = [text, *re.findall(r"""[^\s'"]+\.\w+""", text)] if 0 < len(text) < LONGEST_PATH else []
+            for word in words:
+                with contextlib.suppress(OSError, ValueError):
+                    self._note_path(os.path.expanduser(word))
+        return value
+
+    def _note_path(self, path: str) -> None:
+        is_folder = os.path.isdir(path) and not self._root.startswith(os.path.realpath(path))
+        pattern = os.path.join(glob.escape(path), "**") if is_folder else path if "*" in path else glob.escape(path)
+        for file in filter(os.path.isfile, glob.glob(pattern, recursive=True)):
+            self._note_file(file)
+
+    def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in ("open", "sqlite3.connect", "os.listdir", "os.scandir") or not self.is_listening:
+            return
+        if isinstance(arguments[0], int) or _is_importing():
+            return
+        path = os.fsdecode(arguments[0] or ".")
+        if event.startswith("os."):
+            self._folders |= {os.path.abspath(path)} if self._is_input(path) else set()
+        elif event == "open" and arguments[2] & WRITE_FLAGS:
+            self._written.add(os.path.abspath(path))
+        elif event == "open":
+            self._note_file(path)
+        else:
+            for file in [path.removeprefix("file:").split("?")[0] + suffix for suffix in ("", "-wal")]:
+                self._written.add(os.path.abspath(file))
+                self._note_file(file)
+
+    def _is_input(self, path: str) -> bool:
+        real = os.path.realpath(path)
+        if real.startswith(self._root):
+            return not is_installed(real) and ".lflens" not in real[len(self._root) :]
+        passing = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/", os.path.expanduser("~/.cache"), sys.prefix)
+        return not (is_installed(real) or real.startswith(passing))
+
+    def _note_file(self, path: str) -> None:
+        if self._is_input(path) and not path.endswith((">", ".pyc")):
+            self._files[os.path.abspath(path)] = _state_of(path)
+
+    def message(self) -> Message:
+        self.is_listening = False
+        temporary = os.path.realpath(tempfile.gettempdir())
+        files = [
+            path
+            for path, state in self._files.items()
+            if os.path.exists(path) or not (state or path.startswith(temporary))
+        ]
+        return {
+            "files": sorted(files),
+            "changed": [path for path in files if self._files[path] != _state_of(path) and path not in self._written],
+            "folders": sorted(self._folders),
+            "variables": sorted(self._variables),
+        }
+
+
+def note_arguments(statements: list[ast.stmt]) -> None:
+    """Changes the code so that it hands `NOTE` what may be paths."""
+    for node in [inner for statement in statements for inner in ast.walk(statement)]:
+        called = getattr(node, "func", None)
+        if isinstance(node, ast.Call) and MAY_READ.fullmatch(getattr(called, "attr", getattr(called, "id", ""))):
+            node.args = [each if isinstance(each, ast.Starred) else _noted(each) for each in node.args]
+            for keyword in node.keywords:
+                keyword.value = _noted(keyword.value)
+
+
+def _noted(value: ast.expr) -> ast.expr:
+    return ast.fix_missing_locations(ast.copy_location(ast.Call(ast.Name(NOTE, ast.Load()), [value], []), value))
+
+
+def _state_of(path: str) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns
+
+
+def _is_users(file: str) -> bool:
+    return file.startswith("<") and os.path.isabs(file[1:-1])
+
+
+def _is_importing() -> bool:
+    frame: Any = sys._getframe()
+    while frame and not _is_users(frame.f_code.co_filename):
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False
