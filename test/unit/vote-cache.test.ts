@@ -108,6 +108,18 @@ describe.each([
   });
 });
 
+test.each([
+  ['let found = 1;\ntry { await fs.openAsBlob("a/b/flag"); } catch { found = 0; }', TYPESCRIPT],
+  ['found = int(os.access("a/b/" + "flag", os.F_OK))', PYTHON],
+  ['found = int(any(names for _, _, names, _ in os.fwalk("a")))', PYTHON],
+])("a file is followed also through %j", async (source, language) => {
+  const root = makeFolder({ [language.file]: `${language.head}${source}\n${language.lf("finder", "found")}` });
+  fs.mkdirSync(path.join(root, "a/b"), { recursive: true });
+  expect((await runOnce(language, root, ROWS)).votes.finder).toBe("0000");
+  writeFiles(root, { "a/b/flag": "" });
+  expect((await runOnce(language, root, ROWS)).votes.finder).toBe("1111");
+});
+
 const { file, head, lf } = TYPESCRIPT;
 const ranIn = async (root, options?) => (await runOnce(TYPESCRIPT, root, { ...ROWS, ...options })).ran;
 

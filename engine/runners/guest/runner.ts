@@ -268,6 +268,8 @@ export class GuestRunner implements Runner, Confirmation {
       (file) => isReinstalled || outdated.includes(file) || file.program?.importsPackages,
     );
     for (const file of forgotten) file.forgetOutcomes();
+    // The cache goes by contents, and such code may have read a file's times or a link's target.
+    this.cache?.forget(true);
     if (isReinstalled) {
       this.installations++;
       this.installed = new Installed(this.dialect);

@@ -57,7 +57,7 @@ export function guardNetwork(isOpen: () => boolean, onUse: () => void): void {
 
 const WRITES = `appendFile chmod chown copyFile cp createWriteStream link mkdir mkdtemp rename rm rmdir symlink truncate
   unlink utimes writeFile`.split(/\s+/);
-const READS = ["access", "createReadStream", "exists", "lstat", "open", "opendir", "readFile", "readdir", "stat"];
+const READS = "access createReadStream exists lstat open openAsBlob opendir readFile readdir stat".split(" ");
 
 /** Node walks them without the functions that are wrapped here. A link may lead to a folder too. */
 function foldersUnder(top: string): string[] {

@@ -21,6 +21,12 @@ PROGRAMS = {"subprocess.Popen", "webbrowser.open", "_winapi.CreateProcess"}
 PROGRAMS |= {f"os.{name}" for name in ("system", "exec", "spawn", "posix_spawn", "fork", "forkpty", "startfile")}
 CONNECTIONS = {f"socket.{name}" for name in ("connect", "sendto", "sendmsg", "getaddrinfo", "gethostbyname")}
 CONNECTIONS |= {"socket.gethostbyaddr", "socket.bind"}
+#: Functions that tell of a file and raise no event.
+LOOK_UPS = [
+    (os.path, "exists lexists isfile isdir getsize"),
+    (pathlib.Path, "exists is_file is_dir"),
+    (os, "access readlink"),
+]
 STANDARD = os.path.dirname(os.__file__)
 WORKER = os.path.dirname(__file__)
 OWN = os.path.dirname(WORKER)
@@ -57,6 +63,14 @@ def is_installed(path: str) -> bool:
 def is_standard(path: str) -> bool:
     """Python's own, or ours."""
     return _is_within(path, OWN) or (is_installed(path) and "-packages" not in path)
+
+
+def _path_of_descriptor(descriptor: int) -> str | None:
+    """Only Linux tells it."""
+    try:
+        return os.readlink(f"/proc/self/fd/{descriptor}")
+    except OSError:
+        return None
 
 
 def _lacks_its_log(database: str) -> bool:
@@ -177,9 +191,10 @@ class Guards:
             pulse.beat()
 
     def _on_listing(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if isinstance(arguments[0], int):
+        listed = _path_of_descriptor(arguments[0]) if isinstance(arguments[0], int) else arguments[0] or "."
+        if listed is None:
             return
-        folder, caller = os.path.abspath(os.fsdecode(arguments[0] or ".")), self._caller()
+        folder, caller = os.path.abspath(os.fsdecode(listed)), self._caller()
         # Packages list the folders of modules to find their plugins, and their caches change as they work.
         is_routine = folder in sys.path or (not self._is_in_project(folder) and _is_within(folder, *self.caches))
         if caller == "user" or (caller == "package" and not is_routine):
@@ -230,23 +245,25 @@ class Guards:
         """Asking whether a file exists raises no event, and yet its answer can change votes."""
         inside = tuple(os.path.join(root, "") for root in self._roots)
 
-        def followed(ask: Callable[..., Any]) -> Callable[..., Any]:
-            def follow(path: Any, **options: Any) -> Any:
-                is_ours = sys._getframe(1).f_code.co_filename.startswith(WORKER)
-                if not is_ours and isinstance(path, (str, os.PathLike)) and (caller := self._caller()) != "import":
+        def followed(ask: Callable[..., Any], only_if_direct: bool) -> Callable[..., Any]:
+            def follow(path: Any, *arguments: Any, **options: Any) -> Any:
+                asker = sys._getframe(1).f_code.co_filename
+                counts = self._is_users(asker) if only_if_direct else not asker.startswith(WORKER)
+                if counts and isinstance(path, (str, os.PathLike)) and (caller := self._caller()) != "import":
                     # A name that can be no file's is for `ask` to judge.
                     with contextlib.suppress(ValueError):
                         if caller == "user":
                             self._note_read(path, is_in_doubt=os.access(path, os.F_OK))
                         elif os.path.abspath(path).startswith(inside) and not is_installed(os.path.abspath(path)):
                             self._note_read(path, is_in_doubt=True)
-                return ask(path, **options)
+                return ask(path, *arguments, **options)
 
             return follow
 
-        for owner, names in [(os.path, "exists lexists isfile isdir getsize"), (pathlib.Path, "exists is_file is_dir")]:
+        # Python's own functions call those of `os` on every folder above a file.
+        for owner, names in LOOK_UPS:
             for name in names.split():
-                setattr(owner, name, followed(getattr(owner, name)))
+                setattr(owner, name, followed(getattr(owner, name), only_if_direct=owner is os))
 
     def _guard_databases(self) -> None:
         """SQLite opens its files without Python."""

@@ -18,6 +18,8 @@ from .guards import is_installed, is_standard
 VARYING = {"now", "utcnow", "today", "time", "time_ns", "localtime", "gmtime", "ctime", "monotonic", "perf_counter"}
 VARYING |= {"random", "secrets", "urandom", "uuid1", "uuid4", "default_rng", "getpid", "getmtime", "stat"}
 VARYING |= {"environ", "environb", "getenv", "expandvars", "expanduser", "home", "getuser", "gethostname"}
+#: Where a link leads, and what is read through a folder's descriptor, can't be checked by a file's content.
+VARYING |= {"readlink", "fwalk"}
 LONGEST_PATH = 260
 CLOCK = {"now", "utcnow", "today", "time", "time_ns"}
 
