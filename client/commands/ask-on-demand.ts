@@ -21,8 +21,9 @@ export async function askOnDemand(server: Server, project: string, lfs?: string[
   const open = quotes.filter(({ calls, kept }) => calls > 0 || kept);
   const choose = async (asked: Quote[], choices: Choice[]): Promise<void> => {
     const names = asked.map(({ lf }) => lf);
-    const placeHolder = asked.some(({ earlier }) => earlier > 0)
-      ? "The code, its files or the rows have changed since the earlier answers. Ask again, or keep them?"
+    const { whyEarlier } = asked.find(({ earlier }) => earlier > 0) ?? {};
+    const placeHolder = whyEarlier
+      ? `Ask again, or keep the earlier answers? ${whyEarlier}`
       : "Each row is one call, which may cost money. Answers are stored as they arrive";
     const title = withoutIcons(`Ask ${quotedList(names, 3)}`);
     const chosen = await vscode.window.showQuickPick(choices, { title, placeHolder });

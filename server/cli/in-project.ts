@@ -115,7 +115,7 @@ async function ask(project: Project, options: AskOptions): Promise<Problem[]> {
   const repeated = quotes.find(({ earlier }) => earlier > 0);
   if (repeated && !keepAnswers && !setsAside)
     throw new InputError(
-      `${quoted(repeated.lf)} has ${counted(repeated.earlier, "answer")} from before its code, its files or the rows changed. Add --keep-answers to use them, or --ask-again to pay for new ones.`,
+      `${quoted(repeated.lf)} has ${counted(repeated.earlier, "earlier answer")}. ${repeated.whyEarlier} Add --keep-answers to use them, or --ask-again to pay for new ones.`,
     );
   for (const { lf, calls, earlier, kept = 0, answered = 0 } of quotes) {
     if (keepAnswers && earlier > 0)

@@ -82,21 +82,18 @@ describe.each(LANGUAGES)("in $name", ({ file, source, harmless, install, inner }
     const answered = async (...flags) => (await stats(...flags)).lfs.find(({ name }) => name === "model").answered;
     expect(await answered("--ask")).toBe(2);
 
-    for (const change of [
-      { [file]: source.replace('"old"', '"new"') },
-      { "prompt.txt": "b" },
-      { ".style": "b" },
-      { "../shared.txt": "b" },
-      { ".env": "API_KEY=a\nSIZE=2" },
-      { [inPackage]: text(22) },
-      { "shots/a/2.txt": "" },
+    for (const [change, named] of [
+      [{ [file]: source.replace('"old"', '"new"') }, "code"],
+      [{ "prompt.txt": "b" }, '"prompt.txt"'],
+      [{ ".style": "b" }, '".style"'],
+      [{ "../shared.txt": "b" }, '"../shared.txt"'],
+      [{ ".env": "API_KEY=a\nSIZE=2" }, '".env"'],
+      [{ [inPackage]: text(22) }, 'the package "client"'],
+      [{ "shots/a/2.txt": "" }, '"shots/a"'],
     ]) {
       writeFiles(real, { ...files, ...change });
-      expect((await stats()).problems, Object.keys(change)[0]).toContainEqual(
-        expect.objectContaining({
-          code: "unanswered",
-          message: expect.stringMatching(/answered 0 of 2.*--keep-answers/),
-        }),
+      expect((await stats()).problems.find(({ code }) => code === "unanswered")?.message).toMatch(
+        new RegExp(`answered 0 of 2.*Changed since: [^";]*${named}[^";]*To choose.*--keep-answers`),
       );
     }
     fs.rmSync(path.join(real, "shots/a/2.txt"));

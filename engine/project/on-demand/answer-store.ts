@@ -6,6 +6,7 @@ import { globSync } from "tinyglobby";
 import { describeFileError, Inputs, stampOf } from "../../files.ts";
 import { InputError } from "../../problem.ts";
 import type { FileRead } from "../../runners/runner.ts";
+import { quoted } from "../../wording.ts";
 import { ensureStateFolder } from "../state-folder.ts";
 import { type Conditions, ReadFiles, UNKNOWN } from "./conditions.ts";
 import { ANSWERS, ANSWERS_VERSION, type Head, type Line, type Round, readRound, type StoredAnswer } from "./rounds.ts";
@@ -19,6 +20,8 @@ export interface Answers {
   earlier: Map<string, StoredAnswer>;
   /** The names of the files that any of them read. */
   reads: string[];
+  /** What has changed since the latest of the earlier ones, in words. Nothing has for those that were set aside. */
+  changes: string[];
 }
 
 export interface RoundWriter {
@@ -61,17 +64,18 @@ export class AnswerStore {
 
   /** Later rounds win. */
   answersOf(conditions: Conditions): Answers {
-    const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [] };
+    const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [], changes: [] };
     const current = new Set(this.currentRounds(conditions).map(([, round]) => round));
-    for (const [, round] of this.rounds) {
-      if (round.code !== conditions.code && round.lf !== conditions.lf) continue;
+    const related = this.rounds.filter(([, { code, lf }]) => code === conditions.code || lf === conditions.lf);
+    for (const [, round] of related) {
       found.reads.push(...round.reads.keys());
       for (const [row, answer] of round.answers) {
         found[current.has(round) ? "current" : "earlier"].set(row, answer);
         if (current.has(round)) found.kept[round.kept ? "add" : "delete"](row);
       }
     }
-    return found;
+    const latest = related.findLast(([, round]) => round.answers.size > 0 && !current.has(round));
+    return latest ? { ...found, changes: this.changesSince(latest, conditions) } : found;
   }
 
   needsMigrating(conditions: Conditions): boolean {
@@ -153,27 +157,38 @@ export class AnswerStore {
   private currentRounds(conditions: Conditions): [string, Round][] {
     const own = this.rounds.filter(([, round]) => isOf(round, conditions));
     const setAside = new Set(own.flatMap(([, { setsAside = [] }]) => setsAside));
-    return own.filter(([name, round]) => {
-      if (setAside.has(name) || round.answers.size === 0) return false;
-      if (round.version > 1) return this.holds(round, conditions);
-      // Version 1 took every folder for the same.
-      const reads = [...round.reads].filter(([read, digest]) => digest !== "" || !this.files.isFolder(read));
-      const migrations = own.flatMap(([, each]) => (each.migrates?.includes(name) ? each : []));
-      const bases = migrations.length > 0 ? migrations : [{ ...conditions, reads: [] }];
-      return bases.some((basis) => this.holds({ ...basis, reads: new Map([...basis.reads, ...reads]) }, conditions));
-    });
+    return own.filter(
+      ([name, round]) =>
+        !setAside.has(name) && round.answers.size > 0 && this.changesSince([name, round], conditions).length === 0,
+    );
+  }
+
+  private changesSince([name, round]: [string, Round], now: Conditions): string[] {
+    if (round.version > 1) return this.differences(round, now);
+    // Version 1 took every folder for the same.
+    const reads = [...round.reads].filter(([read, digest]) => digest !== "" || !this.files.isFolder(read));
+    const migrations = this.rounds.flatMap(([, each]) => (each.migrates?.includes(name) ? each : []));
+    const bases = migrations.length > 0 ? migrations : [{ ...now, lf: round.lf, code: round.code, reads: [] }];
+    const found = bases.map((basis) => this.differences({ ...basis, reads: new Map([...basis.reads, ...reads]) }, now));
+    return found.find(({ length }) => length === 0) ?? found[0];
   }
 
   /** A package that is no longer imported has no say. */
-  private holds(
-    { setup, packages = {}, reads }: Pick<Round, "setup" | "packages" | "reads">,
+  private differences(
+    { lf, code, setup, packages = {}, reads }: Omit<Round, "version" | "answers">,
     now: Conditions,
-  ): boolean {
-    return (
-      setup === now.setup &&
-      Object.entries(packages).every(([name, digest]) => (now.packages[name] ?? digest) === digest) &&
-      [...reads].every(([name, digest]) => this.files.digestOf(name) === digest)
+  ): string[] {
+    const otherPackages = Object.keys(packages).filter(
+      (name) => (now.packages[name] ?? packages[name]) !== packages[name],
     );
+    return [
+      lf !== now.lf && "its name",
+      ...[...reads].map(([name, digest]) => this.files.digestOf(name) !== digest && quoted(name)),
+      ...otherPackages.map((name) => `the package ${quoted(name)}`),
+      code !== now.code
+        ? "its code, a value that it uses or the classes"
+        : setup !== now.setup && "other code that its file runs, or an environment variable",
+    ].filter((each) => each !== false);
   }
 
   private readsNow({ files }: Conditions, names: string[]): Map<string, string> {

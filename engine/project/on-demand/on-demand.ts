@@ -14,6 +14,8 @@ export interface Quote {
   calls: number;
   /** Of those, the ones that have an answer from an earlier version of the LF or the row. */
   earlier: number;
+  /** A sentence on why those don't count, where there are any. */
+  whyEarlier?: string;
   /** The calls that have an answer which counts, and those of them that were kept. Missing where there are none. */
   answered?: number;
   kept?: number;
@@ -104,8 +106,13 @@ export class OnDemand {
     return this.chosen(names).map(({ lf, tally }) => {
       const open = tally.open();
       const { answered, kept } = tally.settled();
-      const quote = { lf: lf.name, calls: open.length, earlier: open.filter(hasEarlier).length };
-      return { ...quote, ...(answered > 0 && { answered }), ...(kept > 0 && { kept }) };
+      const earlier = open.filter(hasEarlier).length;
+      return {
+        ...{ lf: lf.name, calls: open.length, earlier },
+        ...(earlier > 0 && { whyEarlier: tally.whyEarlier() }),
+        ...(answered > 0 && { answered }),
+        ...(kept > 0 && { kept }),
+      };
     });
   }
 

@@ -7,6 +7,8 @@ import type { LfRun, RunnerContext } from "../../runners/runner.ts";
 import { compareNames, counted, formatCount, quoted } from "../../wording.ts";
 import type { Answers } from "./answer-store.ts";
 
+const MOST_CHANGES_NAMED = 4;
+
 /** A call to make. Rows that are the same in every cell share one. */
 export interface Open {
   key: string;
@@ -70,8 +72,8 @@ export class Tally {
       "unanswered",
       `runs on demand, and has answered ${formatCount(answered)} of ${counted(rows.length, "row")}; on the rest it counts as abstaining. ` +
         (earlier > 0
-          ? `Earlier versions answered ${formatCount(earlier)} of those, and they can be kept. Its code, its files or the rows have changed since, so choose: ` +
-            'click "Ask" above it, or add --keep-answers or --ask-again to the command.'
+          ? `Earlier versions answered ${formatCount(earlier)} of those, and they can be kept. ${this.whyEarlier()} ` +
+            'To choose, click "Ask" above it, or add --keep-answers or --ask-again to the command.'
           : 'Click "Ask" above it, or add --ask to the command.'),
     );
   }
@@ -91,6 +93,16 @@ export class Tally {
         row: rowOfKey.get(key) as number,
         earlier: [earlier.get(key), ofChangedRows.get(stemOf(key))].find((answer) => this.isVote(answer)),
       }));
+  }
+
+  /** A sentence on why the earlier answers don't count, so that the user can judge whether to keep them. */
+  whyEarlier(): string {
+    const { changes, earlier } = this.answers;
+    const isSameRows = this.open().some(({ key }) => earlier.has(key));
+    if (isSameRows && changes.length === 0) return "They were set aside.";
+    const named = isSameRows ? changes : ["the rows' cells", ...changes];
+    const more = named.length > MOST_CHANGES_NAMED ? [`${formatCount(named.length - MOST_CHANGES_NAMED)} more`] : [];
+    return `Changed since: ${[...named.slice(0, MOST_CHANGES_NAMED), ...more].join("; ")}.`;
   }
 
   /** How many calls the answers that count stand for, and how many of those were kept. */
