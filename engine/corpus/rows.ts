@@ -26,6 +26,7 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
     const textAt = schema.text === undefined ? -1 : requireColumn(table, schema.text, 'the text ("fields.text")');
     const placeOf = columnFinder(table.columns);
     const columns = schema.columns.map((column) => ({ ...column, at: placeOf(column.name) }));
+    const inFile = (cell: Cell | undefined): Cell | undefined => table.withReturns?.get(cell) ?? cell;
     const ofSparse = sparseColumnsOf(columns);
     // Gold is kept by id, so "notation" in the config changes none.
     const reread = columns.filter(({ readingOfIds }) => readingOfIds);
@@ -52,13 +53,14 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
       if (pair) Object.assign(row, { a: pair.a, b: pair.b });
       let changed: Record<string, Cell> | undefined;
       for (const { key, at, reading } of present ?? columns) {
-        const cell = record[at];
-        row[key] = readCell(cell, reading, table);
-        if (row[key] !== cell && isChangedInRow(cell)) changed = withCell(changed, key, cell);
+        const cell = inFile(record[at]);
+        row[key] = readCell(record[at], reading, table);
+        if (cell !== record[at] || (row[key] !== cell && isChangedInRow(cell))) changed = withCell(changed, key, cell);
       }
       row.id =
         cellText(record[idAt]).trim() || idOfContent(contentOf(forId(row, record)), table, firstRow + rows.length);
-      if (textAt >= 0 && !pair && row.text !== record[textAt]) changed = withCell(changed, "text", record[textAt]);
+      const text = inFile(record[textAt]);
+      if (textAt >= 0 && !pair && row.text !== text) changed = withCell(changed, "text", text);
       if (idAt >= 0 && !pair && row.id !== cellText(record[idAt])) changed = withCell(changed, "id", record[idAt]);
       setOriginal(row, table.pickles?.get(record) ?? (changed && cellText(changed)));
       if (pair && isEmpty(record[idAt])) unnamed.push(row);

@@ -43,6 +43,8 @@ export interface Table {
   separator?: string;
   sequel?: Sequel;
   isWorkbook?: boolean;
+  /** Line breaks in CSV cells are made line feeds. This gives such a cell as its file has it. */
+  withReturns?: Map<Cell | undefined, string>;
   /** In a head: by the name of the column, the bits of `cellKinds` that its cells have. */
   kinds?: Record<string, number>;
   /** Of a script's frame: each record's row as Python has it, and whether those are single values such as strings. */

@@ -24,7 +24,7 @@ const KINDS = [
   ["1.0", "2.0", "3"],
   ["0.5", "1e3", ".25", "inf", "7"],
   ["True", "false", "TRUE"],
-  ["a", "True", "12", " padded ", "Zoe\u0308", "none"],
+  ["a", "True", "12", " padded ", "Zoe\u0308", "none", "a\r\nb\nc", "d\ne"],
 ];
 const GAPS = ["", "NA", "n/a", "null", "None", "NaN"];
 

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { InputError, type Problem, problem } from "../../problem.ts";
 import { isEmpty } from "../cells.ts";
-import type { GridRow, ReadOptions, Sequel, Table } from "../table.ts";
+import type { Cell, GridRow, ReadOptions, Sequel, Table } from "../table.ts";
 import { profilesOf } from "./grid/column-profile.ts";
 import { SAMPLE_RECORDS } from "./grid/header.ts";
 import { findLayout, parserOptions } from "./grid/layout.ts";
@@ -28,6 +28,7 @@ export function readDelimited(text: string, file: string, usualSeparator: string
   return {
     ...table,
     separator: separator[0],
+    withReturns: cellsWithReturns(text, rows),
     sequel: { format: "delimited", separator, quote, ...naming },
     problems: [...problems, ...table.problems, ...ofQuotes],
   };
@@ -39,11 +40,29 @@ export function readMoreDelimited(text: string, file: string, sequel: DelimitedS
   const { rows, joined } = parseRows(withLineFeeds(text), file, separator, quote, names.length);
   const ofQuotes = checkJoined(joined, rows, separator, file, options);
   const table = tableOfBody(rows, sequel, file, options, { isSequel: true });
-  return { ...table, separator: separator[0], sequel, problems: [...table.problems, ...ofQuotes] };
+  const withReturns = cellsWithReturns(text, rows);
+  return { ...table, separator: separator[0], withReturns, sequel, problems: [...table.problems, ...ofQuotes] };
 }
 
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** The cells whose line breaks the file spells otherwise, by their text here. */
+function cellsWithReturns(text: string, rows: GridRow[]): Table["withReturns"] {
+  if (!text.includes("\r")) return undefined;
+  const found = new Map<Cell | undefined, string>();
+  let ends: string[] | undefined;
+  for (const { cells, line } of rows) {
+    let at = line - 1;
+    for (const cell of cells) {
+      if (typeof cell !== "string" || !cell.includes("\n")) continue;
+      ends ??= text.match(/\r\n?|\n/g) ?? [];
+      const original = cell.replaceAll("\n", () => ends?.[at++] ?? "\n");
+      if (original !== cell) found.set(cell, original);
+    }
+  }
+  return found.size > 0 ? found : undefined;
 }
 
 function parseRows(
