@@ -8,6 +8,8 @@ import { type Cell, findColumn, locateRecord, recordError, type Table } from "./
 export class ClassCells {
   private readonly byName: Map<string, number>;
   private readonly known = new Map<Cell, number | undefined>();
+  /** The name of one class that is the index of another, as "1" is among "1" and "2". */
+  private readonly misleading: string | undefined;
 
   constructor(readonly classes: string[]) {
     this.byName = new Map(classes.map((name, index) => [foldName(name), index]));
@@ -15,6 +17,9 @@ export class ClassCells {
       const number = plainNumber(name);
       if (number !== undefined && !this.byName.has(String(number))) this.byName.set(String(number), index);
     }
+    this.misleading = classes
+      .map((_, index) => String(index))
+      .find((text, index) => (this.named(text) ?? index) !== index);
   }
 
   /** The class index, NONE, or undefined for a cell that is neither. */
@@ -30,10 +35,13 @@ export class ClassCells {
     return isMissing(cell) && this.read(cell) === NONE;
   }
 
-  private interpret(text: string): number | undefined {
+  private named(text: string): number | undefined {
     const number = plainNumber(text);
-    const named =
-      this.byName.get(foldName(text)) ?? (number === undefined ? undefined : this.byName.get(String(number)));
+    return this.byName.get(foldName(text)) ?? (number === undefined ? undefined : this.byName.get(String(number)));
+  }
+
+  private interpret(text: string): number | undefined {
+    const [number, named] = [plainNumber(text), this.named(text)];
     if (named !== undefined) return named;
     if (number === undefined) return isMissing(text) ? NONE : undefined;
     return Number.isInteger(number) && number >= NONE && number < this.classes.length ? number : undefined;
@@ -49,8 +57,15 @@ export class ClassCells {
 
   require(cell: Cell | undefined, table: Table, record: number, column: string): number {
     const index = this.read(cell);
-    if (index !== undefined) return index;
-    throw recordError(table, record, `In column ${quoted(column)}, ${this.describeUnknown(cell)}`);
+    if (index === undefined)
+      throw recordError(table, record, `In column ${quoted(column)}, ${this.describeUnknown(cell)}`);
+    if (this.misleading !== undefined && index !== NONE && this.named(String(cell)) === undefined)
+      throw recordError(
+        table,
+        record,
+        `In column ${quoted(column)}, ${quoted(String(cell))} is no class (${quotedList(this.classes)}). It can't be an index either, since ${quoted(this.misleading)} would then mean two classes. Use the classes' names.`,
+      );
+    return index;
   }
 }
 

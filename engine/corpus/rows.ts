@@ -122,7 +122,7 @@ export function contentReader(schema: Schema): (row: Row) => string | undefined 
   return (row) =>
     JSON.stringify(
       (isSparseRow(row) ? ownColumns(row) : columns)
-        .filter(({ key }) => row[key] !== null && row[key] !== "")
+        .filter(({ key }) => (row[key] ?? "") !== "")
         .map(({ key, name }) => [name, row[key]]),
     );
 }

@@ -47,7 +47,7 @@ export declare function sentence(row: PairRow): string;
 /** The row once for each two mentions that share a sentence, to ask the other helpers about. */
 export declare function mentionPairs<Pair extends PairRow>(row: Pair): Pair[];
 /** Makes a labeling function that votes for the pairs in a CSV or TSV file, by id or name, and else abstains. */
-export declare function knownPairs(file: string, vote: Vote, options?: { by?: "id" | "name"; otherwise?: Vote }): Lf;
+export declare function knownPairs(file: string, vote: Vote, options?: { by?: "id" | "name"; otherwise?: Vote; relations?: string | string[] }): Lf;
 `;
 
 const PAIR_ROW = `

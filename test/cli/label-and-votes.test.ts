@@ -29,6 +29,16 @@ test("gold wins, and --with-columns adds the rows' own columns", async () => {
   ]);
 });
 
+test("in CSV a negative number stays a number, and a formula after a line break stays text", async () => {
+  const root = makeFolder(comments({ "rows.csv": 'id,text,n\na,"\n=1+1",-2.5\nb,-3,-1e3\n' }, { corpus: "rows.csv" }));
+  await lflens(root, "label", "--out", "out.csv", "--with-columns");
+  const { data } = Papa.parse(readText(root, "out.csv"), { header: true, newline: "\n", skipEmptyLines: true });
+  expect(data).toMatchObject([
+    { text: "'\n=1+1", n: "-2.5" },
+    { text: "-3", n: "-1e3" },
+  ]);
+});
+
 test("formulas stay text in CSV, and JSON Lines keeps every value", async () => {
   const texts = ["=1+1", "+1", "-1+A1", "@SUM(A1)", "=a\nb", "e\u0301\r\n"];
   const rows = texts.map((text) => ({ id: text, text, n: -2, deep: { list: [1, null] } }));

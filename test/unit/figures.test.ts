@@ -49,10 +49,10 @@ test("the figures of any vote matrix match their definitions", async () => {
   );
 });
 
-test("vote cells are names in any case, or indices, and a name wins", async () => {
+test("vote cells are names in any case, and a name wins over an index", async () => {
   const snapshot = await snapshotOf({
     "lflens.json": { corpus: "a.csv", classes: ["no", "0"], voteColumns: ["Ann"] },
-    "a.csv": "text,ann\na,NO\nb,0\nc,1.0\nd,-1\ne,\n",
+    "a.csv": "text,ann\na,NO\nb,0\nc,0.0\nd,-1\ne,\n",
   });
   expect(votesOf(snapshot)).toEqual({ Ann: "011--" });
 });

@@ -6,18 +6,7 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { snapshotOf } from "../support/engine.ts";
 import { toJsonLines } from "../support/folders.ts";
-
-async function read(name, content, config = {}) {
-  const { dataset, problems } = await snapshotOf({
-    "lflens.json": { corpus: name, classes: ["HAM", "SPAM"], ...config },
-    [name]: content,
-  });
-  return {
-    rows: [...dataset.rows],
-    gold: [...dataset.gold],
-    problems: problems.filter(({ code }) => code !== "no-lfs"),
-  };
-}
+import { read } from "../support/reading.ts";
 
 const CLEAN = 'id,text,stars,label\na,"café, to go",1.5,HAM\nb,"say ""hi""\nnow",,SPAM\nc,plain,3,\n';
 const OBJECTS = [

@@ -14,12 +14,22 @@ const HEADER_LINES = 30;
 /** Some files have their header in a comment, which is then of one word. */
 const COMMENT = /^# [^ ]* /;
 
-const RELATION_HEADINGS = ["relation", "relationtype", "relationship", "predicate", "label", "class", "type"];
+const RELATION_HEADINGS = [
+  "relation",
+  "relationtype",
+  "relationship",
+  "rel",
+  "predicate",
+  "directevidence",
+  "label",
+  "class",
+  "type",
+];
 
 /** Which lines count where the file has a column of relations. */
 export interface Wanted {
-  /** The name of the class that is voted for. */
-  vote?: string;
+  /** The name of the class that is voted for. Null asks whether a pair is related in any way. */
+  vote?: string | null;
   /** Those that the user has listed. */
   relations?: string[];
 }
@@ -96,7 +106,7 @@ export class KnownPairs {
   }
 
   private countedIn({ relations, counted }: Index, wanted: Wanted): Set<string> {
-    const key = `${wanted.vote}\n${wanted.relations}`;
+    const key = JSON.stringify(wanted);
     if (!counted.has(key)) counted.set(key, new Set(this.choose([...relations], wanted)));
     return counted.get(key) as Set<string>;
   }
@@ -110,8 +120,9 @@ export class KnownPairs {
       throw new InputError(`No line has the relation ${quoted(missing)}. ${others}`, { file: this.file });
     }
     if (relations) return relations.map(nameKey);
-    if (named.includes(nameKey(vote))) return [nameKey(vote)];
     const denials = named.filter(deniesRelation);
+    if (vote === null) return denials.length < all.length ? all.filter((name) => !denials.includes(name)) : all;
+    if (named.includes(nameKey(vote))) return [nameKey(vote)];
     if (deniesRelation(vote) && denials.length > 0) return denials;
     if (named.length - denials.length < 2) return all.filter((name) => !denials.includes(name));
     throw new InputError(

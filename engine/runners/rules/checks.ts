@@ -1,5 +1,6 @@
 // Finds what the names in a file stand for.
-import type { MatchBy } from "../../corpus/candidates/known-pairs.ts";
+
+import type { MatchBy, Wanted } from "../../corpus/candidates/known-pairs.ts";
 import type { Notations } from "../../corpus/notation/notation.ts";
 import { hashOf } from "../../hash.ts";
 import { limits } from "../../limits.ts";
@@ -45,6 +46,7 @@ interface Lookup {
   kind: "lookup";
   pairs: PairList;
   by: MatchBy;
+  wanted: Wanted;
   isNegated: boolean;
 }
 
@@ -87,6 +89,7 @@ export class Checker {
   private readonly lists = new Map<string, { name: Token; items?: Items; content: List | Mistake }>();
   /** Of the rule in hand. */
   private found: { mistakes: Mistake[]; uses: Ingredient[] } = { mistakes: [], uses: [] };
+  private className = "";
 
   constructor(
     statements: Statement[],
@@ -102,6 +105,7 @@ export class Checker {
   check({ name, vote, condition, mistake }: Statement): Meaning | undefined {
     this.found = { mistakes: mistake ? [mistake] : [], uses: [] };
     const classIndex = vote && !mistake ? this.classOf(vote) : 0;
+    this.className = this.scope.classes.all[classIndex];
     const checked = condition && !mistake ? this.conditionOf(condition) : undefined;
     for (const each of this.found.mistakes) this.report(each, name?.value);
     if (!checked || this.found.mistakes.length > 0) return undefined;
@@ -178,15 +182,16 @@ export class Checker {
     );
   }
 
-  private conditionOf(condition: Condition): Checked {
-    if (condition.kind === "not") return { kind: "not", part: this.conditionOf(condition.part) };
-    if ("parts" in condition) return { ...condition, parts: condition.parts.map((part) => this.conditionOf(part)) };
+  private conditionOf(condition: Condition, isUnderNot = false): Checked {
+    if (condition.kind === "not") return { kind: "not", part: this.conditionOf(condition.part, !isUnderNot) };
+    if ("parts" in condition)
+      return { ...condition, parts: condition.parts.map((part) => this.conditionOf(part, isUnderNot)) };
     if ("at" in condition) {
       if (!this.scope.hasPairs) return this.refuse(new Mistake(condition.at, needsPairs(condition.at)), NEVER);
       if (condition.kind === "layout") return { kind: "layout", layout: condition.layout };
-      return { kind: "any-mentions", part: this.conditionOf(condition.part) };
+      return { kind: "any-mentions", part: this.conditionOf(condition.part, isUnderNot) };
     }
-    if (condition.kind === "in" && this.isPair(condition.subject)) return this.lookupOf(condition);
+    if (condition.kind === "in" && this.isPair(condition.subject)) return this.lookupOf(condition, isUnderNot);
     const subject = this.subjectOf(condition.subject);
     if (condition.kind === "in" && condition.by && this.found.mistakes.length === 0) {
       const advice = this.scope.hasPairs ? " Where a column is named pair, write pair() for the pair." : "";
@@ -233,7 +238,7 @@ export class Checker {
     return pairWordOf(operand.name, isCalled, this.scope) === "pair" && !(isCalled && operand.operands.length > 0);
   }
 
-  private lookupOf({ subject, list, by, isNegated }: Extract<Condition, { kind: "in" }>): Checked {
+  private lookupOf({ subject, list, by, isNegated }: Extract<Condition, { kind: "in" }>, isUnderNot: boolean): Checked {
     const content = list.kind === "named" && this.contentOf(list);
     if (content instanceof Mistake) return this.refuse(content, NEVER);
     const items = list.kind === "named" ? this.lists.get(foldName(list.name.value))?.items : list;
@@ -241,10 +246,12 @@ export class Checker {
       const at = subject.kind === "literal" ? subject.at : subject.name;
       return this.refuse(new Mistake(at, `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`), NEVER);
     }
-    const read = this.scope.library.pairsIn(items.path, this.scope.samples);
+    // A rule that asks for pairs which the file lacks doesn't mean the relation of its own class.
+    const wanted = { vote: isNegated === isUnderNot ? this.className : null };
+    const read = this.scope.library.pairsIn(items.path, this.scope.samples, wanted);
     if (read instanceof Mistake) return this.refuse(read, NEVER);
     this.found.uses.push(fileIngredient(read.file));
-    return { kind: "lookup", pairs: read.pairs, by: by?.match, isNegated };
+    return { kind: "lookup", pairs: read.pairs, by: by?.match, wanted, isNegated };
   }
 
   private subjectOf(operand: Operand, mayBeText = false): Subject {

@@ -76,8 +76,8 @@ export class Evaluator {
         return (row) => holds(pairAt(row));
       }
       case "lookup": {
-        const [pairAt, { pairs, by, isNegated }] = [this.pairs(), condition];
-        return (row) => pairs.known.has(pairAt(row), by) !== isNegated;
+        const [pairAt, { pairs, by, wanted, isNegated }] = [this.pairs(), condition];
+        return (row) => pairs.known.has(pairAt(row), by, wanted) !== isNegated;
       }
       case "compare": {
         const { subject, comparison, other } = condition;

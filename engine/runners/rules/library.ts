@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import type { Wanted } from "../../corpus/candidates/known-pairs.ts";
 import { relativePath, stampOf } from "../../files.ts";
 import type { Pair } from "../../pairs/pair.ts";
 import { InputError } from "../../problem.ts";
@@ -56,7 +57,7 @@ export class Library {
     return { list: entry.list, file };
   }
 
-  pairsIn(path: Token, samples: readonly Pair[]): { pairs: PairList; file: string } | Mistake {
+  pairsIn(path: Token, samples: readonly Pair[], wanted: Wanted): { pairs: PairList; file: string } | Mistake {
     const opened = this.open(path);
     if (opened instanceof Mistake) return opened;
     const { entry, text, file } = opened;
@@ -67,7 +68,16 @@ export class Library {
       if (!(error instanceof InputError)) throw error;
       entry.pairs = error;
     }
-    return entry.pairs instanceof InputError ? new Mistake(path, entry.pairs.message) : { pairs: entry.pairs, file };
+    const { pairs } = entry;
+    if (pairs instanceof InputError) return new Mistake(path, pairs.message);
+    // Which relation counts may be plain for one rule, and not for another.
+    try {
+      for (const row of samples) pairs.known.has(row, undefined, wanted);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return new Mistake(path, error.message);
+    }
+    return { pairs, file };
   }
 
   private open(path: Token): { entry: Entry; text: string; file: string } | Mistake {

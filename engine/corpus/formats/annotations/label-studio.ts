@@ -1,6 +1,6 @@
 // Label Studio's JSON has an object for each task. Its JSON-MIN, CSV and TSV have a row for each annotation.
 import { InputError } from "../../../problem.ts";
-import { claimName, quotedList } from "../../../wording.ts";
+import { claimName, foldName, quotedList } from "../../../wording.ts";
 import { cellText, isEmpty, isObject } from "../../cells.ts";
 import { type Cell, fieldsOf, findColumn, type ReadOptions, type Table } from "../../table.ts";
 import { type JsonObject, tableOfObjects } from "../objects.ts";
@@ -12,6 +12,7 @@ const ANNOTATIONS = ["annotations", "completions"];
 const FLAT_MARKS = ["annotation_id", "annotator", "lead_time"];
 const FLAT_NOTES = [...FLAT_MARKS, "created_at", "updated_at", "agreement", "history"];
 
+const spelledAsExported = (name: string): string => foldName(name).replace(/[ -]/g, "_");
 const objectsIn = (cell: Cell | undefined): JsonObject[] => (Array.isArray(cell) ? cell.filter(isObject) : []);
 const annotationsAt = ({ columns }: Table): number => columns.findIndex((name) => ANNOTATIONS.includes(name));
 
@@ -100,7 +101,7 @@ function chooseGold(controls: string[], file: string, { fields }: ReadOptions): 
 
 /** These don't say which columns were annotated, so that is told by the classes in them. */
 export const labelStudioFlat: AnnotationFormat = {
-  recognises: ({ columns }) => FLAT_MARKS.every((name) => columns.includes(name)),
+  recognises: ({ columns }) => FLAT_MARKS.every((name) => columns.map(spelledAsExported).includes(name)),
 
   read(table, options) {
     const { columns, records, file } = table;
@@ -111,7 +112,7 @@ export const labelStudioFlat: AnnotationFormat = {
       telling[0] < 0
         ? records.map((_, at) => [at])
         : groupRecords(table, (record) => JSON.stringify(telling.map((at) => cellText(record[at]))));
-    const own = [...columns.keys()].filter((at) => !FLAT_NOTES.includes(columns[at]));
+    const own = [...columns.keys()].filter((at) => !FLAT_NOTES.includes(spelledAsExported(columns[at])));
     const open = own.filter((at) => !telling.includes(at) && findColumn(voteColumns, columns[at]) < 0);
 
     const hasClasses = (at: number): boolean =>
@@ -120,7 +121,8 @@ export const labelStudioFlat: AnnotationFormat = {
       groups.some((group) => new Set(group.map((each) => cellText(records[each][at]))).size > 1);
     const labelAt = findColumn(columns, label);
     const likely = open.filter((at) => at === labelAt || hasClasses(at));
-    const isAnnotated = records.some((record) => !isEmpty(record[columns.indexOf("annotation_id")]));
+    const annotationAt = columns.map(spelledAsExported).indexOf("annotation_id");
+    const isAnnotated = records.some((record) => !isEmpty(record[annotationAt]));
     const candidates =
       fields?.label !== undefined && labelAt >= 0
         ? [labelAt]

@@ -11,10 +11,12 @@ import {
   fieldsOf,
   findColumn,
   type GridRow,
+  type ReadOptions,
   recordError,
   type Table,
 } from "../../table.ts";
-import { tableOfRows } from "../grid/table-of-grid.ts";
+import { countKnownNames, isTitle } from "../grid/header.ts";
+import { tableOfRows, textsOf } from "../grid/table-of-grid.ts";
 import { type Merged, openWorkbook, type Sheet, type StoredCell, type Workbook } from "./xlsx.ts";
 
 const DATE = /^\d{4}-\d\d-\d\d$/;
@@ -37,17 +39,15 @@ interface Notes {
 /** One sheet of an Excel workbook. */
 export async function readSheet(source: DataFile): Promise<Table> {
   const book = await requireWorkbook(await readBytes(source.path, source.file), source.file);
-  const filled = new Map<string, Contents>();
-  for (const { name, isHidden, read } of source.part === undefined ? book.sheets : []) {
-    const contents = isHidden ? undefined : await read();
-    if (contents?.cells.some(({ value }) => !isEmpty(value))) filled.set(name, contents);
-  }
-  const all = book.sheets.map(({ name }) => name);
-  const name = choosePart(source, "sheet", all, [...filled.keys()]);
-  const contents = filled.get(name) ?? (await book.sheets[all.indexOf(name)].read());
-
   const notes: Notes = { dates: new Set(), uncomputed: new Set() };
-  const table = tableOfRows(rowsOf(book, contents, notes), withPart(source.file, name), source.options);
+  const shown = new Map<string, GridRow[]>();
+  for (const { name, isHidden, read } of source.part === undefined ? book.sheets : [])
+    if (!isHidden) shown.set(name, rowsOf(book, await read(), notes));
+  const all = book.sheets.map(({ name }) => name);
+  const name = choosePart(source, "sheet", all, likelySheets(shown, source.options));
+  const rows = shown.get(name) ?? rowsOf(book, await book.sheets[all.indexOf(name)].read(), notes);
+
+  const table = tableOfRows(rows, withPart(source.file, name), source.options);
   requireResults(table, notes);
   const names = Object.values(fieldsOf(source.options)).map((each) => findColumn(table.columns, each));
   const types = table.columns.flatMap((column, at) => {
@@ -56,6 +56,19 @@ export async function readSheet(source: DataFile): Promise<Table> {
     return type ? [[column, type]] : [];
   });
   return { ...table, types: Object.fromEntries(types) };
+}
+
+/** Notes beside the data are a single column, without a heading that the project knows. */
+function likelySheets(sheets: Map<string, GridRow[]>, options: ReadOptions): string[] {
+  const isTable = (rows: GridRow[]): boolean =>
+    rows
+      .slice(0, limits.preambleLines + 1)
+      .map(textsOf)
+      .some((cells) => !isTitle(cells) || countKnownNames(cells, options) > 0);
+  const filled = [...sheets].filter(([, rows]) => rows.length > 0);
+  const tables = filled.filter(([, rows]) => isTable(rows));
+  // Without a header, a single column may be the data.
+  return (tables.length > 0 && options.columns?.length !== 1 ? tables : filled).map(([name]) => name);
 }
 
 async function requireWorkbook(bytes: Buffer, file: string): Promise<Workbook> {

@@ -1,7 +1,7 @@
 // Which line of a CSV file or a sheet names the columns.
 import { limits } from "../../../limits.ts";
 import { foldName } from "../../../wording.ts";
-import { isEmpty, plainNumber } from "../../cells.ts";
+import { isEmpty, isMissing, plainNumber } from "../../cells.ts";
 import type { ReadOptions } from "../../table.ts";
 import { type ColumnProfile, profilesOf } from "./column-profile.ts";
 
@@ -113,8 +113,26 @@ export function judgeLine(cells: string[], below: string[][], { classes }: ReadO
   return lead === 0 ? undefined : lead > 0 ? "row" : "header";
 }
 
+/** Whether the line has a class above a column of classes. No header has, whatever its other cells say. */
+export function hasGold(
+  cells: string[],
+  below: string[][],
+  { classes = [], expectedColumns = [] }: ReadOptions,
+): boolean {
+  const names = new Set(classes.filter((name) => plainNumber(name) === undefined).map(foldName));
+  for (const name of [...expectedColumns, ...USUAL_NAMES]) names.delete(foldName(name));
+  const isClass = (cell = ""): boolean => names.has(foldName(cell));
+  return cells.some(
+    (cell, at) =>
+      isClass(cell) &&
+      below.some((record) => isClass(record[at])) &&
+      below.every((record) => isMissing(record[at]) || isClass(record[at])),
+  );
+}
+
 function fitsAsProse(cell: string, { cells }: ColumnProfile): boolean | undefined {
   if (NAME_OF_TEXT.test(cell)) return false;
+  if (/\p{L}(?:\.\.|[!…])/u.test(cell)) return true;
   const typical = cells.map(countWords).sort((a, b) => a - b)[Math.floor(cells.length / 2)];
   const words = countWords(cell);
   return (typical >= 2 && words >= 2 && (words >= 4 || 2 * words >= typical)) || undefined;

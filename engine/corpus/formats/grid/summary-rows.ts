@@ -16,6 +16,8 @@ const AGGREGATE = /^=(?:SUM|SUBTOTAL|AVERAGE|COUNTA?)\((?:\d+[,;])?(?:\$?([A-Z]+
 /** Stands where a column has no unit or no total. */
 const FILLER =
   /^(?:[-–—]+|[([].{0,30}[)\]]|units?:?|text|string|str|none|[dmy]{1,4}[-./][dmy]{1,4}[-./][dmy]{1,4}|(?:hh?:)?mm(?::ss)?)$/i;
+/** Stands where a number is unknown or only bounded. */
+const NO_UNIT = /^(?:[?.*]+|unknown|missing|none|n\.?[ad]\.?|tb[ad]|[<>≤≥~≈].*)$/i;
 const LONGEST_UNIT = 20;
 /** A total may be of cells that were rounded for show. */
 const ROUNDING = 0.002;
@@ -67,7 +69,12 @@ function holdsUnits({ rows, at }: Context): boolean {
   const profiles = profilesOf(below, cells.length, []);
   const said = [...cells.keys()].filter((place) => !isMissing(cells[place]));
   const isUnit = (place: number): boolean =>
-    place !== at.id && profiles[place].holdsAmounts && !isAmount(cells[place]) && cells[place].length <= LONGEST_UNIT;
+    place !== at.id &&
+    profiles[place].holdsAmounts &&
+    !profiles[place].cells.includes(cells[place]) &&
+    !isAmount(cells[place]) &&
+    !NO_UNIT.test(cells[place]) &&
+    cells[place].length <= LONGEST_UNIT;
   const isFiller = (place: number): boolean =>
     FILLER.test(cells[place]) && !profiles[place].cells.includes(cells[place]);
   return said.some(isUnit) && said.every((place) => isUnit(place) || isFiller(place));
@@ -93,8 +100,9 @@ function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: bool
   if (!isLabelled && !isLast) return false;
 
   const { at, classCount, isSequel } = context;
+  const hasWord = isLabelled || (first !== at.text && /^\p{L}\D*$/u.test(label));
   const figures = filledPlaces(row).filter(
-    (place) => !(isLabelled && place === first) && !/^[-–—]+$/.test(textOf(cells[place])),
+    (place) => !(hasWord && place === first) && !/^[-–—]+$/.test(textOf(cells[place])),
   );
   if (!figures.every((place) => isAmount(textOf(cells[place])) || AGGREGATE.test(textOf(cells[place])))) return false;
   const addsUp = (place: number): boolean => {
@@ -111,8 +119,13 @@ function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: bool
   const isUnlikeRows = (): boolean =>
     Array.from(above.at(-1)?.cells.keys() ?? []).some((place) => place !== at.label && lacks(place));
 
+  // One sum may be chance, where an unknown word could be an id or a category.
   if (!isLabelled)
-    return (at.text < 0 ? isUnlikeRows() : lacks(at.text)) && figures.length > 0 && figures.every(addsUp);
+    return (
+      (at.text < 0 ? isUnlikeRows() : lacks(at.text)) &&
+      figures.length > (hasWord && at.text < 0 ? 1 : 0) &&
+      figures.every(addsUp)
+    );
   if (TOTAL.test(label)) {
     if (at.text >= 0 && first !== at.text) return true;
     if (lacks(at.id) || (isLast && figures.length > 0 && at.text < 0 && isUnlikeRows())) return true;

@@ -4,7 +4,7 @@ import { InputError, type Problem, problem } from "../../../problem.ts";
 import { claimName, counted, formatCount, quoted, quotedList } from "../../../wording.ts";
 import { cellText, isEmpty } from "../../cells.ts";
 import type { GridRow, ReadOptions, Table } from "../../table.ts";
-import { countKnownNames, findHeading, type Heading, isTitle, judgeLine, SAMPLE_RECORDS } from "./header.ts";
+import { countKnownNames, findHeading, type Heading, hasGold, isTitle, judgeLine, SAMPLE_RECORDS } from "./header.ts";
 import { findSummaryRows, type Summary } from "./summary-rows.ts";
 
 /** How the columns are named. */
@@ -59,7 +59,7 @@ export function splitHeader(
         !cells.some(isEmpty) &&
         judgeLine(cells.map(cellText), sample, options) === "row",
     );
-    if (!isKnown && judgeLine(own, sample, options) === "row")
+    if (hasGold(own, sample, options) || (!isKnown && judgeLine(own, sample, options) === "row"))
       throw new InputError(
         `This line looks like a row, not a header: ${quotedList(own, 3)}. Name the columns with "columns" in lflens.json. ${HEADER_ADVICE}`,
         { file, line: header.line },

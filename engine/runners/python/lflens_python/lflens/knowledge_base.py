@@ -16,7 +16,8 @@ from .problem import InputError
 HEADER_LINES = 30
 #: Some files have their header in a comment, which is then of one word.
 COMMENT = re.compile(r"# [^ ]* ")
-RELATION_HEADINGS = ["relation", "relationtype", "relationship", "predicate", "label", "class", "type"]
+RELATION_HEADINGS = ["relation", "relationtype", "relationship", "rel", "predicate", "directevidence"]
+RELATION_HEADINGS += ["label", "class", "type"]
 FILE_ERRORS = {
     FileNotFoundError: "there is no such file or folder",
     NotADirectoryError: "a part of the path is not a folder",

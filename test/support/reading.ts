@@ -1,0 +1,19 @@
+import { snapshotOf } from "./engine.ts";
+
+/** The rows, gold and problems of a project whose classes are HAM and SPAM. */
+export async function readProject(files, { corpus, ...config }) {
+  const { dataset, problems } = await snapshotOf({
+    "lflens.json": { corpus, classes: ["HAM", "SPAM"], ...config },
+    ...files,
+  });
+  return {
+    rows: [...dataset.rows],
+    gold: [...dataset.gold],
+    problems: problems.filter(({ code }) => code !== "no-lfs"),
+  };
+}
+
+export const read = (name, content, config = {}) => readProject({ [name]: content }, { corpus: name, ...config });
+
+/** Each row's text and gold, as in "buy now: 1". */
+export const labelled = ({ rows, gold }) => rows.map(({ text }, row) => `${text}: ${gold[row]}`);
