@@ -27,6 +27,7 @@ export const severities = {
   "no-lfs": "warning",
   "duplicate-id": "warning",
   "unmatched-gold": "warning",
+  "assumed-relation": "warning",
   "broken-gold": "warning",
   "unmerged-gold": "warning",
   "skipped-lines": "warning",

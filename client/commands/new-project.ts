@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
 import {
+  type Answers,
   CreateProjectRequest,
   DataFilesRequest,
   type Plan,
+  type PlanQuestion,
+  PlanRequest,
   type Proposal,
   ProposeRequest,
   type Reading,
@@ -42,7 +45,7 @@ async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vsc
       failures.push(failure),
     );
     if (proposal) {
-      const plan = await confirm(wizard, proposal);
+      const plan = await confirm(wizard, server, folder, proposal);
       return plan && { folder, plan: { ...plan, ...reading } };
     }
     const [failure] = failures;
@@ -82,56 +85,36 @@ async function chooseData(wizard: Wizard, server: Server): Promise<vscode.Uri | 
   return chosen && (chosen.uri ?? askForDataFile(`New Project: ${question}`, folders[0]));
 }
 
-async function confirm(wizard: Wizard, { corpus, columns, id, ...proposed }: Proposal): Promise<Plan | undefined> {
-  const { candidates } = proposed;
-  if (candidates) {
-    const prompt = `Each row is a pair of ${candidates.pair.join(" and ")} within a ${candidates.within}. With more than two classes, keep the names of the file's relations.`;
-    const given = proposed.classes ?? proposed.placeholders;
-    const classes = await wizard.names("what are the classes?", withoutIcons(withoutLinks(prompt)), 2, given);
-    return classes && { corpus, classes, id, text: proposed.text, candidates };
+async function confirm(
+  wizard: Wizard,
+  server: Server,
+  folder: vscode.Uri,
+  proposal: Proposal,
+): Promise<Plan | undefined> {
+  for (const answers: Answers = {}; ; ) {
+    const step = await server.client.sendRequest(PlanRequest, { project: folder.toString(), proposal, answers });
+    if ("plan" in step) return step.plan;
+    const answer = await ask(wizard, step.question);
+    if (!answer) return undefined;
+    Object.assign(answers, answer);
   }
-  const text = await wizard.pick(
-    "which column is the text?",
-    columnItems(columns, proposed.text, "No text: LFs look at the other columns"),
-  );
-  if (!text) return undefined;
-  const possible = columns.filter(({ name, classes }) => classes && name !== text.column?.name && name !== id);
-  const label = await wizard.pick(
-    "which column has true labels, if any?",
-    columnItems(possible, proposed.label, "None: the rows are unlabelled"),
-  );
-  if (!label) return undefined;
-
-  const found = label.column?.classes;
-  const prompt = found?.every((name, index) => name === String(index))
-    ? "You can rename these, as in HAM, SPAM, if you keep their order."
-    : "Names with commas between them, such as HAM, SPAM.";
-  const classes = await wizard.names("what are the classes?", prompt, 2, found);
-  return (
-    classes && {
-      corpus,
-      classes,
-      id: id === text.column?.name ? undefined : id,
-      text: text.column?.name,
-      label: label.column?.name,
-    }
-  );
 }
 
-type Column = Proposal["columns"][number];
-
-/** The proposal comes first, so that Enter accepts it. */
-function columnItems(
-  columns: Column[],
-  proposed: string | undefined,
-  none: string,
-): (vscode.QuickPickItem & { column?: Column })[] {
-  const items = columns.map((column) => ({
-    column,
-    label: withoutIcons(column.name),
-    description: withoutIcons(column.classes?.slice(0, 10).join(", ").slice(0, 100) ?? column.example),
+/** The likeliest choice comes first, so that Enter accepts it. */
+async function ask(
+  wizard: Wizard,
+  { key, wording, hint = "", choices, isOpen }: PlanQuestion,
+): Promise<Answers | undefined> {
+  const [{ answer: likeliest }] = choices;
+  if (key === "classes") {
+    const classes = await wizard.names(wording, withoutIcons(withoutLinks(hint)), 2, likeliest.classes);
+    return classes && { classes };
+  }
+  if (choices.length === 1 && !isOpen && key !== "text" && key !== "label") return likeliest;
+  const items = choices.map(({ answer, label, detail = "" }) => ({
+    answer,
+    label: withoutIcons(label),
+    description: withoutIcons(detail),
   }));
-  return [...items, { column: undefined, label: none }].sort(
-    (a, b) => Number(b.column?.name === proposed) - Number(a.column?.name === proposed),
-  );
+  return (await wizard.pick(wording, items, hint))?.answer;
 }

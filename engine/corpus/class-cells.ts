@@ -11,15 +11,23 @@ export class ClassCells {
   /** The name of one class that is the index of another, as "1" is among "1" and "2". */
   private readonly misleading: string | undefined;
 
-  constructor(readonly classes: string[]) {
+  /** `values` has the class for each of a file's own codes, which then stand in for indexes. */
+  constructor(
+    readonly classes: string[],
+    private readonly values?: Record<string, string>,
+  ) {
     this.byName = new Map(classes.map((name, index) => [foldName(name), index]));
     for (const [index, name] of classes.entries()) {
       const number = plainNumber(name);
       if (number !== undefined && !this.byName.has(String(number))) this.byName.set(String(number), index);
     }
-    this.misleading = classes
-      .map((_, index) => String(index))
-      .find((text, index) => (this.named(text) ?? index) !== index);
+    this.misleading = values
+      ? undefined
+      : classes.map((_, index) => String(index)).find((text, index) => (this.named(text) ?? index) !== index);
+    const names = new Map(this.byName);
+    for (const [value, name] of Object.entries(values ?? {}))
+      for (const key of [foldName(value), String(plainNumber(value) ?? foldName(value))])
+        this.byName.set(key, names.get(foldName(name)) as number);
   }
 
   /** The class index, NONE, or undefined for a cell that is neither. */
@@ -44,15 +52,16 @@ export class ClassCells {
     const [number, named] = [plainNumber(text), this.named(text)];
     if (named !== undefined) return named;
     if (number === undefined) return isMissing(text) ? NONE : undefined;
+    if (this.values) return number === NONE ? NONE : undefined;
     return Number.isInteger(number) && number >= NONE && number < this.classes.length ? number : undefined;
   }
 
   describeUnknown(cell: Cell | undefined): string {
     const text = cellText(cell);
-    return (
-      `${quoted(text)} is neither a class (${quotedList(this.classes)}) ` +
-      `nor a class index (0 to ${this.classes.length - 1}).${didYouMean(text, this.classes)}`
-    );
+    const code = this.values
+      ? `one of "classValues" (${quotedList(Object.keys(this.values))})`
+      : `a class index (0 to ${this.classes.length - 1})`;
+    return `${quoted(text)} is neither a class (${quotedList(this.classes)}) nor ${code}.${didYouMean(text, this.classes)}`;
   }
 
   require(cell: Cell | undefined, table: Table, record: number, column: string): number {

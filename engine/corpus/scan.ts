@@ -13,6 +13,7 @@ import { readVoteColumn, type VoteSource } from "./vote-columns.ts";
 export interface ScanPlan {
   schema: Schema;
   classes: string[];
+  classValues?: Record<string, string>;
   voteColumns: string[];
   /** A corpus glob may cover a test file. Its rows are then in the corpus, but its labels stay test labels. */
   testFiles: string[];
@@ -31,7 +32,7 @@ export interface Scan {
 
 export function scanTables(tables: Table[], plan: ScanPlan, firstRow = 0): { scan: Scan; rows: Row[] } {
   const { schema, classes, voteColumns, testFiles } = plan;
-  const cells = new ClassCells(classes);
+  const cells = new ClassCells(classes, plan.classValues);
   const rows = toRows(tables, schema, firstRow);
   const [gold, idKeys] = [new Int16Array(rows.length).fill(NONE), new Float64Array(rows.length)];
   let start = 0;

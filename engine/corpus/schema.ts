@@ -4,7 +4,7 @@ import { type ColumnTally, chooseReading, type Reading, tallyColumn } from "./co
 import { chooseNotation, type Evidence, marksIn, reportText } from "./notation/choose.ts";
 import type { Notation, NotationName, Notations } from "./notation/notation.ts";
 import { joinTraits } from "./notation/traits.ts";
-import { type Fields, findColumn, type Table } from "./table.ts";
+import { type Fields, findColumn, NO_COLUMN, type Table } from "./table.ts";
 
 export interface Column {
   /** Its name in the files. */
@@ -72,8 +72,9 @@ export function inferSchema(
 ): { schema: Schema; problems: Problem[] } {
   const names = allColumns(tables);
   const spelled = (name: string): string | undefined => names[findColumn(names, name)];
-  const field = (role: keyof Fields): string | undefined => spelled(fields[role] ?? role) ?? fields[role];
-  const [id, text, label] = [field("id"), field("text"), field("label") ?? "label"];
+  const [id, text] = (["id", "text"] as const).map((role) => spelled(fields[role] ?? role) ?? fields[role]);
+  const gold = fields.label ?? "label";
+  const label = gold === false ? NO_COLUMN : (spelled(gold) ?? gold);
   const votes = voteColumns.map(spelled);
 
   const hasPairs = tables.some(({ pairs }) => pairs);

@@ -91,7 +91,8 @@ export interface FileSettings {
 export interface Fields {
   id?: string;
   text?: string;
-  label?: string;
+  /** False where no column is gold. */
+  label?: string | false;
 }
 
 export interface ReadOptions extends FileSettings {
@@ -103,15 +104,19 @@ export interface ReadOptions extends FileSettings {
   voteColumns?: string[];
   /** Missing where the gold is not read, or before there is a project. */
   classes?: string[];
+  classValues?: Record<string, string>;
   /** Names that the project gives to columns. They tell a header from a title above it. */
   expectedColumns?: string[];
   /** Whether the project makes candidates, without which files that list relations can't be read. */
   hasCandidates?: boolean;
 }
 
+/** Stands for the gold column where there is none. No file has a column of this name. */
+export const NO_COLUMN = "\0";
+
 /** With the usual name for each that the project doesn't name. */
-export function fieldsOf({ fields }: Pick<ReadOptions, "fields">): Required<Fields> {
-  return { id: fields?.id ?? "id", text: fields?.text ?? "text", label: fields?.label ?? "label" };
+export function fieldsOf({ fields }: Pick<ReadOptions, "fields">): Record<keyof Fields, string> {
+  return { id: fields?.id ?? "id", text: fields?.text ?? "text", label: fields?.label || "label" };
 }
 
 /** The column's index, or -1. An exact match wins over one in another letter case. */

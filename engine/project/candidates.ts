@@ -6,7 +6,7 @@ import { bagClass } from "../end-model/ways/bags.ts";
 import { InputError } from "../problem.ts";
 import type { Task } from "../task.ts";
 import { didYouMean, foldName, quoted, quotedList } from "../wording.ts";
-import { type Config, positiveIndex } from "./config-schema.ts";
+import { type Config, positiveIndex, unrelatedIndex } from "./config-schema.ts";
 
 /** How rows are pairs: by their span columns, or as candidates within a sentence or a document. */
 export const pairings = ["spans", "sentence", "document"] as const;
@@ -40,9 +40,20 @@ export async function loadPairer(root: string, config: Config, pairing: Pairing)
           'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities".',
           { file: table.file },
         );
-      const names = { id: fields.id ?? "id", text, label: fields.label ?? "label" };
-      const positive = bagClass(positiveIndex(config));
-      return candidatesOf(table, { settings, find, fields: names, classes, positive }, types, task, seen);
+      const names = { id: fields.id ?? "id", text, label: fields.label || "label" };
+      const unrelated = unrelatedIndex(config);
+      const positive = positiveIndex(config) ?? (unrelated === 1 ? 0 : bagClass(undefined));
+      const reading = {
+        settings,
+        find,
+        fields: names,
+        classes,
+        positive,
+        unrelated,
+        isAssumed: config.positive === undefined && unrelated === undefined,
+        ignoresGold: fields.label === false,
+      };
+      return candidatesOf(table, reading, types, task, seen);
     },
 
     whyNone(file) {

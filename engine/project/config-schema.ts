@@ -58,6 +58,12 @@ export const configSchema = z
       "The rows to label: a path, a glob or a list, relative to the project. A glob's files are read in name order.",
     ),
     classes: z.array(name).min(2).max(limits.classes).describe("Class names. A class's index is its place here."),
+    classValues: z
+      .record(z.string(), name)
+      .optional()
+      .describe(
+        'What gold and vote columns call the classes, in place of their indexes: `{ "1": "LOW", "2": "HIGH" }`.',
+      ),
     lfs: z
       .union([name, z.array(name)], { error: "Expected a glob or a list of them" })
       .default("lfs/**/*.{ts,js,py,ipynb,lfr}")
@@ -108,7 +114,12 @@ export const configSchema = z
           .optional()
           .describe("The column that names each row. By default `id`; without it, a hash of the row's content."),
         text: name.optional().describe("The column that LFs get as `row.text`. By default `text`."),
-        label: name.optional().describe("The column of gold labels, which LFs never see. By default `label`."),
+        label: z
+          .union([name, z.literal(false)], { error: "Expected a name in quotes, or false" })
+          .optional()
+          .describe(
+            "The column of gold labels, which LFs never see. By default `label`; with `false`, no column is gold.",
+          ),
         bag: name
           .optional()
           .describe(
@@ -156,6 +167,11 @@ export const configSchema = z
       .describe(
         "The class whose F1 is the score to report and, given gold or `classBalance`, to aim at. Without it, the score is accuracy.",
       ),
+    unrelated: name
+      .optional()
+      .describe(
+        "The class of [pairs](relations.md) without a relation, where it has no name such as `NONE` or `OTHER`.",
+      ),
     labelModel: z
       .enum(Object.keys(labelModels) as LabelModelName[])
       .default("auto")
@@ -198,7 +214,9 @@ export const configSchema = z
       .describe("Of this format. Absent means 1."),
     $schema: z.string().optional().describe("A JSON Schema, for editors other than VS Code."),
   })
-  .superRefine(({ classes, positive, fields, voteColumns, dependencies, classBalance, candidates }, context) => {
+  .superRefine((config, context) => {
+    const { classes, classValues, positive, unrelated, fields, voteColumns, dependencies, classBalance, candidates } =
+      config;
     const reject = (path: (string | number)[], message: string): void =>
       context.addIssue({ code: "custom", path, message });
     for (const [key, names] of Object.entries({ classes, voteColumns })) {
@@ -213,8 +231,12 @@ export const configSchema = z
       if (!known.has(foldName(item))) reject(path, `${quoted(item)} is not one of the classes, ${quotedList(classes)}`);
     };
     if (positive !== undefined) requireClass(["positive"], positive);
-    else if (candidates && namesNoRelation(classes[1] ?? ""))
+    else if (candidates && unrelated === undefined && namesNoRelation(classes[1] ?? ""))
       reject(["classes"], `Set "positive" to the class of related pairs, which can hardly be ${quoted(classes[1])}`);
+    if (unrelated !== undefined) requireClass(["unrelated"], unrelated);
+    if (unrelated !== undefined && foldName(unrelated) === foldName(positive ?? ""))
+      reject(["unrelated"], `${quoted(unrelated)} can't be both "positive" and "unrelated"`);
+    for (const [value, item] of Object.entries(classValues ?? {})) requireClass(["classValues", value], item);
     for (const item of Object.keys(classBalance ?? {})) requireClass(["classBalance", item], item);
     const balanceFault = classBalance && checkBalance(classBalance, classes.length);
     if (balanceFault) reject(["classBalance"], balanceFault);
@@ -222,7 +244,7 @@ export const configSchema = z
       if (from === to) reject(["dependencies", index], `${quoted(from)} can't depend on itself`);
     const gold = fields.label ?? "label";
     const seenByLfs = [fields.id ?? "id", fields.text ?? "text", ...voteColumns];
-    if (seenByLfs.some((column) => foldName(column) === foldName(gold)))
+    if (gold && seenByLfs.some((column) => foldName(column) === foldName(gold)))
       reject(
         ["fields", "label"],
         `Column ${quoted(gold)} holds the gold, so it can't also be the id, the text or a vote column`,
@@ -254,4 +276,8 @@ export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
 
 export function positiveIndex({ classes, positive }: Config): number | undefined {
   return positive === undefined ? undefined : classes.findIndex((item) => foldName(item) === foldName(positive));
+}
+
+export function unrelatedIndex({ classes, unrelated }: Config): number | undefined {
+  return unrelated === undefined ? undefined : classes.findIndex((item) => foldName(item) === foldName(unrelated));
 }

@@ -16,10 +16,11 @@ export const splits = ["corpus", "dev", "test"] as const;
 export type Split = (typeof splits)[number];
 
 export function readOptions(config: Config): ReadOptions {
-  const { format, encoding, columns, header, quote, files, fields, classes, voteColumns, candidates } = config;
+  const { format, encoding, columns, header, quote, files, fields, classValues, voteColumns, candidates } = config;
+  const classes = fields.label === false && voteColumns.length === 0 ? undefined : config.classes;
   const expectedColumns = [...Object.values(fields).flatMap((names) => names || []), ...voteColumns];
   return {
-    ...{ format, encoding, columns, header, quote, files, fields, classes, voteColumns, expectedColumns },
+    ...{ format, encoding, columns, header, quote, files, fields, classes, classValues, voteColumns, expectedColumns },
     sparesCsv: isSetForOtherFiles(config),
     hasCandidates: candidates !== undefined,
   };

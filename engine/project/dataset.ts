@@ -79,7 +79,11 @@ const LEAST_CACHED_ROWS = 20_000;
 /** Changes whenever the config would give another dataset from the same files. */
 export function datasetKey(config: Config): string {
   const { corpus, dev, test, classes, fields, candidates, positive, endModel, notation } = config;
-  const bearing = [(fields.bag || candidates) && positive, test && endModel.inputs, candidates && suitsBags(config)];
+  const bearing = [
+    (fields.bag || candidates) && [positive, config.unrelated],
+    test && endModel.inputs,
+    candidates && suitsBags(config),
+  ];
   return JSON.stringify([corpus, dev, test, classes, fields, candidates, notation, bearing, readOptions(config)]);
 }
 
@@ -171,8 +175,8 @@ export async function datasetOfTables(
   };
 }
 
-function planOf({ classes, voteColumns }: Config, schema: Schema, test: Table[]): ScanPlan {
-  return { schema, classes, voteColumns, testFiles: test.map(({ file }) => file) };
+function planOf({ classes, classValues, voteColumns }: Config, schema: Schema, test: Table[]): ScanPlan {
+  return { schema, classes, classValues, voteColumns, testFiles: test.map(({ file }) => file) };
 }
 
 async function complete(
@@ -187,7 +191,7 @@ async function complete(
   }: { dev: Table[]; test: Table[]; namer?: BagNamer } & Pick<Dataset, "corpusTables" | "bags">,
   task: Task,
 ): Promise<Dataset> {
-  const cells = new ClassCells(config.classes);
+  const cells = new ClassCells(config.classes, config.classValues);
   checkColumns(config, schema, heads, [...dev, ...test]);
   for (const scans of [corpus, ofDev])
     rejectSigns(
@@ -282,6 +286,8 @@ export function checkColumns(
   corpus: Table[],
   labelled: Table[],
 ): void {
+  if (fields.label === false && labelled.length > 0)
+    throw new InputError('"dev" and "test" need gold, so "fields.label" must name its column.', { file: CONFIG_FILE });
   const goldPurpose = 'the gold labels ("fields.label")';
   for (const table of [...corpus, ...labelled])
     if (schema.text !== undefined) requireColumn(table, schema.text, 'the text ("fields.text")');
@@ -303,7 +309,7 @@ export function checkColumns(
       `"notation" names ${quoted(unknown)}, which is no column beside the id, the text, the gold and the votes.${didYouMean(unknown, names)}`,
       { file: CONFIG_FILE },
     );
-  const isNamed = fields.label !== undefined;
+  const isNamed = typeof fields.label === "string";
   if (isNamed && ![...corpus, ...labelled].some(({ columns }) => findColumn(columns, schema.label) >= 0))
     requireColumn(corpus[0], schema.label, goldPurpose);
 }

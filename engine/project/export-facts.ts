@@ -4,7 +4,6 @@ import type { Task } from "../task.ts";
 import { counted, formatCount } from "../wording.ts";
 import { modelAnswer, overrulingGold, voteAnswers } from "./answers.ts";
 import { readConfig } from "./config.ts";
-import { positiveIndex } from "./config-schema.ts";
 import { FACT_COLUMNS, type FactSources, Facts } from "./facts.ts";
 import { Output } from "./output.ts";
 import { dataWarnings, requireEveryLf, type Snapshot } from "./snapshot.ts";
@@ -51,7 +50,7 @@ export async function exportFacts(
   const byModel =
     from === "model" && (await withCorpusModel(snapshot, options, task, (answersFor) => answersFor(rows, task)));
   const byVotes = voteAnswers(snapshot);
-  const facts = new Facts(config.classes, positiveIndex(config), options.least);
+  const facts = new Facts(config, options.least);
   facts.add(tables, rows, (row) => overrulingGold(snapshot, row) ?? (byModel ? byModel[row] : byVotes(row)));
   return { ...(await write(facts, output, task)), warnings: dataWarnings(snapshot) };
 }
@@ -65,7 +64,7 @@ export async function extractFacts(
   const { config } = await readConfig(root);
   const model = await loadModel(root, { run }, config.classes);
   const output = new Output(out, root, config, [input, ...model.codeFiles]);
-  const [facts, warnings] = [new Facts(config.classes, positiveIndex(config), least), new Set<string>()];
+  const [facts, warnings] = [new Facts(config, least), new Set<string>()];
   await withModel(root, config, model, { mayDownload }, task, async (thread) => {
     for await (const { table, rows, columns } of readNewRows(input, { root, config, model, warnings }, task)) {
       if (!table.pairs) throw new InputError(NO_PAIRS, { file: table.file });

@@ -1,10 +1,10 @@
-import { namesNoRelation } from "../corpus/candidates/relations.ts";
+import { relationClasses } from "../corpus/candidates/relations.ts";
 import { asPair, type Row } from "../corpus/rows.ts";
 import type { Table } from "../corpus/table.ts";
-import { bagClass } from "../end-model/ways/bags.ts";
 import { supportOf } from "../pairs/support.ts";
 import { compareNames, counted } from "../wording.ts";
 import type { Answer } from "./answers.ts";
+import { type Config, positiveIndex, unrelatedIndex } from "./config-schema.ts";
 import type { Lines } from "./output.ts";
 
 export const FACT_COLUMNS = ["a", "a_text", "b", "b_text", "label", "probability", "source", "documents", "sentences"];
@@ -26,18 +26,17 @@ interface Fact {
 /** Each pair of concepts that some row's label relates, once, however many rows and documents say so. */
 export class Facts {
   private readonly facts = new Map<string, Fact>();
+  private readonly classes: string[];
   private readonly relations: Set<number>;
   /** Those that were looked at. */
   candidates = 0;
 
   constructor(
-    private readonly classes: string[],
-    positive: number | undefined,
+    config: Config,
     private readonly least = 0,
   ) {
-    const named = [...classes.keys()].filter((index) => !namesNoRelation(classes[index]));
-    const isOne = classes.length === 2 && (positive !== undefined || named.length === 2);
-    this.relations = new Set(isOne ? [bagClass(positive)] : named);
+    this.classes = config.classes;
+    this.relations = new Set(relationClasses(config.classes, positiveIndex(config), unrelatedIndex(config)));
   }
 
   /** `rows` are the tables' records. */

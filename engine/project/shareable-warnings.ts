@@ -24,6 +24,7 @@ const WITHOUT_QUOTES: Partial<Record<ProblemCode, (problem: Problem) => string>>
   "duplicate-id": () => "Different rows have the same id.",
   "unmatched-gold": () => "Some gold labels match no single row, and are not used.",
   "broken-gold": () => "This line is broken, and is not used.",
+  "assumed-relation": () => "The config doesn't say which class the listed relations are.",
   "text-among-dates": () => "A column holds dates, but has text among them.",
   "text-among-numbers": () => "A column looks like numbers, but has text among them.",
 };

@@ -6,6 +6,7 @@ import { describeRun, describeWritten } from "../../engine/project/describe.ts";
 import { exportLabels, type Written } from "../../engine/project/export.ts";
 import { describeFacts, exportFacts } from "../../engine/project/export-facts.ts";
 import { createProject, requireNoProject } from "../../engine/project/init/create.ts";
+import { nextStep } from "../../engine/project/init/plan.ts";
 import { findDataFiles, propose } from "../../engine/project/init/propose.ts";
 import { writeReport } from "../../engine/project/report.ts";
 import { requireAskable, type Snapshot } from "../../engine/project/snapshot.ts";
@@ -29,6 +30,7 @@ import {
   JobProgress,
   type JobResult,
   LoadRowsRequest,
+  PlanRequest,
   PredictRequest,
   ProposeRequest,
   QuoteRequest,
@@ -124,6 +126,7 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     requireNoProject(root);
     return propose(root, toPath(data), reading);
   });
+  serve(PlanRequest, async (_, { proposal, answers }) => nextStep(proposal, answers));
   serve(CreateProjectRequest, async (root, { plan }, task) => {
     const { files, lfFile } = await createProject(root, plan, task);
     workspace.discoverFrom(path.join(root, lfFile));

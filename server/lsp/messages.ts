@@ -6,7 +6,9 @@ import type { SetWords, Summary } from "../../engine/project/describe-view.ts";
 import type { LabelOptions } from "../../engine/project/export.ts";
 import type { FactOptions } from "../../engine/project/export-facts.ts";
 import type { Plan } from "../../engine/project/init/create.ts";
+import type { Step } from "../../engine/project/init/plan.ts";
 import type { Proposal } from "../../engine/project/init/propose.ts";
+import type { Answers, Question as PlanQuestion } from "../../engine/project/init/question.ts";
 import type { HandLabel, Undo } from "../../engine/project/label-by-hand.ts";
 import type { LfOrder } from "../../engine/project/lf-list.ts";
 import type { Asking, Quote } from "../../engine/project/on-demand/on-demand.ts";
@@ -25,6 +27,7 @@ import type { Clue } from "../../engine/suggest/clue.ts";
 import type { Progress } from "../../engine/task.ts";
 
 export type {
+  Answers,
   Asking,
   ClassMix,
   Clue,
@@ -38,6 +41,7 @@ export type {
   Matched,
   OfferedRow,
   Plan,
+  PlanQuestion,
   Progress,
   Proposal,
   Quote,
@@ -172,6 +176,9 @@ export const AskRequest = new RequestType<JobParams & Asking, JobResult, JobFail
 export const DataFilesRequest = new RequestType<JobParams, string[], JobFailure>("lflens/dataFiles");
 export const ProposeRequest = new RequestType<JobParams & { data: string; reading: Reading }, Proposal, JobFailure>(
   "lflens/propose",
+);
+export const PlanRequest = new RequestType<JobParams & { proposal: Proposal; answers: Answers }, Step, JobFailure>(
+  "lflens/plan",
 );
 
 /** A request about the figures that are shown. It gives null while the project has none. */

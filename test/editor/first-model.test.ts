@@ -1,6 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { comments, IMPORT } from "../support/comments.ts";
+import { pubTator } from "../support/documents.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
 
@@ -92,4 +93,27 @@ test("LFs run only once the workspace is trusted", async () => {
     .first()
     .click();
   await expect.poll(editor.status).toBe("5 rows · coverage 80.0%");
+});
+
+test("New Project asks what to pair, and which class is the relation", async () => {
+  const title = "[zorbin|Chemical|C1] gave [rash|Disease|D1] and spared [gout|Disease|D2] in [ABC|Gene|G1].";
+  const root = makeFolder({
+    "a.pubtator": pubTator(1, title, "More.", [
+      ["C1", "D1"],
+      ["D1", "G1"],
+    ]),
+  });
+  const editor = await openEditor(root);
+  await editor.run("LF Lens: New Project");
+  await editor.answer("which file holds the rows");
+  await editor.answer("which types of entity make a pair", "Chemical and Disease");
+  await editor.answer("what are the classes", "NEUTRAL, CAUSES");
+  await editor.answer("which class says that a pair is related", "CAUSES");
+
+  await expect.poll(() => exists(root, "lflens.json")).toBe(true);
+  expect(JSON.parse(readText(root, "lflens.json"))).toMatchObject({
+    classes: ["NEUTRAL", "CAUSES"],
+    positive: "CAUSES",
+    candidates: { pair: ["Chemical", "Disease"] },
+  });
 });

@@ -14,6 +14,8 @@ import { type RelationClasses, Relations } from "./relations.ts";
 import type { CandidateSettings } from "./settings.ts";
 
 export interface DocumentReading extends RelationClasses {
+  /** The relations that the documents list are then left out. */
+  ignoresGold?: boolean;
   settings: CandidateSettings;
   find: Finder;
   fields: { id: string; text: string; label: string };
@@ -46,7 +48,8 @@ export async function candidatesOf(
   const textAt = requireColumn(table, fields.text, 'the text ("fields.text")');
   const [idAt, titleAt, relationsAt] = [fields.id, "title", "relations"].map(placeOf);
   const mentionsAt = MENTION_COLUMNS.map(placeOf).find((at) => at >= 0) ?? -1;
-  const hasGold = table.records.some((record) => !/^(\[\s*\])?$/.test(cellText(record[relationsAt]).trim()));
+  const hasGold =
+    !reading.ignoresGold && table.records.some((record) => !/^(\[\s*\])?$/.test(cellText(record[relationsAt]).trim()));
   const used = [idAt, textAt, mentionsAt, relationsAt, hasGold ? placeOf(fields.label) : -1];
   const kept = [...table.columns.keys()].filter((at) => !used.includes(at));
   const added = [fields.id, fields.text, ...(hasGold ? [fields.label] : [])];

@@ -10,10 +10,26 @@ export interface RelationClasses {
   classes: string[];
   /** Of a listed pair, unless its relation is named after another class. */
   positive: number;
+  /** Whether `positive` is only the default, the second class. */
+  isAssumed?: boolean;
+  /** Of a pair that is not listed, where the config says. */
+  unrelated?: number;
 }
 
 export function namesNoRelation(className: string): boolean {
   return /^(none|no|other|negative|false|n\/?a|unrelated|(no|not)[ _-].*)$/i.test(className.trim());
+}
+
+/** "Negative" may be no relation, or one beside "positive" and "neutral". */
+export function plainlyUnrelated(className: string): boolean {
+  return className === "0" || (namesNoRelation(className) && foldName(className) !== "negative");
+}
+
+/** The indexes of the classes that say that a pair is related. */
+export function relationClasses(classes: string[], positive?: number, unrelated?: number): number[] {
+  if (unrelated !== undefined) return [...classes.keys()].filter((index) => index !== unrelated);
+  const named = [...classes.keys()].filter((index) => !namesNoRelation(classes[index]));
+  return classes.length === 2 && (positive !== undefined || named.length === 2) ? [positive ?? 1] : named;
 }
 
 const EXAMPLE = '[["D001241", "D006470"]]';
@@ -24,6 +40,8 @@ export class Relations {
   readonly unrelated: string;
   /** Of the relations between candidates, folded. */
   private readonly types = new Set<string>();
+  /** Of the first relation that no class is named after. */
+  private firstUnnamed?: Location;
   private readonly strays: { relation: string; location: Location }[] = [];
 
   /** `counted` are the types of relation that make a pair `positive`, where the config names them. */
@@ -32,7 +50,7 @@ export class Relations {
     private readonly counted: string[] | undefined,
   ) {
     const others = reading.classes.filter((_, index) => index !== reading.positive);
-    this.unrelated = others.find(namesNoRelation) ?? others[0];
+    this.unrelated = reading.classes[reading.unrelated ?? -1] ?? others.find(namesNoRelation) ?? others[0];
   }
 
   /** Gives the class of each of a document's candidates. */
@@ -44,6 +62,7 @@ export class Relations {
         Array.isArray(relation) ? relation : ["a", "b", "type"].map((key) => fieldOf(relation, key))
       ).map(cellText);
       if (!a || !b) fail(`${quoted(cellText(relation))} is not a relation, as in ${EXAMPLE}.`);
+      if (!this.reading.classes.some((name) => foldName(name) === foldName(type ?? ""))) this.firstUnnamed ??= location;
       for (const first of conceptsOf(a).map(idKey))
         for (const second of conceptsOf(b).map(idKey)) {
           const key = [first, second].sort().join("\n");
@@ -62,6 +81,17 @@ export class Relations {
   }
 
   get problems(): Problem[] {
+    return [...this.reportStrays(), ...this.reportAssumption()];
+  }
+
+  private reportAssumption(): Problem[] {
+    const { classes, positive, isAssumed } = this.reading;
+    if (!isAssumed || !this.firstUnnamed || (classes.length === 2 && plainlyUnrelated(this.unrelated))) return [];
+    const message = `Listed pairs get the gold ${quoted(classes[positive])}, only because it is the second class. Set "positive" in lflens.json to the class of related pairs.`;
+    return [problem("assumed-relation", message, this.firstUnnamed)];
+  }
+
+  private reportStrays(): Problem[] {
     const [first] = this.strays;
     if (!first) return [];
     const message = `No mention has a concept of ${counted(this.strays.length, "relation")}, such as ${quoted(first.relation)}, so no candidate has that gold. A relation names its two by their ids.`;

@@ -10,16 +10,14 @@ import { CONFIG_VERSION, type ConfigFile } from "../config-schema.ts";
 import { loadDataset } from "../dataset.ts";
 import { findFiles } from "../find-files.ts";
 import { writeTypes } from "../state-folder.ts";
-import { type PairProposal, positiveOf } from "./propose-pairs.ts";
 import { writeStarter } from "./starter.ts";
 
-export interface Plan extends FileSettings {
+export interface Plan extends FileSettings, Pick<ConfigFile, "classValues" | "positive" | "unrelated" | "candidates"> {
   corpus: string;
   classes: string[];
   id?: string;
   text?: string;
-  label?: string;
-  candidates?: PairProposal["candidates"];
+  label?: string | false;
 }
 
 export interface Created {
@@ -58,25 +56,15 @@ export function requireNoProject(root: string): void {
 /** Writes a project once its plan is known to load. Files that exist stay as they are. */
 export async function createProject(root: string, plan: Plan, task: Task): Promise<Created> {
   requireNoProject(root);
-  const { corpus, classes, id, text, label, candidates, ...reading } = plan;
-  const config: ConfigFile = {
-    version: CONFIG_VERSION,
-    corpus,
-    classes,
-    fields: { id, text, label },
-    candidates,
-    ...reading,
-  };
-  // Listed relations are given the class `positive`, so candidates need it before they are read.
-  if (candidates && classes.length === 2) config.positive = positiveOf(classes) ?? classes[1];
+  const { corpus, classes, id, text, label, ...settings } = plan;
+  const config: ConfigFile = { version: CONFIG_VERSION, corpus, classes, fields: { id, text, label }, ...settings };
   const loaded = parseConfig(toJson(config));
   const dataset = await loadDataset(root, loaded, task);
   const { hasPairs } = dataset.schema;
-  if (hasPairs) config.positive ??= positiveOf(classes);
 
   const files = new Map<string, string>();
   const [ownLfFile] = findFiles(root, loaded.config.lfs);
-  if (!ownLfFile) files.set(STARTER_FILE, writeStarter(dataset, classes));
+  if (!ownLfFile) files.set(STARTER_FILE, writeStarter(dataset, loaded.config));
   if (![TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name))))
     files.set(TSCONFIG_FILE, toJson(TSCONFIG));
   // Last, because it is what makes the folder a project.

@@ -2,21 +2,28 @@ import { MENTION_COLUMNS } from "../../corpus/candidates/documents.ts";
 import { conceptsOf, fieldOf, listIn, readMentions } from "../../corpus/candidates/mentions.ts";
 import { idKey } from "../../corpus/candidates/names.ts";
 import { RawText } from "../../corpus/candidates/offsets.ts";
-import { namesNoRelation } from "../../corpus/candidates/relations.ts";
-import type { CandidateSettings } from "../../corpus/candidates/settings.ts";
+import { plainlyUnrelated } from "../../corpus/candidates/relations.ts";
 import { cellText } from "../../corpus/cells.ts";
 import { type Cell, findColumn, type Table } from "../../corpus/table.ts";
 import { InputError } from "../../problem.ts";
-import { compareNames, foldName } from "../../wording.ts";
+import { compareNames, counted, foldName } from "../../wording.ts";
+import type { Question } from "./question.ts";
 
-/** How documents with mentions become pairs. */
-export interface PairProposal {
-  candidates: Pick<CandidateSettings, "pair" | "within">;
-  /** Only where the documents list relations, which are gold. */
-  classes?: string[];
+type Types = [string, string];
+
+/** What documents with mentions have to pair. */
+export interface Documents {
+  text: string;
+  /** Of the mentions, the commonest first. */
+  types: string[];
+  listsRelations: boolean;
+  /** The two types of the listed relations, the commonest first, with the names of those relations. */
+  related: { pair: Types; count: number; names: string[] }[];
 }
 
 export const PAIR_CLASSES = ["NONE", "RELATED"];
+/** Pairs of rarer types are not offered. */
+const MOST_TYPES = 8;
 
 interface Document {
   mentions: { type: string; ids: string[] }[];
@@ -24,27 +31,52 @@ interface Document {
 }
 
 /** Nothing where no document has a mention with offsets and a type. */
-export function proposePairs(tables: Table[], text: string): PairProposal | undefined {
+export function surveyDocuments(tables: Table[], text: string): Documents | undefined {
   const documents = tables.flatMap((table) => documentsOf(table, text));
-  const [first, second = first] = byFrequency(documents.flatMap(({ mentions }) => mentions.map(({ type }) => type)));
-  if (first === undefined) return undefined;
-  if (documents.every(({ relations }) => relations.length === 0))
-    return { candidates: { pair: [first, second], within: "sentence" } };
-
-  const relations = documents.flatMap(typedRelations);
-  const [types = JSON.stringify([first, second])] = byFrequency(relations.map((relation) => relation.types));
-  const pair: [string, string] = JSON.parse(types);
-  const either = [types, JSON.stringify(pair.toReversed())].map(foldName);
-  const names = byFrequency(relations.filter((each) => either.includes(foldName(each.types))).map(({ name }) => name));
-  const [unrelated, related] = [names.filter(namesNoRelation), names.filter((name) => !namesNoRelation(name))];
-  const classes = [unrelated, related].flatMap((found, at) => (found.length > 0 ? found : PAIR_CLASSES[at]));
-  return { candidates: { pair, within: "document" }, classes };
+  const types = byFrequency(documents.flatMap(({ mentions }) => mentions.map(({ type }) => type)));
+  if (types.length === 0) return undefined;
+  const groups = new Map<string, { name: string; types: Types }[]>();
+  for (const relation of documents.flatMap(typedRelations))
+    if (!groups.get(keyOf(relation.types))?.push(relation)) groups.set(keyOf(relation.types), [relation]);
+  const related = Array.from(groups.values(), (group) => ({
+    pair: JSON.parse(byFrequency(group.map((each) => JSON.stringify(each.types)))[0]),
+    count: group.length,
+    names: [...byFrequency(group.map(({ name }) => name)), ...(group.some(({ name }) => name === "") ? [""] : [])],
+  })).sort((a, b) => b.count - a.count || compareNames(keyOf(a.pair), keyOf(b.pair)));
+  return { text, types, related, listsRelations: documents.some(({ relations }) => relations.length > 0) };
 }
 
-/** Of two classes for pairs, the one that says they are related, if the names tell. */
-export function positiveOf(classes: string[]): string | undefined {
-  const related = classes.filter((name) => !namesNoRelation(name) && !["0", "-1"].includes(name));
-  return classes.length === 2 && related.length === 1 ? related[0] : undefined;
+function keyOf(pair: Types): string {
+  return JSON.stringify(pair.map(foldName).sort());
+}
+
+export function askForPair({ types, related }: Documents): Question {
+  const common = types.slice(0, MOST_TYPES);
+  const mixed = common.flatMap((second, at) => common.slice(0, at).map((first): Types => [first, second]));
+  const pairs = [...mixed, ...common.map((type): Types => [type, type])];
+  const choices: { pair: Types; count?: number }[] = related.length > 0 ? related : pairs.map((pair) => ({ pair }));
+  return {
+    key: "pair",
+    wording: "which types of entity make a pair?",
+    choices: choices.map(({ pair, count }) => ({
+      answer: { pair },
+      label: pair.join(" and "),
+      detail: count === undefined ? undefined : counted(count, "listed relation"),
+    })),
+    isOpen: related.length > 0 ? related.length > 1 : types.length > 2,
+  };
+}
+
+/** The types of the relations that are listed between the two. One without a type is "". */
+export function relationsOf({ related }: Documents, pair: Types): string[] {
+  return related.find((each) => keyOf(each.pair) === keyOf(pair))?.names ?? [];
+}
+
+export function classesOfRelations(names: string[]): string[] {
+  const related = names.filter((name) => name !== "" && !plainlyUnrelated(name));
+  return [names.filter(plainlyUnrelated), related].flatMap((found, at) =>
+    found.length > 0 ? found : PAIR_CLASSES[at],
+  );
 }
 
 function documentsOf({ columns, records }: Table, text: string): Document[] {
@@ -66,13 +98,13 @@ function documentsOf({ columns, records }: Table, text: string): Document[] {
   });
 }
 
-/** Those between entities that the document mentions. `types` is the JSON of theirs. */
-function typedRelations({ mentions, relations }: Document): { name: string; types: string }[] {
+/** Those between entities that the document mentions. */
+function typedRelations({ mentions, relations }: Document): { name: string; types: Types }[] {
   const typeOf = new Map(mentions.flatMap(({ ids, type }) => ids.map((id) => [idKey(id), type] as const)));
   return relations.flatMap((relation) => {
     const [a, b, name] = Array.isArray(relation) ? relation : ["a", "b", "type"].map((key) => fieldOf(relation, key));
     const types = [a, b].map((id) => typeOf.get(idKey(conceptsOf(cellText(id))[0] ?? "")));
-    return types.every(Boolean) ? { name: cellText(name).trim(), types: JSON.stringify(types) } : [];
+    return types.every(Boolean) ? { name: cellText(name).trim(), types: types as Types } : [];
   });
 }
 

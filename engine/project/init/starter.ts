@@ -1,10 +1,14 @@
 import { DOCUMENT } from "../../corpus/candidates/documents.ts";
-import { namesNoRelation } from "../../corpus/candidates/relations.ts";
+import { relationClasses } from "../../corpus/candidates/relations.ts";
+import type { Value } from "../../corpus/cells.ts";
+import { type Notations, readValue, valueNotation } from "../../corpus/notation/notation.ts";
 import { asPair, type Row } from "../../corpus/rows.ts";
+import { notationsOf } from "../../corpus/schema.ts";
 import { wordsOf } from "../../end-model/terms.ts";
 import { between, distance, sameSentence } from "../../pairs/context.ts";
 import { literal } from "../../sdk/declarations.ts";
 import { compareNames } from "../../wording.ts";
+import { type Config, positiveIndex, unrelatedIndex } from "../config-schema.ts";
 import type { Dataset } from "../dataset.ts";
 
 /** A test that a starter LF can make of a row, as code. */
@@ -18,14 +22,16 @@ const PAIR_HELPERS = ["between", "distance", "sameSentence"];
 const [APART, FAR] = ["!sameSentence(row)", "distance(row) > "];
 
 /** The source of a first LF file. Its LFs use what occurs in the corpus: words, column values, or a pair's layout. */
-export function writeStarter({ rows: allRows, gold: allGold, schema }: Dataset, classes: string[]): string {
+export function writeStarter({ rows: allRows, gold: allGold, schema }: Dataset, config: Config): string {
+  const { classes } = config;
+  const related = relationClasses(classes, positiveIndex(config), unrelatedIndex(config));
   const stride = Math.ceil(allRows.length / SAMPLE_ROWS);
   const rows = Array.from({ length: Math.ceil(allRows.length / stride) }, (_, at) => allRows.at(at * stride));
   const gold = allGold.filter((_, index) => index % stride === 0);
   const clues = schema.hasPairs
     ? pairClues(rows)
     : schema.text === undefined
-      ? valueClues(rows)
+      ? valueClues(rows, notationsOf(schema))
       : collect(rows, ({ text }) => wordClues(text, "row.text"));
   const hasGold = new Set(gold.filter((label) => label >= 0)).size > 1;
 
@@ -36,7 +42,7 @@ export function writeStarter({ rows: allRows, gold: allGold, schema }: Dataset, 
       const merit = hasGold ? meritByGold(gold, index) : meritByCoverage(rows.length);
       // Without gold, the best guess is that entities far apart are unrelated.
       const suits = (clue: Clue): boolean =>
-        hasGold || !schema.hasPairs || namesNoRelation(name) === (clue === APART || clue.startsWith(FAR));
+        hasGold || !schema.hasPairs || !related.includes(index) === (clue === APART || clue.startsWith(FAR));
       const merits = ranked.map(([clue, found]) => (suits(clue) ? merit(found) : 0));
       const best = merits.reduce((leader, value, at) => (value > merits[leader] ? at : leader), 0);
       if (ranked.length === 0 || merits[best] <= 0) break;
@@ -120,8 +126,15 @@ function pairClues(rows: Row[]): Map<Clue, number[]> {
   return new Map([...clues].filter(([, found]) => documentsIn(found) >= fewest));
 }
 
-function valueClues(rows: Row[]): Map<Clue, number[]> {
-  const keys = Object.keys(rows[0]).filter((key) => key !== "id" && key !== "text");
+function valueClues(cells: Row[], notations: Notations): Map<Clue, number[]> {
+  const keys = Object.keys(cells[0]).filter(
+    (key) => key !== "id" && key !== "text" && notations[key]?.kind !== "unclear",
+  );
+  const valueIn = (row: Row, key: string): Value => {
+    const notation = valueNotation(notations[key]);
+    return notation ? readValue(row[key], notation) : row[key];
+  };
+  const rows = cells.map((row) => Object.fromEntries(keys.map((key) => [key, valueIn(row, key)])) as Row);
   const medians = keys.map((key) => {
     const numbers = rows.map((row) => row[key]).filter((value) => typeof value === "number");
     return numbers.length === rows.length ? numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)] : undefined;

@@ -70,7 +70,7 @@ export function outlineOf(surveys: Survey[], test: Table[], config: Config): Out
   const problems = [...[...corpusHeads, ...devHeads, ...test].flatMap((head) => head.problems), ...ofColumns];
   checkColumns(config, schema, corpusHeads, [...devHeads, ...test]);
 
-  const cells = new ClassCells(config.classes);
+  const cells = new ClassCells(config.classes, config.classValues);
   const gold = [corpus, dev].flatMap((split) => {
     const tables = split.map(({ head, gold: witnesses }) => tableOf(head.file, schema.label, witnesses));
     return [...readGoldColumn(tables, schema.label, cells)];

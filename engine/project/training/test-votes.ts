@@ -62,7 +62,7 @@ function voteColumnsOf({ config, dataset }: Snapshot, rows: Row[]): VoteSource[]
     if (rows.every((row) => (row[key] ?? null) === null)) return [];
     const table = { file: "", columns: [name], records: rows.map((row) => [row[key] as Cell]), problems: [] };
     try {
-      return readVoteColumn([table], name, new ClassCells(config.classes));
+      return readVoteColumn([table], name, new ClassCells(config.classes, config.classValues));
     } catch (error) {
       if (error instanceof InputError) return [];
       throw error;

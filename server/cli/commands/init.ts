@@ -1,19 +1,27 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { isFile, splitPart } from "../../../engine/corpus/data-path.ts";
-import { type Format, findColumn, formats } from "../../../engine/corpus/table.ts";
+import { type Format, formats } from "../../../engine/corpus/table.ts";
 import { InputError } from "../../../engine/problem.ts";
+import { describeValues } from "../../../engine/project/init/ask-classes.ts";
 import { createProject, type Plan, requireNoProject } from "../../../engine/project/init/create.ts";
+import { arePlaceholders, listedRelations } from "../../../engine/project/init/plan.ts";
 import { findCorpus, propose } from "../../../engine/project/init/propose.ts";
+import type { Answers } from "../../../engine/project/init/question.ts";
 import { counted, formatCount, quoted, quotedList } from "../../../engine/wording.ts";
+import { askForPlan } from "../questions.ts";
 import { print, printable, showProgress, tell } from "../terminal.ts";
 
 interface Options {
   data?: string;
-  text?: string;
+  text?: string | false;
   label?: string | false;
   classes?: string[];
+  classValues?: string[];
+  pair?: [string, string];
+  positive?: string;
+  unrelated?: string | false;
   format?: Format;
   encoding?: string;
   columns?: string[];
@@ -23,15 +31,26 @@ interface Options {
 
 const list = (value: string): string[] => value.split(",").map((item) => item.trim());
 
+function twoTypes(value: string): string[] {
+  if (list(value).filter(Boolean).length === 2) return list(value).filter(Boolean);
+  throw new InvalidArgumentError("Name two types, as in Chemical,Disease.");
+}
+
 export const initCommand = new Command("init")
   .description("start a project around a data file; nothing is written over")
   .argument("[dir]", "the project's folder, or a data file in it", ".")
   .argument("[data]", "the same as --data")
   .option("--data <file>", "the data file, FILE#SHEET, a folder, or a glob in quotes (default: the one in the folder)")
   .option("--text <column>", "the column of text (default: proposed from the data)")
+  .option("--no-text", "the rows are a table without text")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
   .option("--no-label", "no column holds gold labels")
   .option("--classes <a,b,…>", "the class names (default: the values of the label column)", list)
+  .option("--class-values <1,2,…>", "what the label column calls each class, in the order of --classes", list)
+  .option("--pair <type,type>", "the types of entity to pair, in documents with mentions", twoTypes)
+  .option("--positive <class>", "the class of related pairs, or the one whose F1 is the score")
+  .option("--unrelated <class>", "of more than two classes, that of pairs without a relation")
+  .option("--no-unrelated", "each class is a relation")
   .option("--columns <a,b,…>", "column names, for a file without a header", list)
   .option("--header", "the first row is a header, whatever it looks like")
   .option("--no-header", "the first row is a row, whatever it looks like")
@@ -43,30 +62,26 @@ export const initCommand = new Command("init")
     requireNoProject(root);
     const { format, encoding, columns, header } = options;
     const reading = { format, encoding, columns, header, quote: options.quote ? undefined : false };
-    const fields = { text: options.text, label: options.label || undefined };
+    const fields = { text: options.text || undefined, label: options.label || undefined };
     const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
     const corpus = data ?? (await findCorpus(root, known).catch(nameOption));
-    const proposal = await propose(root, corpus, known).catch(nameOption);
-    if (proposal.goldColumns && !(options.label ?? proposal.label))
-      throw new InputError(`The gold could be in any of ${quotedList(proposal.goldColumns)}. Name one with --label.`);
+    const given = answersIn(options);
+    const proposal = await propose(root, corpus, known, given).catch(nameOption);
+    const { plan, answers } = await askForPlan(proposal, given);
+    const created = await createProject(root, { ...plan, ...reading }, { report: showProgress });
 
-    const text = options.text ?? proposal.text;
-    const label =
-      options.label === false ? undefined : (options.label ?? (proposal.label === text ? undefined : proposal.label));
-    const names = proposal.columns.map(({ name }) => name);
-    const found = label === undefined ? undefined : proposal.columns[findColumn(names, label)]?.classes;
-    const classes = options.classes ?? proposal.classes ?? found ?? proposal.placeholders;
-    const { candidates } = proposal;
-    const plan = { corpus: proposal.corpus, classes, id: proposal.id, text, label, candidates, ...reading };
-    const created = await createProject(root, plan, { report: showProgress });
-
-    const column = (name: string | undefined): string => (name === undefined ? "none" : quoted(name));
+    const { classes, candidates, text, label, positive } = plan;
+    const listsGold = listedRelations(proposal, answers).length > 0;
+    const isStandIn = !given.classes && !label && !listsGold && arePlaceholders(classes);
+    const column = (name: string | false | undefined): string => (name ? quoted(name) : "none");
     const report = [
       `Corpus:   ${proposal.corpus} (${counted(proposal.rows, candidates ? "document" : "row")})`,
       ...(created.pairs ? [`Pairs:    ${formatCount(created.pairs)}, ${describePairs(candidates)}`] : []),
       `Text:     ${column(text)}`,
-      `Gold:     ${proposal.classes ? "the relations that the documents list" : column(label)}`,
-      `Classes:  ${quotedList(classes)}${classes !== proposal.placeholders ? "" : " (placeholders: name yours in lflens.json and in the LFs)"}`,
+      `Gold:     ${listsGold ? "the relations that the documents list" : column(label)}`,
+      `Classes:  ${quotedList(classes)}${isStandIn ? " (placeholders: name yours in lflens.json and in the LFs)" : ""}`,
+      ...(answers.classValues ? [`Values:   ${describeValues(answers.classValues, classes)}`] : []),
+      ...(created.pairs && positive ? [`Relation: ${quoted(positive)}`] : []),
       `Wrote:    ${created.files.join(", ")}`,
     ];
     print(printable(report.join("\n")));
@@ -74,6 +89,19 @@ export const initCommand = new Command("init")
       tell("You can rename the classes in lflens.json and the LFs, if you keep their order.");
     tell(`Next, open ${path.join(root, created.lfFile)} in VS Code, or run "lflens stats".`);
   });
+
+function answersIn({ text, label, classes, classValues, pair, positive, unrelated }: Options): Answers {
+  const orNone = (name: string | false | undefined): string | null | undefined => (name === false ? null : name);
+  return {
+    text: orNone(text),
+    label: orNone(label),
+    unrelated: orNone(unrelated),
+    classes,
+    classValues,
+    pair,
+    positive,
+  };
+}
 
 function describePairs(candidates: Plan["candidates"]): string {
   if (!candidates) return 'by the offsets in "span1" and "span2"';

@@ -11,8 +11,11 @@ export const DISPUTED = Symbol("disputed");
 export type Verdict = string | null | typeof DISPUTED;
 
 /** The class that all annotations agree on: the one accepted or, where none is, the only one that is not rejected. */
-export function verdictReader(classes: string[] = []): (accepted: string[], rejected?: string[]) => Verdict {
-  const cells = new ClassCells(classes);
+export function verdictReader({
+  classes = [],
+  classValues,
+}: ReadOptions): (accepted: string[], rejected?: string[]) => Verdict {
+  const cells = new ClassCells(classes, classValues);
   const keyOf = (label: string): string | number => cells.read(label) ?? foldName(label);
   return (accepted, rejected = []) => {
     const [pro, contra] = [accepted, rejected].map(

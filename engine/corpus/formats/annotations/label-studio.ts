@@ -42,7 +42,7 @@ export const labelStudio: AnnotationFormat = {
 
     const choices = table.records.map((record) => choicesOf(objectsIn(record[at])));
     const controls = [...new Set(choices.flatMap((byControl) => [...byControl.keys()]))];
-    const verdictOf = verdictReader(options.classes);
+    const verdictOf = verdictReader(options);
     const verdictsOf = (control: string): Verdict[] =>
       choices.map((byControl) => verdictOf(byControl.get(control) ?? []));
     const namesData =
@@ -91,7 +91,7 @@ function labelsIn(cell: Cell | undefined): string[] {
 
 /** The one that the project names, or the only one. */
 function chooseGold(controls: string[], file: string, { fields }: ReadOptions): string | undefined {
-  const named = fields?.label === undefined ? undefined : controls[findColumn(controls, fields.label)];
+  const named = fields?.label ? controls[findColumn(controls, fields.label)] : undefined;
   if (named !== undefined || controls.length < 2) return named ?? controls[0];
   throw new InputError(
     `In this export of Label Studio, the gold could be in any of ${quotedList(controls)}. Name one in lflens.json, as in "fields": { "label": ${JSON.stringify(controls[0])} }.`,
@@ -137,7 +137,7 @@ export const labelStudioFlat: AnnotationFormat = {
         options,
       );
 
-    const verdictOf = verdictReader(classes);
+    const verdictOf = verdictReader(options);
     const verdictsOf = (at: number): Verdict[] =>
       groups.map((group) => verdictOf(group.flatMap((each) => labelsIn(records[each][at]))));
     const origins = groups.map(([first]) => first);

@@ -35,7 +35,7 @@ export const prodigy: AnnotationFormat = {
       JSON.stringify((telling.length > 0 ? telling : kept).map((at) => cellText(record[at]))),
     );
 
-    const verdictOf = verdictReader(options.classes);
+    const verdictOf = verdictReader(options);
     const asked = new Set<string>();
     const verdicts = groups.map((group): Verdict => {
       const [accepted, rejected] = [[] as string[], [] as string[]];

@@ -3,7 +3,7 @@ import { ClassCells } from "../../../corpus/class-cells.ts";
 import { type Reading, readCell, tallyColumn } from "../../../corpus/column-types.ts";
 import type { Row } from "../../../corpus/rows.ts";
 import { specimensOf } from "../../../corpus/store/specimens.ts";
-import { type Cell, findColumn, headOf, type Table } from "../../../corpus/table.ts";
+import { type Cell, findColumn, headOf, NO_COLUMN, type Table } from "../../../corpus/table.ts";
 import { readVoteColumn } from "../../../corpus/vote-columns.ts";
 import { InputError } from "../../../problem.ts";
 import { pairingOf } from "../../candidates.ts";
@@ -17,12 +17,12 @@ const SPECIMEN_LENGTH = 20;
 /** Checks a slice's cells, and says what each of its tables has that bears on the whole corpus. */
 export async function survey(slice: Slice, plan: Plan, config: Config, say: Say): Promise<void> {
   const { fields, voteColumns, classes } = config;
-  const cells = new ClassCells(classes);
+  const cells = new ClassCells(classes, config.classValues);
   for await (const table of readSlice(slice, plan)) {
     const { file, columns, records } = table;
     if (records.length === 0) continue;
     if (pairingOf(config, table)) throw new InputError(cannot("rows that are pairs of entities"), { file });
-    const label = fields.label ?? "label";
+    const label = fields.label === false ? NO_COLUMN : (fields.label ?? "label");
     const goldAt = findColumn(columns, label);
     for (let record = 0; goldAt >= 0 && record < records.length; record++)
       cells.require(records[record][goldAt], table, record, columns[goldAt]);

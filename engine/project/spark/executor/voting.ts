@@ -47,7 +47,7 @@ export class Voting {
     private readonly site: Site,
     private readonly say: Say,
   ) {
-    this.cells = new ClassCells(loaded.config.classes);
+    this.cells = new ClassCells(loaded.config.classes, loaded.config.classValues);
     this.labelledIds = new Set(plan.labelledIds);
     const read = contentReader(plan.schema);
     this.contentOf = (row) => (plan.schema.id === undefined ? "" : idOfText(read(row) ?? ""));

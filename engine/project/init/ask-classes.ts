@@ -1,0 +1,96 @@
+// What the classes are, which value of the gold stands for each, and which class is the relation.
+import { plainlyUnrelated } from "../../corpus/candidates/relations.ts";
+import { plainNumber } from "../../corpus/cells.ts";
+import { excerpt, foldName } from "../../wording.ts";
+import { areNumbers } from "./profile.ts";
+import type { Question } from "./question.ts";
+
+const NO_GOLD = "-1";
+
+/** `values` are the gold's, and `others` the classes to propose without them. */
+export function askForClasses(values: string[] | undefined, others: string[]): Question {
+  const lists = values ? classesOf(values) : [others];
+  const areIndexes = lists[0].every((name, index) => name === String(index));
+  return {
+    key: "classes",
+    wording: "what are the classes?",
+    hint:
+      lists.length > 1
+        ? "The gold has -1, 0 and 1. List -1 if it is a class, and leave it out if it means that a row has no gold."
+        : areIndexes
+          ? "You can rename these, as in HAM, SPAM, if you keep their order."
+          : "Names with commas between them, such as HAM, SPAM.",
+    choices: lists.map((classes) => ({ answer: { classes }, label: classes.join(", ") })),
+    isOpen: lists.length > 1,
+  };
+}
+
+/** -1 is Snorkel's "no gold" beside 0, 1 and 2, and a class beside 1 alone or beside -2. */
+function classesOf(values: string[]): string[][] {
+  const others = values.filter((value) => value !== NO_GOLD);
+  if (values.join() === "-1,0,1") return [values, others];
+  const names = values.join() === "-1,1" || others.some((value) => Number(value) < 0) ? values : others;
+  // Gold of one class leaves the other to be named.
+  if (names.length === 1) return [["0", "1"].includes(names[0]) ? ["0", "1"] : [`not ${names[0]}`, names[0]]];
+  return [names];
+}
+
+/** Nothing where the gold has the names of the classes, or can't be matched with them. */
+export function askForValues(values: string[], classes: string[]): Question | undefined {
+  const names = new Set(classes.map((name) => String(plainNumber(name) ?? name)));
+  if (!areNumbers(values) || values.every((value) => value === NO_GOLD || names.has(value))) return undefined;
+  const countingFrom = (first: number): string[] => classes.map((_, index) => String(first + index));
+  const counted = [0, 1]
+    .map(countingFrom)
+    .filter((codes) => values.join() !== "-1,1" && values.every((value) => value === NO_GOLD || codes.includes(value)));
+  const hasGaps = Number(values.at(-1)) - Number(values[0]) >= values.length;
+  const isInOrder =
+    values.length === classes.length &&
+    !(hasGaps && counted.length > 0) &&
+    !counted.some((codes) => codes.join() === values.join());
+  const readings = [...(isInOrder ? [values] : []), ...counted];
+  if (readings.length === 0) return undefined;
+  return {
+    key: "classValues",
+    wording: "which number stands for which class?",
+    hint: `The gold has ${excerpt(values.join(", "))}.`,
+    choices: readings.map((classValues) => ({ answer: { classValues }, label: describeValues(classValues, classes) })),
+    isOpen: isInOrder || readings.length > 1,
+  };
+}
+
+export function describeValues(values: string[], classes: string[]): string {
+  return classes.map((name, index) => `${values[index]} = ${name}`).join(", ");
+}
+
+/** Of two classes, or of more where the documents list relations that no class is named after. */
+export function askForRelation(classes: string[], unrelated: string | null | undefined, listed: string[]): Question {
+  const possible = classes.filter((name) => foldName(name) !== foldName(unrelated ?? ""));
+  const isOpposite = (name: string): boolean =>
+    plainlyUnrelated(name) || (/^neg/i.test(name) && classes.some((other) => /^pos/i.test(other)));
+  const related = possible.filter((name) => classes.length > 2 || !isOpposite(name));
+  const isListed = (name: string): boolean => listed.map(foldName).includes(foldName(name));
+  const rank = (name: string): number => 2 * Number(related.includes(name)) + Number(isListed(name));
+  return {
+    key: "positive",
+    wording: "which class says that a pair is related?",
+    hint: listed.length > 0 ? "The pairs that the documents list get it as their gold." : "Its pairs are the facts.",
+    choices: possible.sort((a, b) => rank(b) - rank(a)).map((name) => ({ answer: { positive: name }, label: name })),
+    isOpen: related.length !== 1,
+  };
+}
+
+/** Of more than two classes. Where documents list their relations, one must be left for the other pairs. */
+export function askForUnrelated(classes: string[], isNeeded: boolean): Question {
+  const plain = classes.filter(plainlyUnrelated);
+  const names = [...plain, ...classes.filter((name) => !plain.includes(name))];
+  return {
+    key: "unrelated",
+    wording: "which class says that a pair is not related?",
+    choices: [
+      ...names.map((name) => ({ answer: { unrelated: name }, label: name })),
+      ...(isNeeded ? [] : [{ answer: { unrelated: null }, label: "None: each class is a relation" }]),
+    ],
+    isOpen: plain.length !== 1,
+  };
+}

@@ -1,0 +1,113 @@
+// Which columns are the id, the text and the gold.
+import { findColumn } from "../../corpus/table.ts";
+import { foldName } from "../../wording.ts";
+import { areNumbers, type ColumnProfile } from "./profile.ts";
+import type { Answers, Question } from "./question.ts";
+
+export interface Columns {
+  rows: number;
+  columns: ColumnProfile[];
+  id?: string;
+  /** Those that may hold the gold, by what an annotation tool's export says. */
+  goldColumns: string[];
+}
+
+const USUAL = {
+  text: /^(text|content|body|message|comment|review|sentence|tweet|question|description)s?$|[ _-]text$/,
+  label: /^(label|class|gold|target|category|sentiment|relation|y)$|[ _-]label$/,
+  id: /^id$|[ _-]id$/,
+};
+const OF_A_MODEL = /pred|weak|noisy|model/;
+const MOST_UNNAMED_CLASSES = 10;
+/** So many different cells are no categories, however many rows share them. */
+const LEAST_TEXTS = 50;
+
+export function columnNamed({ columns }: Columns, name: string): ColumnProfile | undefined {
+  return columns[
+    findColumn(
+      columns.map((column) => column.name),
+      name,
+    )
+  ];
+}
+
+/** Those with a usual name for the role. Its own name rules out the others. */
+export function usualFor(role: keyof typeof USUAL, columns: ColumnProfile[]): ColumnProfile[] {
+  const exact = columns.filter(({ name }) => foldName(name) === role);
+  return exact.length > 0 ? exact : columns.filter(({ name }) => USUAL[role].test(foldName(name)));
+}
+
+export function idColumn(columns: ColumnProfile[], rows: number): string | undefined {
+  return usualFor("id", columns).find(({ name, distinct }) => foldName(name) === "id" || distinct >= 0.95 * rows)?.name;
+}
+
+/** The end model learns from the text alone, so a table must not be given one that is only a price or a name. */
+export function askForText(data: Columns, { label }: Answers): Question {
+  const { columns, rows, id } = data;
+  const gold = typeof label === "string" ? [columnNamed(data, label)] : usualFor("label", columns);
+  const others = columns.filter((column) => column.name !== id && column.filled > 0 && !gold.includes(column));
+  const wordy = others.filter(({ words }) => words >= 0.5).sort((a, b) => b.words * b.distinct - a.words * a.distinct);
+  const varied = wordy.filter(({ distinct, filled }) => distinct > Math.min(filled / 2, LEAST_TEXTS));
+  const filled = varied.filter((column) => column.filled > rows / 2);
+  const named = columns.find(({ name }) => foldName(name) === "text");
+  const sure =
+    named ??
+    usualFor("text", filled)[0] ??
+    filled.find(({ isProse }) => isProse) ??
+    (others.length === 1 ? wordy[0] : undefined);
+  // Beside other columns, titles may be what is classified, or one more fact about the row.
+  const likely = sure ?? usualFor("text", wordy)[0] ?? varied.find(({ words }) => words >= 2);
+  const none = named ? [] : ["No text: LFs look at the other columns"];
+  return {
+    key: "text",
+    wording: "which column is the text?",
+    hint: "With a text, the end model learns from it alone. Without one, it learns from all columns.",
+    choices: choicesOf("text", columns, likely, none),
+    isOpen: likely !== sure,
+  };
+}
+
+export function askForGold(data: Columns, { text, classes }: Answers): Question {
+  const { columns, rows, id, goldColumns } = data;
+  const others = columns.filter((column) => column.name !== id && column !== columnNamed(data, text ?? ""));
+  const possible = others.filter(({ values }) => values);
+  const likely = possible.filter(({ name, values = [] }) => !OF_A_MODEL.test(foldName(name)) && !areMeasures(values));
+  const annotated = possible.filter(({ name }) => goldColumns.includes(name));
+  const named = annotated.length > 0 ? annotated : usualFor("label", likely);
+
+  // Wrong gold overrides every vote, so a column with no telling name must be the only possible one.
+  const filled = others.filter((column) => column.filled > rows / 2);
+  const [only] = filled.length === 1 && likely.includes(filled[0]) ? filled : [];
+  const unnamed = only && only.distinct <= Math.min(MOST_UNNAMED_CLASSES, rows / 2) ? only : undefined;
+  const names = new Set(classes?.map(foldName));
+  const fits = !classes || unnamed?.values?.every((value) => names.has(foldName(value)));
+  const hasUnusable = others.some(({ name, filled, values }) => foldName(name) === "label" && filled > 0 && !values);
+  return {
+    key: "label",
+    wording: "which column has true labels, if any?",
+    choices: choicesOf("label", possible, named[0] ?? unnamed, ["None: the rows are unlabelled"]),
+    isOpen: named.length > 1 || (named.length === 0 && (hasUnusable || (unnamed !== undefined && !fits))),
+  };
+}
+
+function areMeasures(values: string[]): boolean {
+  return areNumbers(values) && !values.map(Number).every(Number.isInteger);
+}
+
+function choicesOf(
+  key: "text" | "label",
+  columns: ColumnProfile[],
+  first: ColumnProfile | undefined,
+  none: string[],
+): Question["choices"] {
+  const choices = [
+    ...columns.map(({ name, values, example }) => ({
+      answer: { [key]: name },
+      label: name,
+      detail: (key === "label" && values?.slice(0, 10).join(", ").slice(0, 100)) || example,
+    })),
+    ...none.map((label) => ({ answer: { [key]: null }, label })),
+  ];
+  const isFirst = ({ answer }: (typeof choices)[number]): number => Number(answer[key] === (first?.name ?? null));
+  return choices.sort((a, b) => isFirst(b) - isFirst(a));
+}

@@ -1,0 +1,82 @@
+// From a proposal to a project's settings, one question at a time.
+import { namesNoRelation } from "../../corpus/candidates/relations.ts";
+import { plainNumber } from "../../corpus/cells.ts";
+import { InputError } from "../../problem.ts";
+import { foldName } from "../../wording.ts";
+import { askForClasses, askForRelation, askForUnrelated, askForValues } from "./ask-classes.ts";
+import { askForGold, askForText, columnNamed, usualFor } from "./ask-columns.ts";
+import type { Plan } from "./create.ts";
+import type { Proposal } from "./propose.ts";
+import { askForPair, classesOfRelations, PAIR_CLASSES, relationsOf } from "./propose-pairs.ts";
+import type { Answers, Question } from "./question.ts";
+
+export type Step = { question: Question } | { plan: Plan };
+
+const PLACEHOLDER_CLASSES = ["NO", "YES"];
+
+/** The first question that the answers leave, or else the plan. */
+export function nextStep(proposal: Proposal, answers: Answers): Step {
+  const question = nextQuestion(proposal, answers);
+  return question ? { question } : { plan: planOf(proposal, answers) };
+}
+
+function nextQuestion(proposal: Proposal, answers: Answers): Question | undefined {
+  const { documents, hasSpans } = proposal;
+  const { text, pair, label, classes, classValues, positive, unrelated } = answers;
+  if (!documents && text === undefined) return askForText(proposal, answers);
+  if (documents && !pair) return askForPair(documents);
+  const mayHaveColumn = !documents || (!documents.listsRelations && usualFor("label", proposal.columns).length > 0);
+  if (mayHaveColumn && label === undefined) return askForGold(proposal, answers);
+
+  const values = typeof label === "string" ? columnNamed(proposal, label)?.values : undefined;
+  const listed = listedRelations(proposal, answers);
+  const arePairs = documents !== undefined || hasSpans;
+  if (!classes) return askForClasses(values, arePairs ? classesOfRelations(listed) : PLACEHOLDER_CLASSES);
+  const ofValues = values && !classValues ? askForValues(values, classes) : undefined;
+  if (ofValues || !arePairs) return ofValues;
+
+  if (classes.length > 2 && unrelated === undefined) return askForUnrelated(classes, listed.length > 0);
+  const areNamed = listed.every((name) => classes.map(foldName).includes(foldName(name)));
+  return positive === undefined && (classes.length === 2 || !areNamed)
+    ? askForRelation(classes, unrelated, listed)
+    : undefined;
+}
+
+/** The types of those that are gold. One without a type is "". */
+export function listedRelations({ documents }: Proposal, { pair, label }: Answers): string[] {
+  return documents && pair && label !== null ? relationsOf(documents, pair) : [];
+}
+
+/** Whether the classes only stand in until the user names the real ones. */
+export function arePlaceholders(classes: string[]): boolean {
+  return [PLACEHOLDER_CLASSES, PAIR_CLASSES].some((names) => names.join() === classes.join());
+}
+
+function planOf(proposal: Proposal, answers: Answers): Plan {
+  const { corpus, id, documents } = proposal;
+  const { pair, label, classes = [], positive, unrelated } = answers;
+  const text = documents?.text ?? answers.text ?? undefined;
+  if (answers.text === null && (documents || columnNamed(proposal, "text")))
+    throw new InputError(`The data has a text, in column "${text ?? "text"}".`, { file: corpus });
+  // Unless the config says otherwise, a column of this name is gold, and so are listed relations.
+  const wouldBeGold = documents?.listsRelations || (columnNamed(proposal, "label")?.filled ?? 0) > 0;
+  const isTold = classes.filter(namesNoRelation).join() === unrelated;
+  return {
+    ...{ corpus, classes, text, positive },
+    id: id === text ? undefined : id,
+    label: label === null ? (wouldBeGold ? false : undefined) : label,
+    classValues: classValuesOf(answers),
+    unrelated: isTold ? undefined : (unrelated ?? undefined),
+    candidates: documents && pair && { pair, within: documents.listsRelations ? "document" : "sentence" },
+  };
+}
+
+/** Nothing where the gold is read so without being told. */
+function classValuesOf({ classes = [], classValues }: Answers): Plan["classValues"] {
+  if (!classValues) return undefined;
+  if (new Set(classValues.map(foldName)).size !== classes.length || classValues.length !== classes.length)
+    throw new InputError(`There must be one value for each of the ${classes.length} classes.`);
+  const areIndexes = classValues.every((value, index) => value === String(index));
+  if (areIndexes && classes.every((name) => plainNumber(name) === undefined)) return undefined;
+  return Object.fromEntries(classValues.map((value, index) => [value, classes[index]]));
+}

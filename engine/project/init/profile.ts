@@ -1,0 +1,73 @@
+// What a column looks like, for proposing the part that it plays.
+import { cellText, isEmpty, isMissing, plainNumber } from "../../corpus/cells.ts";
+import { parseDate } from "../../corpus/notation/dates.ts";
+import { parseNumber } from "../../corpus/notation/numbers.ts";
+import { recordsWith } from "../../corpus/sparse.ts";
+import { findColumn, type Table } from "../../corpus/table.ts";
+import { compareNames, excerpt, foldName } from "../../wording.ts";
+
+export interface ColumnProfile {
+  name: string;
+  example: string;
+  filled: number;
+  distinct: number;
+  /** Its different values in order, where they are few enough to be classes. */
+  values?: string[];
+  /** The mean over its different cells. Numbers, dates and lists have none. */
+  words: number;
+  /** Whether it reads like sentences, and not like names, titles or addresses. */
+  isProse: boolean;
+}
+
+/** More classes than `usual` are believed only where most of them have several rows. */
+const MOST_CLASSES = { usual: 100, repeated: 1000 };
+const SURVEYED = { cells: 2000, characters: 2000 };
+const LEAST_WORDS_OF_PROSE = 3;
+/** A word of a script without spaces is taken to have two characters. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\S*\p{L}{2}\S*/gu;
+
+export function profileColumn(name: string, tables: Table[]): ColumnProfile {
+  const cells = tables
+    .flatMap((table) => {
+      const at = findColumn(table.columns, name);
+      return Array.from(recordsWith(table, at), (record) => table.records[record][at]);
+    })
+    .filter((cell) => !isEmpty(cell));
+  const spellings = new Map<string, string>();
+  for (const cell of cells.filter((each) => !isMissing(each))) {
+    const text = cellText(cell).trim().normalize("NFC");
+    const number = plainNumber(text);
+    const key = number === undefined ? foldName(text) : String(number);
+    if (!spellings.has(key)) spellings.set(key, number === undefined ? text : key);
+  }
+  const different = [...spellings.values()];
+  const isScalar = cells.every((cell) => typeof cell !== "object");
+  const surveyed = isScalar ? different.slice(0, SURVEYED.cells) : [];
+  const words = surveyed.flatMap((text) =>
+    parseNumber(text) || parseDate(text) ? [] : (text.slice(0, SURVEYED.characters).match(WORD) ?? []),
+  );
+  const meanWords = words.length / Math.max(1, surveyed.length);
+  const capitalised = words.filter((word) => /^\P{L}*\p{Lu}/u.test(word)).length;
+
+  const listed = tables.flatMap(({ classNames = {} }) => (Object.hasOwn(classNames, name) ? classNames[name] : []));
+  const most = Math.max(MOST_CLASSES.usual, Math.min(MOST_CLASSES.repeated, cells.length / 5));
+  const values = listed.length > 0 ? [...new Set(listed)] : different.length <= most ? inOrder(different) : [];
+  return {
+    name,
+    example: excerpt(cellText(cells[0])),
+    filled: cells.length,
+    distinct: different.length,
+    values: isScalar && values.some((value) => value !== "-1") ? values : undefined,
+    words: meanWords,
+    isProse: meanWords >= LEAST_WORDS_OF_PROSE && 2 * capitalised <= words.length,
+  };
+}
+
+export function areNumbers(values: string[]): boolean {
+  return values.every((value) => plainNumber(value) !== undefined);
+}
+
+function inOrder(values: string[]): string[] {
+  const byValue = areNumbers(values);
+  return values.toSorted((a, b) => (byValue ? Number(a) - Number(b) : compareNames(foldName(a), foldName(b))));
+}
