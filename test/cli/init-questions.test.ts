@@ -69,6 +69,11 @@ describe("pairs", () => {
     expect(await refusal({ "a.jsonl": toJsonLines(rows) })).toContain("--positive CAUSES");
   });
 
+  test("of several numbered classes, none is taken to mean no relation", async () => {
+    const rows = [0, 1, 2].map((label) => ({ text: `ab cd ${label}`, span1: "0:2", span2: "3:5", label }));
+    expect(configOf(await init({ "a.jsonl": toJsonLines(rows) }))).not.toHaveProperty("unrelated");
+  });
+
   test("--no-label leaves the listed relations out", async () => {
     const root = await init(ONE, "--no-label");
     expect(await goldOf(root)).toEqual([null, null]);

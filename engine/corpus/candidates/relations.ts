@@ -22,7 +22,7 @@ export function namesNoRelation(className: string): boolean {
 
 /** "Negative" may be no relation, or one beside "positive" and "neutral". */
 export function plainlyUnrelated(className: string): boolean {
-  return className === "0" || (namesNoRelation(className) && foldName(className) !== "negative");
+  return namesNoRelation(className) && foldName(className) !== "negative";
 }
 
 /** The indexes of the classes that say that a pair is related. */

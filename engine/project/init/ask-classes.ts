@@ -3,7 +3,7 @@ import { plainlyUnrelated } from "../../corpus/candidates/relations.ts";
 import { plainNumber } from "../../corpus/cells.ts";
 import { excerpt, foldName } from "../../wording.ts";
 import { areNumbers } from "./profile.ts";
-import type { Question } from "./question.ts";
+import type { Choice, Question } from "./question.ts";
 
 const NO_GOLD = "-1";
 
@@ -67,7 +67,9 @@ export function describeValues(values: string[], classes: string[]): string {
 export function askForRelation(classes: string[], unrelated: string | null | undefined, listed: string[]): Question {
   const possible = classes.filter((name) => foldName(name) !== foldName(unrelated ?? ""));
   const isOpposite = (name: string): boolean =>
-    plainlyUnrelated(name) || (/^neg/i.test(name) && classes.some((other) => /^pos/i.test(other)));
+    plainlyUnrelated(name) ||
+    (/^neg/i.test(name) && classes.some((other) => /^pos/i.test(other))) ||
+    (["0", "-1"].includes(name) && classes.includes("1"));
   const related = possible.filter((name) => classes.length > 2 || !isOpposite(name));
   const isListed = (name: string): boolean => listed.map(foldName).includes(foldName(name));
   const rank = (name: string): number => 2 * Number(related.includes(name)) + Number(isListed(name));
@@ -83,14 +85,12 @@ export function askForRelation(classes: string[], unrelated: string | null | und
 /** Of more than two classes. Where documents list their relations, one must be left for the other pairs. */
 export function askForUnrelated(classes: string[], isNeeded: boolean): Question {
   const plain = classes.filter(plainlyUnrelated);
-  const names = [...plain, ...classes.filter((name) => !plain.includes(name))];
+  const choiceOf = (name: string): Choice => ({ answer: { unrelated: name }, label: name });
+  const none = isNeeded ? [] : [{ answer: { unrelated: null }, label: "None: each class is a relation" }];
   return {
     key: "unrelated",
     wording: "which class says that a pair is not related?",
-    choices: [
-      ...names.map((name) => ({ answer: { unrelated: name }, label: name })),
-      ...(isNeeded ? [] : [{ answer: { unrelated: null }, label: "None: each class is a relation" }]),
-    ],
-    isOpen: plain.length !== 1,
+    choices: [...plain.map(choiceOf), ...none, ...classes.filter((name) => !plain.includes(name)).map(choiceOf)],
+    isOpen: isNeeded && plain.length !== 1,
   };
 }

@@ -60,7 +60,7 @@ function planOf(proposal: Proposal, answers: Answers): Plan {
     throw new InputError(`The data has a text, in column "${text ?? "text"}".`, { file: corpus });
   // Unless the config says otherwise, a column of this name is gold, and so are listed relations.
   const wouldBeGold = documents?.listsRelations || (columnNamed(proposal, "label")?.filled ?? 0) > 0;
-  const isTold = classes.filter(namesNoRelation).join() === unrelated;
+  const isTold = classes.find(namesNoRelation) === unrelated;
   return {
     ...{ corpus, classes, text, positive },
     id: id === text ? undefined : id,

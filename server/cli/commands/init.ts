@@ -21,7 +21,7 @@ interface Options {
   classValues?: string[];
   pair?: [string, string];
   positive?: string;
-  unrelated?: string | false;
+  unrelated?: string;
   format?: Format;
   encoding?: string;
   columns?: string[];
@@ -50,7 +50,6 @@ export const initCommand = new Command("init")
   .option("--pair <type,type>", "the types of entity to pair, in documents with mentions", twoTypes)
   .option("--positive <class>", "the class of related pairs, or the one whose F1 is the score")
   .option("--unrelated <class>", "of more than two classes, that of pairs without a relation")
-  .option("--no-unrelated", "each class is a relation")
   .option("--columns <a,b,…>", "column names, for a file without a header", list)
   .option("--header", "the first row is a header, whatever it looks like")
   .option("--no-header", "the first row is a row, whatever it looks like")
@@ -95,7 +94,7 @@ function answersIn({ text, label, classes, classValues, pair, positive, unrelate
   return {
     text: orNone(text),
     label: orNone(label),
-    unrelated: orNone(unrelated),
+    unrelated,
     classes,
     classValues,
     pair,
