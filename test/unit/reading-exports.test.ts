@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { lflens, lflensJson } from "../support/cli.ts";
 import { snapshotOf } from "../support/engine.ts";
-import { toJsonLines } from "../support/folders.ts";
+import { makeFolder, toJsonLines, writeFiles } from "../support/folders.ts";
 import { labelled, read, readProject } from "../support/reading.ts";
 
 const THREE = { classes: ["HAM", "SPAM", "JOKE"] };
@@ -198,6 +199,18 @@ describe("a folder for each class", () => {
     const files = { "ham/1.txt": "hello", "spam/2.txt": "buy", "gold.jsonl": '{"id": "ham/1.txt", "label": "SPAM"}\n' };
     const { gold } = await snapshotOf({ "lflens.json": { corpus: "*/*.txt", classes: ["HAM", "SPAM"] }, ...files });
     expect([...gold.classes]).toEqual([1, 1]);
+  });
+
+  test("paid answers still count once the folders are the classes", async () => {
+    const config = { corpus: "*/*.txt", classes: ["HAM", "SPAM"], onDemand: "paid.ts" };
+    const root = makeFolder({
+      "lflens.json": config,
+      "spam/1.txt": "buy",
+      "paid.ts": 'import { lf } from "lflens";\nexport const paid = lf(() => "SPAM");\n',
+    });
+    await lflens(root, "stats", "--ask");
+    writeFiles(root, { "ham/2.txt": "hello" });
+    expect((await lflensJson(root, "stats")).lfs).toMatchObject([{ answered: 1, goldAccuracy: { rows: 1 } }]);
   });
 
   test("one folder that is named like a class is no gold", async () => {

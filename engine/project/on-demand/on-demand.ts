@@ -6,7 +6,7 @@ import { counted, quoted } from "../../wording.ts";
 import { AnswerStore, type RoundWriter } from "./answer-store.ts";
 import { makeCalls } from "./calls.ts";
 import { type Conditions, conditionsOf } from "./conditions.ts";
-import { hasEarlier, keyOf, Tally } from "./tally.ts";
+import { hasEarlier, keysOfRows, Tally } from "./tally.ts";
 
 /** What asking an LF would take. */
 export interface Quote {
@@ -194,7 +194,7 @@ export class OnDemand {
 
   private tallyOf(conditions: Conditions, store = this.store): Tally {
     const keys = (): string[] => {
-      this.keys ??= Array.from(this.context.rows, keyOf);
+      this.keys ??= keysOfRows(this.context);
       return this.keys;
     };
     return new Tally(conditions.lf, store.answersOf(conditions), this.context, keys);

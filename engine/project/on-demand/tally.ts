@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { NONE, VoteColumnBuilder } from "../../analysis/votes.ts";
+import { idOfClassFile } from "../../corpus/formats/text.ts";
 import type { Row } from "../../corpus/rows.ts";
 import { wholeRow } from "../../corpus/sparse.ts";
 import { type Problem, problem } from "../../problem.ts";
@@ -22,8 +23,14 @@ export function digestOf(value: unknown): string {
 }
 
 /** Its first part outlasts a new column, so that a row's earlier answers can be found. */
-export function keyOf(row: Row): string {
+function keyOf(row: Row): string {
   return `${digestOf([row.id, row.text])}.${digestOf(Object.entries(wholeRow(row)).sort(([a], [b]) => compareNames(a, b)))}`;
+}
+
+/** A file in a class's folder is known by its path, like any other text file, though LFs see a hash of that. */
+export function keysOfRows({ rows, corpus: { paths } }: RunnerContext): string[] {
+  const pathOf = new Map([...paths.corpus, ...paths.dev].map(({ file }) => [idOfClassFile(file), file]));
+  return Array.from(rows, (row) => keyOf(pathOf.has(row.id) ? { ...row, id: pathOf.get(row.id) as string } : row));
 }
 
 const stemOf = (key: string): string => key.split(".")[0];
