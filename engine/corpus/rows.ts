@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Pair } from "../pairs/pair.ts";
+import { isSparseRow } from "../sparse-row.ts";
 import { compareNames, foldName, quoted } from "../wording.ts";
 import { cellText, composed, isEmpty, type Value } from "./cells.ts";
 import { type Reading, readCell } from "./column-types.ts";
 import { isChangedInRow, setOriginal } from "./originals.ts";
 import { contentColumns, requireColumn, type Schema } from "./schema.ts";
-import { blankRow, isSparseRow, sparseColumnsOf } from "./sparse.ts";
+import { blankRow, sparseColumnsOf } from "./sparse.ts";
 import { type Cell, columnFinder, findColumn, recordError, type Table } from "./table.ts";
 
 /** What an LF is given. It never holds the gold column. */

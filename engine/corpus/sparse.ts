@@ -1,4 +1,5 @@
 // JSON rows may have a few keys each, out of thousands. Such rows and their records hold only the cells that they have.
+import { isSparseRow } from "../sparse-row.ts";
 import type { Value } from "./cells.ts";
 import type { Row } from "./rows.ts";
 import type { Table } from "./table.ts";
@@ -58,10 +59,6 @@ export function sparseColumnsOf<Placed extends { at: number }>(
 /** A sparse row inherits from a blank one, so that the keys that it lacks read as null. */
 export function blankRow(keys: string[]): Record<string, Value> {
   return Object.fromEntries(keys.map((key) => [key, null]));
-}
-
-export function isSparseRow(row: Row): boolean {
-  return Object.hasOwn(Object.getPrototypeOf(row), "id");
 }
 
 /** All the keys of the corpus, in its order. */

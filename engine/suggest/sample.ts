@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { isSparseRow } from "../corpus/sparse.ts";
 import type { RowStore } from "../corpus/store/row-store.ts";
+import { isSparseRow } from "../sparse-row.ts";
 import { checkpoint, mapInSteps, type Task } from "../task.ts";
 import { compareNames } from "../wording.ts";
 import type { Clue } from "./clue.ts";

@@ -1,6 +1,6 @@
 import type { Row } from "../corpus/rows.ts";
-import { isSparseRow } from "../corpus/sparse.ts";
 import { UNSPACED } from "../end-model/terms.ts";
+import { isSparseRow } from "../sparse-row.ts";
 import { type Clue, cellOf, type Subject } from "./clue.ts";
 
 /** Names what a row holds. Atoms don't overlap, so each is evidence of its own; compounds are made of them. */

@@ -1,6 +1,7 @@
+import { isSparseRow } from "../../sparse-row.ts";
 import { originalOf } from "../originals.ts";
 import type { Row } from "../rows.ts";
-import { isSparseRow, keysOf } from "../sparse.ts";
+import { keysOf } from "../sparse.ts";
 import { type PackedRows, pack } from "./packed.ts";
 import { specimensOf } from "./specimens.ts";
 
