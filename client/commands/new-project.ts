@@ -9,6 +9,7 @@ import {
   type Proposal,
   ProposeRequest,
   type Reading,
+  ScriptFilesRequest,
 } from "../../server/lsp/messages.ts";
 import { askForDataFile } from "../dialogs.ts";
 import { type Failure, runJob, showFailure, showResult } from "../jobs.ts";
@@ -17,6 +18,7 @@ import { withoutIcons, withoutLinks } from "../plain-text.ts";
 import type { Server } from "../server.ts";
 import { Wizard } from "../wizard.ts";
 import { askHowToRead } from "./ask-how-to-read.ts";
+import { askAboutScript } from "./new-from-script.ts";
 
 export async function newProject(context: vscode.ExtensionContext, server: Server): Promise<void> {
   const wizard = new Wizard("New Project");
@@ -33,14 +35,23 @@ export async function newProject(context: vscode.ExtensionContext, server: Serve
 }
 
 async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vscode.Uri; plan: Plan } | undefined> {
-  const file = await chooseData(wizard, server);
+  const first = await chooseData(wizard, server, true);
+  if (!first) return undefined;
+  const folder = vscode.workspace.getWorkspaceFolder(first)?.uri ?? vscode.Uri.joinPath(first, "..");
+  const isScript = /\.(?:py|ipynb)$/i.test(first.path);
+  const found = isScript
+    ? await askAboutScript(wizard, server, folder, first.path.slice(folder.path.length + 1))
+    : { scripts: [] };
+  if (!found) return undefined;
+  const { scripts, proposal: ofFrames } = found;
+  if (ofFrames) return confirm(wizard, server, folder, ofFrames).then((plan) => plan && { folder, plan });
+  const file = isScript ? await chooseData(wizard, server, false) : first;
   if (!file) return undefined;
-  const folder = vscode.workspace.getWorkspaceFolder(file)?.uri ?? vscode.Uri.joinPath(file, "..");
   let data = file;
   const reading: Reading = {};
   for (;;) {
     const failures: Failure[] = [];
-    const params = { project: folder.toString(), data: data.toString(), reading };
+    const params = { project: folder.toString(), data: data.toString(), reading, scripts };
     const proposal = await runJob(server, "Reading the data", ProposeRequest, params, (failure) =>
       failures.push(failure),
     );
@@ -70,15 +81,20 @@ async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vsc
   }
 }
 
-async function chooseData(wizard: Wizard, server: Server): Promise<vscode.Uri | undefined> {
+async function chooseData(wizard: Wizard, server: Server, offersScripts: boolean): Promise<vscode.Uri | undefined> {
   await server.start();
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
   const found: (vscode.QuickPickItem & { uri?: vscode.Uri })[] = [];
+  const kinds = [
+    ...(offersScripts ? [{ type: ScriptFilesRequest, description: "Snorkel LFs" }] : []),
+    { type: DataFilesRequest },
+  ];
   for (const folder of folders)
-    for (const name of await server.client.sendRequest(DataFilesRequest, { project: folder.toString() })) {
-      const uri = vscode.Uri.joinPath(folder, name);
-      found.push({ uri, label: withoutIcons(vscode.workspace.asRelativePath(uri)) });
-    }
+    for (const { type, ...said } of kinds)
+      for (const name of await server.client.sendRequest(type, { project: folder.toString() })) {
+        const uri = vscode.Uri.joinPath(folder, name);
+        found.push({ uri, label: withoutIcons(vscode.workspace.asRelativePath(uri)), ...said });
+      }
   const question = "which file holds the rows?";
   const browse: (typeof found)[number] = { label: "$(folder-opened) Browse…" };
   const chosen = found.length > 0 ? await wizard.pick(question, [...found, browse]) : browse;

@@ -11,6 +11,7 @@ import { dependencyKinds } from "../label-model/model.ts";
 import { limits } from "../limits.ts";
 import { foldName, quoted, quotedList } from "../wording.ts";
 
+export const USUAL_LFS = "lfs/**/*.{ts,js,py,ipynb,lfr}";
 export const CONFIG_VERSION = 1;
 const ONE_DAY = 86_400;
 export const TIMEOUTS = { usual: 5, onDemand: 60 };
@@ -55,7 +56,7 @@ const fileSettings = {
 export const configSchema = z
   .strictObject({
     corpus: paths.describe(
-      "The rows to label: a path, a glob or a list, relative to the project. A glob's files are read in name order.",
+      "The rows to label: a path, a glob or a list, relative to the project. A glob's files are read in name order. `FILE#NAME` is a sheet, a table, or a variable of a Python script.",
     ),
     classes: z.array(name).min(2).max(limits.classes).describe("Class names. A class's index is its place here."),
     classValues: z
@@ -66,7 +67,7 @@ export const configSchema = z
       ),
     lfs: z
       .union([name, z.array(name)], { error: "Expected a glob or a list of them" })
-      .default("lfs/**/*.{ts,js,py,ipynb,lfr}")
+      .default(USUAL_LFS)
       .describe(
         "Globs of LF files. One that starts with `!` leaves files out. None is fine where there are vote columns.",
       ),

@@ -3,7 +3,8 @@ import { VERBS } from "../advice/dependent.ts";
 import type { NotationName } from "../corpus/notation/notation.ts";
 import { InputError } from "../problem.ts";
 import { type ConfigRemedy, type Edit, type Fix, type Respelling, removal, type UseFrame } from "../remedy.ts";
-import { foldName, quoted } from "../wording.ts";
+import { nameInFrame } from "../runners/python/likely-frames.ts";
+import { quoted } from "../wording.ts";
 import { parseConfig } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 
@@ -91,8 +92,7 @@ function setNotation(column: string, notation: NotationName, text: string): Fix 
 function switchToFrame({ corpus, dev, test, renamed, isBare }: UseFrame, text: string): Fix | undefined {
   const config = configIn(text);
   if (!config || config.corpus === corpus) return undefined;
-  const newName = (name: string): string =>
-    renamed.reduce((latest, { from, to }) => (foldName(from) === foldName(latest) ? to : latest), name);
+  const newName = (name: string): string => nameInFrame(name, renamed);
   const changes: [Respelling["path"], unknown][] = Object.entries({ corpus, dev, test }).flatMap(([key, value]) =>
     value ? [[[key], value]] : [],
   );

@@ -9,9 +9,12 @@ import { tell } from "./terminal.ts";
 
 const MOST_LISTED = 12;
 
+export function isTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
 /** Takes the likeliest choice wherever the data leaves no doubt. */
 export async function askForPlan(proposal: Proposal, given: Answers): Promise<{ plan: Plan; answers: Answers }> {
-  const isTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const [answers, unanswered] = [{ ...given }, [] as Question[]];
   for (;;) {
     const step = nextStep(proposal, answers);
@@ -24,8 +27,9 @@ export async function askForPlan(proposal: Proposal, given: Answers): Promise<{ 
         ].join("\n"),
       );
     const { question } = step;
-    if (question.isOpen && !isTerminal) unanswered.push(question);
-    Object.assign(answers, (question.isOpen && isTerminal ? await choose(question) : question.choices[0]).answer);
+    const { isOpen, choices } = question;
+    if (isOpen && !isTerminal()) unanswered.push(question);
+    Object.assign(answers, (isOpen && isTerminal() ? await choose(heading(question), choices) : choices[0]).answer);
   }
 }
 
@@ -49,10 +53,9 @@ function forShell(text: string): string {
   return /^[\p{L}\p{N}_,.-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-async function choose(question: Question): Promise<Choice> {
-  const { choices } = question;
+export async function choose<Item extends Omit<Choice, "answer">>(question: string, choices: Item[]): Promise<Item> {
   const lines = choices.map(({ label, detail }, at) => `${at + 1}. ${label}${detail ? `  (${detail})` : ""}`);
-  tell([heading(question), ...lines].join("\n  "));
+  tell([question, ...lines].join("\n  "));
   const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });
   terminal.setPrompt(`Type a number from 1 to ${choices.length}: `);
   try {

@@ -1,13 +1,15 @@
 import path from "node:path";
 import type { Connection, RequestType } from "vscode-languageserver";
-import { describeProblem } from "../../engine/problem.ts";
+import { describeProblem, InputError } from "../../engine/problem.ts";
 import { readConfig } from "../../engine/project/config.ts";
 import { describeRun, describeWritten } from "../../engine/project/describe.ts";
 import { exportLabels, type Written } from "../../engine/project/export.ts";
 import { describeFacts, exportFacts } from "../../engine/project/export-facts.ts";
 import { createProject, requireNoProject } from "../../engine/project/init/create.ts";
+import { findScriptFiles, surveyScripts } from "../../engine/project/init/find-scripts.ts";
 import { nextStep } from "../../engine/project/init/plan.ts";
 import { findDataFiles, propose } from "../../engine/project/init/propose.ts";
+import { describeLoading, proposeFrames, withScripts } from "../../engine/project/init/propose-script.ts";
 import { writeReport } from "../../engine/project/report.ts";
 import { requireAskable, type Snapshot } from "../../engine/project/snapshot.ts";
 import { pendingDownload } from "../../engine/project/training/download.ts";
@@ -25,6 +27,7 @@ import {
   ExportFactsRequest,
   ExportLabelsRequest,
   type FileResult,
+  FramesRequest,
   type JobFailure,
   type JobParams,
   JobProgress,
@@ -35,6 +38,8 @@ import {
   ProposeRequest,
   QuoteRequest,
   ReportRequest,
+  ScriptFilesRequest,
+  ScriptRequest,
   TrainRequest,
 } from "./messages.ts";
 import { toPath, toUri } from "./places.ts";
@@ -122,9 +127,22 @@ export function serveJobs(connection: Connection, workspace: Workspace): void {
     async (root) => (await pendingDownload(root, (await readConfig(root)).config.endModel)) ?? null,
   );
   serve(DataFilesRequest, async (root) => findDataFiles(root));
-  serve(ProposeRequest, async (root, { data, reading }) => {
+  serve(ProposeRequest, async (root, { data, reading, scripts = [] }) => {
     requireNoProject(root);
-    return propose(root, toPath(data), reading);
+    return withScripts(await propose(root, toPath(data), reading), scripts);
+  });
+  serve(ScriptFilesRequest, async (root) => findScriptFiles(root));
+  serve(ScriptRequest, async (root, { file }) => {
+    requireNoProject(root);
+    const found = await surveyScripts(workspace.hostAt(root), findScriptFiles(root));
+    const chosen = found.find((each) => each.file === file);
+    if (chosen?.frames) return { scripts: [chosen], loading: describeLoading({ ...chosen, frames: chosen.frames }) };
+    if (!chosen) throw new InputError("There are no LFs for Snorkel in this file.", { file });
+    return { scripts: found.filter(({ frames }) => !frames) };
+  });
+  serve(FramesRequest, async (root, { script: { frames, ...script } }, task) => {
+    if (!frames) throw new InputError("This file hands no rows to an applier.", { file: script.file });
+    return proposeFrames(workspace.hostAt(root), { ...script, frames }, {}, task);
   });
   serve(PlanRequest, async (_, { proposal, answers }) => nextStep(proposal, answers));
   serve(CreateProjectRequest, async (root, { plan }, task) => {

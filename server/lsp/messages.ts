@@ -6,6 +6,7 @@ import type { SetWords, Summary } from "../../engine/project/describe-view.ts";
 import type { LabelOptions } from "../../engine/project/export.ts";
 import type { FactOptions } from "../../engine/project/export-facts.ts";
 import type { Plan } from "../../engine/project/init/create.ts";
+import type { Script } from "../../engine/project/init/find-scripts.ts";
 import type { Step } from "../../engine/project/init/plan.ts";
 import type { Proposal } from "../../engine/project/init/propose.ts";
 import type { Answers, Question as PlanQuestion } from "../../engine/project/init/question.ts";
@@ -54,6 +55,7 @@ export type {
   RunComparison,
   RunDifference,
   RunReport,
+  Script,
   Summary,
   TestReport,
   Undo,
@@ -174,9 +176,23 @@ export const QuoteRequest = new RequestType<JobParams & { lfs?: string[] }, Quot
 export const AskRequest = new RequestType<JobParams & Asking, JobResult, JobFailure>("lflens/ask");
 
 export const DataFilesRequest = new RequestType<JobParams, string[], JobFailure>("lflens/dataFiles");
-export const ProposeRequest = new RequestType<JobParams & { data: string; reading: Reading }, Proposal, JobFailure>(
-  "lflens/propose",
+/** The Snorkel files in a folder. */
+export const ScriptFilesRequest = new RequestType<JobParams, string[], JobFailure>("lflens/scriptFiles");
+/** What one of them gives a project. `loading` says what would run for its rows, where it has some. */
+export const ScriptRequest = new RequestType<
+  JobParams & { file: string },
+  { scripts: Script[]; loading?: string },
+  JobFailure
+>("lflens/script");
+/** Runs that, and so follows the user's consent. */
+export const FramesRequest = new RequestType<JobParams & { script: Script }, Proposal, JobFailure>(
+  "lflens/proposeFrames",
 );
+export const ProposeRequest = new RequestType<
+  JobParams & { data: string; reading: Reading; scripts?: Script[] },
+  Proposal,
+  JobFailure
+>("lflens/propose");
 export const PlanRequest = new RequestType<JobParams & { proposal: Proposal; answers: Answers }, Step, JobFailure>(
   "lflens/plan",
 );

@@ -2,6 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { glob } from "tinyglobby";
 import { CONFIG_FILE } from "../../engine/project/config.ts";
+import type { ScriptHost } from "../../engine/project/init/find-scripts.ts";
+import { PrintLimiter } from "../print-limiter.ts";
 import { Documents } from "./documents.ts";
 import { LiveProject, type Surroundings } from "./live-project.ts";
 import { isInside } from "./places.ts";
@@ -47,6 +49,14 @@ export class Workspace {
       for (const [file, text] of this.documents.texts) project.setUnsavedText(file, text);
     }
     return project;
+  }
+
+  /** For a folder that is no project yet. */
+  hostAt(root: string): ScriptHost {
+    const { trusted, log, askForPython } = this.surroundings;
+    const prints = new PrintLimiter(log);
+    const askEditor = async (): Promise<string | undefined> => (await askForPython?.(root)) ?? undefined;
+    return { root, trusted, log: (text) => prints.add(text), python: { askEditor } };
   }
 
   /** Opens the project that a file belongs to. Trust is given to folders, so no project outside them runs. */

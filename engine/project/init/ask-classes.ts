@@ -25,6 +25,18 @@ export function askForClasses(values: string[] | undefined, others: string[]): Q
   };
 }
 
+/** A script's LFs vote by number, and it has no constants that name those. */
+export function askForOrder(values: string[]): Question {
+  const orders = [values, ...(values.length === 2 ? [values.toReversed()] : [])];
+  return {
+    key: "classes",
+    wording: "what are the classes, in the order of the numbers that the LFs return?",
+    hint: "The first is 0.",
+    choices: orders.map((classes) => ({ answer: { classes }, label: classes.join(", ") })),
+    isOpen: true,
+  };
+}
+
 /** -1 is Snorkel's "no gold" beside 0, 1 and 2, and a class beside 1 alone or beside -2. */
 function classesOf(values: string[]): string[][] {
   const others = values.filter((value) => value !== NO_GOLD);

@@ -9,10 +9,13 @@ import { CONFIG_FILE, parseConfig } from "../config.ts";
 import { CONFIG_VERSION, type ConfigFile } from "../config-schema.ts";
 import { loadDataset } from "../dataset.ts";
 import { findFiles } from "../find-files.ts";
+import { RowsNotLoaded } from "../frames/read-frame.ts";
 import { writeTypes } from "../state-folder.ts";
 import { writeStarter } from "./starter.ts";
 
-export interface Plan extends FileSettings, Pick<ConfigFile, "classValues" | "positive" | "unrelated" | "candidates"> {
+export interface Plan
+  extends FileSettings,
+    Pick<ConfigFile, "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates"> {
   corpus: string;
   classes: string[];
   id?: string;
@@ -59,18 +62,20 @@ export async function createProject(root: string, plan: Plan, task: Task): Promi
   const { corpus, classes, id, text, label, ...settings } = plan;
   const config: ConfigFile = { version: CONFIG_VERSION, corpus, classes, fields: { id, text, label }, ...settings };
   const loaded = parseConfig(toJson(config));
-  const dataset = await loadDataset(root, loaded, task);
-  const { hasPairs } = dataset.schema;
+  // A script's rows are checked when they are first loaded.
+  const dataset = await loadDataset(root, loaded, task).catch((error: unknown) =>
+    error instanceof RowsNotLoaded ? undefined : Promise.reject(error),
+  );
 
   const files = new Map<string, string>();
   const [ownLfFile] = findFiles(root, loaded.config.lfs);
-  if (!ownLfFile) files.set(STARTER_FILE, writeStarter(dataset, loaded.config));
-  if (![TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name))))
+  if (!ownLfFile && dataset) files.set(STARTER_FILE, writeStarter(dataset, loaded.config));
+  if (!plan.lfs && ![TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name))))
     files.set(TSCONFIG_FILE, toJson(TSCONFIG));
   // Last, because it is what makes the folder a project.
   files.set(CONFIG_FILE, toJson(config));
   try {
-    await writeTypes(root, dataset, classes);
+    if (dataset) await writeTypes(root, dataset, classes);
     for (const [name, content] of files) {
       fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
       fs.writeFileSync(path.join(root, name), content, { flag: "wx" });
@@ -81,7 +86,7 @@ export async function createProject(root: string, plan: Plan, task: Task): Promi
   return {
     files: [...files.keys()].reverse(),
     lfFile: ownLfFile ? relativePath(root, ownLfFile) : STARTER_FILE,
-    pairs: hasPairs ? dataset.corpusSize : undefined,
+    pairs: dataset?.schema.hasPairs ? dataset.corpusSize : undefined,
   };
 }
 

@@ -2,10 +2,13 @@
 import { namesNoRelation } from "../../corpus/candidates/relations.ts";
 import { plainNumber } from "../../corpus/cells.ts";
 import { InputError } from "../../problem.ts";
+import { valuesOfClasses } from "../../runners/python/class-constants.ts";
 import { foldName } from "../../wording.ts";
-import { askForClasses, askForRelation, askForUnrelated, askForValues } from "./ask-classes.ts";
+import { USUAL_LFS } from "../config-schema.ts";
+import { askForClasses, askForOrder, askForRelation, askForUnrelated, askForValues } from "./ask-classes.ts";
 import { askForGold, askForText, columnNamed, usualFor } from "./ask-columns.ts";
 import type { Plan } from "./create.ts";
+import { areNumbers } from "./profile.ts";
 import type { Proposal } from "./propose.ts";
 import { askForPair, classesOfRelations, PAIR_CLASSES, relationsOf } from "./propose-pairs.ts";
 import type { Answers, Question } from "./question.ts";
@@ -15,9 +18,23 @@ export type Step = { question: Question } | { plan: Plan };
 const PLACEHOLDER_CLASSES = ["NO", "YES"];
 
 /** The first question that the answers leave, or else the plan. */
-export function nextStep(proposal: Proposal, answers: Answers): Step {
+export function nextStep(proposal: Proposal, given: Answers): Step {
+  const answers = withKnown(proposal, given);
   const question = nextQuestion(proposal, answers);
   return question ? { question } : { plan: planOf(proposal, answers) };
+}
+
+/** With what the project's scripts have settled. */
+function withKnown(proposal: Proposal, given: Answers): Answers {
+  const { known } = proposal.scripts ?? {};
+  const answers: Answers = {
+    ...known,
+    ...Object.fromEntries(Object.entries(given).filter(([, each]) => each !== undefined)),
+  };
+  const values = known?.classes && answers.label ? columnNamed(proposal, answers.label)?.values : undefined;
+  if (values && answers.classes && !areNumbers(values))
+    answers.classValues ??= valuesOfClasses(answers.classes, values);
+  return answers;
 }
 
 function nextQuestion(proposal: Proposal, answers: Answers): Question | undefined {
@@ -31,6 +48,7 @@ function nextQuestion(proposal: Proposal, answers: Answers): Question | undefine
   const values = typeof label === "string" ? columnNamed(proposal, label)?.values : undefined;
   const listed = listedRelations(proposal, answers);
   const arePairs = documents !== undefined || hasSpans;
+  if (!classes && proposal.scripts && values && !areNumbers(values)) return askForOrder(values);
   if (!classes) return askForClasses(values, arePairs ? classesOfRelations(listed) : PLACEHOLDER_CLASSES);
   const ofValues = values && !classValues ? askForValues(values, classes) : undefined;
   if (ofValues || !arePairs) return ofValues;
@@ -53,7 +71,7 @@ export function arePlaceholders(classes: string[]): boolean {
 }
 
 function planOf(proposal: Proposal, answers: Answers): Plan {
-  const { corpus, id, documents } = proposal;
+  const { corpus, id, documents, scripts } = proposal;
   const { pair, label, classes = [], positive, unrelated } = answers;
   const text = documents?.text ?? answers.text ?? undefined;
   if (answers.text === null && (documents || columnNamed(proposal, "text")))
@@ -63,6 +81,8 @@ function planOf(proposal: Proposal, answers: Answers): Plan {
   const isTold = classes.find(namesNoRelation) === unrelated;
   return {
     ...{ corpus, classes, text, positive },
+    ...(scripts && { lfs: [...scripts.files, USUAL_LFS] }),
+    ...(scripts && label && { dev: scripts.dev, test: scripts.test }),
     id: id === text ? undefined : id,
     label: label === null ? (wouldBeGold ? false : undefined) : label,
     classValues: classValuesOf(answers),

@@ -24,6 +24,16 @@ export interface Proposal extends Columns {
   hasSpans: boolean;
   /** Where the rows are documents whose mentions are to be paired. */
   documents?: Documents;
+  /** Where the LFs are in Snorkel files. */
+  scripts?: {
+    files: string[];
+    /** What they have settled. */
+    known: Answers;
+    dev?: string;
+    test?: string;
+    /** Whether the corpus is a frame that has not been loaded, so that its rows are not known. */
+    isUnloaded?: boolean;
+  };
 }
 
 /** The folder's one data file, or a glob where its files are parts of one table. */
@@ -85,6 +95,16 @@ export async function propose(
       { file: corpus },
       "format",
     );
+  const proposal = proposalOf(corpus, tables, answers);
+  if (isPubTator && !proposal.documents)
+    throw new InputError(
+      "The file has no mentions to make pairs of. Each is a line with tabs between ID, start, end, text, type and concept.",
+      { file: tables[0].file },
+    );
+  return proposal;
+}
+
+export function proposalOf(corpus: string, tables: Table[], answers: Answers): Proposal {
   const rows = tables.reduce((sum, { records }) => sum + records.length, 0);
   // Which column is the text is not known yet, so any will do.
   const hasSpans = hasUsualSpans(tables[0], tables[0].columns[0]);
@@ -98,11 +118,8 @@ export async function propose(
   const proposal = { corpus, rows, columns, id: idColumn(columns, rows), goldColumns, hasSpans };
   const text = answers.text === undefined ? askForText(proposal, answers).choices[0].answer.text : answers.text;
   const documents = text && !hasSpans ? surveyDocuments(tables, text) : undefined;
-  if (!documents && (isPubTator || answers.pair))
-    throw new InputError(
-      `The file has no mentions to make pairs of. ${isPubTator ? "Each is a line with tabs between ID, start, end, text, type and concept." : 'Give each row a list of "mentions".'}`,
-      { file },
-    );
+  if (!documents && answers.pair)
+    throw new InputError('The file has no mentions to make pairs of. Give each row a list of "mentions".', { file });
   // Documents that have labels of their own, and list no relations, are there to be classified whole.
   const hasLabels = typeof answers.label === "string" || usualFor("label", columns).some(({ values }) => values);
   return documents?.listsRelations || answers.pair || !hasLabels ? { ...proposal, documents } : proposal;

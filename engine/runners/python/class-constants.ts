@@ -9,10 +9,10 @@ const AFFIXES = /^(?:label|lbl|class|is)_|_(?:label|class|id|idx|index|val|value
 const SHORTEST_ABBREVIATION = 3;
 
 const letters = (name: string): string => foldName(name).replace(/[^\p{L}\p{N}]/gu, "");
-const meaningOf = ({ name }: Constant): string => letters(foldName(name).replace(AFFIXES, ""));
+const meaningOf = ({ name }: Pick<Constant, "name">): string => letters(foldName(name).replace(AFFIXES, ""));
 
 /** The index of the class that a constant's name stands for, or -1. */
-function classOf(constant: Constant, classes: string[]): number {
+function classOf(constant: Pick<Constant, "name">, classes: string[]): number {
   const names = classes.map(letters);
   const exact = [letters(constant.name), meaningOf(constant)].map((name) => names.indexOf(name)).find((at) => at >= 0);
   const [stem] = [meaningOf(constant)].filter(({ length }) => length >= SHORTEST_ABBREVIATION);
@@ -64,6 +64,15 @@ export function classesOf(constants: Constant[]): string[] | undefined {
     .filter(({ length }) => length >= 2);
   const isBeside = (run: Constant[]): boolean => !abstain || run.some((each) => areNeighbours(each, abstain));
   return (numbered.slice(1).find(isBeside) ?? numbered[0])?.map(({ name }) => name);
+}
+
+/** What the gold calls each of a script's classes. Nothing where it has their own names, or where that isn't plain. */
+export function valuesOfClasses(classes: string[], values: string[]): string[] | undefined {
+  const matched = classes.map((name) => values[classOf({ name }, values)]);
+  const left = values.filter((value) => !matched.includes(value));
+  const all = matched.map((value) => value ?? (left.length === 1 ? left[0] : undefined));
+  const isPlain = all.every(Boolean) && new Set(all).size === values.length && values.length === classes.length;
+  return isPlain && all.some((value, at) => foldName(value) !== foldName(classes[at])) ? all : undefined;
 }
 
 function areNeighbours({ location: a, group }: Constant, { location: b, group: other }: Constant): boolean {

@@ -27,7 +27,12 @@ export interface Survey {
   /** Whether its applier hands LFs the rows of pandas. */
   isSeries: boolean;
   /** Its tables whose names suggest that they are kept for scoring. */
-  heldOut: string[];
+  heldOut: Record<"dev" | "test", string[]>;
+  /** The column that it takes true labels from, as in `Y_test = df_test.label.values`. */
+  gold: string | null;
+  hasLfs: boolean;
+  /** Whether what its LFs use names a column "text". */
+  readsText: boolean;
   constants: Constant[];
 }
 

@@ -1,15 +1,14 @@
 // LFs get the project's rows. Where a script changes its own before it applies them, the votes would differ.
-import path from "node:path";
 import type { FileColumn } from "../../corpus/file-columns.ts";
 import { type Location, type Problem, problem } from "../../problem.ts";
 import type { UseFrame } from "../../remedy.ts";
 import { foldName, quoted, quotedList } from "../../wording.ts";
 import type { CorpusOutline } from "../runner.ts";
+import { type LikelyFrames, likelyFrames, readsFile } from "./likely-frames.ts";
 import type { Application, Reading, RowChange, Survey } from "./protocol.ts";
 
 /** The columns that `read_json` makes dates of. */
 const DATE_NAME = /_at$|_time$|^timestamp|^(?:modified|date|datetime)$/i;
-const HELD_OUT = { dev: /dev|val/i, test: /test/i };
 
 /** A change that makes some LFs vote otherwise, which it names by their indexes. */
 export interface Mismatch {
@@ -62,11 +61,6 @@ class Columns {
   get(name: string): FileColumn | undefined {
     return this.byName.get(foldName(name));
   }
-}
-
-function readsFile({ files }: Application, dataPaths: string[]): boolean {
-  const nameOf = (file: string): string => path.win32.basename(file).replace(/#.*/, "").toLowerCase();
-  return files.some((file) => dataPaths.some((each) => nameOf(each) === nameOf(file)));
 }
 
 /** The applications that stand for the corpus, or for `dev`, each with the changes that those rows haven't had. */
@@ -153,26 +147,16 @@ function whatItReaches(
 }
 
 /** With the script's frames for `dev` and `test` too, where it has them, since those need the same changes. */
-function switchToFrames({ applications, heldOut }: Survey, { paths }: CorpusOutline, script: string): UseFrame {
-  const filesOf = (split: keyof typeof paths): string[] => paths[split].map(({ file }) => file);
-  const likely = applications.filter(({ variable }) => !heldOut.includes(variable));
-  const main = likely.find((each) => readsFile(each, filesOf("corpus"))) ?? likely[0] ?? applications[0];
-  const frameOf = (split: "dev" | "test"): string | undefined => {
-    const applied = applications.find((each) => each !== main && readsFile(each, filesOf(split)));
-    const variable = applied?.variable ?? heldOut.find((name) => HELD_OUT[split].test(name));
-    const isFile = paths[split].length > 0 && paths[split].every((each) => each.variable === undefined);
-    return isFile && !isBare && variable && variable !== main.variable ? `${script}#${variable}` : undefined;
-  };
-  const isBare = main.changes.some(({ kind, after }) => kind === "cells" && after.length <= 1);
-  const renamed = main.changes.flatMap(({ kind, former, column }) =>
-    kind === "renames" && typeof former === "string" && column !== null ? [{ from: former, to: column }] : [],
+function switchToFrames(survey: Survey, { paths }: CorpusOutline, script: string): UseFrame {
+  const [corpus, dev, test] = [paths.corpus, paths.dev, paths.test].map((split) =>
+    split.flatMap(({ file, variable }) => (variable === undefined ? file : [])),
   );
+  const { main, renamed, isBare, ...heldOut } = likelyFrames(survey, { corpus, dev, test }) as LikelyFrames;
+  const inPlaceOf = (files: string[], variable?: string): string | undefined =>
+    files.length > 0 && variable ? `${script}#${variable}` : undefined;
   return {
-    kind: "use-frame",
-    corpus: `${script}#${main.variable}`,
-    dev: frameOf("dev"),
-    test: frameOf("test"),
-    renamed,
-    isBare,
+    ...{ kind: "use-frame", corpus: `${script}#${main.variable}`, renamed, isBare },
+    dev: inPlaceOf(dev, heldOut.dev),
+    test: inPlaceOf(test, heldOut.test),
   };
 }

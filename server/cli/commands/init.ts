@@ -4,16 +4,19 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { isFile, splitPart } from "../../../engine/corpus/data-path.ts";
 import { type Format, formats } from "../../../engine/corpus/table.ts";
 import { InputError } from "../../../engine/problem.ts";
+import { SCRIPT } from "../../../engine/project/frames/frame-path.ts";
 import { describeValues } from "../../../engine/project/init/ask-classes.ts";
 import { createProject, type Plan, requireNoProject } from "../../../engine/project/init/create.ts";
 import { arePlaceholders, listedRelations } from "../../../engine/project/init/plan.ts";
-import { findCorpus, propose } from "../../../engine/project/init/propose.ts";
+import { findCorpus, type Proposal, propose } from "../../../engine/project/init/propose.ts";
+import { withScripts } from "../../../engine/project/init/propose-script.ts";
 import type { Answers } from "../../../engine/project/init/question.ts";
 import { counted, formatCount, quoted, quotedList } from "../../../engine/wording.ts";
+import { chooseScripts, proposeFromScript, type ScriptOptions } from "../init-scripts.ts";
 import { askForPlan } from "../questions.ts";
 import { print, printable, showProgress, tell } from "../terminal.ts";
 
-interface Options {
+interface Options extends ScriptOptions {
   data?: string;
   text?: string | false;
   label?: string | false;
@@ -37,10 +40,13 @@ function twoTypes(value: string): string[] {
 }
 
 export const initCommand = new Command("init")
-  .description("start a project around a data file; nothing is written over")
+  .description("start a project around a data file or a Snorkel script; nothing is written over")
   .argument("[dir]", "the project's folder, or a data file in it", ".")
   .argument("[data]", "the same as --data")
   .option("--data <file>", "the data file, FILE#SHEET, a folder, or a glob in quotes (default: the one in the folder)")
+  .option("--lfs <file>", "the Snorkel script or notebook (default: the one in the folder)")
+  .option("--no-lfs", "pass over the folder's Snorkel files")
+  .option("-y, --yes", "run the statements behind the script's rows without asking")
   .option("--text <column>", "the column of text (default: proposed from the data)")
   .option("--no-text", "the rows are a table without text")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
@@ -63,9 +69,13 @@ export const initCommand = new Command("init")
     const reading = { format, encoding, columns, header, quote: options.quote ? undefined : false };
     const fields = { text: options.text || undefined, label: options.label || undefined };
     const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
-    const corpus = data ?? (await findCorpus(root, known).catch(nameOption));
     const given = answersIn(options);
-    const proposal = await propose(root, corpus, known, given).catch(nameOption);
+    const scripts = await chooseScripts(root, data, options);
+    const file = data === undefined || SCRIPT.test(splitPart(path.resolve(root, data)).file) ? undefined : data;
+    const ofFile = async (): Promise<Proposal> =>
+      withScripts(await propose(root, file ?? (await findCorpus(root, known)), known, given), scripts);
+    const ofScript = file === undefined && (await proposeFromScript(root, scripts, given, options));
+    const proposal = ofScript || (await ofFile().catch(nameOption));
     const { plan, answers } = await askForPlan(proposal, given);
     const created = await createProject(root, { ...plan, ...reading }, { report: showProgress });
 
@@ -73,8 +83,14 @@ export const initCommand = new Command("init")
     const listsGold = listedRelations(proposal, answers).length > 0;
     const isStandIn = !given.classes && !label && !listsGold && arePlaceholders(classes);
     const column = (name: string | false | undefined): string => (name ? quoted(name) : "none");
+    const size = proposal.scripts?.isUnloaded
+      ? "not loaded yet"
+      : counted(proposal.rows, candidates ? "document" : "row");
     const report = [
-      `Corpus:   ${proposal.corpus} (${counted(proposal.rows, candidates ? "document" : "row")})`,
+      `Corpus:   ${proposal.corpus} (${size})`,
+      ...(plan.dev ? [`Dev:      ${plan.dev}`] : []),
+      ...(plan.test ? [`Test:     ${plan.test}`] : []),
+      ...(proposal.scripts ? [`LFs:      ${proposal.scripts.files.join(", ")}`] : []),
       ...(created.pairs ? [`Pairs:    ${formatCount(created.pairs)}, ${describePairs(candidates)}`] : []),
       `Text:     ${column(text)}`,
       `Gold:     ${listsGold ? "the relations that the documents list" : column(label)}`,

@@ -1,0 +1,68 @@
+// The Snorkel files and notebooks in a folder, and what each says of its rows and classes. None of their code runs.
+import path from "node:path";
+import { globSync } from "tinyglobby";
+import { Analyser } from "../../runners/python/analyser.ts";
+import { classesOf } from "../../runners/python/class-constants.ts";
+import { findInterpreter } from "../../runners/python/interpreter.ts";
+import { type LikelyFrames, likelyFrames } from "../../runners/python/likely-frames.ts";
+import { Sources } from "../../runners/python/sources.ts";
+import { compareNames } from "../../wording.ts";
+import type { FrameHost } from "../frames/frames.ts";
+
+export interface Script {
+  /** Relative to the project. */
+  file: string;
+  /** In the order of its constants. */
+  classes?: string[];
+  /** Where it applies its LFs. */
+  frames?: LikelyFrames;
+  /** The column that it takes true labels from. */
+  gold?: string;
+  /** Whether its LFs read a column "text". */
+  readsText: boolean;
+}
+
+/** What it takes to start Python before there is a config. */
+export type ScriptHost = Pick<FrameHost, "root" | "trusted" | "log" | "python">;
+
+const USES_SNORKEL = /labeling_function|LabelingFunction|LFApplier/;
+const IGNORED = ["**/{node_modules,site-packages,venv,env,__pycache__,tests}/**", "**/test_*.py"];
+const DEPTH = 3;
+
+/** Those that name Snorkel's LFs or appliers. */
+export function findScriptFiles(root: string): string[] {
+  const sources = new Sources(root, new Map());
+  return globSync("**/*.{py,ipynb}", { cwd: root, deep: DEPTH, ignore: IGNORED })
+    .filter((file) => USES_SNORKEL.test(String(sources.read(path.join(root, file)))))
+    .sort(compareNames);
+}
+
+/** Leaves out the files that turn out to have no LFs. One that can't be analysed is kept, so that its error shows. */
+export async function surveyScripts(host: ScriptHost, files: string[]): Promise<Script[]> {
+  const { root, trusted, python, log } = host;
+  // The folder may supply the interpreter.
+  const found = trusted && files.length > 0 && (await findInterpreter({ root, python, explain: () => {} })).outcome;
+  if (typeof found !== "object") return files.map((file) => ({ file, readsText: false }));
+  const [analyser, scripts] = [new Analyser(found.executable, root, log), [] as Script[]];
+  try {
+    for (const file of files) {
+      const sources = new Sources(root, new Map());
+      const analysis = await analyser.analyse(path.join(root, file), (each) => sources.read(each));
+      if (analysis.type !== "analysed") scripts.push({ file, readsText: false });
+      else if (analysis.survey.hasLfs) {
+        const { constants, gold, readsText } = analysis.survey;
+        const frames = likelyFrames(analysis.survey);
+        scripts.push({ file, classes: classesOf(constants), frames, gold: gold ?? undefined, readsText });
+      }
+    }
+    return scripts;
+  } finally {
+    analyser.close();
+  }
+}
+
+/** The ways to take LFs from them: each script that applies some or, without one, all the files together. */
+export function choicesOfScripts(scripts: Script[]): Script[][] {
+  const applying = scripts.filter(({ frames }) => frames);
+  return applying.length > 0 ? applying.map((script) => [script]) : scripts.length > 0 ? [scripts] : [];
+}

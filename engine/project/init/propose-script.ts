@@ -1,0 +1,109 @@
+// A project around Snorkel files: their LFs, their classes and perhaps their frames.
+import path from "node:path";
+import { isFile } from "../../corpus/data-path.ts";
+import { readTable } from "../../corpus/read-table.ts";
+import { findColumn, type Table } from "../../corpus/table.ts";
+import { InputError } from "../../problem.ts";
+import { type LikelyFrames, nameInFrame } from "../../runners/python/likely-frames.ts";
+import type { Task } from "../../task.ts";
+import { quotedList } from "../../wording.ts";
+import { parseConfig } from "../config.ts";
+import { loadFrames } from "../frames/frames.ts";
+import { readFrame } from "../frames/read-frame.ts";
+import { usualFor } from "./ask-columns.ts";
+import type { Script, ScriptHost } from "./find-scripts.ts";
+import { type ColumnProfile, profileColumn } from "./profile.ts";
+import { type Proposal, proposalOf } from "./propose.ts";
+import type { Answers } from "./question.ts";
+
+type Applying = Script & { frames: LikelyFrames };
+
+const SPLITS = ["dev", "test"] as const;
+
+/** Gives a proposal the LFs and the classes of the scripts. */
+export function withScripts(proposal: Proposal, scripts: Script[]): Proposal {
+  if (scripts.length === 0) return proposal;
+  const classes = scripts.map((script) => script.classes ?? []).sort((a, b) => b.length - a.length)[0];
+  const known = { ...proposal.scripts?.known, ...(classes.length > 0 && { classes }) };
+  return { ...proposal, scripts: { ...proposal.scripts, files: scripts.map(({ file }) => file), known } };
+}
+
+/** What is to run, and what that may do, for the question that front ends ask first. */
+export function describeLoading({ file, frames: { main, dev, test } }: Applying): string {
+  const variables = [main.variable, dev, test].flatMap((each) => each ?? []);
+  return `The rows of ${file} are in ${quotedList(variables)}. The statements behind them may download, write and start programs, as the script would.`;
+}
+
+/** Runs the statements behind the script's frames, so call it only once the user has agreed. */
+export async function proposeFrames(
+  host: ScriptHost,
+  script: Applying,
+  answers: Answers,
+  task: Task,
+): Promise<Proposal> {
+  const { root } = host;
+  const { file, frames } = script;
+  const variables = { corpus: frames.main.variable, dev: frames.dev, test: frames.test };
+  const paths = Object.entries(variables).map(([split, variable]) => [split, variable && `${file}#${variable}`]);
+  await loadFrames(
+    { ...host, ...parseConfig(JSON.stringify({ ...Object.fromEntries(paths), classes: ["0", "1"] })) },
+    task,
+  );
+  const read = (variable: string): Promise<Table> => readFrame(root, { script: path.join(root, file), variable }, {});
+  const corpus = await read(variables.corpus);
+  if (corpus.records.length === 0) throw new InputError("The frame is empty: it has no rows.", { file: corpus.file });
+  const heldOut: Table[] = [];
+  for (const split of SPLITS) if (variables[split]) heldOut.push(await read(variables[split]));
+
+  // The gold is often in the held-out frames alone.
+  const proposal = proposalOf(corpus.file, [corpus], answers);
+  const isGold = (name: string): boolean => name === script.gold || name === answers.label;
+  const all = [...new Set(heldOut.flatMap(({ columns }) => columns))].map((name) =>
+    profileColumn(name, [corpus, ...heldOut]),
+  );
+  const golds = [...all.filter(({ name }) => isGold(name)), ...usualFor("label", all)].slice(0, 1);
+  const columns = [...proposal.columns.filter(({ name }) => name !== golds[0]?.name), ...golds];
+  const withGold = heldOut.filter((table) => golds[0] && profileColumn(golds[0].name, [table]).values);
+  const pathOf = (split: "dev" | "test"): string | undefined =>
+    withGold.find((table) => table.file === `${file}#${variables[split]}`)?.file;
+  const label =
+    script.gold &&
+    findColumn(
+      columns.map(({ name }) => name),
+      script.gold,
+    ) >= 0
+      ? script.gold
+      : undefined;
+  const scripts = { files: [], dev: pathOf("dev"), test: pathOf("test"), known: label ? { label } : {} };
+  return withScripts({ ...proposal, columns, scripts }, [script]);
+}
+
+/** Runs nothing, and goes by the files that the script names. Gives nothing where those and its code tell too little. */
+export async function proposeUnloaded(root: string, script: Applying, answers: Answers): Promise<Proposal | undefined> {
+  const { file, frames, gold, readsText, classes } = script;
+  const places = (name: string): string[] =>
+    [root, path.dirname(path.join(root, file))].map((each) => path.resolve(each, name));
+  const [source] = frames.main.files.length === 1 ? places(frames.main.files[0]).filter(isFile) : [];
+  const table = source && !frames.isBare && (await readTable(root, source, {}).catch(() => undefined));
+  const hasText = readsText || frames.isBare;
+  if (!table && !(hasText && (classes ?? answers.classes))) return undefined;
+
+  const corpus = `${file}#${frames.main.variable}`;
+  const renamed = table && { ...table, columns: table.columns.map((name) => nameInFrame(name, frames.renamed)) };
+  const found: Proposal = renamed
+    ? proposalOf(corpus, [renamed], answers)
+    : { corpus, rows: 0, columns: [], goldColumns: [], hasSpans: false };
+  // The script may give the gold other values than the file's.
+  const isSet = ({ name }: ColumnProfile): boolean =>
+    frames.main.changes.some(({ kind, column }) => kind === "changes" && column === name);
+  const label = gold ?? usualFor("label", found.columns).find(({ values }) => values)?.name;
+  const columns = found.columns.map((each) =>
+    each.name === label && isSet(each) ? { ...each, values: undefined } : each,
+  );
+  const [dev, test] = SPLITS.map((split) => label && frames[split] && `${file}#${frames[split]}`);
+  const known = { ...(hasText && { text: "text" }), label: label ?? null };
+  // The frame may have dropped a column that looks like an id.
+  return withScripts({ ...found, columns, id: undefined, scripts: { files: [], dev, test, known, isUnloaded: true } }, [
+    script,
+  ]);
+}
