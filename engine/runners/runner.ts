@@ -97,8 +97,10 @@ export interface LfRun {
 
 /** What an LF's answers may depend on, as far as that is known without asking it. */
 export interface Basis {
-  /** Of its own code and of what that names. */
+  /** Of its own code and of what that names. It is the same wherever the project is, and through a link to it. */
   fingerprint: string;
+  /** Likewise, but with the project's path in it where the code asks for that. Answers of version 1 go by it. */
+  localFingerprint: string;
   /** Of the code that runs while its file loads, which may change anything under any name. */
   setup: string;
   /** The files that were read meanwhile. */

@@ -93,7 +93,7 @@ describe.each(LANGUAGES)("in $name", ({ file, source, harmless, install, inner }
     ]) {
       writeFiles(real, { ...files, ...change });
       expect((await stats()).problems.find(({ code }) => code === "unanswered")?.message).toMatch(
-        new RegExp(`answered 0 of 2.*Changed since: [^";]*${named}[^";]*To choose.*--keep-answers`),
+        new RegExp(`answered 0 of 2.*Changed since: [^";]*${named}[^;]*To choose.*--keep-answers`),
       );
     }
     fs.rmSync(path.join(real, "shots/a/2.txt"));
@@ -105,6 +105,26 @@ describe.each(LANGUAGES)("in $name", ({ file, source, harmless, install, inner }
     writeFiles(real, { [file]: harmless(source), "other.txt": "b", "../token": "b", ".env": "API_KEY=b\nSIZE=1" });
     expect(await answered()).toBe(2);
   });
+});
+
+test("answers count through a link to the project and in a copy of it, though the code asks where it is", async () => {
+  const real = makeFolder({
+    ...BASE,
+    "word.txt": "buy",
+    "paid/a.ts": `${IMPORT}import fs from "node:fs";
+export const a = lf((row) => (row.text === fs.readFileSync(new URL("../word.txt", import.meta.url), "utf8") ? 1 : null));`,
+    "paid/b.py": `from pathlib import Path
+from snorkel.labeling import labeling_function
+WORD = Path(__file__).resolve().parent.parent / "word.txt"
+@labeling_function()
+def b(x): return 1 if x.text == WORD.read_text() else -1`,
+  });
+  const [link, copy] = [path.join(makeFolder(), "link"), makeFolder()];
+  fs.symlinkSync(real, link, "junction");
+  const answered = async (...args) => (await lflensJson(copy, "stats", ...args)).lfs.map((lf) => lf.answered);
+  expect(await answered(link, "--ask")).toEqual([2, 2]);
+  fs.cpSync(real, copy, { recursive: true });
+  expect([...(await answered(real)), ...(await answered(copy))]).toEqual([2, 2, 2, 2]);
 });
 
 const asking = (word, name = "model") =>

@@ -66,7 +66,8 @@ export class AnswerStore {
   answersOf(conditions: Conditions): Answers {
     const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [], changes: [] };
     const current = new Set(this.currentRounds(conditions).map(([, round]) => round));
-    const related = this.rounds.filter(([, { code, lf }]) => code === conditions.code || lf === conditions.lf);
+    const codes = [conditions.code, conditions.codeOfVersion1];
+    const related = this.rounds.filter(([, { code, lf }]) => codes.includes(code) || lf === conditions.lf);
     for (const [, round] of related) {
       found.reads.push(...round.reads.keys());
       for (const [row, answer] of round.answers) {
@@ -149,13 +150,16 @@ export class AnswerStore {
     };
   }
 
-  private unmigrated(conditions: Conditions): [string, Round][] {
+  private unmigrated({ lf, codeOfVersion1 }: Conditions): [string, Round][] {
     const done = new Set(this.rounds.flatMap(([, { migrates = [] }]) => migrates));
-    return this.rounds.filter(([name, round]) => round.version === 1 && isOf(round, conditions) && !done.has(name));
+    return this.rounds.filter(
+      ([name, round]) => round.version === 1 && round.lf === lf && round.code === codeOfVersion1 && !done.has(name),
+    );
   }
 
   private currentRounds(conditions: Conditions): [string, Round][] {
-    const own = this.rounds.filter(([, round]) => isOf(round, conditions));
+    // One factory can give LFs the same code, so the name must match too.
+    const own = this.rounds.filter(([, { lf }]) => lf === conditions.lf);
     const setAside = new Set(own.flatMap(([, { setsAside = [] }]) => setsAside));
     return own.filter(
       ([name, round]) =>
@@ -168,7 +172,8 @@ export class AnswerStore {
     // Version 1 took every folder for the same.
     const reads = [...round.reads].filter(([read, digest]) => digest !== "" || !this.files.isFolder(read));
     const migrations = this.rounds.flatMap(([, each]) => (each.migrates?.includes(name) ? each : []));
-    const bases = migrations.length > 0 ? migrations : [{ ...now, lf: round.lf, code: round.code, reads: [] }];
+    const code = round.code === now.codeOfVersion1 ? now.code : round.code;
+    const bases = migrations.length > 0 ? migrations : [{ ...now, lf: round.lf, code, reads: [] }];
     const found = bases.map((basis) => this.differences({ ...basis, reads: new Map([...basis.reads, ...reads]) }, now));
     return found.find(({ length }) => length === 0) ?? found[0];
   }
@@ -187,7 +192,7 @@ export class AnswerStore {
       ...otherPackages.map((name) => `the package ${quoted(name)}`),
       code !== now.code
         ? "its code, a value that it uses or the classes"
-        : setup !== now.setup && "other code that its file runs, or an environment variable",
+        : setup !== now.setup && 'other code that its file runs, an environment variable or "notation"',
     ].filter((each) => each !== false);
   }
 
@@ -207,11 +212,6 @@ export class AnswerStore {
       throw unsaved(error);
     }
   }
-}
-
-/** One factory can give LFs the same code, so the name must match too. */
-function isOf(round: Round, { lf, code }: Conditions): boolean {
-  return round.lf === lf && round.code === code;
 }
 
 function headOf({ lf, code, setup, packages }: Conditions, more: Partial<Head> = {}): Head {

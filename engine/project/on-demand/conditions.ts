@@ -21,6 +21,8 @@ export interface Conditions {
   lf: string;
   /** Of its fingerprint and the classes. */
   code: string;
+  /** What version 1 of the format has in place of `code`. */
+  codeOfVersion1: string;
   /** Of the code that runs as its file loads, of the environment variables that it names, and of `notation`. */
   setup: string;
   packages: Record<string, string>;
@@ -47,6 +49,7 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
     packages,
     files,
     code: digestOf([fingerprint, classes]),
+    codeOfVersion1: digestOf([basis.localFingerprint, classes]),
     setup: digestOf([setup, variables, ...settings]),
   };
 }

@@ -245,7 +245,7 @@ export class LfFile {
 
   /** Its LFs without votes, each with its basis. `digests` are those of packages, by their entries. */
   definitions(counted: Set<Lf>, digests: ReadonlyMap<string, string>): RunResult {
-    const { setup = "", words = [], packages: entries = {} } = this.working?.ties ?? {};
+    const { setup = "", words = [], packages: entries = {}, portableFingerprints } = this.working?.ties ?? {};
     const packages = Object.fromEntries(
       Object.entries(entries).map(([name, entry]) => [name, digests.get(entry) ?? ""]),
     );
@@ -256,7 +256,12 @@ export class LfFile {
       .map(
         ({ name, location, fingerprint, definition, uses, listedAt, isUnused }): LfRun => ({
           ...{ name, uses, listedAt, isUnused },
-          basis: { fingerprint, setup, reads, packages, words: words[definition] ?? [] },
+          basis: {
+            ...{ setup, reads, packages },
+            fingerprint: portableFingerprints?.[definition] ?? fingerprint,
+            localFingerprint: fingerprint,
+            words: words[definition] ?? [],
+          },
           location: follow(location),
           column: NO_VOTES,
           errors: 0,

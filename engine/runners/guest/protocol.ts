@@ -52,10 +52,11 @@ export interface Ties {
   packages: Record<string, string>;
   /** Whether it changes anything that isn't shown to be its own, and so perhaps a global or a module. */
   changesShared: boolean;
-  /** These two only where its LFs run on demand. See `Basis`. */
+  /** These three only where its LFs run on demand. See `Basis`. */
   setup?: string;
-  /** For each definition. */
+  /** These have an item for each definition. */
   words?: string[][];
+  portableFingerprints?: string[];
 }
 
 export interface Asked {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { pathToFileURL } from "node:url";
 import type { AnyNode, Program } from "acorn";
 import { Constants } from "./constants.ts";
 import { declaredNames, mentionedNames, namesUsedAtOnce, opensBackDoor } from "./names.ts";
@@ -138,15 +139,27 @@ export class Fingerprinter {
 
   /** Without a root, everything counts. */
   fingerprint(root: Piece | undefined): string {
-    let fingerprint = this.known.get(root);
-    if (fingerprint === undefined) {
-      const pieces =
-        root && !this.touchesGlobals ? [...new Set([...influences(root), ...this.alwaysIncluded])] : this.pieces;
-      const digests = pieces.toSorted((a, b) => a.node.start - b.node.start).map(({ digest }) => digest);
-      fingerprint = digestOf(`${root?.digest}:${digests}`);
-      this.known.set(root, fingerprint);
-    }
-    return fingerprint;
+    if (!this.known.has(root))
+      this.known.set(
+        root,
+        this.digestOfInfluences(root, ({ digest }) => digest),
+      );
+    return this.known.get(root) as string;
+  }
+
+  /** The same, as if the code's strings didn't start with this folder's path or URL. */
+  fingerprintWithout(folder: string, root: Piece | undefined): string {
+    const [url, plain] = [pathToFileURL(folder).href, folder].map((each) => JSON.stringify(each).slice(0, -1));
+    return this.digestOfInfluences(root, ({ node }) =>
+      digestOf(this.code.slice(node.start, node.end).replaceAll(url, '"').replaceAll(plain, '"')),
+    );
+  }
+
+  private digestOfInfluences(root: Piece | undefined, digestOfPiece: (piece: Piece) => string): string {
+    const pieces =
+      root && !this.touchesGlobals ? [...new Set([...influences(root), ...this.alwaysIncluded])] : this.pieces;
+    const digests = pieces.toSorted((a, b) => a.node.start - b.node.start).map(digestOfPiece);
+    return digestOf(`${root && digestOfPiece(root)}:${digests}`);
   }
 }
 

@@ -110,7 +110,10 @@ export class BundledProgram implements Program {
     if (!runsOnDemand) return ties;
     const setup = fingerprinter.setup();
     const words = definitions.map((each) => wordsIn([...setup, ...fingerprinter.reachedFrom(this.rootOf(each))]));
-    return { ...ties, words, setup: digestOfSetup(setup, this.root) };
+    const portableFingerprints = definitions.map(
+      (each) => fingerprinter.fingerprintWithout(this.root, this.rootOf(each)) + this.suffixOf(each),
+    );
+    return { ...ties, words, portableFingerprints, setup: digestOfSetup(setup, this.root) };
   }
 
   private rootOf({ frames, exportName }: Definition): Piece | undefined {
@@ -128,20 +131,19 @@ export class BundledProgram implements Program {
     return name !== undefined && (usedBy ?? []).some((user) => calledNames(user.node).has(name));
   }
 
-  private sourceOf({ frames, exportName, ordinal }: Definition): Pick<Lf, "fingerprint" | "uses" | "remembers"> {
-    const plain = this.plainLfOf(frames);
-    // LFs that one statement makes each take their own part of what it mentions, so that says nothing.
-    if (plain)
-      return {
-        fingerprint: this.fingerprinter.fingerprint(plain),
-        remembers: this.fingerprinter.remembers(plain),
-        uses: ingredientsOf(plain, (node) => this.locateOffset(node.start)?.file),
-      };
-    const declaration = this.fingerprinter.declarationOf(this.localOfExport.get(exportName ?? ""));
+  private sourceOf(definition: Definition): Pick<Lf, "fingerprint" | "uses" | "remembers"> {
+    const [root, plain] = [this.rootOf(definition), this.plainLfOf(definition.frames)];
     return {
-      fingerprint: `${this.fingerprinter.fingerprint(declaration)}:${exportName}:${ordinal}`,
-      remembers: this.fingerprinter.remembers(declaration),
+      fingerprint: this.fingerprinter.fingerprint(root) + this.suffixOf(definition),
+      remembers: this.fingerprinter.remembers(root),
+      // LFs that one statement makes each take their own part of what it mentions, so that says nothing.
+      ...(plain && { uses: ingredientsOf(plain, (node) => this.locateOffset(node.start)?.file) }),
     };
+  }
+
+  /** Tells apart the fingerprints of LFs that one statement makes. */
+  private suffixOf({ frames, exportName, ordinal }: Definition): string {
+    return this.plainLfOf(frames) ? "" : `:${exportName}:${ordinal}`;
   }
 
   /** Each LF's place: the outermost call that made it or, where a statement has just one such call, that statement. */

@@ -33,8 +33,10 @@ MOST_DEPTH = 100
 class Fingerprinter:
     """What the LFs of one execution share."""
 
-    def __init__(self, execution: Execution, root: str, is_portable: bool) -> None:
-        self.execution, self.root, self.is_portable = execution, root, is_portable
+    def __init__(self, execution: Execution, roots: list[str], is_portable: bool) -> None:
+        """`roots` are spellings of the project's path, which is left out of every value."""
+        self.execution, self.is_portable = execution, is_portable
+        self._roots = sorted(roots, key=len, reverse=True)
         #: By identity, of objects that the execution keeps alive.
         self.preprocessors: dict[int, str] = {}
         self.of_data: dict[int, tuple[Any, str]] = {}
@@ -43,6 +45,11 @@ class Fingerprinter:
             value = vars(execution.modules[number]).get(name)
             if type(value) not in SCALARS:
                 self.variables[id(value)] = (number, name)
+
+    def without_root(self, text: str, is_escaped: bool = False) -> str:
+        for root in self._roots:
+            text = text.replace(ascii(root)[1:-1] if is_escaped else root, "")
+        return text
 
     def info_of(self, value: Any) -> FunctionInfo | None:
         file = type(value) is types.FunctionType and self.execution.plan.files.get(value.__code__.co_filename)
@@ -72,7 +79,7 @@ class Walk:
 
     def _of(self, value: Any) -> str:
         if type(value) in SCALARS:
-            return ascii(value.replace(self.shared.root, "") if type(value) is str else value)
+            return ascii(self.shared.without_root(value) if type(value) is str else value)
         known = self.shared.of_data.get(id(value)) or self._known.get(id(value))
         if known:
             self._code_met += id(value) in self._known
@@ -100,7 +107,7 @@ class Walk:
     def _all(self, values: Any, is_sorted: bool = False) -> str:
         values = list(values)
         if set(map(type, values)) == {str}:
-            return ascii(sorted(values) if is_sorted else values).replace(ascii(self.shared.root)[1:-1], "")
+            return self.shared.without_root(ascii(sorted(values) if is_sorted else values), is_escaped=True)
         digests = map(self._of, values)
         return ",".join(sorted(digests) if is_sorted else digests)
 
@@ -112,7 +119,7 @@ class Walk:
         if kind is re.Pattern:
             return f"re {value.pattern!a} {int(value.flags)}"
         if issubclass(kind, pathlib.PurePath):
-            return f"path {self._of(str(value).replace(self.shared.root, '').replace(os.sep, '/'))}"
+            return f"path {self._of(self.shared.without_root(str(value)).replace(os.sep, '/'))}"
         if kind in COLLECTIONS:
             return f"{kind.__name__} {self._of_items(value)}"
         self._code_met += 1

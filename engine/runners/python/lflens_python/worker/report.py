@@ -33,7 +33,7 @@ class Report:
         names = {str(each.name) for each in executions[0].listed or [] if _lfs_in(each, MOST_NESTING)}
         chosen = {execution: self._choose(execution, names) for execution in reversed(executions)}
         for execution in executions:
-            self._define(execution, chosen[execution], Fingerprinter(execution, root, is_portable))
+            self._define(execution, chosen[execution], Fingerprinter(execution, [root], is_portable))
 
     def _check_list(self, execution: Execution) -> dict[int, int] | None:
         """The places of the listed LFs, by their identity."""

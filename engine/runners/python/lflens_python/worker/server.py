@@ -116,7 +116,7 @@ class Worker:
 
     def _inspect(self, request: Message) -> Message:
         file = self.files[request["file"]]
-        walks = ties.walks_of(file, self.surroundings.root, is_portable=False)
+        walks = ties.walks_of(file, [self.surroundings.root], is_portable=False)
         loaded = [each["fingerprint"] for each in file.report.message()["lfs"]]
         changed = [at for at, walk in enumerate(walks) if walk.fingerprint != loaded[at]]
         return {"type": "inspected", "definitions": changed}

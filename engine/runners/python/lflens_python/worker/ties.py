@@ -25,12 +25,12 @@ WRITING_NAMES |= {"reverse", "add", "discard", "update", "setdefault", "putenv",
 MOST_SETTINGS, SETTINGS_DEPTH = 100, 4
 
 
-def walks_of(file: LoadedFile, root: str, is_portable: bool) -> list[Walk]:
+def walks_of(file: LoadedFile, roots: list[str], is_portable: bool) -> list[Walk]:
     """For each of its LFs, what that can reach now."""
     walks = {}
     given = {id(lf) for lf in file.report.lfs}
     for execution in file._executions:
-        shared = Fingerprinter(execution, root, is_portable)
+        shared = Fingerprinter(execution, roots, is_portable)
         walks.update({id(made.lf): Walk(shared, made, Uses({})) for made in execution.made if id(made.lf) in given})
     return [walks[id(lf)] for lf in file.report.lfs]
 
@@ -54,7 +54,8 @@ def ties_of(file: LoadedFile, root: str, sources: list[Any] | None) -> Message:
     if sources is not None:
         setup = Setup(sources, codes)
         shared = _words_in(setup.codes)
-        walks = walks_of(file, root, is_portable=True)
+        walks = walks_of(file, [root, os.path.realpath(root)], is_portable=True)
+        ties["portableFingerprints"] = [walk.fingerprint for walk in walks]
         ties["setup"] = setup.digest
         ties["words"] = [sorted(shared | walk.texts | _words_in(with_inner(walk.codes))) for walk in walks]
     return ties
