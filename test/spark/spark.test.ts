@@ -78,6 +78,35 @@ test("a broken LF writes nothing", async () => {
   expect(fs.readdirSync(root).filter((name) => name.includes("out"))).toEqual([]);
 });
 
+test("an LF whose votes depend on earlier rows is refused, and one that only fills a cache is not", async () => {
+  const root = makeFolder({
+    "lflens.json": { corpus: "*.csv", classes: ["HAM", "SPAM"] },
+    "a.csv": `text\n${Array.from({ length: 9000 }, (_, row) => `row ${row % 5000}`).join("\n")}`,
+    "lfs/seen.js": `import { lf } from "lflens";
+const [counts, lengths] = [new Map(), new Map()];
+export const frequent = lf(({ text }) => (counts.set(text, (counts.get(text) ?? 0) + 1).get(text) > 5 ? "SPAM" : null));
+export const cached = lf(({ text }) => lengths.get(text) ?? lengths.set(text, text.length % 2).get(text));`,
+  });
+  const { status, stdout, stderr } = await startOnSpark(root, "local[1]", ["stats", "--json"]).ended;
+  expect(status, stderr).toBe(1);
+  expect(JSON.parse(stdout).problems.filter(({ severity }) => severity === "error")).toMatchObject([
+    { lfs: ["frequent"], message: expect.stringContaining("run without --spark") },
+  ]);
+});
+
+test("an LF that lists a folder of which executors lack a part is refused", async () => {
+  const root = makeFolder({
+    "lflens.json": { corpus: "data/rows.csv", classes: ["HAM", "SPAM"] },
+    "data/rows.csv": "text\nrows.csv\n",
+    "data/notes.txt": "",
+    "lfs/listed.js": `import fs from "node:fs";
+import { lf } from "lflens";
+export const listed = lf((row) => (fs.readdirSync("data").includes(row.text) ? "SPAM" : null));`,
+  });
+  const { status, stderr } = await startOnSpark(root, "local[1]", ["stats"]).ended;
+  expect([status, stderr]).toEqual([2, expect.stringContaining("data/rows.csv, which executors lack")]);
+});
+
 test("Ctrl+C leaves no process, and the earlier labels", async () => {
   const root = makeFolder({
     "lflens.json": { corpus: "rows.csv", classes: ["HAM", "SPAM"], timeout: 600 },

@@ -12,9 +12,7 @@ import { notationsOf } from "../../../corpus/schema.ts";
 import { RowsInMemory, SomeRows } from "../../../corpus/store/row-store.ts";
 import { findColumn, type Table } from "../../../corpus/table.ts";
 import { readVoteColumn } from "../../../corpus/vote-columns.ts";
-import { type Problem, problem } from "../../../problem.ts";
-import type { RunResult } from "../../../runners/runner.ts";
-import { quoted } from "../../../wording.ts";
+import type { LfRun, RunResult } from "../../../runners/runner.ts";
 import type { LoadedConfig } from "../../config.ts";
 import { TIMEOUTS } from "../../config-schema.ts";
 import { goldId } from "../../gold-lines.ts";
@@ -23,6 +21,7 @@ import { findTestTwins } from "../../test-twins.ts";
 import { Voters } from "../../voters.ts";
 import type { Likeness, PlacedSlice, Said, Say, Site, VotePlan } from "../protocol.ts";
 import { readSlice } from "./read-slice.ts";
+import { rowOrderProblems } from "./row-order.ts";
 
 const ROWS_PER_LINE = 2000;
 /** Of what LFs print, so many characters go to the executor's log in each task. */
@@ -71,12 +70,30 @@ export class Voting {
   }
 
   private async runLfs(table: Table, rows: Row[], firstRow: number): Promise<RunResult> {
-    const { plan, site, loaded } = this;
-    const { schema, python } = plan;
-    const { classes, timeout = TIMEOUTS.usual, memory, voteColumns } = loaded.config;
-    const store = new SomeRows(rows, plan.specimens);
+    const { plan, loaded } = this;
     // For `x.name` in Python, which is the row's number.
     process.env.LFLENS_FIRST_ROW = String(firstRow);
+    const voters = await this.votersOn(rows);
+    const read = loaded.config.voteColumns.flatMap((column) => readVoteColumn([table], column, this.cells));
+    const votesOf = new Map(read.map(({ name, votes }) => [name, votes]));
+    const voteSources = plan.voteSources.map((name) => ({ name, votes: votesOf.get(name) ?? NO_VOTES }));
+    const resultOf = (each: Voters): RunResult => each.result({ ...loaded, dataset: { voteSources } });
+    const run = resultOf(voters);
+    // A trial is made only where there are several slices.
+    if (firstRow > 0 || plan.mostRows !== undefined) {
+      const runAfresh = async (some: Row[]): Promise<LfRun[]> => resultOf(await this.votersOn(some)).lfs;
+      run.problems.push(...(await rowOrderProblems(run, rows, voters.remembering(), runAfresh)));
+    }
+    await this.sayOfLfs(run, voters.inputFiles(), firstRow);
+    return run;
+  }
+
+  /** They have run, in workers of their own that have ended. */
+  private async votersOn(rows: Row[]): Promise<Voters> {
+    const { plan, site, loaded } = this;
+    const { schema, python } = plan;
+    const { classes, timeout = TIMEOUTS.usual, memory } = loaded.config;
+    const store = new SomeRows(rows, plan.specimens);
     const voters = new Voters({
       ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: false },
       root: copyOf(plan.root, site),
@@ -89,19 +106,9 @@ export class Voting {
       python: { configured: python && fs.existsSync(python) ? python : site.python, askEditor: async () => undefined },
       locate: loaded.locate,
     });
-    try {
-      await voters.run({ files: plan.lfFiles.map((file) => copyOf(file, site)), onDemand: [], unsaved: new Map() }, {});
-      const read = voteColumns.flatMap((column) => readVoteColumn([table], column, this.cells));
-      const votesOf = new Map(read.map(({ name, votes }) => [name, votes]));
-      const voteSources = plan.voteSources.map((name) => ({ name, votes: votesOf.get(name) ?? NO_VOTES }));
-      const run = voters.result({ ...loaded, dataset: { voteSources } });
-      // A trial is made only where there are several slices.
-      if (firstRow > 0 || plan.mostRows !== undefined) run.problems.push(...inNeedOfOrder(run, voters.remembering()));
-      await this.sayOfLfs(run, voters.inputFiles(), firstRow);
-      return run;
-    } finally {
-      voters.close();
-    }
+    const files = plan.lfFiles.map((file) => copyOf(file, site));
+    await voters.run({ files, onDemand: [], unsaved: new Map() }, {}).finally(() => voters.close());
+    return voters;
   }
 
   /** Most of this is the same for every slice, and Spark hands it on once. */
@@ -196,20 +203,4 @@ export class Voting {
     if (this.printed < MOST_PRINTED) process.stderr.write(text.slice(0, MOST_PRINTED - this.printed));
     this.printed += text.length;
   }
-}
-
-/** Each slice starts the LFs afresh, so one whose votes depend on earlier rows would vote otherwise than in a local run. */
-function inNeedOfOrder({ lfs, problems }: RunResult, remembering: string[]): Problem[] {
-  const names = new Set([...remembering, ...problems.flatMap(({ code, lfs }) => (code === "unstable" ? lfs : []))]);
-  return lfs
-    .filter(({ name, isUnused }) => names.has(name) && !isUnused)
-    .map(({ name, location }) =>
-      problem(
-        "lf-error",
-        `${quoted(name)} may keep something from one row for the next, and on Spark it meets only some of the rows. ` +
-          "Make it depend on its own row alone, or run without --spark.",
-        location,
-        [name],
-      ),
-    );
 }

@@ -1,0 +1,48 @@
+// Each slice starts the LFs afresh, so one whose votes depend on earlier rows would vote otherwise than in a local run.
+import { NONE, type VoteColumn } from "../../../analysis/votes.ts";
+import type { Row } from "../../../corpus/rows.ts";
+import { type Problem, problem } from "../../../problem.ts";
+import { hasAllVotes, type LfRun, type RunResult } from "../../../runners/runner.ts";
+import { quoted } from "../../../wording.ts";
+
+const REPLAYED_ROWS = 200;
+const REPLAYS = 10;
+
+/**
+ * An error for each LF whose votes depend on other rows than its own. `remembering` are those whose code keeps something
+ * between rows, which is mostly a harmless cache. So `runAfresh` gives them a slice's last rows again and again, without
+ * those before, and their votes must stay the same.
+ */
+export async function rowOrderProblems(
+  { lfs, problems }: RunResult,
+  rows: Row[],
+  remembering: string[],
+  runAfresh: (rows: Row[]) => Promise<LfRun[]>,
+): Promise<Problem[]> {
+  const inUse = lfs.filter((lf) => !lf.isUnused && hasAllVotes(lf));
+  const failed = new Set(problems.flatMap(({ code, lfs }) => (code === "unstable" ? lfs : [])));
+  const suspects = inUse.filter(({ name }) => remembering.includes(name) && !failed.has(name));
+  const last = [...rows.keys()].slice(-REPLAYED_ROWS);
+  const replayed = Array.from({ length: REPLAYS }, () => last).flat();
+  const again = suspects.length > 0 ? await runAfresh(replayed.map((row) => rows[row])) : [];
+  for (const { name, column } of suspects) {
+    const [before, after] = [column, again.find((lf) => lf.name === name)?.column].map(voteFinder);
+    if (replayed.some((row, at) => before(row) !== after(at))) failed.add(name);
+  }
+  return inUse
+    .filter(({ name }) => failed.has(name))
+    .map(({ name, location }) =>
+      problem(
+        "lf-error",
+        `${quoted(name)} doesn't always vote the same on a row, and on Spark each of its copies meets only some of the rows. ` +
+          "Make it depend on its own row alone, or run without --spark.",
+        location,
+        [name],
+      ),
+    );
+}
+
+function voteFinder(column: VoteColumn | undefined): (row: number) => number {
+  const votes = new Map(column && Array.from(column.rows, (row, at) => [row, column.classes[at]]));
+  return (row) => votes.get(row) ?? NONE;
+}
