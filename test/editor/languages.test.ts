@@ -2,7 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { CONFIG, ROWS } from "../support/comments.ts";
 import { exampleWithAbstracts } from "../support/documents.ts";
-import { makeFolder } from "../support/folders.ts";
+import { makeFolder, writeFiles } from "../support/folders.ts";
 import { LANGUAGES } from "../support/languages.ts";
 import { NOTEBOOK_CELLS, notebookOf } from "../support/notebook.ts";
 import { ASKERS, askingProject, startService } from "../support/service.ts";
@@ -46,9 +46,10 @@ test("a notebook's cell has a lens that follows typing, and the sidebar leads to
   await expect.poll(() => editor.lenses()).toContainEqual(expect.stringMatching(/^coverage 60\.0%.*\+1 row/));
 });
 
-test("an on-demand LF says how many rows it would ask about, and takes a sample", async () => {
+test("an on-demand LF says how many rows it would ask about, takes a sample, and keeps no earlier answer on Enter", async () => {
   const service = await startService();
-  const editor = await openEditor(makeFolder(askingProject(ASKERS[0], service, 80)));
+  const root = makeFolder(askingProject(ASKERS[0], service, 80));
+  const editor = await openEditor(root);
   await editor.open("model.ts");
   await editor.lens("Ask…").click();
   await expect.poll(() => editor.textOf(".quick-input-list")).toMatch(/sample of 50 rows.*All 80 unanswered rows/);
@@ -56,6 +57,25 @@ test("an on-demand LF says how many rows it would ask about, and takes a sample"
   await editor.keyboard.press("Enter");
   await expect.poll(() => editor.lenses()).toEqual([expect.stringMatching(/^answered 50 of 80 rows · coverage/)]);
   expect(service.asked).toHaveLength(50);
+
+  // After the prompt has changed, Enter asks again, and keeping is a choice that can be undone.
+  const answered = (count) => expect.poll(() => editor.lenses()).toEqual([expect.stringMatching(count)]);
+  const choose = async (label) => {
+    await editor.lens("Ask…").click();
+    await editor.page.locator(".quick-input-list .label-name", { hasText: label }).first().click();
+  };
+  writeFiles(root, { "prompt.txt": "Other? " });
+  await answered(/^answered 0 of 80/);
+  await choose("Keep the 50 earlier answers");
+  await answered(/^answered 50 of 80/);
+  await choose("Stop counting the 50 kept answers");
+  await answered(/^answered 0 of 80/);
+  await editor.lens("Ask…").click();
+  await expect.poll(() => editor.textOf(".quick-input-list")).toMatch(/sample of 50 rows.*Keep the 50 earlier/);
+  expect(service.asked).toHaveLength(50);
+  await editor.keyboard.press("Enter");
+  await answered(/^answered 50 of 80/);
+  expect(service.asked).toHaveLength(100);
 });
 
 test("a candidate shows with both entities marked in their sentence, and the palette writes the facts", async () => {
