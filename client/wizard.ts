@@ -15,6 +15,17 @@ export class Wizard implements vscode.Disposable {
     return this.ask(picker, question, () => picker.selectedItems[0]);
   }
 
+  /** No item is proposed, so Enter does nothing until the user has chosen one. */
+  choose<Item extends vscode.QuickPickItem>(
+    question: string,
+    items: Item[],
+    placeholder?: string,
+  ): Promise<Item | undefined> {
+    const chosen = this.pick(question, items, placeholder);
+    (this.shown as vscode.QuickPick<Item>).activeItems = [];
+    return chosen;
+  }
+
   /** Asks for at least `least` names, with commas between them. Left as proposed, a name that has a comma stays whole. */
   names(question: string, prompt: string, least: number, proposed: string[] = []): Promise<string[] | undefined> {
     const box = Object.assign(vscode.window.createInputBox(), { prompt, value: proposed.join(", ") });

@@ -116,7 +116,7 @@ async function confirm(
   }
 }
 
-/** The likeliest choice comes first, so that Enter accepts it. */
+/** The likeliest choice comes first, and Enter accepts it unless it would be a guess. */
 async function ask(
   wizard: Wizard,
   { key, wording, hint = "", choices, isOpen }: PlanQuestion,
@@ -132,5 +132,5 @@ async function ask(
     label: withoutIcons(label),
     description: withoutIcons(detail),
   }));
-  return (await wizard.pick(wording, items, hint))?.answer;
+  return (await wizard[isOpen ? "choose" : "pick"](wording, items, hint))?.answer;
 }

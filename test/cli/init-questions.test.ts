@@ -93,7 +93,7 @@ describe("pairs", () => {
 
   test("on a terminal, init asks until it gets a choice", async () => {
     const root = makeFolder({ ...ONE, "terminal.cjs": "process.stdin.isTTY = process.stderr.isTTY = true;" });
-    const args = ["--require", "./terminal.cjs", CLI, "init", "--classes", "NEUTRAL,CAUSES"];
+    const args = ["--require", "./terminal.cjs", CLI, "init", "--classes", "SPARES,CAUSES"];
     const child = spawn(process.execPath, args, { cwd: root });
     let said = "";
     child.stderr.on("data", (chunk) => {
@@ -102,7 +102,7 @@ describe("pairs", () => {
     await expect.poll(() => said).toMatch(/Which class says that a pair is related\?.*2\. CAUSES.*Type a number/s);
     child.stdin.write("\n7\n2\n");
     expect(await new Promise((resolve) => child.on("exit", resolve))).toBe(0);
-    expect(await goldOf(root)).toEqual(["CAUSES", "NEUTRAL"]);
+    expect(await goldOf(root)).toEqual(["CAUSES", "SPARES"]);
   });
 });
 

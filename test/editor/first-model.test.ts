@@ -107,13 +107,15 @@ test("New Project asks what to pair, and which class is the relation", async () 
   await editor.run("LF Lens: New Project");
   await editor.answer("which file holds the rows");
   await editor.answer("which types of entity make a pair", "Chemical and Disease");
-  await editor.answer("what are the classes", "NEUTRAL, CAUSES");
-  await editor.answer("which class says that a pair is related", "CAUSES");
+  await editor.answer("what are the classes", "HELPS, HARMS");
+  // Enter alone chooses nothing here.
+  await editor.answer("which class says that a pair is related");
+  await editor.answer("which class says that a pair is related", "HARMS");
 
   await expect.poll(() => exists(root, "lflens.json")).toBe(true);
   expect(JSON.parse(readText(root, "lflens.json"))).toMatchObject({
-    classes: ["NEUTRAL", "CAUSES"],
-    positive: "CAUSES",
+    classes: ["HELPS", "HARMS"],
+    positive: "HARMS",
     candidates: { pair: ["Chemical", "Disease"] },
   });
 });

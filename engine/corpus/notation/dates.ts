@@ -27,20 +27,36 @@ export const FIRST_OF_1900S = 50;
 const LONGEST = 80;
 const MOST_REMEMBERED = 100_000;
 const LANGUAGES = ["en", "en-GB", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "nb", "pl", "tr", "ru", "id"];
-/** Those that mail headers may name. */
-const ZONES: Record<string, number> = { EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 };
+/** Hours ahead of UTC. Other abbreviations, such as IST and BST, each name several zones. */
+const ZONES: Record<string, number> = {
+  EST: -5,
+  EDT: -4,
+  CST: -6,
+  CDT: -5,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
+  CET: 1,
+  CEST: 2,
+};
 
 const CLOCK = String.raw`(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?`;
-const ZONE = String.raw`(?: ?(Z|UTC?|GMT|[ECMP][SD]T)(?![a-z]))?(?: ?([+-])(\d\d):?(\d\d)?(?: \([a-z ]+\))?)?`;
+const ZONE = String.raw`(?: ?(Z|UTC?|GMT|[ECMP][SD]T|CES?T)(?![a-z]))?(?: ?([+-])(\d\d):?(\d\d)?(?: \([a-z ]+\))?)?`;
 const TIME = new RegExp(String.raw`(?:^|(?<=\d)T|,? (?:at )?)${CLOCK}${ZONE}(?= |$)`, "i");
+const NOT_ASCII = /[^ -~]/;
+/** Rules out most other text at once: up to two names, a number, and then what may follow a day, a year or an hour. */
+const OPENING =
+  /^(?:[^\d ]{2,15} ){0,2}(?:[^\d ]{3,15}[-/.])?(?:de )?(?:\d{4}|\d\d?)(?:$|[-/.,:年년 ']|st|nd|rd|th|er|[ap]\.?m|[a-z]{3}\d\d)/i;
 const IN_DIGITS = /^(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)\.?$/;
 const MONTH_IN_DIGITS = /^(?:(\d{4})[-/](\d\d)|(\d\d?)\/(\d{4}))$/;
 const FILLER = /(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b/g;
 
 /** Nothing for other text. A time without a day has no `starts`. */
 export function parseDate(text: string): WrittenDate | undefined {
-  if (text.length > LONGEST || !/\d\D*\d|\d ?[ap]\.?m/i.test(text.normalize("NFKC"))) return undefined;
-  const plain = text.normalize("NFKC").trim();
+  if (text.length > LONGEST) return undefined;
+  const plain = (NOT_ASCII.test(text) ? text.normalize("NFKC") : text).trim();
+  if (!OPENING.test(plain)) return undefined;
   const match = TIME.exec(plain);
   if (!match) return dayOf(plain);
   const [all, hour, minute = 0, second = 0, fraction = "", half, zone, sign, hours, minutes = 0] = match;
@@ -110,7 +126,8 @@ function dayInWords(text: string): WrittenDay | undefined {
   const numbers = parts.filter((part) => /^\d/.test(part));
   const words = parts.filter((part) => !/^\d/.test(part));
   const isShaped = numbers.length === 2 || (numbers.length === 1 && numbers[0].length === 4);
-  if (!isShaped || words.length === 0 || words.length > 2) return undefined;
+  if (!isShaped || numbers.some(({ length }) => length === 3 || length > 4) || words.length === 0 || words.length > 2)
+    return undefined;
   const month = monthNamed(words.at(-1) as string);
   if (!month || (words.length > 1 && !isWeekday(words[0]))) return undefined;
   const [first, last] = numbers;

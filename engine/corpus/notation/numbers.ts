@@ -13,6 +13,8 @@ const LONGEST = 40;
 const PARTS = /^([^\d.,]*|Fr\. ?)([.,]?\d(?:[\d.,' ]*\d)?(?:e[+-]?\d+)?)(\D*)$/i;
 /** Accounting formats write 0 as a dash beside the currency. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u;
+/** No unit is so long. */
+const WORD = /[a-z]{4}/i;
 const SIGNS = /^(?:\+?#|(-#|#-|\(#\)))$/;
 const CURRENCY_SIGN = /^(?:[A-Z]{0,2}\p{Sc}|\$[A-Z]{2}|kr\.?|zł|Kč|Ft|Fr\.|円|元)$/u;
 
@@ -35,7 +37,7 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   if (text.length > LONGEST) return undefined;
   const plain = text.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").trim();
   const [, before, digits, after] = PARTS.exec(plain.replace(ACCOUNTING_ZERO, (zero) => zero.replace("-", "0"))) ?? [];
-  if (digits === undefined) return undefined;
+  if (digits === undefined || WORD.test(before) || WORD.test(after)) return undefined;
   const [prefix, suffix] = [before, after].map((side) => side.replace(/[-+() ]/g, ""));
   const sign = SIGNS.exec(`${before}#${after}`.replace(/[^-+()#]/g, ""));
   const unit = prefix || suffix;

@@ -2,7 +2,7 @@
 import type { Location } from "../../problem.ts";
 import { type Cell, locateRecord, type Table } from "../table.ts";
 import { DAY, FIRST_OF_1900S, hasDay, instantOf, needsOrder, parseDate, type WrittenDate } from "./dates.ts";
-import { hasNoValue, isoOf } from "./notation.ts";
+import { hasNoValue } from "./notation.ts";
 import { needsMark, numberWith, parseNumber, type WrittenNumber } from "./numbers.ts";
 
 export type Trait =
@@ -28,6 +28,7 @@ export type Traits = Partial<Record<Trait, Witness>>;
 /** 1970 to 2050, as spreadsheets count days. */
 const SERIALS = { least: 25_569, most: 54_789 };
 const SIMPLE_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.(?:\d\d?|\d{4,15}))?$/;
+const ISO_DAY = /^\d{4}-\d\d(?:-\d\d)?$/;
 const PLAIN_NUMBER = /^-?\d*\.?\d+(?:e[+-]?\d+)?$/i;
 const EXAMPLE_LENGTH = 80;
 
@@ -64,7 +65,7 @@ export class TraitCounter {
       return;
     }
     const mayBeValue = text.length <= EXAMPLE_LENGTH && /[\d０-９\p{Sc}]/u.test(text);
-    const date = mayBeValue ? parseDate(text) : undefined;
+    const date = mayBeValue && !PLAIN_NUMBER.test(text) ? parseDate(text) : undefined;
     const number = mayBeValue && !date ? parseNumber(text) : undefined;
     if (date) this.noteDate(date, text);
     else if (number) this.noteNumber(number, text);
@@ -113,8 +114,7 @@ export class TraitCounter {
     if (isMonth) this.note("month");
     if (instant % DAY !== 0) this.note("timed");
     if (isZoned) this.note("zoned");
-    const isIso = date.time === undefined && text === isoOf(instant, isMonth ? "month" : "day");
-    if (!isIso) this.note("not-iso");
+    if (!ISO_DAY.test(text)) this.note("not-iso");
 
     const [isDayFirst, isMonthFirst] = ["day-first" in starts, "month-first" in starts];
     if (needsOrder(date)) this.note("either-order");

@@ -84,7 +84,8 @@ export function askForRelation(classes: string[], unrelated: string | null | und
     (["0", "-1"].includes(name) && classes.includes("1"));
   const related = possible.filter((name) => classes.length > 2 || !isOpposite(name));
   const isListed = (name: string): boolean => listed.map(foldName).includes(foldName(name));
-  const rank = (name: string): number => 2 * Number(related.includes(name)) + Number(isListed(name));
+  const rank = (name: string): number =>
+    4 * Number(related.includes(name)) + 2 * Number(isListed(name)) - Number(/^(?:neutral|neg)/i.test(name));
   return {
     key: "positive",
     wording: "which class says that a pair is related?",
