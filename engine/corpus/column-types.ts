@@ -37,8 +37,8 @@ export function tallyColumn(table: Table, column: string): ColumnTally {
   };
   for (const record of recordsWith(table, at)) {
     const cell = table.records[record][at];
+    counter.add(cell ?? null, record);
     if (isEmpty(cell)) continue;
-    counter.add(cell, record);
     const text = typeof cell === "string" ? cell.trim() : "";
     tally.allDecimalCommas &&= table.separator === ";" && DECIMAL_COMMA.test(text);
     if (typeof cell === "number" || (table.separator && plainNumber(text) !== undefined)) {

@@ -52,7 +52,8 @@ export function chooseNotation(evidence: Evidence): Notation | undefined {
     return { kind: "text", examples: units.slice(0, 2), hasNumbers: false };
   const notation = kind === "number" ? numbersOf(evidence, all) : datesOf(evidence, all, kind === "clock");
   if ("why" in notation) return unclear(evidence.column, kind === "number" ? "numbers" : "dates", notation);
-  const hasMissing = "missing" in all;
+  // Rows hold an empty number as null already, and an empty date as "", which would be before every other.
+  const hasMissing = "missing" in all || (kind !== "number" && "blank" in all);
   const values = countOf(all, kind) + (setting === "serial-days" ? countOf(all, "number") : 0);
   const hasText = countOf(all, "text", "code", "number", "date", "clock") > values;
   const isSpelled =

@@ -86,7 +86,7 @@ export function readValue(cell: Value, notation: ValueNotation): Value {
   }
   const instant = readInstant(cell, notation);
   if (instant !== undefined) return isoOf(instant, notation.form);
-  return typeof cell === "string" && cell !== "" && hasNoValue(cell) ? null : cell;
+  return typeof cell === "string" && hasNoValue(cell) ? null : cell;
 }
 
 /** Milliseconds since 1970 or, for a time without a day, since midnight. */

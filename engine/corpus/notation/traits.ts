@@ -6,8 +6,8 @@ import { hasNoValue } from "./notation.ts";
 import { needsMark, numberWith, parseNumber, type WrittenNumber } from "./numbers.ts";
 
 export type Trait =
-  // Each filled cell has one of these. A code is digits that are no number, such as 007 or 1.2.3.
-  | ("missing" | "text" | "code" | "number" | "date" | "clock")
+  // Each cell but null has one of these. A code is digits that are no number, such as 007 or 1.2.3.
+  | ("blank" | "missing" | "text" | "code" | "number" | "date" | "clock")
   // Of numbers. `formatted` is more than digits, a minus and a point. `quoted` is a plain one that its file calls text.
   | ("formatted" | "quoted" | "whole" | "plus" | "negative" | "above-one" | "serial" | `unit ${string}`)
   // The decimal mark that a number shows. 1.234 and 1,234 are `either-point` and `either-comma`.
@@ -47,16 +47,19 @@ export class TraitCounter {
     this.lacksZones = type?.kind === "timestamp" && !type.isUtc;
   }
 
-  /** For each filled cell. */
   add(cell: Cell, record: number): void {
     this.cell = cell;
     this.record = record;
     if (typeof cell === "number") this.noteSize(cell);
     else if (typeof cell === "string") this.noteText(cell.trim());
-    else this.note("text");
+    else if (cell !== null) this.note("text");
   }
 
   private noteText(text: string): void {
+    if (text === "") {
+      this.note("blank");
+      return;
+    }
     // Most cells are plain numbers or words, and need no parser.
     if (SIMPLE_NUMBER.test(text)) {
       this.note(text.includes(".") ? "decimal-point" : "whole");
