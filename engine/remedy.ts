@@ -43,10 +43,8 @@ export interface UseFrame {
   corpus: string;
   dev?: string;
   test?: string;
-  /** The columns that have other names there. */
-  renamed: { from: string; to: string }[];
-  /** Whether the rows are strings, with no id or gold. */
-  isBare: boolean;
+  /** The columns that have other names there, or are not there. */
+  renamed: { from: string; to?: string }[];
 }
 
 export type ConfigRemedy =

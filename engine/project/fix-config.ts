@@ -3,8 +3,7 @@ import { VERBS } from "../advice/dependent.ts";
 import type { NotationName } from "../corpus/notation/notation.ts";
 import { InputError } from "../problem.ts";
 import { type ConfigRemedy, type Edit, type Fix, type Respelling, removal, type UseFrame } from "../remedy.ts";
-import { nameInFrame } from "../runners/python/likely-frames.ts";
-import { quoted } from "../wording.ts";
+import { foldName, quoted } from "../wording.ts";
 import { parseConfig } from "./config.ts";
 import type { Config } from "./config-schema.ts";
 
@@ -89,18 +88,21 @@ function setNotation(column: string, notation: NotationName, text: string): Fix 
   };
 }
 
-function switchToFrame({ corpus, dev, test, renamed, isBare }: UseFrame, text: string): Fix | undefined {
+function switchToFrame({ corpus, dev, test, renamed }: UseFrame, text: string): Fix | undefined {
   const config = configIn(text);
   if (!config || config.corpus === corpus) return undefined;
-  const newName = (name: string): string => nameInFrame(name, renamed);
+  const renaming = (name: string): UseFrame["renamed"][number] | undefined =>
+    renamed.find(({ from }) => foldName(from) === foldName(name));
+  const newName = (name: string): string => renaming(name)?.to ?? name;
   const changes: [Respelling["path"], unknown][] = Object.entries({ corpus, dev, test }).flatMap(([key, value]) =>
     value ? [[[key], value]] : [],
   );
   for (const role of ["id", "text", "label", "bag"] as const) {
     const name = config.fields[role];
-    const isLost = isBare && role !== "text" && (role !== "label" || !(config.dev ?? config.test));
-    if (typeof name === "string" && (isLost || newName(name) !== name))
-      changes.push([["fields", role], isLost ? undefined : newName(name)]);
+    const change = typeof name === "string" && renaming(name);
+    // The gold may still be in the held-out rows.
+    const isKept = role === "label" && (config.dev ?? config.test);
+    if (change && (change.to || !isKept)) changes.push([["fields", role], change.to]);
   }
   if (config.voteColumns.some((name) => newName(name) !== name))
     changes.push([["voteColumns"], config.voteColumns.map(newName)]);

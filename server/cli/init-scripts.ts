@@ -53,7 +53,7 @@ function withCorpus(script: Script, variable: string): Script {
   if (frames?.main.variable === variable) return script;
   const [dev, test] = [frames?.dev, frames?.test].map((each) => (each === variable ? undefined : each));
   const main = { variable, variables: [], files: [], changes: [] };
-  return { ...script, frames: { main, dev, test, renamed: [], isBare: false } };
+  return { ...script, frames: { main, dev, test, isBare: false } };
 }
 
 /** Nothing where the script has no frames, or the user would rather name a data file. */

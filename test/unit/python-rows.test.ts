@@ -49,6 +49,8 @@ const CHANGES = [
   ["index", `${READ}.set_index("by")`, 'x.name == "Ada"'],
   ['column "size"', `${READ}\ndf["size"] = df.text.str.len()`, 'x["size"] > 9'],
   ['add the column "karma"', `${READ}.merge(pd.read_csv("users.csv"), on="by", how="left")`, 'x.get("karma", 0) > 5'],
+  ['leaves the column "by"', `${READ}.drop(columns=["by"])`, 'x.get("by") == "Ada"'],
+  ["leaves the column", `${READ}[["text", "by"]]`, '"likes" in x.to_dict()'],
   ["strings", READ, '"free" in x', "LFApplier(lfs).apply(df.text.tolist())"],
   ["strings", `${READ}\ntexts = [text.lower() for text in df["text"]]`, '"free" in x', "LFApplier(lfs).apply(texts)"],
 ];
@@ -59,6 +61,7 @@ const HARMLESS = [
   [`${READ}.fillna(0)`, FREE],
   [`${READ}\ndf["by"] = df.by.str.lower()`, FREE],
   [`${READ}.reset_index(drop=True)`, FREE],
+  [`${READ}.drop("by", axis=1)[["text", "likes"]]`, `${FREE} and x.get("likes") == 0`],
   [`${READ}\ndf.columns = [name.lower() for name in df.columns]`, FREE],
   [`${READ}\ndf["text"] = df["text"].astype(str)`, FREE],
   [`${READ}.sample(frac=1).sort_index().head(9)\ndf = df[df.id > 0].copy()`, FREE],
@@ -116,16 +119,21 @@ describe("a script that changes what an LF reads", () => {
 
   test("has a quick fix that follows new names, and takes the script's frames for dev and test", async () => {
     const preparation = `def load(name):
-    frame = pd.read_csv(name).rename(columns={"CONTENT": "text", "CLASS": "y"})
+    frame = pd.read_csv(name).rename(columns={"CONTENT": "text", "CLASS": "y"}).drop(columns="KEY")
     frame["text"] = frame.text.str.lower()
     return frame
 df, df_valid, df_test = load("a.csv"), load("b.csv"), load("c.csv")`;
     const files = {
-      "a.csv": "CONTENT\nFREE\nhi\n",
-      "b.csv": "CONTENT,CLASS\nFree!,1\n",
-      "c.csv": "CONTENT,CLASS\nYO,0\n",
+      "a.csv": "KEY,CONTENT,CLASS\na,FREE,\nb,hi,\n",
+      "b.csv": "KEY,CONTENT,CLASS\nc,Free!,1\n",
+      "c.csv": "KEY,CONTENT,CLASS\nd,YO,0\n",
     };
-    const config = { corpus: "a.csv", dev: "b.csv", test: "c.csv", fields: { text: "CONTENT", label: "CLASS" } };
+    const config = {
+      corpus: "a.csv",
+      dev: "b.csv",
+      test: "c.csv",
+      fields: { id: "KEY", text: "CONTENT", label: "CLASS" },
+    };
     const opened = open(script([preparation, FREE]), config, files);
     const fixed = await applyFix(opened, errorsOf(await opened.project.refresh())[0]);
     expect(JSON.parse(readText(opened.root, "lflens.json"))).toMatchObject({

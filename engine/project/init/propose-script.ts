@@ -31,7 +31,7 @@ export function withScripts(proposal: Proposal, scripts: Script[]): Proposal {
 /** What is to run, and what that may do, for the question that front ends ask first. */
 export function describeLoading({ file, frames: { main, dev, test } }: Applying): string {
   const variables = [main.variable, dev, test].flatMap((each) => each ?? []);
-  return `The rows of ${file} are in ${quotedList(variables)}. The statements behind them may download, write and start programs, as the script would.`;
+  return `The statements behind ${quotedList(variables)} in ${file} may download, write and start programs.`;
 }
 
 /** Runs the statements behind the script's frames, so call it only once the user has agreed. */
@@ -89,7 +89,8 @@ export async function proposeUnloaded(root: string, script: Applying, answers: A
   if (!table && !(hasText && (classes ?? answers.classes))) return undefined;
 
   const corpus = `${file}#${frames.main.variable}`;
-  const renamed = table && { ...table, columns: table.columns.map((name) => nameInFrame(name, frames.renamed)) };
+  const renamings = frames.main.changes.filter(({ kind }) => kind === "renames");
+  const renamed = table && { ...table, columns: table.columns.map((name) => nameInFrame(name, renamings) ?? name) };
   const found: Proposal = renamed
     ? proposalOf(corpus, [renamed], answers)
     : { corpus, rows: 0, columns: [], goldColumns: [], hasSpans: false };

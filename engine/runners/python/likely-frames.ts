@@ -1,15 +1,13 @@
 // Which of a script's variables are its corpus, its dev set and its test set.
 import path from "node:path";
 import { foldName } from "../../wording.ts";
-import type { Application, Survey } from "./protocol.ts";
+import type { Application, RowChange, Survey } from "./protocol.ts";
 
 export interface LikelyFrames {
   /** Where the corpus is given to the applier. */
   main: Application;
   dev?: string;
   test?: string;
-  /** The columns that have other names in the frame than in its files. */
-  renamed: { from: string; to: string }[];
   /** Whether the rows are strings. */
   isBare: boolean;
 }
@@ -39,12 +37,16 @@ export function likelyFrames(
     );
     return isBare ? undefined : (own?.variable ?? heldOut[split].find((name) => name !== main.variable));
   };
-  const renamed = main.changes.flatMap(({ kind, former, column }) =>
-    kind === "renames" && typeof former === "string" && column !== null ? [{ from: former, to: column }] : [],
-  );
-  return { main, dev: frameOf("dev"), test: frameOf("test"), renamed, isBare };
+  return { main, dev: frameOf("dev"), test: frameOf("test"), isBare };
 }
 
-export function nameInFrame(name: string, renamed: LikelyFrames["renamed"]): string {
-  return renamed.reduce((latest, { from, to }) => (foldName(from) === foldName(latest) ? to : latest), name);
+/** What a column of the file is called once it has been through the changes. Nothing if it may not be there. */
+export function nameInFrame(name: string, changes: RowChange[]): string | undefined {
+  const names = [name];
+  const isOwn = (other: unknown): boolean => names.map(foldName).includes(foldName(String(other)));
+  for (const { kind, former, column } of changes) if (kind === "renames" && column && isOwn(former)) names.push(column);
+  const isLost = changes.some(({ kind, column, selected }) =>
+    kind === "selects" ? !selected.some(isOwn) : kind === "drops" && isOwn(column),
+  );
+  return isLost ? undefined : names.at(-1);
 }

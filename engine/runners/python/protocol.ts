@@ -48,11 +48,13 @@ export interface Application {
 /** Something that a script does to its rows before it applies LFs. */
 export interface RowChange {
   /** "texts" and "dates" say what the cells become. With "cells", LFs are given those of a column in place of rows. */
-  kind: "changes" | "fills" | "texts" | "dates" | "renames" | "adds" | "index" | "cells";
+  kind: "changes" | "fills" | "texts" | "dates" | "renames" | "adds" | "index" | "cells" | "drops" | "selects";
   /** Null for any. */
   column: string | null;
   /** The name or place that a renamed column had. */
   former: string | number | null;
+  /** With "selects", the only columns that are left. */
+  selected: string[];
   location: Location;
   /** The variables whose rows have been through it. */
   after: string[];

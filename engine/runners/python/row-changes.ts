@@ -4,7 +4,7 @@ import { type Location, type Problem, problem } from "../../problem.ts";
 import type { UseFrame } from "../../remedy.ts";
 import { foldName, quoted, quotedList } from "../../wording.ts";
 import type { CorpusOutline } from "../runner.ts";
-import { type LikelyFrames, likelyFrames, readsFile } from "./likely-frames.ts";
+import { type LikelyFrames, likelyFrames, nameInFrame, readsFile } from "./likely-frames.ts";
 import type { Application, Reading, RowChange, Survey } from "./protocol.ts";
 
 /** The columns that `read_json` makes dates of. */
@@ -88,14 +88,14 @@ function applicationsOn(
 
 /** What the change does to something that the LF may read, in words. */
 function whatItReaches(
-  { kind, column, former }: RowChange,
+  { kind, column, former, selected }: RowChange,
   reading: Reading,
   columns: Columns,
   { changes }: Application,
   { isSeries }: Survey,
 ): string | undefined {
   const isMade = (name: string): boolean =>
-    changes.some((each) => each.kind !== "cells" && each.column !== null && foldName(each.column) === foldName(name));
+    changes.some((each) => !["cells", "drops"].includes(each.kind) && foldName(each.column ?? "") === foldName(name));
   const isOwn = (name: string): boolean => reading.added.includes(name) && !columns.get(name);
   const shown = columns.all.filter(({ key }) => key).map(({ name }) => name);
   const isWithheld = (name: string): boolean => columns.get(name) !== undefined && !columns.get(name)?.key;
@@ -125,6 +125,16 @@ function whatItReaches(
       const name = reading.asked.find((each) => !columns.get(each) && !isOwn(each));
       return name === undefined ? undefined : `may add the column ${quoted(name)} to the frame`;
     }
+    case "drops":
+    case "selects": {
+      // An LF that surely reads such a column would fail in the script.
+      const isGone = (name: string): boolean =>
+        kind === "drops" ? foldName(name) === foldName(column ?? "") : !selected.map(foldName).includes(foldName(name));
+      const name = [...reading.asked, ...(reading.readsAll ? shown : [])].find(
+        (each) => columns.get(each)?.key && isGone(each) && !isMade(each),
+      );
+      return name === undefined ? undefined : `leaves the column ${quoted(name)} out of the frame`;
+    }
     case "fills":
       return first(({ hasGaps }) => hasGaps, "fills the empty cells of the frame's column %");
     case "texts":
@@ -147,15 +157,18 @@ function whatItReaches(
 }
 
 /** With the script's frames for `dev` and `test` too, where it has them, since those need the same changes. */
-function switchToFrames(survey: Survey, { paths }: CorpusOutline, script: string): UseFrame {
+function switchToFrames(survey: Survey, { paths, columns }: CorpusOutline, script: string): UseFrame {
   const [corpus, dev, test] = [paths.corpus, paths.dev, paths.test].map((split) =>
     split.flatMap(({ file, variable }) => (variable === undefined ? file : [])),
   );
-  const { main, renamed, isBare, ...heldOut } = likelyFrames(survey, { corpus, dev, test }) as LikelyFrames;
+  const { main, isBare, ...heldOut } = likelyFrames(survey, { corpus, dev, test }) as LikelyFrames;
   const inPlaceOf = (files: string[], variable?: string): string | undefined =>
     files.length > 0 && variable ? `${script}#${variable}` : undefined;
+  const nameOf = ({ name, key }: FileColumn): string | undefined =>
+    isBare ? (key === "text" ? name : undefined) : nameInFrame(name, main.changes);
   return {
-    ...{ kind: "use-frame", corpus: `${script}#${main.variable}`, renamed, isBare },
+    ...{ kind: "use-frame", corpus: `${script}#${main.variable}` },
+    renamed: columns.map((column) => ({ from: column.name, to: nameOf(column) })).filter(({ from, to }) => from !== to),
     dev: inPlaceOf(dev, heldOut.dev),
     test: inPlaceOf(test, heldOut.test),
   };

@@ -98,6 +98,7 @@ class Lineage:
             return self._follow_variable(path, context, part)
         [name, *others] = operations.columns_of(node)
         is_list = isinstance(node, ast.Subscript) and (others or isinstance(node.slice, ast.List))
+        self._note(operations.of_selection([name, *others]) if is_list else [], node, context)
         if name is None or is_list or f".{name}" in INDEXERS or name in ("rdd", "str", "values"):
             return self._follow(node.value, context, part)
         self._note([Effect("cells", name)], node, context)
@@ -261,7 +262,7 @@ class Lineage:
         """A table that is put together from the columns of another has that one's rows. Any other is new data."""
         earlier = len(self.changes)
         is_derived = self._follow_all(columns.values, context)
-        found = [each for each in self.changes[earlier:] if is_derived and each.effect.kind != "cells"]
+        found = [each for each in self.changes[earlier:] if is_derived and each.effect.kind not in ("cells", "selects")]
         self.changes[earlier:] = [each for each in found if each.node not in set(ast.walk(columns))]
         self._note(operations.of_record(columns) if is_derived else [], columns, context)
 

@@ -12,12 +12,13 @@ from ..facts import INDEXERS, last_name, path_of
 
 class Effect(NamedTuple):
     #: "changes" cells, "fills" empty ones, makes "texts" or "dates" of them, "renames" a column, "adds" columns, sets
-    #: the "index", or takes one column's "cells" for the rows.
+    #: the "index", takes one column's "cells" for the rows, "drops" a column, or "selects" some.
     kind: str
     #: None for any.
     column: str | None = None
     #: Where a column is renamed: its former name or place.
     former: str | int | None = None
+    selected: tuple[str, ...] = ()
 
 
 #: They choose, order or gather rows, and leave each as it is.
@@ -45,6 +46,8 @@ def of_method(call: ast.Call) -> list[Effect] | None:
     first = call.args[0] if call.args else given.get("value") or given.get("dtype")
     if name in RENUMBERS or _is_true(given.get("ignore_index")):
         return [Effect("index")]
+    if name == "drop" and ("columns" in given or getattr(given.get("axis"), "value", 0) in (1, "columns")):
+        return [Effect("drops", column) for column in _keys(given.get("columns") or first) if column]
     if KEEPS.fullmatch(name):
         return []
     if name in JOINS:
@@ -81,6 +84,8 @@ def of_reading(call: ast.Call) -> Iterator[Effect]:
     for option, value in given.items():
         if option in ("names", "fieldnames") or (option == "columns" and not name.startswith("read_")):
             yield from _of_names(value)
+        elif option in ("usecols", "columns"):
+            yield from of_selection(_keys(value))
         elif option in ("index_col", "index") and not _is_false(value):
             yield Effect("index")
         elif option in ("keep_default_na", "na_filter") and not _is_true(value):
@@ -93,6 +98,11 @@ def of_reading(call: ast.Call) -> Iterator[Effect]:
             yield from (Effect("changes", each) for each in _keys(value if isinstance(value, ast.Dict) else None))
         elif option in (None, "thousands", "true_values", "false_values", "skipinitialspace", "comment", "escapechar"):
             yield Effect("changes")
+
+
+def of_selection(columns: list[str | None]) -> list[Effect]:
+    names = tuple(each for each in columns if each)
+    return [Effect("selects", selected=names)] if len(names) == len(columns) else []
 
 
 def of_store(target: ast.expr, value: ast.expr | None) -> list[Effect]:
