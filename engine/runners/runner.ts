@@ -99,8 +99,8 @@ export interface LfRun {
 export interface Basis {
   /** Of its own code and of what that names. It is the same wherever the project is, and through a link to it. */
   fingerprint: string;
-  /** Likewise, but with the project's path in it where the code asks for that. Answers of version 1 go by it. */
-  localFingerprint: string;
+  /** What answers of version 1 may have in its place, such as one with the project's path in it. */
+  formerFingerprints: string[];
   /** Of the code that runs while its file loads, which may change anything under any name. */
   setup: string;
   /** The files that were read meanwhile. */

@@ -141,6 +141,7 @@ test("keeping can be undone, for one LF or all, and every row can be asked again
   writeFiles(root, { "paid/a.ts": IMPORT + asking("none") + asking("none", "other") });
   expect(await stats("--keep-answers", "--lf", "other")).toEqual(["0/0", "2/1", 0]);
   expect(await stats("--undo-keep")).toEqual(["0/0", "0/0", 0]);
+  expect((await lflens(root, "stats", "--ask", "--lf", "other")).stderr).toContain("Changed since: its code");
   expect(await stats("--keep-answers")).toEqual(["2/1", "2/1", 0]);
   expect(await stats("--ask")).toEqual(["2/1", "2/1", 0]);
   expect(await stats("--ask-again", "--lf", "model")).toEqual(["2/0", "2/1", 2]);
@@ -166,6 +167,14 @@ test.each(["stored-v2/answers-typescript", "stored-v2/answers-python", "answers-
       expect((await lflensJson(root, "stats")).lfs).toMatchObject([{ answered: 3, votes: 2, polarity: ["SPAM"] }]);
   },
 );
+
+// Release 0.2.0 was asked twice, and each time it filed the answers under another fingerprint of the same code.
+test.each([0, 1])("answers of version 1 count though their LF imports its client: run %i", async (run) => {
+  const root = openFixture("stored-v2/answers-imported");
+  const folder = path.join(root, ".lflens/answers");
+  fs.rmSync(path.join(folder, fs.readdirSync(folder)[1 - run]));
+  expect((await lflensJson(root, "stats")).lfs).toMatchObject([{ answered: 2 }]);
+});
 
 test("answers of version 1 are held to the saved code that they are first seen with", async () => {
   const root = openFixture("stored-v2/answers-typescript");

@@ -20,7 +20,7 @@ export interface Answers {
   earlier: Map<string, StoredAnswer>;
   /** The names of the files that any of them read. */
   reads: string[];
-  /** What has changed since the latest of the earlier ones, in words. Nothing has for those that were set aside. */
+  /** What has changed since the latest of the earlier ones were asked, in words. Nothing has for those that were set aside. */
   changes: string[];
 }
 
@@ -66,7 +66,7 @@ export class AnswerStore {
   answersOf(conditions: Conditions): Answers {
     const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [], changes: [] };
     const current = new Set(this.currentRounds(conditions).map(([, round]) => round));
-    const codes = [conditions.code, conditions.codeOfVersion1];
+    const codes = [conditions.code, ...conditions.codesOfVersion1];
     const related = this.rounds.filter(([, { code, lf }]) => codes.includes(code) || lf === conditions.lf);
     for (const [, round] of related) {
       found.reads.push(...round.reads.keys());
@@ -75,7 +75,7 @@ export class AnswerStore {
         if (current.has(round)) found.kept[round.kept ? "add" : "delete"](row);
       }
     }
-    const latest = related.findLast(([, round]) => round.answers.size > 0 && !current.has(round));
+    const latest = related.findLast(([, round]) => round.answers.size > 0 && !round.kept && !current.has(round));
     return latest ? { ...found, changes: this.changesSince(latest, conditions) } : found;
   }
 
@@ -150,10 +150,11 @@ export class AnswerStore {
     };
   }
 
-  private unmigrated({ lf, codeOfVersion1 }: Conditions): [string, Round][] {
+  private unmigrated({ lf, codesOfVersion1 }: Conditions): [string, Round][] {
     const done = new Set(this.rounds.flatMap(([, { migrates = [] }]) => migrates));
     return this.rounds.filter(
-      ([name, round]) => round.version === 1 && round.lf === lf && round.code === codeOfVersion1 && !done.has(name),
+      ([name, round]) =>
+        round.version === 1 && round.lf === lf && codesOfVersion1.includes(round.code) && !done.has(name),
     );
   }
 
@@ -172,7 +173,7 @@ export class AnswerStore {
     // Version 1 took every folder for the same.
     const reads = [...round.reads].filter(([read, digest]) => digest !== "" || !this.files.isFolder(read));
     const migrations = this.rounds.flatMap(([, each]) => (each.migrates?.includes(name) ? each : []));
-    const code = round.code === now.codeOfVersion1 ? now.code : round.code;
+    const code = now.codesOfVersion1.includes(round.code) ? now.code : round.code;
     const bases = migrations.length > 0 ? migrations : [{ ...now, lf: round.lf, code, reads: [] }];
     const found = bases.map((basis) => this.differences({ ...basis, reads: new Map([...basis.reads, ...reads]) }, now));
     return found.find(({ length }) => length === 0) ?? found[0];

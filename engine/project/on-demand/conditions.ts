@@ -21,8 +21,8 @@ export interface Conditions {
   lf: string;
   /** Of its fingerprint and the classes. */
   code: string;
-  /** What version 1 of the format has in place of `code`. */
-  codeOfVersion1: string;
+  /** What version 1 of the format may have in place of `code`. */
+  codesOfVersion1: string[];
   /** Of the code that runs as its file loads, of the environment variables that it names, and of `notation`. */
   setup: string;
   packages: Record<string, string>;
@@ -49,7 +49,7 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
     packages,
     files,
     code: digestOf([fingerprint, classes]),
-    codeOfVersion1: digestOf([basis.localFingerprint, classes]),
+    codesOfVersion1: basis.formerFingerprints.map((former) => digestOf([former, classes])),
     setup: digestOf([setup, variables, ...settings]),
   };
 }

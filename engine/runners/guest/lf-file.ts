@@ -245,7 +245,13 @@ export class LfFile {
 
   /** Its LFs without votes, each with its basis. `digests` are those of packages, by their entries. */
   definitions(counted: Set<Lf>, digests: ReadonlyMap<string, string>): RunResult {
-    const { setup = "", words = [], packages: entries = {}, portableFingerprints } = this.working?.ties ?? {};
+    const {
+      setup = "",
+      words = [],
+      packages: entries = {},
+      portableFingerprints,
+      formerFingerprints,
+    } = this.working?.ties ?? {};
     const packages = Object.fromEntries(
       Object.entries(entries).map(([name, entry]) => [name, digests.get(entry) ?? ""]),
     );
@@ -259,7 +265,7 @@ export class LfFile {
           basis: {
             ...{ setup, reads, packages },
             fingerprint: portableFingerprints?.[definition] ?? fingerprint,
-            localFingerprint: fingerprint,
+            formerFingerprints: formerFingerprints?.[definition] ?? [fingerprint],
             words: words[definition] ?? [],
           },
           location: follow(location),

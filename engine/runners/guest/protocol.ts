@@ -52,11 +52,13 @@ export interface Ties {
   packages: Record<string, string>;
   /** Whether it changes anything that isn't shown to be its own, and so perhaps a global or a module. */
   changesShared: boolean;
-  /** These three only where its LFs run on demand. See `Basis`. */
+  /** The rest only where its LFs run on demand. See `Basis`. */
   setup?: string;
   /** These have an item for each definition. */
   words?: string[][];
   portableFingerprints?: string[];
+  /** By default its own fingerprint. */
+  formerFingerprints?: string[][];
 }
 
 export interface Asked {

@@ -40,11 +40,14 @@ class Fingerprinter:
         #: By identity, of objects that the execution keeps alive.
         self.preprocessors: dict[int, str] = {}
         self.of_data: dict[int, tuple[Any, str]] = {}
-        self.variables: dict[int, tuple[int, str]] = {}
-        for number, name in sorted(execution.run.variables, key=lambda variable: variable[1], reverse=True):
+        holders: dict[int, list[tuple[int, str]]] = {}
+        for number, name in sorted(execution.run.variables, key=lambda variable: variable[::-1]):
             value = vars(execution.modules[number]).get(name)
             if type(value) not in SCALARS:
-                self.variables[id(value)] = (number, name)
+                holders.setdefault(id(value), []).append((number, name))
+        #: The variable that an object goes by, and all of that name that hold it, as after `from helper import client`.
+        self.variables = {key: found[0] for key, found in holders.items()}
+        self.namesakes = {key: [each for each in found if each[1] == found[0][1]] for key, found in holders.items()}
 
     def without_root(self, text: str, is_escaped: bool = False) -> str:
         for root in self._roots:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import importlib.util
+import itertools
 import os
 from collections.abc import Iterator
 from types import CodeType
@@ -23,6 +24,7 @@ WRITING_NAMES = {"setattr", "delattr", "append", "extend", "insert", "remove", "
 WRITING_NAMES |= {"reverse", "add", "discard", "update", "setdefault", "putenv", "exec", "eval"}
 #: Settings are small and flat. A word list is not looked through for paths.
 MOST_SETTINGS, SETTINGS_DEPTH = 100, 4
+MOST_FORMER_FINGERPRINTS = 32
 
 
 def walks_of(file: LoadedFile, roots: list[str], is_portable: bool) -> list[Walk]:
@@ -33,6 +35,20 @@ def walks_of(file: LoadedFile, roots: list[str], is_portable: bool) -> list[Walk
         shared = Fingerprinter(execution, roots, is_portable)
         walks.update({id(made.lf): Walk(shared, made, Uses({})) for made in execution.made if id(made.lf) in given})
     return [walks[id(lf)] for lf in file.report.lfs]
+
+
+def former_fingerprints(file: LoadedFile, root: str) -> list[list[str]]:
+    """For each LF, all that answers of version 1 may be filed under. Then an object went by any of its namesakes."""
+    found: dict[int, set[str]] = {id(lf): set() for lf in file.report.lfs}
+    for execution in file._executions:
+        namesakes = Fingerprinter(execution, [root], True).namesakes
+        for choice in itertools.islice(itertools.product(*namesakes.values()), MOST_FORMER_FINGERPRINTS):
+            shared = Fingerprinter(execution, [root], True)
+            shared.variables.update(zip(namesakes, choice))
+            for made in execution.made:
+                if id(made.lf) in found:
+                    found[id(made.lf)].add(Walk(shared, made, Uses({})).fingerprint)
+    return [sorted(found[id(lf)]) for lf in file.report.lfs]
 
 
 def ties_of(file: LoadedFile, root: str, sources: list[Any] | None) -> Message:
@@ -56,6 +72,7 @@ def ties_of(file: LoadedFile, root: str, sources: list[Any] | None) -> Message:
         shared = _words_in(setup.codes)
         walks = walks_of(file, [root, os.path.realpath(root)], is_portable=True)
         ties["portableFingerprints"] = [walk.fingerprint for walk in walks]
+        ties["formerFingerprints"] = former_fingerprints(file, root)
         ties["setup"] = setup.digest
         ties["words"] = [sorted(shared | walk.texts | _words_in(with_inner(walk.codes))) for walk in walks]
     return ties
