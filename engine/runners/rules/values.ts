@@ -34,9 +34,14 @@ function areEqual(a: Key, b: Key): boolean {
   return typeof a === typeof b ? a === b : numberOf(a) === numberOf(b);
 }
 
+/** 08 is a code, which equals no number, but it is below 9. */
+function sizeOf(cell: Value): number | undefined {
+  return numberOf(cell) ?? (typeof cell === "string" && /^\s*0\d{1,14}\s*$/.test(cell) ? Number(cell) : undefined);
+}
+
 /** Has the sign of a − b. NaN where they have no order: one is empty, or only one is a number. */
 function order(a: Value, b: Value): number {
-  const [first, second] = [numberOf(a), numberOf(b)];
+  const [first, second] = [sizeOf(a), sizeOf(b)];
   if (first !== undefined && second !== undefined) return first - second;
   if (first !== undefined || second !== undefined || isBlank(a) || isBlank(b)) return Number.NaN;
   return compareNames(textOf(a).trim().toLowerCase(), textOf(b).trim().toLowerCase());
