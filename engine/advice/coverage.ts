@@ -37,12 +37,12 @@ export function oneClass(lfs: AdvisedLf[], { classes, classBalance, fields, endM
     ...(isSet ? [] : ['set "endModel.loss" to "positive-unlabelled"']),
   ];
   const offer = suitsPositiveUnlabelled
-    ? ` Or use positive-unlabelled learning, which needs none: in lflens.json, ${needs.join(" and ")}.`
+    ? ` Or use positive-unlabelled learning, which allows for the rows that the LFs miss: in lflens.json, ${needs.join(" and ")}.`
     : "";
   const others = classes.filter((_, index) => index !== voted[0]);
   const message =
     `Every vote is for ${quoted(classes[voted[0]])}, so the votes can't show how often an LF is wrong, ` +
-    `or teach a model the difference. Add an LF for ${quotedList(others, 3)}.${offer}`;
+    `and the end model must guess from the rows without a vote what the rest look like. Add an LF for ${quotedList(others, 3)}.${offer}`;
   const names = voting.map(({ name }) => name);
   const remedies: Remedy[] = offer && classBalance ? [{ kind: "learn-from-positives" }] : [];
   return [problem("one-class", message, voting[0].location, names, remedies)];

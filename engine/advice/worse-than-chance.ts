@@ -1,6 +1,6 @@
 import { clamp, sum, toShares } from "../analysis/arithmetic.ts";
 import { type Cohort, votesByClass } from "../analysis/census.ts";
-import { betaEstimate, type Estimate } from "../analysis/estimate.ts";
+import { binomialEstimate } from "../analysis/estimate.ts";
 import type { VoteColumn } from "../analysis/votes.ts";
 import { type Problem, problem } from "../problem.ts";
 import { changeLf } from "../remedy.ts";
@@ -59,7 +59,7 @@ export function worseThanChance(
 
   const sample = countGold(lf.column, cohorts, ({ isPicked }) => !isPicked);
   if (sampled && sample.known > 0) {
-    const { low, high } = spreadOf(sample.right, sample.known);
+    const { low, high } = binomialEstimate(sample.right, sample.known);
     const chance = chanceUnder(sampled);
     const rows = `gold rows${sample.known === lf.goldAccuracy?.rows ? "" : " that weren't picked"}`;
     if (high < chance - MARGIN)
@@ -75,7 +75,7 @@ export function worseThanChance(
   const possible = (share: number): number => clamp(share, right / cast, 1 - (known - right) / cast);
   const value = possible(lf.learnedAccuracy.value);
   // Even an accuracy that gold gives exactly may be low by luck.
-  const high = Math.max(possible(lf.learnedAccuracy.high), spreadOf(value * cast, cast).high);
+  const high = Math.max(possible(lf.learnedAccuracy.high), binomialEstimate(value * cast, cast).high);
   const chance = chanceUnder(learned);
   // The votes show which side of chance an LF is on more surely than how far, so half of the interval's arm is enough.
   const isWorse =
@@ -84,10 +84,6 @@ export function worseThanChance(
   return known === cast
     ? report(`${percent(value, 0)} of its ${counted(known, "vote")} on gold rows`, chance)
     : report(`about ${percent(value, 0)} of its votes, by the label model's estimate`, chance);
-}
-
-function spreadOf(right: number, votes: number): Estimate {
-  return betaEstimate(right + 0.5, votes - right + 0.5);
 }
 
 function countGold(

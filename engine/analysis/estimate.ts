@@ -16,3 +16,13 @@ export function betaEstimate(right: number, wrong: number): Estimate {
     high: Math.max(value, betaQuantile(0.95, right, wrong)),
   };
 }
+
+/** What `right` of `trials` says of the share in general, by Jeffreys' prior. */
+export function binomialEstimate(right: number, trials: number): Estimate {
+  return betaEstimate(right + 0.5, trials - right + 0.5);
+}
+
+/** The first estimate, with an interval that covers the second's too. */
+export function covering(first: Estimate, second: Estimate): Estimate {
+  return { value: first.value, low: Math.min(first.low, second.low), high: Math.max(first.high, second.high) };
+}

@@ -7,7 +7,7 @@ export interface Teaching {
   probabilities: ArrayLike<number>;
   /** Null on a tie. */
   label: number | null;
-  /** Gold that was picked for its votes is no fair sample to score on. */
+  /** Gold that was picked, for its votes or its class, is no fair sample to score on. */
   source: "votes" | "gold" | "picked-gold";
 }
 

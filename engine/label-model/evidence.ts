@@ -39,6 +39,11 @@ export function gatherGold(table: PatternTable, cohorts: Cohort[], lfCount: numb
     : { votes, goldSample: verdict };
 }
 
+/** Whether the gold that is not picked can stand for all rows: its votes look like a random draw, or it is most rows. */
+export function hasFairGold({ votes: { sample }, goldSample }: GoldEvidence): boolean {
+  return goldSample === "fair" ? sample.goldRows > 0 : 2 * sample.goldRows > sample.rows;
+}
+
 /** Splits each pattern's rows by all else that a group tells of them. */
 function groupByGold({ patterns, ofRow }: PatternTable, cohorts: Cohort[]): RowGroup[] {
   const parts = cohorts.map(({ count, gold, usableGold, isPicked, isInCorpus, isInTest }, cohort): RowGroup => {

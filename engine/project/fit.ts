@@ -1,10 +1,9 @@
 import { orderKeys } from "../analysis/canonical-order.ts";
 import type { Census } from "../analysis/census.ts";
-import type { Estimate } from "../analysis/estimate.ts";
+import { binomialEstimate, covering, type Estimate } from "../analysis/estimate.ts";
 import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
-import { gatherEvidence, gatherGold } from "../label-model/evidence.ts";
-import type { GoldSample } from "../label-model/gold-sample.ts";
+import { gatherEvidence, gatherGold, hasFairGold } from "../label-model/evidence.ts";
 import { labelModels } from "../label-model/index.ts";
 import type { Doubt, Evidence, FittedLabelModel } from "../label-model/model.ts";
 import type { Problem } from "../problem.ts";
@@ -44,8 +43,8 @@ export interface Fit extends LoadedConfig {
   labelModel: FittedLabelModel;
   /** The declared balance as models may use it. It is missing where gold contradicts it. */
   classBalance?: number[];
-  /** How the gold that is not marked as picked was chosen, going by its votes. */
-  goldSample: GoldSample;
+  /** Whether the gold that is not marked as picked can stand for all rows. */
+  hasFairGold: boolean;
 }
 
 export type Figures = Fit & { problems: Problem[] };
@@ -83,12 +82,13 @@ export function fitCensus(
         doubt: "seldom-meets",
         isMuted: muted.has(lf.name),
       };
-    return {
+    const figures = {
       ...lf,
       ...counter.of(columns[place]),
       learnedAccuracy: labelModel.accuracies[index],
       doubt: labelModel.doubts[index],
     };
+    return lf.answered && lf.answered.rows < lf.answered.of ? asSample(figures) : figures;
   });
   const lfs = listed.filter((_, place) => indexOf.has(place));
   const fit = {
@@ -104,9 +104,21 @@ export function fitCensus(
     cohortTable,
     labelModel,
     classBalance: evidence.classBalance,
-    goldSample: evidence.goldSample,
+    hasFairGold: hasFairGold(evidence),
   };
   return { fit, evidence };
+}
+
+/** For an LF that has seen only some of the rows: gold may settle its votes there, but not those still to come. */
+export function asSample(lf: LfFigures): LfFigures {
+  const { learnedAccuracy, votes, votesWithoutGold, goldAccuracy, doubt } = lf;
+  if (!learnedAccuracy) return lf;
+  const cast = votesWithoutGold + (goldAccuracy?.rows ?? 0);
+  return {
+    ...lf,
+    learnedAccuracy: covering(learnedAccuracy, binomialEstimate(learnedAccuracy.value * cast, cast)),
+    doubt: 2 * votesWithoutGold < votes ? "few-votes" : doubt,
+  };
 }
 
 /** The places of the LFs that vote, in such an order that moving or renaming one changes no figure. */

@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { labelModels } from "../../engine/label-model/index.ts";
+import { lflensJson } from "../support/cli.ts";
 import { snapshotOf } from "../support/engine.ts";
-import { toJsonLines } from "../support/folders.ts";
+import { makeFolder, toJsonLines } from "../support/folders.ts";
+import { ASKERS, askingProject, startService } from "../support/service.ts";
 import { drawRows, EVEN, fitted, rule, times, trueAccuracy, voteProject } from "../support/votes.ts";
 
 const ROUNDING = 1e-9;
@@ -72,8 +74,8 @@ describe("where the test set repeats some of the corpus's rows", () => {
   };
 
   test("the other gold is still a fair sample, and every interval holds the true accuracy", async () => {
-    const { lfs, goldSample } = await snapshotOf(project(({ truth }) => truth));
-    expect(goldSample).toBe("fair");
+    const { lfs, labelModel } = await snapshotOf(project(({ truth }) => truth));
+    expect(labelModel.summary).toMatch(/It uses 560 gold rows\.$/);
     for (const [lf, { learnedAccuracy }] of lfs.entries()) {
       const truth = trueAccuracy(rows, lf);
       expect(Math.abs(learnedAccuracy.value - truth)).toBeLessThan(0.05);
@@ -85,4 +87,16 @@ describe("where the test set repeats some of the corpus's rows", () => {
     const learned = async (labelOf) => (await snapshotOf(project(labelOf))).lfs.map((lf) => lf.learnedAccuracy);
     expect(await learned((row) => (repeated.has(row) ? 0 : row.truth))).toEqual(await learned(({ truth }) => truth));
   });
+});
+
+test("an on-demand LF's interval allows for the rows that it hasn't been asked about", async () => {
+  const root = makeFolder({
+    ...askingProject(ASKERS[0], await startService({}), 0),
+    "rows.csv": `text,label\n${times(20, (row) => `buy ${row},SPAM\n`).join("")}`,
+  });
+  const accuracy = async (...flags) => (await lflensJson(root, "stats", ...flags)).lfs[0].learnedAccuracy;
+  const sampled = await accuracy("--sample", "5");
+  expect(sampled.value).toBe(1);
+  expect(sampled.low).toBeLessThan(0.8);
+  expect(await accuracy("--ask")).toEqual({ value: 1, low: 1, high: 1 });
 });

@@ -8,6 +8,7 @@ import type { SparseVector } from "../tf-idf.ts";
 import { semiSupervised } from "../ways/index.ts";
 import { featureCount } from "../ways/unlabelled.ts";
 import { type Judge, judgeFor, leadOver, type Marks } from "./judge.ts";
+import { findOneClass } from "./one-class.ts";
 import { follow, type Recipe, selfTraining } from "./recipe.ts";
 import { findTriggers } from "./triggers.ts";
 
@@ -18,6 +19,8 @@ const L2_STEP = 5;
 const COPYING = 0.2;
 const GOLD_WEIGHT = 10;
 const FEW_LABELS = 300;
+/** With fewer gold rows of other classes, a model of labels for one class gives that class to nearly every row. */
+const ENOUGH_COUNTEREXAMPLES = 25;
 /** In standard errors. Unlabelled rows can do harm, so a step that uses them has more to show. */
 const LEAD_NEEDED = { tuning: 1, unlabelled: 1.64 };
 /** For all trials, in products of a feature and a class for each pass. It counts work, since a clock would vary. */
@@ -26,6 +29,11 @@ const BUDGET = 1e8;
 const WEIGHT_COST = 10;
 /** In plain fits, roughly. */
 const WAY_COST = 3;
+
+const NEGATIVES_USED: Trial = {
+  finding: "The labels are for one class, so the rows without a label stood in for the others.",
+  isKept: true,
+};
 
 export interface Choice {
   recipe: Recipe;
@@ -48,16 +56,21 @@ export async function choose(lesson: Lesson, trainer: Trainer, labelled: number[
   const { vectors } = trainer;
   const weak = labelled.filter((row) => teachings[row]?.source === "votes").length;
   const l2 = settings.l2 ?? (vectors && USUAL_L2[weak > 0 ? "weak" : "gold"]);
-  let recipe: Recipe = { l2, sharpens: true, balances: true, goldWeight: 1 };
+  const oneClass = findOneClass(lesson);
+  const negatives = oneClass && oneClass.counterexamples < ENOUGH_COUNTEREXAMPLES ? oneClass.negatives : undefined;
+  let recipe: Recipe = { l2, sharpens: true, balances: true, goldWeight: 1, negatives };
+  const noted = (trials: Trial[]): Trial[] => (recipe.negatives ? [NEGATIVES_USED, ...trials] : trials);
   const untuned = (reason: string): Choice => ({
     recipe,
-    tried: [{ finding: `Nothing was tuned, since ${reason}.`, isKept: false }],
+    tried: noted([{ finding: `Nothing was tuned, since ${reason}.`, isKept: false }]),
   });
   if (!vectors) return untuned("each fit of this model is slow");
 
   const triggers = weak > 0 && settings.unlabelled === "auto" ? findTriggers(lesson, vectors) : new Set<number>();
   const judge = judgeFor(lesson, labelled, triggers);
   if (!judge) return untuned("there are too few labels to hold some out");
+  if (oneClass?.counterexamples === 0 || (negatives && !judge.isGold))
+    return untuned("labels of one class can't show which fit is better");
   let fitsLeft = BUDGET / costOfFit(vectors, lesson.classCount) / judge.taught.length;
   if (fitsLeft < 2) return untuned("each fit on so much data is slow");
 
@@ -90,6 +103,12 @@ export async function choose(lesson: Lesson, trainer: Trainer, labelled: number[
     return isKept;
   };
 
+  if (oneClass && judge.isGold)
+    await attempt(
+      negatives
+        ? { name: "Leaving out the rows without a vote", change: { negatives: undefined } }
+        : { name: "Taking the rows without a vote for the other classes", change: { negatives: oneClass.negatives } },
+    );
   if (triggers.size > 0)
     await attempt({
       name: `Hiding, half the time, the ${counted(triggers.size, "feature")} that the LFs seem to look for`,
@@ -99,7 +118,7 @@ export async function choose(lesson: Lesson, trainer: Trainer, labelled: number[
     await attempt({ name: `Counting each gold row ${GOLD_WEIGHT} times`, change: { goldWeight: GOLD_WEIGHT } });
   if (settings.l2 === undefined) await tunePenalty(l2 as number, judge, attempt);
   for (const step of laterSteps(lesson, labelled.length, weak, judge)) await attempt(step);
-  return { recipe, tried, calibration: { adjustment: best.marks.adjustment, isByGold: judge.isGold } };
+  return { recipe, tried: noted(tried), calibration: { adjustment: best.marks.adjustment, isByGold: judge.isGold } };
 }
 
 /** Weak labels may move the penalty by one step, and gold by two. */

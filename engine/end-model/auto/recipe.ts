@@ -15,21 +15,24 @@ export interface Recipe {
   /** A gold row's, where a row with votes has 1. */
   goldWeight: number;
   hidden?: ReadonlySet<number>;
+  /** Unlabelled rows that stand in for the classes that no LF votes for. */
+  negatives?: Target[];
   /** To learn from the unlabelled rows too. */
   way?: Way;
 }
 
 /** Learns from the teachings of `rows` alone. `start` only saves time. */
 export function follow(
-  { l2, sharpens, balances, goldWeight, hidden, way }: Recipe,
+  { l2, sharpens, balances, goldWeight, hidden, negatives = [], way }: Recipe,
   { lesson, trainer, rows, start }: { lesson: Lesson; trainer: Trainer; rows: number[]; start?: Fit },
   task: Task,
 ): Promise<Fit> {
-  const plain = rows.map((row): Target => {
+  const own = rows.map((row): Target => {
     const { probabilities, source } = lesson.teachings[row] as Teaching;
     if (source !== "votes") return { row, probabilities, weight: goldWeight };
     return { row, probabilities: sharpens ? sharpen(probabilities) : probabilities };
   });
+  const plain = own.concat(negatives);
   const targets = balances ? balance(plain, lesson.classCount) : plain;
   return way
     ? way.teach(lesson, targets, trainer, { l2, hidden }, task)

@@ -1,3 +1,4 @@
+import { asSample } from "../fit.ts";
 import { fitFigures, type LfFigures, type Snapshot } from "../snapshot.ts";
 import type { Sample } from "./sample.ts";
 
@@ -19,7 +20,8 @@ export function withSamples(snapshot: Snapshot, samples: Sample[], muted: Readon
   const fitted = samples.map(({ loaded, run }) => fitFigures(loaded, run, [], muted).figures);
   const byName = new Map<string, ShownLf["sampled"]>();
   for (const [index, sample] of fitted.entries())
-    for (const lf of sample.listed) if (samples[index].names.has(lf.name)) byName.set(lf.name, { lf, sample });
+    for (const lf of sample.listed)
+      if (samples[index].names.has(lf.name)) byName.set(lf.name, { lf: asSample(lf), sample });
   const [listed, lfs] = [snapshot.listed, snapshot.lfs].map((all) =>
     all.map((lf): ShownLf => ({ ...lf, sampled: byName.get(lf.name) })),
   );

@@ -17,12 +17,15 @@ const BAG_LANDMARKS = 500;
  * A bag's rows stay together, and each has the bag's teaching.
  */
 export function lessonOf(snapshot: Snapshot, columns: InputColumn[], settings: EndModelSettings): Lesson {
-  const { dataset, usableGold, gold, config, labelModel } = snapshot;
+  const { dataset, usableGold, gold, hasFairGold, config, labelModel } = snapshot;
   const classCount = config.classes.length;
   const byVotes = voteAnswers(snapshot);
   const teachingOf = (row: number): Teaching | null => {
     if (usableGold[row] >= 0)
-      return { ...goldAnswer(usableGold[row], classCount), source: gold.picked.has(row) ? "picked-gold" : "gold" };
+      return {
+        ...goldAnswer(usableGold[row], classCount),
+        source: hasFairGold && !gold.picked.has(row) ? "gold" : "picked-gold",
+      };
     const answer = byVotes(row);
     return answer.source === null ? null : { ...answer, source: "votes" };
   };
