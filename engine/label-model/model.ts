@@ -55,7 +55,8 @@ export interface Evidence extends Declared, GoldEvidence {
 }
 
 /** What most widens the interval of a learned accuracy. */
-export type Doubt = "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold" | "hidden-gold";
+export type Doubt =
+  "few-votes" | "seldom-meets" | "shared-errors" | "little-gold" | "unfair-gold" | "hidden-gold" | "unknown-balance";
 
 /** For each class, in log space. The softmax of their sum is a row's probabilities. */
 export interface Parts {

@@ -59,6 +59,7 @@ const DOUBTS: Record<Doubt, string> = {
   "little-gold": "few of its rows have gold",
   "unfair-gold": "its gold rows are unlike its other rows, and speak only for themselves",
   "hidden-gold": "the test set has many of its rows too, and no model may see their gold",
+  "unknown-balance": "one class gets most votes, and votes can't show whether the others are rare",
 };
 
 /** Why an LF's interval is wide and what would narrow it; nothing where it isn't wide. */
@@ -68,6 +69,8 @@ export function describeDoubt(
 ): string | undefined {
   if (!learnedAccuracy || learnedAccuracy.high - learnedAccuracy.low <= WIDE) return undefined;
   if (doubt === "hidden-gold") return `The interval is wide because ${DOUBTS[doubt]}.`;
+  if (doubt === "unknown-balance")
+    return `The interval is wide because ${DOUBTS[doubt]}. Setting "classBalance" would narrow it.`;
   if (doubt === "unfair-gold")
     return `The interval is wide because ${DOUBTS[doubt]}. Gold on some of its rows, picked at random, would narrow it.`;
   const { value, low, high } = learnedAccuracy;

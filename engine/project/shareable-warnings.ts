@@ -11,6 +11,7 @@ const SHAREABLE = new Set<ProblemCode>([
   "worse-than-chance",
   "duplicate",
   "one-class",
+  "wrong-balance",
   "not-exported",
   "skipped-lines",
   "joined-lines",

@@ -216,6 +216,21 @@ test("intervals hold the truth where all LFs are fooled by the same rows", async
   }
 });
 
+test("intervals hold the truth where rules err together, and nothing says that a class is rare", async () => {
+  const halfLike = (earlier, lf) => (row) => (row.random() < 0.5 ? row.votes[earlier] : lf(row));
+  const [common, rare] = [rule(0, 0.5, 0.1), rule(1, 0.5, 0.05)];
+  const lfs = [common, halfLike(0, common), halfLike(0, common), rare, halfLike(3, rare), halfLike(3, rare)];
+  const rows = drawRows(3000, [0.95, 0.05], lfs);
+  for (const [lf, { low, high }] of (await fitted(rows)).accuracies.entries())
+    expect([low < trueAccuracy(rows, lf), trueAccuracy(rows, lf) < high]).toEqual([true, true]);
+});
+
+test("where every LF votes for a class that is declared to be rare, their rows get that class", async () => {
+  const rows = times(200, (index) => ({ votes: [index < 10 ? 1 : -1] }));
+  const { labels } = await fitted(rows, { classBalance: { c1: 0.1 } });
+  expect([labels[0], labels[10]]).toEqual([1, null]);
+});
+
 test("a known balance is what the probabilities add up to", async () => {
   const rows = drawRows(3000, [0.9, 0.1], [worker(0.7), worker(0.7)]);
   const [guessed, known] = [await fitted(rows), await fitted(rows, { classBalance: { c0: 0.9, c1: 0.1 } })];

@@ -3,7 +3,7 @@ import { type Worth, worthUpTo } from "../accuracy.ts";
 import { finish } from "../finish.ts";
 import { areCorrections, misleads } from "../gold-sample.ts";
 import { UNTESTED_WORTH } from "../independent.ts";
-import type { Evidence, LabelModel } from "../model.ts";
+import type { Evidence, FittedLabelModel, LabelModel } from "../model.ts";
 import type { Scorer } from "../scorer.ts";
 import { findOpposites } from "../structure/opposites.ts";
 import { PairCounter } from "../structure/pairs.ts";
@@ -13,6 +13,7 @@ import { balanceWithGold, honourBalance, keepTotals } from "./balance.ts";
 import { type Choice, choose } from "./choose.ts";
 import { correctByGold } from "./gold.ts";
 import { JointVotes } from "./joint-votes.ts";
+import { coveringIntervalsOf, withVotedBalance } from "./unknown-balance.ts";
 
 /** How many gold votes an estimate from votes is worth. Gold on any LF makes the whole model surer. */
 const WORTH = { tested: 60, halfIndependent: 10, dependent: 4, fromGold: 8, halfOfThatAt: 100 };
@@ -38,12 +39,10 @@ export const auto: LabelModel = {
     const choice = choose(joint, skills, evidence);
     const corrected = learnFromGold(votes, choice, evidence);
     const scorer = classBalance ? honourBalance(votes, corrected, classBalance) : corrected;
-    return finish(
-      evidence,
-      joint.restore(scorer),
-      worthOf(choice, evidence),
-      summarise(choice, evidence, picksMislead),
-    );
+    const fitted = (fit: Scorer): FittedLabelModel =>
+      finish(evidence, joint.restore(fit), worthOf(choice, evidence), summarise(choice, evidence, picksMislead));
+    const alternative = choice.independence === 0 && withVotedBalance(evidence, scorer);
+    return alternative ? coveringIntervalsOf(fitted(scorer), fitted(alternative)) : fitted(scorer);
   },
 };
 

@@ -37,12 +37,13 @@ export function fitWeightedVote(votes: VoteIndex, balance: number[], hunches: Hu
 
 /** Where all votes are for one class, nothing shows that more of them make a row surer. */
 export function anyVote(balance: number[]): Scorer {
+  // A vote for a rare class must first make up for the odds against it.
+  const weights = balance.map((share) => Math.log(UNCHECKED_ODDS) + Math.max(0, -logit(share)));
   return {
     balance,
     offsets: logsOf(balance),
     addVotes({ classes }, scores) {
-      for (const [vote, voted] of classes.entries())
-        scores.add(voted, Math.log(UNCHECKED_ODDS * (balance.length - 1)) / classes.length, vote);
+      for (const [vote, voted] of classes.entries()) scores.add(voted, weights[voted] / classes.length, vote);
     },
   };
 }

@@ -89,7 +89,7 @@ export async function gatherCensus(
     const { isInTest, isInCorpus } = likeness;
     const usableGold = useGold && !isInTest ? gold : NONE;
     const isPicked = gold !== NONE && laid.picked.has(row);
-    return { count: counts[cohort].count, gold, usableGold, isPicked, isInTest, isInCorpus };
+    return { count: counts[cohort].count, gold, usableGold, isPicked, isInTest: useGold && isInTest, isInCorpus };
   });
   return { census: { cohorts, columns: builders.map((builder) => builder.build()) }, problems: laid.problems };
 }
