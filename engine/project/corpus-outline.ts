@@ -26,6 +26,7 @@ export function outlineCorpus(root: string, config: Config, heads: Table[], sche
     columns,
     withheld: [schema.label, ...columns.flatMap(({ name, key }) => (key ? [] : name))],
     isBare: heads.every(({ isBare }) => isBare),
+    hasQuotes: [config, ...Object.values(config.files ?? {})].every(({ quote }) => quote !== false),
     paths: { corpus, dev, test },
     stores,
   };

@@ -20,6 +20,8 @@ export interface CorpusOutline {
   withheld: string[];
   /** Whether the corpus is a script's list of strings, which its LFs get in place of rows. */
   isBare: boolean;
+  /** Whether quotes in CSV files enclose a cell, and are no part of it. */
+  hasQuotes: boolean;
   /** By their paths in the project. A script has the variable that holds the rows. */
   paths: Record<"corpus" | "dev" | "test", { file: string; variable?: string }[]>;
   /** Folders with the values that scripts had when their rows were loaded. */

@@ -1,4 +1,5 @@
 // A variable of a script as the corpus.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -81,6 +82,66 @@ test("only the statements behind the rows run, and those that make their files",
   expect(["fetched.csv", "other.txt", "model.txt"].map((name) => exists(root, name))).toEqual([true, false, false]);
 });
 
+const LINES = 'rows = [{"text": line} for line in open(os.path.join("data", "lines.txt")).read().split()]';
+const HEAD = 'import os, pathlib, sqlite3, subprocess, sys, zipfile\nDATA = pathlib.Path("data")\n';
+
+test.each([
+  'with open("data/lines.txt", "w") as file:\n    file.write("free free")',
+  'for name in ["lines", "more"]:\n    (DATA / f"{name}.txt").write_text("free free")',
+  'def save(path, text):\n    pathlib.Path(path).write_text(text)\nsave("data/lines.txt", "free free")',
+  'subprocess.run([sys.executable, "prepare.py"])',
+])("a statement that writes the rows' file runs, though an older one is there: %s", async (writer) => {
+  const files = { "data/lines.txt": "old", "prepare.py": 'open("data/lines.txt", "w").write("free free")' };
+  expect(await figures(project(`${HEAD}${writer}\n${LINES}${LF}`, files))).toEqual([2, 2]);
+});
+
+test.each([
+  [LINES, 0],
+  [LINES.replace("lines.txt", "misspelt.txt"), 2],
+  ['rows = [{"text": text} for [text] in db.execute("select \'a\'")]', 0],
+])("a statement that writes something else doesn't: %s", async (reading, status) => {
+  const writers =
+    '(DATA / "mine.txt").write_text("")\ndb = sqlite3.connect("a.db")\ndb.execute("create table other(a)")\ndb.commit()';
+  const root = project(`${HEAD}${writers}\n${reading}${LF}`, {
+    "data/lines.txt": "a",
+    "data/mine.txt": "kept",
+    "a.db": "",
+  });
+  expect([(await lflens(root, "load")).status, readText(root, "data/mine.txt"), readText(root, "a.db")]).toEqual([
+    status,
+    "kept",
+    "",
+  ]);
+});
+
+test("what a program reads, a file that is looked for, and a module imported by name are behind the rows", async () => {
+  const source = `import importlib, os, subprocess, sys
+subprocess.run([sys.executable, "prepare.py"])
+name = "better.txt" if os.path.exists("better.txt") else "made.txt"
+rows = [{"text": importlib.import_module("settings").START + word} for word in open(name).read().split()]`;
+  const prepare = 'open("made.txt", "w").write(open("raw.txt").read())';
+  const root = project(source + LF, { "prepare.py": prepare, "raw.txt": "a", "settings.py": 'START = ""' });
+  const after = (files) => figures(writeFiles(root, files) ?? root);
+  expect(await after({})).toEqual([1, 0]);
+  expect(await after({ "raw.txt": "a b" })).toEqual([2, 0]);
+  expect(await after({ "settings.py": 'START = "free"' })).toEqual([2, 2]);
+  expect(await after({ "better.txt": "a b c" })).toEqual([3, 3]);
+});
+
+test("a seeded split is the script's, whatever was drawn before it", async () => {
+  const source = `import random\nrandom.seed(3)\nprint(random.sample(range(9), 4))\nrows = [{"text": "free"}] * random.randrange(1, 1000)`;
+  const plain = execFileSync("python3", ["-c", `${source}\nprint(len(rows))`], { encoding: "utf8" });
+  expect((await figures(project(source + LF)))[0]).toBe(Number(plain.split("\n")[1]));
+});
+
+test("a part of a variable can be named, and objects keep their properties", async () => {
+  const source = `class Comment:
+    def __init__(self, said): self.said = said
+    text = property(lambda self: self.said.lower())
+sets = {"train": [Comment("FREE"), Comment("b")]}`;
+  expect(await figures(project(source + LF, {}, { corpus: 'spam.py#sets["train"]' }))).toEqual([2, 1]);
+});
+
 test("an LF gets a value that a download gave when the rows were loaded", async () => {
   const source = dedent(`
     import subprocess, sys
@@ -147,6 +208,7 @@ test.each([
   ["rows = 3", /"rows" is of type int/],
   ["rows = []", /The corpus is empty/],
   ['rows = {"train": []}', /is a dictionary, with the keys "train"/],
+  ["class Row:\n  def __len__(self): return 1\nrows = [Row()]", /holds objects with the method __len__/],
   ["rows = [", /spam.py:1: This code doesn't compile/],
   ["import os\ndef load(): os._exit(3)\nrows = load()", /Python ended \(exit code 3\)/],
 ])("%s is a clear error", async (source, message) => {

@@ -1,6 +1,6 @@
 // An LF votes as it does in its script, or there is an error whose quick fix makes it so.
 import { applyEdits } from "jsonc-parser";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fixConfig } from "../../engine/project/fix-config.ts";
 import { PYTHON } from "../../scripts/python-env.ts";
 import { errorsOf, openProject, snapshotOf, votesOf } from "../support/engine.ts";
@@ -51,6 +51,23 @@ const CHANGES = [
   ['add the column "karma"', `${READ}.merge(pd.read_csv("users.csv"), on="by", how="left")`, 'x.get("karma", 0) > 5'],
   ['leaves the column "by"', `${READ}.drop(columns=["by"])`, 'x.get("by") == "Ada"'],
   ["leaves the column", `${READ}[["text", "by"]]`, '"likes" in x.to_dict()'],
+  ['column "text"', `${READ}\nfrom helpers import tidy\nfor step in [tidy]:\n    step(df)`, FREE],
+  [
+    'column "text"',
+    `from helpers import tidy\ntidy(pd.read_csv("rows.csv")).to_csv("tidy.csv")\ndf = pd.read_csv("tidy.csv")`,
+    FREE,
+  ],
+  ['column "text"', `${READ}\ndf["text"] = df.text.str.lower()`, '"free" in "{r.text}".format(r=x)'],
+  [
+    'column "likes"',
+    `${READ}.merge(pd.read_csv("users.csv").assign(likes=0), on="by", suffixes=("_old", ""))`,
+    "x.likes == 0",
+  ],
+  [
+    'column "text"',
+    `import sqlite3\ndb = sqlite3.connect(":memory:")\npd.read_csv("rows.csv").to_sql("t", db)\nQUERY = "select [by] as text from t"\ndf = pd.read_sql(QUERY, db)`,
+    'x.text == "Ada"',
+  ],
   ["strings", READ, '"free" in x', "LFApplier(lfs).apply(df.text.tolist())"],
   ["strings", `${READ}\ntexts = [text.lower() for text in df["text"]]`, '"free" in x', "LFApplier(lfs).apply(texts)"],
 ];
@@ -61,6 +78,11 @@ const HARMLESS = [
   [`${READ}.fillna(0)`, FREE],
   [`${READ}\ndf["by"] = df.by.str.lower()`, FREE],
   [`${READ}.reset_index(drop=True)`, FREE],
+  ['sets = {name: pd.read_csv("rows.csv") for name in ["train"]}\ndf = sets["train"]', FREE],
+  [
+    `import random\nrandom.seed(1)\n${READ}\npeek = random.sample(list(df.text), 3)\nID = random.choice([11, 12, 13, 14])`,
+    "x.id == ID",
+  ],
   [`${READ}.drop("by", axis=1)[["text", "likes"]]`, `${FREE} and x.get("likes") == 0`],
   [`${READ}\ndf.columns = [name.lower() for name in df.columns]`, FREE],
   [`${READ}\ndf["text"] = df["text"].astype(str)`, FREE],
@@ -151,6 +173,51 @@ df, df_valid, df_test = load("a.csv"), load("b.csv"), load("c.csv")`;
   });
 });
 
+test("a function that changes a copy of its frame is a change to the frame that it is given", async () => {
+  const label =
+    "def label(frame):\n    frame = frame.copy()\n    frame.text = frame.text.str.lower()\n    return PandasLFApplier(lfs).apply(frame)";
+  const { project } = open(script([`${READ}\n${label}`, FREE, "label(df)"]), { corpus: "spam.py#df" });
+  await project.loadRows({});
+  expect(errorsOf(await project.refresh())).toMatchObject([{ message: expect.stringContaining('"spam.py#frame"') }]);
+});
+
+test("an LF that asks for the gold column, which its script gives it, has an error", async () => {
+  expect(faultsOf(await open(script([READ, 'x.get("label") == 1'])).project.refresh())).toEqual([
+    expect.stringContaining('asks for the gold column "label"'),
+  ]);
+});
+
+test("a statement that writes a file which an LF reads gets a warning", async () => {
+  const source = script([
+    `${READ}\nopen("word.txt", "w").write("song")\nWORD = open("word.txt").read()`,
+    "WORD in x.text",
+  ]);
+  expect(faultsOf(await open(source, {}, { "word.txt": "free" }).project.refresh())).toEqual([
+    expect.stringMatching(/^warning not-separable spam.py:4 .*writes "word.txt"/),
+  ]);
+});
+
+test("a module's docstring is there", async () => {
+  const source = `"""bye"""\n${script([READ, "x.text == __doc__"])}`;
+  expect(votesOf(await open(source).project.refresh())).toEqual({ rule: "---1" });
+});
+
+test("python-dotenv finds the file beside the script", async () => {
+  const dotenv = {
+    ".env": "WORD=song",
+    "packages/dotenv/__init__.py": "from .main import load_dotenv",
+    "packages/dotenv/main.py": `import os\ndef find_dotenv(): return ""\ndef load_dotenv(): os.environ.update([open(find_dotenv()).read().split("=")])`,
+  };
+  const { root, project } = open(
+    script([`import os, dotenv\ndotenv.load_dotenv()\nWORD = os.getenv("WORD")\n${READ}`, "WORD in x.text"]),
+    {},
+    dotenv,
+  );
+  vi.stubEnv("PYTHONPATH", `${root}/packages`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(votesOf(await project.refresh())).toEqual({ rule: "-1--" });
+});
+
 test.each(HARMLESS.map((each, at) => [each[0], at, each]))("no error: %s", async (_, at, parts) => {
   const snapshot = await open(script(parts)).project.refresh();
   expect([faultsOf(snapshot), votesOf(snapshot)]).toEqual([[], inScript(`s${CHANGES.length + at}.py`)]);
@@ -166,6 +233,8 @@ describe("constants", () => {
     ["HAM, SPAM, ABSTAIN = -1, 1, 0", "HAM", /HAM is -1 in this script, and here -1 abstains/],
     ["import enum\nclass Label(enum.IntEnum):\n  SPAM = 0\n  HAM = 1", "Label.SPAM", /SPAM is 0/],
     ['LABELS = {"spam": 0, "ham": 1}', 'LABELS["spam"]', /spam is 0/],
+    ['IDS = {name: at for at, name in enumerate(["spam", "ham"])}', 'IDS["spam"]', /spam is 0/],
+    ['NAMES = ["SPAM", "HAM"]\nSPAM = NAMES.index("SPAM")', "SPAM", /SPAM is 0/],
     ["LABEL_SPAM, LABEL_HAM = range(2)", "LABEL_SPAM", /LABEL_SPAM is 0/],
   ])("%s contradicts the classes", async (constants, vote, message) => {
     expect(await faultsWith(constants, vote)).toEqual([expect.stringMatching(message)]);
@@ -174,6 +243,7 @@ describe("constants", () => {
   test.each([
     ["ABSTAIN, HAM, SPAM = -1, 0, 1", "SPAM"],
     ["NOT_SPAM, SPAM, MIN_WORDS = 0, 1, 1", "SPAM"],
+    ['COST = {"ham": 2, "spam": 1}', 'COST["spam"]'],
     ["SPAM = 1\nHAM_WEIGHT = 1", "SPAM * HAM_WEIGHT"],
   ])("%s doesn't", async (constants, vote) => {
     expect(await faultsWith(constants, vote)).toEqual([]);

@@ -19,6 +19,8 @@ const manifestSchema = z.object({
   variables: z.array(z.string()),
   /** Those that hold strings or other single values. */
   bare: z.array(z.string()),
+  /** Whether a file was missing until the script's earlier programs and downloads ran, so that they are behind the rows. */
+  makesMissing: z.boolean(),
   /** Named by its content, so that a load that gives the same rows outdates nothing. */
   folder: z.string().regex(/^\w+$/),
   /** Of the statements behind the variables, and the stamps of the files that those were looked for in. */

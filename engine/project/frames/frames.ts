@@ -2,7 +2,7 @@
 import path from "node:path";
 import { relativePath, stampOf } from "../../files.ts";
 import { InputError, type Problem, problem } from "../../problem.ts";
-import { type FrameProcess, runFrames } from "../../runners/python/frames.ts";
+import { type FrameProcess, type FrameRequest, runFrames } from "../../runners/python/frames.ts";
 import { findInterpreter } from "../../runners/python/interpreter.ts";
 import { Sources } from "../../runners/python/sources.ts";
 import type { RunnerContext } from "../../runners/runner.ts";
@@ -32,9 +32,17 @@ export async function loadFrames(host: FrameHost, task: Task, isForced = false):
     task.announce?.(`Running the statements behind ${quotedList(variables)} in ${file}, with ${python.executable}.`);
     task.report?.({ message: `Running ${file}` });
     await store.replace(async (folder) => {
-      const { digest, inputs, bare } = await runFrames<"loaded">({ file: script, variables, folder }, python);
+      const request = { file: script, variables, folder, earlier: manifest && earlierLoad(root, manifest) };
+      const { digest, inputs, bare, makesMissing } = await runFrames<"loaded">(request, python);
       const sources = python.sources.inputs.entries.map(([each, stamp]) => [relativePath(root, each), stamp]);
-      return { variables, bare, code: digest, sources: Object.fromEntries(sources), ...recordInputs(root, inputs) };
+      return {
+        variables,
+        bare,
+        makesMissing,
+        code: digest,
+        sources: Object.fromEntries(sources),
+        ...recordInputs(root, inputs),
+      };
     });
     loaded.push(...variables.map((variable) => `${file}#${variable}`));
   }
@@ -85,12 +93,17 @@ async function whatHasChanged(
   // The workspace names the interpreter, so it needs trust even to read the script.
   if (!host.trusted) return "the script";
   try {
-    const { digest } = await runFrames<"planned">({ file: script, variables }, await processFor(host, task));
+    const request = { file: script, variables, earlier: earlierLoad(host.root, manifest) };
+    const { digest } = await runFrames<"planned">(request, await processFor(host, task));
     return digest === code ? undefined : "the code behind them";
   } catch (error) {
     if (error instanceof InputError) return "the script";
     throw error;
   }
+}
+
+function earlierLoad(root: string, { files, makesMissing }: Manifest): FrameRequest["earlier"] {
+  return { files: pathsOf(root, files), makesMissing };
 }
 
 async function processFor({ root, python, log, locate }: FrameHost, { signal }: Task): Promise<FrameProcess> {

@@ -11,6 +11,8 @@ export interface FrameRequest {
   variables: string[];
   /** Where to write the rows. Without it, none of the script runs. */
   folder?: string;
+  /** What the last load has shown, which bears on the statements that are behind the rows. */
+  earlier?: { files: string[]; makesMissing: boolean };
 }
 
 export interface FrameProcess {

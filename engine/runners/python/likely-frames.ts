@@ -12,7 +12,7 @@ export interface LikelyFrames {
   isBare: boolean;
 }
 
-export function readsFile({ files }: Application, dataPaths: string[]): boolean {
+export function readsFile({ files }: Pick<Application, "files">, dataPaths: string[]): boolean {
   const nameOf = (file: string): string => path.win32.basename(file).replace(/#.*/, "").toLowerCase();
   return files.some((file) => dataPaths.some((each) => nameOf(each) === nameOf(file)));
 }

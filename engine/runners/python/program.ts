@@ -1,12 +1,12 @@
 import { relativePath } from "../../files.ts";
 import { type Location, type Problem, problem } from "../../problem.ts";
-import { quotedList } from "../../wording.ts";
+import { quoted, quotedList } from "../../wording.ts";
 import type { Anchor, Defined, Lf, Program } from "../guest/dialect.ts";
 import { fileIngredient, type Ingredient, listIngredient, patternIngredient } from "../ingredient.ts";
 import type { RunnerContext } from "../runner.ts";
 import { contradiction } from "./class-constants.ts";
 import type { Analysed, Failure, Piece, RawIngredient, Report, Survey } from "./protocol.ts";
-import { findMismatches, type Mismatch } from "./row-changes.ts";
+import { findGoldReaders, findMismatches, type Mismatch } from "./row-changes.ts";
 
 const SEPARATE = "Move what the LFs need to statements of its own, or save it in a file and read that.";
 const INSTALLS = / -m \S+ \S+(?: \S+)?$/;
@@ -88,13 +88,21 @@ export class SlicedProgram implements Program {
   private mismatchesOf({ lfs }: Report, start: Location): Mismatch[] {
     const { corpus, classes } = this.context;
     const constant = contradiction(this.survey.constants, classes);
-    if (!constant)
-      return findMismatches(
-        this.survey,
-        lfs.map(({ reading }) => reading),
-        corpus,
-        start.file,
-      );
+    const readings = lfs.map(({ reading }) => reading);
+    const ofGold = findGoldReaders(readings, corpus).map(
+      ({ lf, column }): Mismatch => ({
+        lfs: [lf],
+        location: lfs[lf].location,
+        toProblem: (names, location) =>
+          problem(
+            "lf-error",
+            `${quotedList(names)} asks for the gold column ${quoted(column)}, which LFs never get, so it would vote otherwise than in the script.`,
+            location,
+            names,
+          ),
+      }),
+    );
+    if (!constant) return [...findMismatches(this.survey, readings, corpus, start.file), ...ofGold];
     const toProblem: Mismatch["toProblem"] = (names, location) =>
       problem("lf-error", constant.message, location, names);
     return [{ lfs: [...lfs.keys()], location: constant.location, toProblem }];

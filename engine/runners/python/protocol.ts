@@ -48,7 +48,18 @@ export interface Application {
 /** Something that a script does to its rows before it applies LFs. */
 export interface RowChange {
   /** "texts" and "dates" say what the cells become. With "cells", LFs are given those of a column in place of rows. */
-  kind: "changes" | "fills" | "texts" | "dates" | "renames" | "adds" | "index" | "cells" | "drops" | "selects";
+  kind:
+    | "changes"
+    | "fills"
+    | "texts"
+    | "dates"
+    | "renames"
+    | "adds"
+    | "index"
+    | "cells"
+    | "drops"
+    | "selects"
+    | "quotes";
   /** Null for any. */
   column: string | null;
   /** The name or place that a renamed column had. */
@@ -56,7 +67,7 @@ export interface RowChange {
   /** With "selects", the only columns that are left. */
   selected: string[];
   location: Location;
-  /** The variables whose rows have been through it. */
+  /** The variables whose rows have been through it, and the files, as in "file:clean.csv". */
   after: string[];
 }
 
@@ -96,7 +107,7 @@ export interface Definition {
   /** Indexes into the ingredients. */
   uses: number[];
   listedAt: number | null;
-  /** Null where the script leaves its rows as they are. */
+  /** Null where the script applies no LFs. */
   reading: Reading | null;
   /** The index of the failure that has left it without something that it needs. */
   failure: number | null;
@@ -150,5 +161,5 @@ export interface FrameInputs {
 /** `digest` changes with the code of those statements, and with no other. `bare` names the lists of strings. */
 export type FrameReply =
   | { type: "planned"; digest: string }
-  | { type: "loaded"; digest: string; inputs: FrameInputs; bare: string[] }
+  | { type: "loaded"; digest: string; inputs: FrameInputs; bare: string[]; makesMissing: boolean }
   | { type: "failed"; message: string; file: string; cell: number | null; line: number; column: number };

@@ -17,6 +17,15 @@ export interface Mismatch {
   toProblem(names: string[], location: Location): Problem;
 }
 
+/** An LF that asks for the gold column goes on without it here, where in its script it gets it. */
+export function findGoldReaders(readings: (Reading | null)[], corpus: CorpusOutline): { lf: number; column: string }[] {
+  const columns = new Columns(corpus.columns);
+  return readings.flatMap((reading, lf) => {
+    const column = reading?.asked.find((name) => columns.get(name) && !columns.get(name)?.key);
+    return column === undefined ? [] : { lf, column };
+  });
+}
+
 /** `script` is the LF file's path in the project. Each LF is named by the first change that reaches it. */
 export function findMismatches(
   survey: Survey,
@@ -28,6 +37,7 @@ export function findMismatches(
   const named = new Set<number>();
   return applicationsOn(survey, corpus, script).flatMap(({ application, changes }) =>
     changes.flatMap((change): Mismatch[] => {
+      if (change.kind === "quotes" && !corpus.hasQuotes) return [];
       const reached = readings.map((reading, at) =>
         reading && !named.has(at) ? whatItReaches(change, reading, columns, application, survey) : undefined,
       );
@@ -79,7 +89,9 @@ function applicationsOn(
       ofFiles.includes(each) || (split === "corpus" && files.length > 0 && mayRead.includes(each));
     const isApplied = applications.some(({ variable }) => variables.includes(variable));
     return applications.flatMap((application) => {
-      if (isMeant(application)) return { application, changes: application.changes };
+      const isSaved = ({ after }: RowChange): boolean =>
+        readsFile({ files: after.flatMap((each) => /^file:(.*)/s.exec(each)?.[1] ?? []) }, files);
+      if (isMeant(application)) return { application, changes: application.changes.filter((each) => !isSaved(each)) };
       const own = isApplied ? undefined : variables.find((name) => application.variables.includes(name));
       return own ? { application, changes: application.changes.filter(({ after }) => !after.includes(own)) } : [];
     });
@@ -135,6 +147,8 @@ function whatItReaches(
       );
       return name === undefined ? undefined : `leaves the column ${quoted(name)} out of the frame`;
     }
+    case "quotes":
+      return first(({ holds }) => holds === "texts", "may keep the quotes around the frame's column %");
     case "fills":
       return first(({ hasGaps }) => hasGaps, "fills the empty cells of the frame's column %");
     case "texts":

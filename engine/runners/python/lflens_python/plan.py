@@ -63,6 +63,7 @@ class Namespace(NamedTuple):
     file: str
     parent: int | None
     own_names: frozenset[str]
+    docstring: str | None
     submodules: dict[str, int]
     #: The project's modules by the level and name of an import: the one that it binds, and the one that it names.
     imports: dict[tuple[int, str], tuple[int, int]]
@@ -90,7 +91,7 @@ class Step(NamedTuple):
     #: Whether its values can serve the next load too.
     is_reusable: bool
     reads_environment: bool
-    #: What its LFs may read of a row, where the script changes its rows.
+    #: What its LFs may read of a row, where the script applies them.
     reading: dict[str, Any] | None
     #: Where it may download or write: the name of the values that it gave when the script's rows were loaded.
     stored: str

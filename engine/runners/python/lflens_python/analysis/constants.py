@@ -40,11 +40,36 @@ def constants_in(timeline: Timeline, at: Leaf, needed: set[Leaf]) -> Iterator[Co
             pairs = [(getattr(key, "value", None), _number(each)) for key, each in zip(value.keys, value.values)]
             named = {number: name for name, number in pairs if isinstance(name, str) and number is not None}
             # Counts and weights repeat or leave gaps.
-            if len(named) == len(pairs) > 1 and max(named) - min(named) == len(named) - 1:
+            if len(named) == len(pairs) > 1 and max(named) - min(named) == len(named) - 1 and min(named) <= 0:
                 yield from (Constant(name, number, leaf.scope, leaf.node, leaf) for number, name in named.items())
+        elif isinstance(value, ast.DictComp) and leaf in needed:
+            names = _enumerated(value, timeline, leaf)
+            yield from (Constant(name, number, leaf.scope, leaf.node, leaf) for number, name in enumerate(names))
+        elif isinstance(value, ast.Call) and last_name(value.func) == "index" and len(leaf.facts.binds) == 1:
+            names = _texts(getattr(value.func, "value", None), timeline, leaf)
+            wanted = getattr(value.args[0], "value", None) if value.args else None
+            if wanted in names:
+                yield Constant(next(iter(leaf.facts.binds)), names.index(wanted), leaf.scope, leaf.node)
         else:
             found = [(name, number) for name, number in _assigned(leaf.node) if name.isupper() or leaf in needed]
             yield from (Constant(name, number, leaf.scope, leaf.node) for name, number in found)
+
+
+def _enumerated(node: ast.DictComp, timeline: Timeline, leaf: Leaf) -> list[str]:
+    """The names in `{name: number for number, name in enumerate(names)}`."""
+    target, items = node.generators[0].target, node.generators[0].iter
+    is_plain = isinstance(items, ast.Call) and last_name(items.func) == "enumerate" and len(items.args) == 1
+    is_by_name = [ast.unparse(each) for each in getattr(target, "elts", [])] == [
+        *map(ast.unparse, [node.value, node.key])
+    ]
+    return _texts(items.args[0], timeline, leaf) if is_plain and is_by_name and not items.keywords else []  # type: ignore
+
+
+def _texts(node: Any, timeline: Timeline, leaf: Leaf) -> list[str]:
+    try:
+        return [each for each in timeline.value_of(node, leaf.scope, leaf) if isinstance(each, str)]
+    except Exception:
+        return []
 
 
 def _assigned(node: Any) -> list[tuple[str, int]]:

@@ -11,6 +11,7 @@ from ..channel import Message
 from ..plan import NEEDS_VOTES, VALUE, FileInfo, FunctionInfo, Namespace, Plan, Run, Step, digest_of
 from .canonical import digest_of_code
 from .doubts import find_doubts
+from .draws import add_earlier_draws
 from .facts import Function, function_of
 from .hazards import leaves_process
 from .imports import inner_imports
@@ -76,7 +77,7 @@ class Planner:
             timeline.finder.folders,
             timeline.finder.working_folders,
             frozenset(leaf.node.name for leaf in self.structure.script_classes),
-            find_doubts(timeline, self.kept | self._optional),
+            find_doubts(timeline, self.structure, self.kept | self._optional),
         )
 
     def traces(self) -> str | None:
@@ -102,6 +103,7 @@ class Planner:
         for_list = set(needed.kept)
         for leaf in makers + gatherers:
             needed.add_statement(leaf, at)
+        add_earlier_draws(self.timeline, needed)
         relevance = Relevance(self.timeline, needed, at, applied_frames(self.timeline))
         essential = set(needed.kept)
         for leaf in earlier if essential else []:
@@ -192,7 +194,7 @@ class Planner:
         names = [name for leaf in running for name in leaf.facts.binds if name not in (VALUE, "*")]
         return Step(
             scope.number,
-            compile_unit(unit, needed.kept, relevance.optional),
+            compile_unit(unit, needed.kept, relevance.optional, self._rewrite),
             first.node.lineno,
             [(scope.owner(name).number, name) for name in names],
             [(owner.owner(path[0]).number, path) for leaf in leaves for owner, path in leaf.changes],
@@ -204,9 +206,12 @@ class Planner:
             self._digest(behind.kept),
             is_reusable,
             role in ("lfs", "list") and _reads_environment(given.kept),
-            self._reading(leaves, at) if any(each["changes"] for each in self.survey.get("applications", [])) else None,
+            self._reading(leaves, at) if self.survey.get("applications") else None,
             self._stored_as(first) if role == "value" and len(running) == 1 else "",
         )
+
+    def _rewrite(self, code: ast.Module) -> ast.Module:
+        return code
 
     def _stored_as(self, leaf: Leaf) -> str:
         is_value = isinstance(leaf.node, ast.Assign) and leaf.facts.calls and not (leaf.facts.changes or leaf.passes_to)
@@ -325,6 +330,7 @@ def _namespace(scope: Scope) -> Namespace:
         scope.source.code_name,
         scope.parent.number if scope.parent else None,
         scope.own_names,
+        ast.get_docstring(ast.Module(scope.source.body, []), clean=False),
         {name: module.number for name, module in scope.submodules.items()},
         {key: (top.number, module.number) for key, (top, module) in scope.imports.items()},
     )

@@ -6,6 +6,7 @@ import __future__
 import ast
 import copy
 import marshal
+from collections.abc import Callable
 from typing import Any
 
 from ..plan import OPTIONAL, REFUSE
@@ -13,9 +14,9 @@ from .leaves import Leaf
 from .timeline import Branch
 
 
-def compile_unit(unit: Branch, needed: set[Leaf], optional: set[Leaf]) -> bytes:
+def compile_unit(unit: Branch, needed: set[Leaf], optional: set[Leaf], rewrite: Callable[[Any], Any]) -> bytes:
     source = unit.leaf.scope.source
-    tree = ast.fix_missing_locations(ast.Module(_pruned(unit, needed, optional - needed, False), []))
+    tree = ast.fix_missing_locations(rewrite(ast.Module(_pruned(unit, needed, optional - needed, False), [])))
     # Annotations stay text, so that `x: pd.Series` needs no pandas.
     flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     try:

@@ -55,7 +55,7 @@ STANDARD_PACKAGES = (*SUPPLIED, "re", "os", "pathlib", "collections", "itertools
 LEAVES_PROCESS = re.compile(
     r"(?:save|write|download|upload|export|mkdir|makedirs|rmtree|rmdir|unlink|touch|urlopen|urlretrieve|extractall)\w*"
     r"|to_(?:csv|json|excel|pickle|parquet|sql|feather|hdf|disk|file)|tofile|dump|push_to_hub|connect|\w*FileHandler"
-    r"|system|popen|sleep|input|exit|quit|breakpoint|parse_args"
+    r"|system|popen|sleep|input|exit|quit|breakpoint|parse_args|execute(?:many|script)?"
 )
 #: The same for parts of the standard library.
 STANDARD_LEAVES_PROCESS = re.compile(

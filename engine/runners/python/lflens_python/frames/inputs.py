@@ -6,12 +6,16 @@ import ast
 import contextlib
 import glob
 import os
+import pathlib
 import re
 import sys
 import tempfile
 from typing import Any, TypeVar
 
+from ..analysis.facts import last_name
+from ..analysis.places import words_of_program
 from ..channel import Message
+from ..worker.execution import OWN_MODULE
 from ..worker.guards import WRITE_FLAGS, is_installed
 
 Value = TypeVar("Value")
@@ -34,6 +38,7 @@ class Inputs:
         self._variables: set[str] = set()
         self.is_listening = True
         sys.addaudithook(self._on_event)
+        self._watch_tests()
         look_up = type(os.environ).__getitem__
 
         def noted(environment: Any, name: str) -> Any:
@@ -61,6 +66,32 @@ class Inputs:
         pattern = os.path.join(glob.escape(path), "**") if is_folder else path if "*" in path else glob.escape(path)
         for file in filter(os.path.isfile, glob.glob(pattern, recursive=True)):
             self._note_file(file)
+        # A program's own reading can't be seen, so the files that its text names count as read.
+        for word in filter(os.path.isfile, words_of_program(path)):
+            self._note_file(word)
+            self._written.add(os.path.abspath(word))
+
+    @property
+    def files(self) -> set[str]:
+        return set(self._files)
+
+    def _watch_tests(self) -> None:
+        """Rows may depend on whether a file is there, or on which is the newest."""
+
+        def watched(test: Any) -> Any:
+            def noted(path: Any, *arguments: Any, **named: Any) -> Any:
+                if _is_users(sys._getframe(1).f_code.co_filename) and not os.path.isdir(path):
+                    self._note_file(os.fsdecode(path))
+                return test(path, *arguments, **named)
+
+            return noted
+
+        for owner, names in (
+            (os.path, "exists isfile getmtime getctime getsize"),
+            (pathlib.Path, "exists is_file stat"),
+        ):
+            for name in names.split():
+                setattr(owner, name, watched(getattr(owner, name)))
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in ("open", "sqlite3.connect", "os.listdir", "os.scandir") or not self.is_listening:
@@ -91,12 +122,17 @@ class Inputs:
             self._files[os.path.abspath(path)] = _state_of(path)
 
     def message(self) -> Message:
+        for module in list(sys.modules.values()):
+            file = vars(module).get("__file__") if type(module) is type(sys) else None
+            is_imported = isinstance(file, str) and not module.__name__.endswith(OWN_MODULE)
+            if is_imported and os.path.realpath(str(file)).startswith(self._root + os.sep):
+                self._note_file(str(file))
         self.is_listening = False
         temporary = os.path.realpath(tempfile.gettempdir())
         files = [
             path
             for path, state in self._files.items()
-            if os.path.exists(path) or not (state or path.startswith(temporary))
+            if os.path.exists(path) or not (state or (path.startswith(temporary) and not path.startswith(self._root)))
         ]
         return {
             "files": sorted(files),
@@ -106,14 +142,16 @@ class Inputs:
         }
 
 
-def note_arguments(statements: list[ast.stmt]) -> None:
-    """Changes the code so that it hands `NOTE` what may be paths."""
-    for node in [inner for statement in statements for inner in ast.walk(statement)]:
-        called = getattr(node, "func", None)
-        if isinstance(node, ast.Call) and MAY_READ.fullmatch(getattr(called, "attr", getattr(called, "id", ""))):
-            node.args = [each if isinstance(each, ast.Starred) else _noted(each) for each in node.args]
-            for keyword in node.keywords:
-                keyword.value = _noted(keyword.value)
+def noting_arguments(node: Any) -> Any:
+    """A copy of the code that hands `NOTE` what may be paths."""
+    if not isinstance(node, ast.AST):
+        return list(map(noting_arguments, node)) if isinstance(node, list) else node
+    made = ast.copy_location(type(node)(**{name: noting_arguments(each) for name, each in ast.iter_fields(node)}), node)
+    if isinstance(made, ast.Call) and MAY_READ.fullmatch(last_name(made.func)):
+        made.args = [each if isinstance(each, ast.Starred) else _noted(each) for each in made.args]
+        for keyword in made.keywords:
+            keyword.value = _noted(keyword.value)
+    return made
 
 
 def _noted(value: ast.expr) -> ast.expr:

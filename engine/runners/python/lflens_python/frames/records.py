@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any, NamedTuple
+
+from ..worker.execution import OWN_MODULE
+
+#: A row has these too, so an LF that used the object's own would get another answer, and no error.
+SPECIAL_METHODS = ("__len__", "__contains__", "__iter__", "__getitem__", "__bool__", "__str__")
 
 
 class Record(NamedTuple):
@@ -66,6 +72,9 @@ def _of_data_set(rows: Any) -> Iterator[Record]:
 
 def _of_items(items: Any) -> Iterator[Record]:
     for number, item in enumerate(items):
+        if type(item).__name__ == "ndarray":
+            yield Record(item, number, dict(enumerate(item)))
+            continue
         fields = _fields_of(item)
         if fields is None and isinstance(item, (list, tuple)):
             fields = dict(enumerate(item))
@@ -79,6 +88,15 @@ def _fields_of(item: Any) -> dict[Any, Any] | None:
         if hasattr(type(item), method):
             return dict(getattr(item, method)())
     if dataclasses.is_dataclass(item):
-        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)} | _properties(item)
     is_plain = isinstance(item, SimpleNamespace) or (hasattr(item, "__dict__") and not isinstance(item, str))
-    return dict(vars(item)) if is_plain else None
+    return vars(item) | _properties(item) if is_plain else None
+
+
+def _properties(item: Any) -> dict[str, Any]:
+    """The script's classes stay behind, so a row gets the values that they work out."""
+    own = [kind for kind in type(item).__mro__ if kind.__module__.endswith(OWN_MODULE)]
+    if special := next((name for kind in own for name in SPECIAL_METHODS if name in vars(kind)), None):
+        raise NotRows(f"holds objects with the method {special}, which can't leave their script. Use dictionaries")
+    names = [name for name, _ in inspect.getmembers(type(item), lambda each: isinstance(each, property))]
+    return {name: getattr(item, name) for name in names}

@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import lflens
 from ..analysis.finder import Finder
@@ -23,7 +23,7 @@ from ..worker import influences, pulse
 from ..worker.execution import Execution
 from ..worker.missing import Failure, Lost, Missing
 from ..worker.thrown import message_of, places_of
-from .inputs import NOTE, Inputs, note_arguments
+from .inputs import NOTE, Inputs
 from .planner import Capture, FramePlan, FramePlanner, NoRows
 from .records import NotRows, records_of
 from .writing import pickled, write_rows
@@ -46,14 +46,14 @@ def serve(root: str) -> None:
     file = request["file"]
     try:
         timeline = Timeline(read(file) or Source(file, ""), Finder(root, file, read))
-        digest = FramePlanner(timeline, request["variables"]).plan_frames(False).digest
+        names, earlier = request["variables"], request.get("earlier", {})
+        seen = Seen(set(earlier.get("files", [])), earlier.get("makesMissing", False))
         answer: Message = {"type": "planned"}
         if request.get("folder"):
-            for source in sources.values():
-                note_arguments(source.body)
             _end_with_parent(channel)
-            answer = Loader(root, timeline, request["variables"], request["folder"]).load()
-        channel.send({**answer, "digest": digest})
+            loader = Loader(root, timeline, names, request["folder"])
+            answer, seen = loader.load(Seen(set(), seen.makes_missing))
+        channel.send({**answer, "digest": FramePlanner(timeline, names).plan_frames(*seen).digest})
     except Unparsed as error:
         message = error.message if isinstance(error, NoRows) else f"This code doesn't compile: {error.message}."
         channel.send({"type": "failed", **vars(error), "message": message})
@@ -76,6 +76,13 @@ def _end_with_parent(channel: Channel) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+class Seen(NamedTuple):
+    """What running the statements has shown. See `plan_frames`."""
+
+    files: set[str]
+    makes_missing: bool
+
+
 class Loader:
     def __init__(self, root: str, timeline: Timeline, names: list[str], folder: str) -> None:
         self._timeline, self._names, self._folder = timeline, names, folder
@@ -88,20 +95,25 @@ class Loader:
         self._inputs = Inputs(root)
         vars(builtins)[NOTE] = self._inputs.note
 
-    def load(self) -> Message:
-        frames = FramePlanner(self._timeline, self._names).plan_frames(False)
+    def load(self, seen: Seen) -> tuple[Message, Seen]:
+        """Runs again while that shows more files, which an earlier statement of the script would have written."""
+        frames = FramePlanner(self._timeline, self._names).plan_frames(*seen)
         failure = self._run(frames)
-        if failure and isinstance(failure.error, FileNotFoundError):
-            # An earlier statement may make the file, in a way that doesn't name it.
-            more = FramePlanner(self._timeline, self._names).plan_frames(True)
-            if more.digest != frames.digest:
-                frames, failure = more, self._run(more)
+        files = seen.files | self._inputs.files
+        tries = [Seen(files, seen.makes_missing)]
+        tries += [Seen(files, True)] if failure and isinstance(failure.error, FileNotFoundError) else []
+        for more in tries:
+            if FramePlanner(self._timeline, self._names).plan_frames(*more).digest != frames.digest:
+                return self.load(more)
         if failure:
             raise self._described(failure, frames.plan)
-        return {"type": "loaded", "inputs": self._inputs.message(), "bare": self._bare}
+        inputs = self._inputs.message()
+        answer = {"type": "loaded", "inputs": inputs, "bare": self._bare, "makesMissing": seen.makes_missing}
+        return answer, Seen(set(inputs["files"]), seen.makes_missing)
 
     def _run(self, frames: FramePlan) -> Failure | None:
         plan, [run] = frames.plan, frames.plan.runs
+        self._bare = []
         texts = {each for code in influences.codes_of(plan) for each in code.co_consts if isinstance(each, str)}
         named = [text for text in texts if text.isprintable() and text.strip("./") and len(text) < 200]
         os.chdir(max(plan.working_folders, key=lambda each: sum(os.path.exists(os.path.join(each, n)) for n in named)))

@@ -29,7 +29,7 @@ def write_rows(records: Iterable[Record], path: str) -> bool:
             line = {str(name).replace(PICKLE_KEY, ""): _plain(cell) for name, cell in cells.items()}
             line[PICKLE_KEY] = base64.b64encode(_pickled_row(given, label)).decode()
             file.write(json.dumps(line) + "\n")
-            is_bare |= not isinstance(given, dict)
+            is_bare |= not isinstance(given, dict) and list(cells) == ["text"]
     return is_bare
 
 

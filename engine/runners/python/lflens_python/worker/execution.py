@@ -20,6 +20,7 @@ from ..plan import OPTIONAL, REFUSE, VALUE, Plan, Run, Step
 from ..snorkel import labeling
 from . import pulse
 from .apply import seed_chance
+from .env_file import look_beside_script
 from .guards import is_refusal
 from .missing import Failure, Lost, Missing, refuse
 from .optional import Optional
@@ -78,7 +79,7 @@ class Execution:
         }
         for module, namespace in zip(self.modules, plan.namespaces):
             file = plan.files[namespace.file].path
-            vars(module).update(__builtins__=own_builtins, __file__=file)
+            vars(module).update(__builtins__=own_builtins, __file__=file, __doc__=namespace.docstring)
             vars(module).update({name: self.modules[number] for name, number in namespace.submodules.items()})
             if namespace.parent is None:
                 sys.modules[module.__name__] = module
@@ -111,6 +112,8 @@ class Execution:
             module = builtins.__import__(name, scope, local, fromlist, level)
             if "numpy" in sys.modules and not had_numpy:
                 importlib.import_module("numpy.random").seed(0)
+        if name.split(".")[0] == "dotenv":
+            look_beside_script()
         if self._is_loading and "-packages" in str(vars(module).get("__file__")):
             pulse.allow_for_packages()
         return module

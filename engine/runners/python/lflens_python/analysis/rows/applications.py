@@ -56,5 +56,4 @@ def variable_of(application: Application) -> str:
         if not isinstance(found[0].node.value, ast.Name) or rows.id.startswith("__"):
             return rows.id
         at, rows = found[0], found[0].node.value
-    # The first spelling is kept, since loading a frame changes the tree.
-    return str(vars(rows).setdefault("spelling", ast.unparse(rows)))
+    return ast.unparse(rows)

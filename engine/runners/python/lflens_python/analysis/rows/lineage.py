@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...plan import Path
+from ...plan import NEEDS_VOTES, Path
 from ..facts import COMPREHENSIONS, INDEXERS, Call, Function, function_of, last_name, path_of
 from ..leaves import Leaf, Scope, bindings_at, targets
 from ..timeline import Timeline, head_of
@@ -34,7 +34,7 @@ class RowChange(NamedTuple):
     effect: Effect
     scope: Scope
     node: Any
-    #: The script's variables whose rows have been through it.
+    #: The script's variables whose rows have been through it, and the files, as in "file:clean.csv".
     after: frozenset[str]
 
 
@@ -72,6 +72,8 @@ class Lineage:
             return self._follow_part(node, context, part)
         if isinstance(node, COMPREHENSIONS):
             element = node.value if isinstance(node, ast.DictComp) else node.elt
+            if isinstance(node, ast.DictComp) and part:
+                return self._follow(element, context)
             is_table = self._follow_all([each.iter for each in node.generators], context)
             is_own = isinstance(element, ast.Call) and last_name(element.func) in operations.RESPELLS
             self._note([Effect("cells")] if is_own else operations.of_record(element), node, context)
@@ -127,10 +129,11 @@ class Lineage:
         if context.function and path[0] in context.function.own_names:
             return self._follow_local(path, context, part)
         is_table = False
-        self._open.append(path[0])
-        self.variables.add(path[0])
+        names = _names_of(path[0], context.scope, context.at)
+        self._open += names
+        self.variables.update(names)
         for leaf, rest in self._targets(path, context):
-            if rest or not leaf.node or leaf.alias or leaf.installed or leaf.module or leaf.obstacle:
+            if rest or not leaf.node or leaf.alias or leaf.installed or leaf.module or leaf.obstacle == NEEDS_VOTES:
                 continue
             name = (
                 None
@@ -141,8 +144,32 @@ class Lineage:
                 is_table |= self._follow(value, Context(leaf.scope, leaf), part if index is None else index)
             for other in {each.leaf for each in leaf.mutations if each.leaf.index < context.at.index}:
                 is_table |= not _changes_copy(other, leaf) and self._follow_statement(other, part)
-        self._open.pop()
+            self._note_unknown_calls(leaf, context.at)
+        del self._open[-len(names) :]
         return is_table
+
+    def _note_unknown_calls(self, rows: Leaf, at: Leaf) -> None:
+        """As in `for step in steps: step(df)`, where the function is a variable, and is called for what it does."""
+        for leaf in self._timeline.leaves[rows.index + 1 : at.index]:
+            call = leaf.node.value if isinstance(leaf.node, ast.Expr) else None
+            if isinstance(call, ast.Call) and isinstance(call.func, (ast.Name, ast.Subscript)):
+                context = Context(leaf.scope, leaf)
+                given = [each for node in call.args for each, rest in self._targets(path_of(node), context) if not rest]
+                called = [each for each, _ in self._targets(path_of(call.func), context)]
+                is_variable = any(
+                    not (each.function or each.is_class or each.installed or each.alias) for each in called
+                )
+                self._note([Effect("changes")] if rows in given and is_variable else [], call, context)
+
+    def _follow_saved(self, path: str, context: Context) -> None:
+        """The file may be one that the script has written, from rows that it has changed."""
+        for leaf in self._timeline.leaves[: context.at.index]:
+            for call in leaf.facts.calls:
+                saved = Context(leaf.scope, leaf)
+                if call.node and call.name.startswith(("to_", "write_")) and self._value(call.arguments, saved) == path:
+                    self._open.append(f"file:{path}")
+                    self._follow(getattr(call.node.func, "value", None), saved)
+                    self._open.pop()
 
     def _follow_statement(self, leaf: Leaf, part: str | int | None) -> bool:
         """One that is known to change the object, by whichever name."""
@@ -229,12 +256,14 @@ class Lineage:
         is_method = bool(receiver) and not any(leaf.installed for leaf, _ in self._targets(path_of(call.func), context))
         arguments = [*call.args, *(each.value for each in call.keywords if each.arg in (None, "data", "objs"))]
         if operations.READS.fullmatch(name):
-            self._note(operations.of_reading(call), call, context)
+            self._note(operations.of_reading(call, self._value(arguments, context)), call, context)
             for each in arguments[:1]:
                 if isinstance(each, ast.Dict):
                     self._follow_columns(each, context)
-                elif name.startswith(("read_", "scan_")):
-                    self._note_files(each, context)
+                elif name.startswith(("read_", "scan_", "load_", "from_csv", "from_json", "from_parquet")):
+                    # A path that can't be worked out may be any.
+                    self.files.add(path := self._value([each], context) or "")
+                    self._follow_saved(path, context)
                 else:
                     self._follow(each, context, "[")
             return True
@@ -266,12 +295,18 @@ class Lineage:
         self.changes[earlier:] = [each for each in found if each.node not in set(ast.walk(columns))]
         self._note(operations.of_record(columns) if is_derived else [], columns, context)
 
-    def _note_files(self, node: ast.expr, context: Context) -> None:
+    def _value(self, arguments: list[ast.expr], context: Context) -> str | None:
+        """Of the first, as text."""
         try:
-            self.files.add(str(self._timeline.value_of(node, context.scope, context.at)))
+            return str(self._timeline.value_of(arguments[0], context.scope, context.at))
         except Exception:
-            # A path that can't be worked out may be any.
-            self.files.add("")
+            return None
+
+
+def _names_of(name: str, scope: Scope, at: Leaf) -> list[str]:
+    """A parameter goes by its argument's name too."""
+    passed = [each for each in bindings_at(scope, name, at) if each.passes_to and isinstance(each.node.value, ast.Name)]
+    return [name, *(other for each in passed for other in _names_of(each.node.value.id, each.scope, each))]
 
 
 def _changes_copy(statement: Leaf, of: Leaf) -> bool:

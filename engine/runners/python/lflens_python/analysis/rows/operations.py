@@ -12,7 +12,7 @@ from ..facts import INDEXERS, last_name, path_of
 
 class Effect(NamedTuple):
     #: "changes" cells, "fills" empty ones, makes "texts" or "dates" of them, "renames" a column, "adds" columns, sets
-    #: the "index", takes one column's "cells" for the rows, "drops" a column, or "selects" some.
+    #: the "index", takes one column's "cells" for the rows, "drops" a column, "selects" some, or keeps "quotes".
     kind: str
     #: None for any.
     column: str | None = None
@@ -35,7 +35,13 @@ FILLS = {"fillna", "ffill", "bfill", "fill_null", "fill_nan", "interpolate"}
 CHANGES = {"apply", "applymap", "map", "transform", "replace", "astype", "round", "clip", "mask", "where", "explode"}
 CHANGES |= {"convert_dtypes", "with_columns", "withColumn", "update", "eval", "abs", "agg", "melt", "pivot"}
 SPLITS_LINES = {"splitlines", "readlines"}
-READS = re.compile(r"read_\w+|scan_\w+|DataFrame|from_records|from_dict|json_normalize|DictReader")
+READS = re.compile(
+    r"load_dataset|read_\w+|scan_\w+|DataFrame|from_(?:records|dict|csv|json|parquet)|json_normalize|DictReader"
+)
+PLAIN_QUERY = re.compile(r"(?is)\s*select\s+(?:\*|\w+(?:\s*,\s*\w+)*)\s+from\s(?!.*\bjoin\b).*")
+#: A reader's options that may change any cell. None stands for `**options`.
+CONVERTS = {None, "thousands", "true_values", "false_values", "skipinitialspace", "comment", "escapechar"}
+CONVERTS |= {"dtype_backend", "try_parse_dates", "schema_overrides", "null_values", "new_columns"}
 #: A row answers to a name in any letter case, and with spaces around it.
 RESPELLS = {"lower", "upper", "strip", "casefold", "title", "capitalize"}
 
@@ -48,10 +54,20 @@ def of_method(call: ast.Call) -> list[Effect] | None:
         return [Effect("index")]
     if name == "drop" and ("columns" in given or getattr(given.get("axis"), "value", 0) in (1, "columns")):
         return [Effect("drops", column) for column in _keys(given.get("columns") or first) if column]
+    if name == "select" and call.args:
+        columns = [each for node in call.args for each in _keys(node)]
+        return of_selection(columns) if all(columns) else [Effect("changes")]
+    if re.fullmatch(r"to_?[pP]andas", name):
+        # Its nulls become NaN.
+        return [Effect("fills")]
     if KEEPS.fullmatch(name):
         return []
+    if name == "apply" and isinstance(first, ast.Lambda) and _only_chooses(first.body):
+        return [Effect("index")]
     if name in JOINS:
-        return [Effect("adds"), Effect("index")]
+        # With a suffix of their own, the frame's columns make way for the other's.
+        suffixes = [given.get("lsuffix"), *getattr(given.get("suffixes"), "elts", [])[:1]]
+        return [Effect("changes")] if any(map(_text, suffixes)) else [Effect("adds"), Effect("index")]
     if name == "assign":
         return [each for column, value in given.items() for each in _of_value(column, value)]
     if name == "insert":
@@ -71,16 +87,27 @@ def of_method(call: ast.Call) -> list[Effect] | None:
     return [Effect("changes")] if name in CHANGES else None
 
 
-def of_reading(call: ast.Call) -> Iterator[Effect]:
-    """How a reader's options set its cells apart from those of a plain `read_csv`."""
+def _only_chooses(node: ast.expr) -> bool:
+    """As `group.sample(2)` does."""
+    is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+    return is_method and of_method(node) == [] and isinstance(node.func.value, ast.Name)  # type: ignore
+
+
+def of_reading(call: ast.Call, source: str | None) -> Iterator[Effect]:
+    """How a reader's options set its cells apart from those of a plain `read_csv`. `source` is its first argument."""
     name, given = last_name(call.func), {each.arg: each.value for each in call.keywords}
     if name == "DictReader":
         yield from [Effect("texts"), Effect("fills")]
     if name == "read_json" and not _is_false(given.get("convert_dates")):
         yield Effect("dates")
-    query = _text(call.args[0]) if name.startswith("read_sql") and call.args else None
-    if query and not re.fullmatch(r"(?is)\s*(?:\w+|select\s+(?:\*|[\w\s,]+(?<!\sas\s))\s+from\s.*)", query):
+    if name.startswith("read_sql") and not (source and PLAIN_QUERY.fullmatch(source) and name != "read_sql_table"):
         yield Effect("changes")
+    if name in ("read_parquet", "read_pickle", "read_hdf"):
+        # Such a file stores the frame's index.
+        yield Effect("index")
+    if name == "load_dataset" or path_of(call.func)[:1] in (("pl",), ("polars",), ("Dataset",), ("datasets",)):
+        # Their empty cells are None, where those of pandas are NaN.
+        yield Effect("fills")
     for option, value in given.items():
         if option in ("names", "fieldnames") or (option == "columns" and not name.startswith("read_")):
             yield from _of_names(value)
@@ -96,7 +123,9 @@ def of_reading(call: ast.Call) -> Iterator[Effect]:
             yield from [Effect("index")] if _is_true(value) else (Effect("changes", each) for each in _keys(value))
         elif option == "na_values":
             yield from (Effect("changes", each) for each in _keys(value if isinstance(value, ast.Dict) else None))
-        elif option in (None, "thousands", "true_values", "false_values", "skipinitialspace", "comment", "escapechar"):
+        elif option == "quoting":
+            yield Effect("quotes")
+        elif option in CONVERTS or (option == "engine" and _text(value) == "pyarrow" and name == "read_csv"):
             yield Effect("changes")
 
 

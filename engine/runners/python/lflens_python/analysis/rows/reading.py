@@ -7,13 +7,10 @@ import re
 
 from ...channel import Message
 from ..facts import INDEXERS, Function, last_name, path_of
-from ..reach import Reach
+from ..reach import BUILT_IN, Reach
 
-#: What goes through all of a row's cells.
-WHOLE_ROW = re.compile(
-    r"to_\w+|tolist|values|items|astype|apply|str|isna|isnull|notna|notnull|dropna|isin|any|all|sum|mean|min|max"
-    r"|list|tuple|dict|set|repr|join|array|asarray|DataFrame|predict\w*|transform|format(?:_map)?|dumps"
-)
+#: A row's methods, and the functions that are given one, may go through all its cells. These don't.
+READS_LITTLE = {"get", "getattr", "hasattr", "setattr", "isinstance", "type", "id", "print", "copy", "deepcopy"}
 #: Snorkel's classes that are told by name which columns to read.
 NAMES_COLUMNS = re.compile(r"snorkel\..*(?:nlp|NLP|Spacy|Mapper|\.Preprocessor)")
 
@@ -37,9 +34,10 @@ def reading_of(reaches: list[Reach]) -> Message:
             owner, *parts = [part for part in path_of(node) if part not in INDEXERS] or [""]
             if isinstance(node, ast.Call):
                 given = [getattr(node.func, "value", None), *node.args]
-                given += [each.value for each in node.keywords if not each.arg]
+                given += [each.value for each in node.keywords]
                 names = {each.id for each in given if isinstance(each, ast.Name)}
-                reads_all |= bool(names & rows and WHOLE_ROW.fullmatch(last_name(node.func)))
+                is_known = last_name(node.func) in READS_LITTLE or _is_read(node.func, function, reaches)
+                reads_all |= bool(names & rows) and not is_known
                 if last_name(node.func) in ("get", "getattr", "hasattr") and names & holders:
                     keys = [each for each in node.args if path_of(each)[:1] not in [(name,) for name in rows]][:1]
                     texts = {each.value for each in keys if isinstance(each, ast.Constant)}
@@ -61,6 +59,18 @@ def reading_of(reaches: list[Reach]) -> Message:
         "readsAll": reads_all,
         "readsIndex": reads_index,
     }
+
+
+def _is_read(called: ast.expr, within: Function, reaches: list[Reach]) -> bool:
+    """Whether what is called is code whose own reading is counted, or a helper for pairs."""
+    functions = {each.name for reach in reaches for outer in reach.functions for each in outer.family}
+    helpers = {name.split(".")[-1] for reach in reaches for name in reach.installed if name.startswith("lflens")}
+    variables = {name for reach in reaches for leaf in reach.bindings if not leaf.function for name in leaf.facts.binds}
+    # A parameter, or a variable from outside, holds one of the functions that the statement reaches.
+    is_passed = isinstance(called, ast.Name) and (
+        called.id in within.own_names or called.id not in {*variables, *BUILT_IN}
+    )
+    return last_name(called) in functions | helpers or is_passed
 
 
 def _holders(function: Function) -> set[str]:
