@@ -87,7 +87,7 @@ export function formatOf(file: string, configured: Format | undefined): Format {
   if (format) return format;
   if (/\.(?:py|ipynb)$/i.test(file))
     throw new InputError(
-      `A script's rows are in one of its variables. Name that, as in ${JSON.stringify(`${file}#df`)}.`,
+      `A script is no data file. In "corpus", "dev" and "test", one of its variables can be named, as in ${JSON.stringify(`${file}#df`)}.`,
       { file },
     );
   if (/\.numbers$/i.test(file))
