@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
-import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "../../scripts/paths.ts";
+import { database } from "../support/databases.ts";
 import { snapshotOf } from "../support/engine.ts";
 import { makeFolder } from "../support/folders.ts";
 import { labelled, read, readProject } from "../support/reading.ts";
@@ -130,13 +130,6 @@ test("a file whose own name has a # is that file, and a format without parts ref
 describe("SQLite", () => {
   const COMMENTS = `CREATE TABLE comments (id INTEGER, text TEXT, hash BLOB, label TEXT);
     INSERT INTO comments VALUES (9007199254740993, 'hello', x'ff01', 'HAM'), (9007199254740992, 'buy', x'fe01', NULL);`;
-  function database(sql) {
-    const file = path.join(makeFolder(), "a.db");
-    const opened = new sqlite.Database(file);
-    opened.exec(sql);
-    opened.close();
-    return fs.readFileSync(file);
-  }
 
   test("its only table is read with every digit and byte, and nothing is written beside it", async () => {
     const root = makeFolder({

@@ -5,6 +5,7 @@ import { decode } from "../decode.ts";
 import type { Cell, Table } from "../table.ts";
 import { readJson } from "./json-document.ts";
 import { type JsonObject, tableOfObjects } from "./objects.ts";
+import { xmlParser } from "./xml.ts";
 
 /** Elements that BioC's JSON has in a list, which is named after them. */
 const LISTED = new Set(["document", "passage", "sentence", "annotation", "relation", "location", "node"]);
@@ -17,31 +18,29 @@ export async function readBioc(source: DataFile): Promise<Table> {
   const text = decode(bytes, file, DECLARED_ENCODING.exec(bytes.toString("latin1", 0, 100))?.[1] ?? options.encoding);
   if (/^\s*[[{]/.test(text)) return readJson(text, source);
 
-  const parser = new (await import("saxes")).SaxesParser();
   const collection: JsonObject = { infons: {}, documents: [] };
   const [open, lines] = [[collection], [] as number[]];
-  let content = "";
-  const addText = (piece: string): void => {
-    content += piece;
-  };
-  parser.on("text", addText);
-  parser.on("cdata", addText);
-  parser.on("opentag", ({ name, attributes }) => {
-    content = "";
-    if (!LISTED.has(name)) return;
-    if (name === "document") lines.push(parser.line);
-    const element: JsonObject = { ...attributes, infons: {}, ...(name === "document" && { passages: [] }) };
-    const parent = open[open.length - 1];
-    parent[`${name}s`] ??= [];
-    (parent[`${name}s`] as Cell[]).push(element);
-    open.push(element);
-  });
-  parser.on("closetag", ({ name, attributes }) => {
-    const element = open[open.length - 1];
-    if (LISTED.has(name)) open.pop();
-    else if (name === "infon") (element.infons as JsonObject)[attributes.key] = content.trim();
-    else if (name === "text") element.text = content;
-    else if (name === "id" || name === "offset") element[name] = content.trim();
+  const parser = xmlParser({
+    open(name, attributes) {
+      if (!LISTED.has(name)) return;
+      if (name === "document") lines.push(parser.line);
+      const element: JsonObject = {
+        ...(attributes as JsonObject),
+        infons: {},
+        ...(name === "document" && { passages: [] }),
+      };
+      const parent = open[open.length - 1];
+      parent[`${name}s`] ??= [];
+      (parent[`${name}s`] as Cell[]).push(element);
+      open.push(element);
+    },
+    close(name, content, { key = "" }) {
+      const element = open[open.length - 1];
+      if (LISTED.has(name)) open.pop();
+      else if (name === "infon") (element.infons as JsonObject)[key] = content.trim();
+      else if (name === "text") element.text = content;
+      else if (name === "id" || name === "offset") element[name] = content.trim();
+    },
   });
   try {
     parser.write(text.trimStart()).close();

@@ -1,5 +1,6 @@
 // The cells of an Excel workbook, as its file stores them (ECMA-376, part 1, chapter 18).
-import { type Attributes, OfficePackage, type Visitor } from "./office-package.ts";
+import type { Attributes, Visitor } from "../xml.ts";
+import { OfficePackage } from "./office-package.ts";
 
 export interface StoredCell {
   /** Both count from 0. */
@@ -134,10 +135,10 @@ async function readCells(
         merged.push({ column: first.column, top: first.row, bottom: last.row });
       } else inline.open(element, attributes);
     },
-    close(element, text) {
+    close(element, text, attributes) {
       if (element === "v") cell.text = text;
       else if (element === "f") cell.formula = text;
-      else if (element !== "c") inline.close(element, text);
+      else if (element !== "c") inline.close(element, text, attributes);
       else {
         const {
           attributes: { t: type, s: style = "0" },
