@@ -78,6 +78,10 @@ const HARMLESS = [
   [`${READ}.fillna(0)`, FREE],
   [`${READ}\ndf["by"] = df.by.str.lower()`, FREE],
   [`${READ}.reset_index(drop=True)`, FREE],
+  [
+    `import dataclasses\n@dataclasses.dataclass\nclass Words:\n    first: str = "song"\n    least: int = 3\n${READ}`,
+    "any(each.default in x.text for each in dataclasses.fields(Words) if each.type is str)",
+  ],
   ['sets = {name: pd.read_csv("rows.csv") for name in ["train"]}\ndf = sets["train"]', FREE],
   [
     `import random\nrandom.seed(1)\n${READ}\npeek = random.sample(list(df.text), 3)\nID = random.choice([11, 12, 13, 14])`,

@@ -64,6 +64,8 @@ class Namespace(NamedTuple):
     parent: int | None
     own_names: frozenset[str]
     docstring: str | None
+    #: Whether its file has `from __future__ import annotations`.
+    has_text_annotations: bool
     submodules: dict[str, int]
     #: The project's modules by the level and name of an import: the one that it binds, and the one that it names.
     imports: dict[tuple[int, str], tuple[int, int]]

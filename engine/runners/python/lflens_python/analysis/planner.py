@@ -331,6 +331,10 @@ def _namespace(scope: Scope) -> Namespace:
         scope.parent.number if scope.parent else None,
         scope.own_names,
         ast.get_docstring(ast.Module(scope.source.body, []), clean=False),
+        any(
+            getattr(node, "module", "") == "__future__" and "annotations" in ast.unparse(node)
+            for node in scope.source.body
+        ),
         {name: module.number for name, module in scope.submodules.items()},
         {key: (top.number, module.number) for key, (top, module) in scope.imports.items()},
     )

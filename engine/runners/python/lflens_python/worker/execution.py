@@ -73,6 +73,7 @@ class Execution:
         own_builtins = {
             **vars(builtins),
             "__import__": self._import,
+            "__build_class__": self._build_class,
             REFUSE: refuse,
             OPTIONAL: Optional,
             "display": print,
@@ -117,6 +118,17 @@ class Execution:
         if self._is_loading and "-packages" in str(vars(module).get("__file__")):
             pulse.allow_for_packages()
         return module
+
+    def _build_class(self, body: Any, *arguments: Any, **named: Any) -> Any:
+        """Annotations are compiled as text, since they may name a missing package. Data classes need their values."""
+        made = builtins.__build_class__(body, *arguments, **named)
+        number = self.numbers.get(id(body.__globals__))
+        is_as_text = number is None or self.plan.namespaces[number].has_text_annotations
+        annotations = {} if is_as_text or not isinstance(made, type) else vars(made).get("__annotations__", {})
+        for name, text in annotations.items():
+            with contextlib.suppress(Exception, Lost):
+                annotations[name] = eval(text, body.__globals__)
+        return made
 
     def execute(self, reusable: Reusable, reads: list[str]) -> None:
         """`reads` grows as files are read."""
