@@ -88,6 +88,8 @@ describe.each(LANGUAGES)("in $name", ({ file, source, harmless, install, inner }
       [{ ".style": "b" }, '".style"'],
       [{ "../shared.txt": "b" }, '"../shared.txt"'],
       [{ ".env": "API_KEY=a\nSIZE=2" }, '".env"'],
+      [{ ".env": "API_KEY=a\nSIZE=1\nKEY_WORD=b" }, '".env"'],
+      [{ ".env": "API_KEY=a\nSIZE=1\nURL=https://example.invalid/models/b" }, '".env"'],
       [{ [inPackage]: text(22) }, 'the package "client"'],
       [{ "shots/a/2.txt": "" }, '"shots/a"'],
     ]) {

@@ -6,8 +6,11 @@ import { digestOfFile, Inputs, realPathOf, relativePath, stampOf } from "../../f
 import type { Basis, FileRead, RunnerContext } from "../../runners/runner.ts";
 import { digestOf } from "./tally.ts";
 
+/** The word ends the name, as in OPENAI_API_KEY, AWS_ACCESS_KEY_ID or token.json, and not in KEY_WORDS. */
 const ACCESS =
-  /(?:^|[^a-z])(?:(?:api|access|secret)?(?:keys?|tokens?)|secrets?|passw(?:or)?d|credentials?|auth|netrc|pem|ur[il]|endpoint|host|port|proxy)(?![a-z])/i;
+  /(?:^|[^a-z])(?:(?:api|access|secret)?(?:keys?|tokens?)|secrets?|passw(?:or)?d|credentials?|auth|netrc|pem|ur[il]|endpoint|host|port|proxy)(?:[_-](?:id|file|path|name|\d+))?(?:\.\w+)?$/i;
+/** The part of a web address that chooses a model. */
+const MODEL_IN_ADDRESS = /^\W*https?:\/\/[^?]*\/(?:models|deployments|engines)\/([^/?'"]+)/;
 /** As in MAX_TOKENS, which is no key. */
 const LIMIT = /(?:max|min|num)\w*tokens/i;
 const ENV_FILE = /^\.env(?:\.|$)|\.env$/;
@@ -35,7 +38,7 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
   const readsEnvironment = words.some((word) => /^(?:env|environ|getenv)$/.test(word));
   const variables = (readsEnvironment ? words.toSorted() : []).flatMap((name) => {
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    return value === undefined || AMBIENT.test(name) || givesAccess(name, value) ? [] : [[name, value]];
+    return value === undefined || AMBIENT.test(name) ? [] : bearingOnAnswers(name, value);
   });
   const named = words.filter((word) => /^[^\n\0]*\.\w+$/.test(word)).map((word) => path.resolve(root, word));
   const files = [...reads, ...named.filter((file) => kindOf(file) === "file")];
@@ -52,6 +55,12 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
     codesOfVersion1: basis.formerFingerprints.map((former) => digestOf([former, classes])),
     setup: digestOf([setup, variables, ...settings]),
   };
+}
+
+/** Of a variable or a setting: nothing for a key or an address. */
+function bearingOnAnswers(name: string, value: string): [name: string, value: string][] {
+  const bearing = givesAccess(name, value) ? MODEL_IN_ADDRESS.exec(value)?.[1] : value;
+  return bearing === undefined ? [] : [[name, bearing]];
 }
 
 function givesAccess(name: string, value = ""): boolean {
@@ -122,9 +131,9 @@ function digestOfContent(file: string): string {
           .sort(),
       );
     if (!ENV_FILE.test(path.basename(file))) return digestOfFile(file) ?? "";
-    const settings = [...fs.readFileSync(file, "utf8").matchAll(/^\s*(?:export\s+)?(\w+)\s*=\s*(.*?)\s*$/gm)]
-      .map(([, name, value]) => [name, value])
-      .filter(([name, value]) => !givesAccess(name, value));
+    const settings = [...fs.readFileSync(file, "utf8").matchAll(/^\s*(?:export\s+)?(\w+)\s*=\s*(.*?)\s*$/gm)].flatMap(
+      ([, name, value]) => bearingOnAnswers(name, value),
+    );
     return settings.length > 0 ? digestOf(settings) : "";
   } catch {
     return "";
