@@ -73,17 +73,25 @@ test("a dependency is hinted at, and its quick fix declares it in the config as 
   expect(client.status[0].totals.labelModel).toContain("1 declared pair");
 });
 
-test("the hover says why an interval is wide, what would narrow it, and what the label model chose", async () => {
-  const client = await start(WITH_AN_EXCEPTION);
-  await expect.poll(() => coverages(client)).toHaveLength(2);
-  const { contents } = await client.request("textDocument/hover", {
-    textDocument: { uri: client.uri(RULES) },
-    position: { line: 1, character: 14 },
-  });
-  expect(contents.value).toMatch(
-    /wide because LFs can be wrong together.* Gold on about \d+ of its rows.*Label model: Chose a weighted vote/s,
-  );
-});
+test.each([
+  [undefined, /wide because one class gets most votes.* Setting "classBalance" would narrow it/s],
+  [[0.5, 0.5], /wide because LFs can be wrong together.* Gold on about \d+ of its rows/s],
+])(
+  "the hover says why an interval is wide, what would narrow it, and what the label model chose (%j)",
+  async (classBalance, why) => {
+    const client = await start({
+      ...WITH_AN_EXCEPTION,
+      "lflens.json": { ...WITH_AN_EXCEPTION["lflens.json"], classBalance },
+    });
+    await expect.poll(() => coverages(client)).toHaveLength(2);
+    const { contents } = await client.request("textDocument/hover", {
+      textDocument: { uri: client.uri(RULES) },
+      position: { line: 1, character: 14 },
+    });
+    expect(contents.value).toMatch(why);
+    expect(contents.value).toContain("Label model: Chose a weighted vote");
+  },
+);
 
 test("the hover says when an LF's gold rows were picked", async () => {
   const client = await start(

@@ -1,3 +1,4 @@
+import { originalOf } from "../../engine/corpus/originals.ts";
 import { snapshotOf } from "./engine.ts";
 
 /** The rows, gold and problems of a project whose classes are HAM and SPAM. */
@@ -7,7 +8,8 @@ export async function readProject(files, { corpus, ...config }) {
     ...files,
   });
   return {
-    rows: [...dataset.rows],
+    // Without what a row keeps for Python alone.
+    rows: Array.from(dataset.rows, (row) => (originalOf(row) ? Object.fromEntries(Object.entries(row)) : row)),
     gold: [...dataset.gold],
     problems: problems.filter(({ code }) => code !== "no-lfs"),
   };
