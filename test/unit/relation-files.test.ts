@@ -65,11 +65,11 @@ describe("a known pair's relation", () => {
     "lfs/a.py": 'from lflens import known_pairs\nknown = known_pairs("known.csv", 1)\n',
     "lfs/a.lfr": 'rule known: CAUSES if pair in file "known.csv"\n',
   };
-  const run = (relations, lfs) =>
+  const run = (relations, lfs, heading = "relation") =>
     snapshotOf({
       "lflens.json": { corpus: "a.pubtator", ...CONFIG },
       "a.pubtator": withDiseases("D1|D2|D3"),
-      "known.csv": `chemical,disease,relation\nC1,D1,${relations[0]}\nC1,D2,${relations[1]}\n`,
+      "known.csv": `chemical,disease,${heading}\nC1,D1,${relations[0]}\nC1,D2,${relations[1]}\n`,
       ...lfs,
     });
 
@@ -79,6 +79,30 @@ describe("a known pair's relation", () => {
     expect(votesOf(await run(["CID", "none"], lfs)).known).toBe("1--");
     const unclear = await run(["marker", "therapeutic"], lfs);
     expect(errorsOf(unclear)[0].message).toMatch(/relations "marker", "therapeutic"/);
+  });
+
+  test.each(Object.keys(LFS))("is found under other headings in %s", async (file) => {
+    for (const [heading, ...relations] of [
+      ["association", "not associated", "associated"],
+      ["status", "unrelated", "related"],
+      ["kind", "may_treat", "may_cause"],
+      ["Causes", "0", "1"],
+      ["causes", "", "x"],
+    ])
+      expect(votesOf(await run(relations, { [file]: LFS[file] }, heading)).known, heading).toBe("-1-");
+  });
+
+  test.each(Object.keys(LFS))("is not guessed, nor sought in any other column, in %s", async (file) => {
+    const lfs = { [file]: LFS[file] };
+    expect(errorsOf(await run(["treats", "treats"], lfs))[0].message).toMatch(/relation is "treats"/);
+    expect(errorsOf(await run(["yes", "no"], lfs, "checked"))[0].message).toMatch(/"checked" says yes or no/);
+    expect(votesOf(await run(["CTD", "none"], lfs, "source")).known).toBe("11-");
+    expect(votesOf(await run(["0", "12"], lfs, "papers")).known).toBe("11-");
+  });
+
+  test("that is another than the project's may vote against it", async () => {
+    const lfs = { "lfs/a.lfr": 'rule known: NONE if pair in file "known.csv"\n' };
+    expect(votesOf(await run(["treats", "treats"], lfs)).known).toBe("00-");
   });
 
   test("may be listed in TypeScript and Python", async () => {
@@ -94,5 +118,6 @@ describe("a known pair's relation", () => {
       "lfs/a.lfr": 'rule one: NONE if pair not in file "known.csv"\nrule two: NONE if not pair in file "known.csv"\n',
     };
     expect(votesOf(await run(["causes", "none"], lfs))).toEqual({ one: "-00", two: "-00" });
+    expect(votesOf(await run(["1", "0"], lfs, "causes"))).toEqual({ one: "-00", two: "-00" });
   });
 });

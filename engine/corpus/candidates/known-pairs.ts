@@ -1,11 +1,11 @@
 import { entitiesOf } from "../../pairs/context.ts";
 import type { Entity, Pair } from "../../pairs/pair.ts";
 import { InputError } from "../../problem.ts";
-import { quoted, quotedList } from "../../wording.ts";
+import { quoted } from "../../wording.ts";
 import { type Line, readLooseTable } from "./loose-table.ts";
 import { conceptsOf } from "./mentions.ts";
-import { idKey, nameKey } from "./names.ts";
-import { namesNoRelation } from "./relations.ts";
+import { bareKey, idKey } from "./names.ts";
+import { linesThatCount, type Wanted } from "./relation-column.ts";
 
 /** Without one, either matches. */
 export type MatchBy = "id" | "name" | undefined;
@@ -14,32 +14,14 @@ const HEADER_LINES = 30;
 /** Some files have their header in a comment, which is then of one word. */
 const COMMENT = /^# [^ ]* /;
 
-const RELATION_HEADINGS = [
-  "relation",
-  "relationtype",
-  "relationship",
-  "rel",
-  "predicate",
-  "directevidence",
-  "label",
-  "class",
-  "type",
-];
-
-/** Which lines count where the file has a column of relations. */
-export interface Wanted {
-  /** The name of the class that is voted for. Null asks whether a pair is related in any way. */
-  vote?: string | null;
-  /** Those that the user has listed. */
-  relations?: string[];
-}
-
 interface Index {
-  /** The relations of each pair. All are "" where the file has no such column. */
-  pairs: Map<string, Map<string, string[]>>;
-  relations: Set<string>;
-  /** The relations that count, for each `Wanted` that has been asked about. */
-  counted: Map<string, Set<string>>;
+  /** Empty for the pair's own columns. */
+  header: string[];
+  lines: string[][];
+  /** The places in `lines` of each pair. */
+  pairs: Map<string, Map<string, number[]>>;
+  /** Whether each line counts, for each `Wanted` that has been asked about. */
+  counted: Map<string, boolean[]>;
 }
 
 /** A knowledge base: a table with an entity of each type on each line. */
@@ -73,62 +55,42 @@ export class KnownPairs {
           index.pairs
             .get(first)
             ?.get(second)
-            ?.some((each) => counted.has(each)),
+            ?.some((line) => counted[line]),
         ),
       );
     return lists(ofA, ofB) || (a.type !== "" && a.type === b.type && lists(ofB, ofA));
+  }
+
+  /** Builds the index for the row's types. Throws an InputError where the columns can't be told. */
+  prepare(row: Pair): void {
+    const { a, b } = entitiesOf(row);
+    this.indexFor(a.type, b.type);
   }
 
   private indexFor(typeA: string, typeB: string): Index {
     const key = `${typeA}\n${typeB}`;
     const known = this.indexes.get(key);
     if (known) return known;
-    const index: Index = { pairs: new Map(), relations: new Set(), counted: new Map() };
     const { columns, start } = this.layoutFor(typeA, typeB);
-    const headings = (this.lines[start - 1]?.cells ?? []).map((cell, at) =>
-      columns.flat().includes(at) ? "" : bare(cell),
-    );
-    const relationAt = RELATION_HEADINGS.map((name) => headings.indexOf(name)).find((at) => at >= 0) ?? -1;
-    for (const { cells } of this.lines.slice(start)) {
+    const header = (this.lines[start - 1]?.cells ?? []).map((cell, at) => (columns.flat().includes(at) ? "" : cell));
+    const lines = this.lines.slice(start).map(({ cells }) => cells);
+    const index: Index = { header, lines, pairs: new Map(), counted: new Map() };
+    for (const [line, cells] of lines.entries()) {
       const [firsts, seconds] = columns.map((places) => places.flatMap((at) => (cells[at] ? keysIn(cells[at]) : [])));
-      const relation = nameKey(cells[relationAt] ?? "");
-      index.relations.add(relation);
       for (const first of firsts) {
-        const partners = index.pairs.get(first) ?? new Map<string, string[]>();
+        const partners = index.pairs.get(first) ?? new Map<string, number[]>();
         index.pairs.set(first, partners);
-        for (const second of seconds)
-          if (!partners.get(second)?.includes(relation))
-            partners.set(second, [...(partners.get(second) ?? []), relation]);
+        for (const second of seconds) if (!partners.get(second)?.push(line)) partners.set(second, [line]);
       }
     }
     this.indexes.set(key, index);
     return index;
   }
 
-  private countedIn({ relations, counted }: Index, wanted: Wanted): Set<string> {
+  private countedIn({ header, lines, counted }: Index, wanted: Wanted): boolean[] {
     const key = JSON.stringify(wanted);
-    if (!counted.has(key)) counted.set(key, new Set(this.choose([...relations], wanted)));
-    return counted.get(key) as Set<string>;
-  }
-
-  /** Those listed, or the one named after the class, or the only one that says what the class says. */
-  private choose(all: string[], { vote = "", relations }: Wanted): string[] {
-    const named = all.filter(Boolean);
-    const missing = relations?.find((name) => !named.includes(nameKey(name)));
-    if (missing !== undefined) {
-      const others = named.length > 0 ? `Its relations are ${quotedList(named)}.` : "It has no column of relations.";
-      throw new InputError(`No line has the relation ${quoted(missing)}. ${others}`, { file: this.file });
-    }
-    if (relations) return relations.map(nameKey);
-    const denials = named.filter(deniesRelation);
-    if (vote === null) return denials.length < all.length ? all.filter((name) => !denials.includes(name)) : all;
-    if (named.includes(nameKey(vote))) return [nameKey(vote)];
-    if (deniesRelation(vote) && denials.length > 0) return denials;
-    if (named.length - denials.length < 2) return all.filter((name) => !denials.includes(name));
-    throw new InputError(
-      `The file has the relations ${quotedList(named)}, so which lines count can't be told. Name a class after one, keep one in the file or, in TypeScript and Python, list them in the option "relations".`,
-      { file: this.file },
-    );
+    if (!counted.has(key)) counted.set(key, linesThatCount(header, lines, wanted, this.file));
+    return counted.get(key) as boolean[];
   }
 
   /** A header tells the columns by the types, as in `Disease`, `disease_id` or `DiseaseName`. */
@@ -137,7 +99,7 @@ export class KnownPairs {
     for (const [at, { cells }] of this.lines.slice(0, HEADER_LINES).entries()) {
       const columns = names.map((name) =>
         [...cells.keys()].filter((place) =>
-          ["", "s", "id", "name"].some((end) => bare(cells[place]) === bare(name) + end),
+          ["", "s", "id", "name"].some((end) => bareKey(cells[place]) === bareKey(name) + end),
         ),
       );
       // A table of two unnamed types is read in its order, even if its first pair is "b, a".
@@ -154,14 +116,6 @@ export class KnownPairs {
       { file: this.file, line: wide.line },
     );
   }
-}
-
-function bare(name: string): string {
-  return nameKey(name).replace(/[\s#_.-]/g, "");
-}
-
-function deniesRelation(name: string): boolean {
-  return namesNoRelation(name) || name === "0" || name === "-1";
 }
 
 /** The cell as a whole, and each of the concepts in it. */

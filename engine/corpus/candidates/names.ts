@@ -11,3 +11,8 @@ export function idKey(id: string): string {
     .replace(/^mesh:/, "")
     .replaceAll("’", "'");
 }
+
+/** The form in which headings are compared. */
+export function bareKey(heading: string): string {
+  return nameKey(heading).replace(/[\s#_.-]/g, "");
+}

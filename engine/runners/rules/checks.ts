@@ -1,6 +1,7 @@
 // Finds what the names in a file stand for.
 
-import type { MatchBy, Wanted } from "../../corpus/candidates/known-pairs.ts";
+import type { MatchBy } from "../../corpus/candidates/known-pairs.ts";
+import type { Wanted } from "../../corpus/candidates/relation-column.ts";
 import type { Notations } from "../../corpus/notation/notation.ts";
 import { hashOf } from "../../hash.ts";
 import { limits } from "../../limits.ts";
@@ -247,7 +248,8 @@ export class Checker {
       return this.refuse(new Mistake(at, `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`), NEVER);
     }
     // A rule that asks for pairs which the file lacks doesn't mean the relation of its own class.
-    const wanted = { vote: isNegated === isUnderNot ? this.className : null };
+    const wanted =
+      isNegated === isUnderNot ? { vote: this.className } : { vote: null, classes: [...this.scope.classes.all] };
     const read = this.scope.library.pairsIn(items.path, this.scope.samples, wanted);
     if (read instanceof Mistake) return this.refuse(read, NEVER);
     this.found.uses.push(fileIngredient(read.file));

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { Wanted } from "../../corpus/candidates/known-pairs.ts";
+import type { Wanted } from "../../corpus/candidates/relation-column.ts";
 import { relativePath, stampOf } from "../../files.ts";
 import type { Pair } from "../../pairs/pair.ts";
 import { InputError } from "../../problem.ts";

@@ -19,7 +19,7 @@ export class PairList {
 
   /** Which columns count depends on a row's types. This builds each index outside any time limit, or throws an InputError. */
   prepare(samples: readonly Pair[]): this {
-    for (const row of samples) this.known.has(row, undefined, { vote: null });
+    for (const row of samples) this.known.prepare(row);
     this.samples = samples;
     return this;
   }

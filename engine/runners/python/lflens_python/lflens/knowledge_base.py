@@ -6,18 +6,16 @@ import functools
 import hashlib
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from .loose_table import read_wide_lines
-from .names import NO_RELATION, concepts_of, id_key, name_key
+from .names import bare_key, concepts_of, id_key
 from .pair import Entity, Pair, entities_of
 from .problem import InputError
+from .relation_column import Wanted, lines_that_count
 
 HEADER_LINES = 30
 #: Some files have their header in a comment, which is then of one word.
 COMMENT = re.compile(r"# [^ ]* ")
-RELATION_HEADINGS = ["relation", "relationtype", "relationship", "rel", "predicate", "directevidence"]
-RELATION_HEADINGS += ["label", "class", "type"]
 FILE_ERRORS = {
     FileNotFoundError: "there is no such file or folder",
     NotADirectoryError: "a part of the path is not a folder",
@@ -26,22 +24,15 @@ FILE_ERRORS = {
 }
 
 
-class Wanted(NamedTuple):
-    """Which lines count where the file has a column of relations."""
-
-    #: The name of the class that is voted for.
-    vote: str = ""
-    #: Those that the user has listed.
-    relations: tuple[str, ...] | None = None
-
-
 @dataclass
 class Index:
-    #: The relations of each pair. All are "" where the file has no such column.
-    pairs: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
-    #: In the file's order.
-    relations: dict[str, None] = field(default_factory=dict)
-    counted: dict[Wanted, set[str]] = field(default_factory=dict)
+    #: Empty for the pair's own columns.
+    header: list[str]
+    lines: list[list[str]]
+    #: The places in `lines` of each pair.
+    pairs: dict[str, dict[str, list[int]]] = field(default_factory=dict)
+    #: Whether each line counts.
+    counted: dict[Wanted, list[bool]] = field(default_factory=dict)
 
 
 class KnowledgeBase:
@@ -58,65 +49,39 @@ class KnowledgeBase:
         a, b = entities_of(x)
         index = self._index_for(a.type, b.type)
         if wanted not in index.counted:
-            index.counted[wanted] = set(self._choose(list(index.relations), wanted))
+            index.counted[wanted] = lines_that_count(index.header, index.lines, wanted, self.file)
         counted = index.counted[wanted]
         of_a, of_b = _keys_of(a, by), _keys_of(b, by)
 
         def lists(firsts: set[str], seconds: set[str]) -> bool:
             partners = [index.pairs[first] for first in firsts if first in index.pairs]
-            return any(not counted.isdisjoint(each.get(second, ())) for each in partners for second in seconds)
+            return any(counted[line] for each in partners for second in seconds for line in each.get(second, ()))
 
         return lists(of_a, of_b) or (a.type != "" and a.type == b.type and lists(of_b, of_a))
 
     def _index_for(self, type_a: str, type_b: str) -> Index:
         if (type_a, type_b) not in self._indexes:
-            index = Index()
             columns, start = self._layout_for(type_a, type_b)
             header = self._lines[start - 1].cells if start else []
-            headings = ["" if at in columns[0] + columns[1] else _bare(cell) for at, cell in enumerate(header)]
-            relation_at = next((headings.index(name) for name in RELATION_HEADINGS if name in headings), None)
-            for cells, _ in self._lines[start:]:
+            others = ["" if at in columns[0] + columns[1] else cell for at, cell in enumerate(header)]
+            index = Index(others, [line.cells for line in self._lines[start:]])
+            for line, cells in enumerate(index.lines):
                 firsts, seconds = (
                     [key for at in each if any(cells[at : at + 1]) for key in _keys_in(cells[at])] for each in columns
                 )
-                relation = name_key(cells[relation_at]) if relation_at is not None and relation_at < len(cells) else ""
-                index.relations[relation] = None
                 for first in firsts:
                     partners = index.pairs.setdefault(first, {})
                     for second in seconds:
-                        if relation not in partners.get(second, ()):
-                            partners[second] = (*partners.get(second, ()), relation)
+                        partners.setdefault(second, []).append(line)
             self._indexes[type_a, type_b] = index
         return self._indexes[type_a, type_b]
-
-    def _choose(self, every: list[str], wanted: Wanted) -> list[str]:
-        """Those listed, or the one named after the class, or the only one that says what the class says."""
-        named = [each for each in every if each]
-        for name in wanted.relations or ():
-            if name_key(name) not in named:
-                others = f"Its relations are {_quoted_list(named)}." if named else "It has no column of relations."
-                raise InputError(f'No line has the relation "{name}". {others}', self.file)
-        if wanted.relations is not None:
-            return list(map(name_key, wanted.relations))
-        if name_key(wanted.vote) in named:
-            return [name_key(wanted.vote)]
-        denials = [each for each in named if NO_RELATION.fullmatch(each)]
-        if NO_RELATION.fullmatch(name_key(wanted.vote)) and denials:
-            return denials
-        if len(named) - len(denials) < 2:
-            return [each for each in every if each not in denials]
-        raise InputError(
-            f"The file has the relations {_quoted_list(named)}, so which lines count can't be told. Name a class after "
-            'one, keep one in the file or, in TypeScript and Python, list them in the option "relations".',
-            self.file,
-        )
 
     def _layout_for(self, type_a: str, type_b: str) -> tuple[list[list[int]], int]:
         """A header tells the columns by the types, as in `Disease`, `disease_id` or `DiseaseName`."""
         names = ["a", "b"] if type_a == type_b else [type_a, type_b]
-        headings = [{_bare(name) + end for end in ("", "s", "id", "name")} for name in names]
+        headings = [{bare_key(name) + end for end in ("", "s", "id", "name")} for name in names]
         for number, (cells, _) in enumerate(self._lines[:HEADER_LINES], 1):
-            columns = [[at for at, cell in enumerate(cells) if _bare(cell) in each] for each in headings]
+            columns = [[at for at, cell in enumerate(cells) if bare_key(cell) in each] for each in headings]
             # A table of two unnamed types is read in its order, even if its first pair is "b, a".
             if (type_a != type_b or len(cells) > 2) and all(columns):
                 return columns, number
@@ -145,15 +110,6 @@ def read_knowledge_base(path: str, file: str) -> KnowledgeBase:
     except OSError as error:
         cause = FILE_ERRORS.get(type(error), error.strerror)
         raise InputError(f"{file} can't be read: {cause}. Its path is relative to the project.") from None
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"[ #_.-]", "", name_key(name))
-
-
-def _quoted_list(names: list[str]) -> str:
-    shown = ", ".join(f'"{each}"' for each in names[:12])
-    return f"{shown} and {len(names) - 12:,} more" if len(names) > 12 else shown
 
 
 def _keys_in(cell: str) -> list[str]:

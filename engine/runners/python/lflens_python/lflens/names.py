@@ -6,7 +6,7 @@ import unicodedata
 #: JavaScript's. Python's own lacks U+FEFF, and has five control characters more.
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 WORD = re.compile(f"[^{SPACES}]+")
-NO_RELATION = re.compile(r"none|no|other|negative|false|n/?a|unrelated|(no|not)[ _-].*|0|-1", re.IGNORECASE)
+NO_RELATION = re.compile(r"none|no|other|negative|false|n/?a|unrelated|(no|not)[ _-].*", re.IGNORECASE)
 #: PubTator's ids of variants have bars of their own, as in `p|SUB|V|600|E`.
 VARIANT = re.compile(r"tmVar:|[a-z]?\|[A-Z]{2,5}\|")
 #: A code such as `D003072`, unlike the pieces of "1,2-dichloroethane".
@@ -19,6 +19,10 @@ def name_key(name: str) -> str:
 
 def id_key(name: str) -> str:
     return name_key(name).removeprefix("mesh:").replace("\u2019", "'")
+
+
+def bare_key(heading: str) -> str:
+    return re.sub(r"[ #_.-]", "", name_key(heading))
 
 
 def concepts_of(text: str) -> list[str]:

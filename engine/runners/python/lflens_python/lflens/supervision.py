@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
-from .knowledge_base import KnowledgeBase, Wanted, read_knowledge_base
+from .knowledge_base import KnowledgeBase, read_knowledge_base
 from .names import name_key
 from .pair import Pair
 from .problem import InputError
+from .relation_column import Wanted
 
 if TYPE_CHECKING:
     from snorkel.labeling import LabelingFunction  # type: ignore[import-not-found]
