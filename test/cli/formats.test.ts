@@ -2,7 +2,7 @@
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { formats } from "../../engine/corpus/table.ts";
-import { lflensJson } from "../support/cli.ts";
+import { lflens, lflensJson } from "../support/cli.ts";
 import { database } from "../support/databases.ts";
 import { makeFolder } from "../support/folders.ts";
 import { workbook } from "../support/workbooks.ts";
@@ -35,4 +35,23 @@ test.each(formats)("the built command reads a %s file", async (format) => {
     [corpus]: await write(),
   });
   expect(await lflensJson(root, "stats")).toMatchObject({ rows: 1, lfs: [{ votes: 1 }] });
+});
+
+const CLASS_FOLDERS = (top) => ({ [`${top}/ham/1.txt`]: `hello from ${top}`, [`${top}/spam/2.txt`]: `buy ${top}` });
+const STARTS = {
+  SQLite: () => ({
+    "a.db": database("CREATE TABLE mails (body, label); INSERT INTO mails VALUES ('hello', 'ham'), ('buy', 'spam')"),
+  }),
+  WRENCH: () => ({
+    "train.json": { 0: { data: { text: "hello" }, label: 0 }, 1: { data: { text: "buy" }, label: 1 } },
+    "label.json": { 0: "ham", 1: "spam" },
+  }),
+  "a folder for each class": () => CLASS_FOLDERS("mail"),
+  "such folders beside those of a test set": () => ({ ...CLASS_FOLDERS("train"), ...CLASS_FOLDERS("test") }),
+};
+
+test.each(Object.keys(STARTS))("init finds the rows and gold of %s", async (kind) => {
+  const root = makeFolder(STARTS[kind]());
+  expect(await lflens(root, "init")).toMatchObject({ status: 0, stdout: expect.stringContaining('"ham", "spam"') });
+  expect(await lflensJson(root, "stats")).toMatchObject({ rows: 2, labelModel: { gold: { rows: 2 } } });
 });

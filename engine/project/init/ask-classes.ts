@@ -6,6 +6,9 @@ import { areNumbers } from "./profile.ts";
 import type { Choice, Question } from "./question.ts";
 
 const NO_GOLD = "-1";
+/** A class of such a name is not plainly the relation, even beside one that denies it. */
+const UNDECIDED =
+  /^(?:un(?:k|known|clear|certain|sure|decided|determined|labell?ed|specified)|maybe|possible|neutral|abstain|ambiguous|mixed|misc|skip|ignore|negative|\?)$/i;
 
 /** `values` are the gold's, and `others` the classes to propose without them. */
 export function askForClasses(values: string[] | undefined, others: string[]): Question {
@@ -91,7 +94,7 @@ export function askForRelation(classes: string[], unrelated: string | null | und
     wording: "which class says that a pair is related?",
     hint: listed.length > 0 ? "The pairs that the documents list get it as their gold." : "Its pairs are the facts.",
     choices: possible.sort((a, b) => rank(b) - rank(a)).map((name) => ({ answer: { positive: name }, label: name })),
-    isOpen: related.length !== 1,
+    isOpen: related.length !== 1 || UNDECIDED.test(related[0]),
   };
 }
 

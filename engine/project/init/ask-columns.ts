@@ -46,7 +46,9 @@ export function askForText(data: Columns, { label }: Answers): Question {
   const { columns, rows, id } = data;
   const gold = typeof label === "string" ? [columnNamed(data, label)] : usualFor("label", columns);
   const others = columns.filter((column) => column.name !== id && column.filled > 0 && !gold.includes(column));
-  const wordy = others.filter(({ words }) => words >= 0.5).sort((a, b) => b.words * b.distinct - a.words * a.distinct);
+  const wordy = others
+    .filter(({ name, words, isPrice }) => words >= 0.5 && (!isPrice || USUAL.text.test(foldName(name))))
+    .sort((a, b) => b.words * b.distinct - a.words * a.distinct);
   const varied = wordy.filter(({ distinct, filled }) => distinct > Math.min(filled / 2, LEAST_TEXTS));
   const filled = varied.filter((column) => column.filled > rows / 2);
   const named = columns.find(({ name }) => foldName(name) === "text");

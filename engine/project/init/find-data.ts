@@ -1,6 +1,6 @@
 // What in a folder could be a corpus.
 import path from "node:path";
-import { globSync } from "tinyglobby";
+import { escapePath, globSync } from "tinyglobby";
 import { signedFormatOf, tableFormatOf } from "../../corpus/data-file.ts";
 import { isFile, PartNeeded, withPart } from "../../corpus/data-path.ts";
 import { readTable } from "../../corpus/read-table.ts";
@@ -17,6 +17,7 @@ const IGNORED = [
   "**/gold.jsonl",
   "**/~$*",
 ];
+const TEXTS_IN_FOLDERS = "*/*.txt";
 /** Of the files whose names don't tell their format, so many are opened to see. */
 const MOST_OPENED = 500;
 
@@ -55,8 +56,14 @@ export function classesOfFolders(files: string[]): string[] | undefined {
   return areSideBySide && names.length > 1 ? names.sort(compareNames) : undefined;
 }
 
-/** A glob of the texts in the folders of a project that has nothing but a folder for each class. */
+/** A glob of the texts in a folder for each class, at the project's top or in one folder that isn't held out. */
 export function findClassFolders(root: string): string | undefined {
-  const glob = "*/*.txt";
-  return classesOfFolders(globSync(glob, { cwd: root, ignore: IGNORED, absolute: true })) && glob;
+  const holdsClasses = (glob: string): boolean =>
+    classesOfFolders(globSync(glob, { cwd: root, ignore: IGNORED, absolute: true })) !== undefined;
+  if (holdsClasses(TEXTS_IN_FOLDERS)) return TEXTS_IN_FOLDERS;
+  const globs = globSync("*", { cwd: root, onlyDirectories: true, expandDirectories: false })
+    .filter((folder) => !isHeldOut(folder))
+    .map((folder) => path.posix.join(escapePath(folder), TEXTS_IN_FOLDERS))
+    .filter(holdsClasses);
+  return globs.length === 1 ? globs[0] : undefined;
 }

@@ -85,18 +85,18 @@ function planOf(proposal: Proposal, answers: Answers): Plan {
     ...(scripts && label && { dev: scripts.dev, test: scripts.test }),
     id: id === text ? undefined : id,
     label: label === null ? (wouldBeGold ? false : undefined) : label,
-    classValues: classValuesOf(answers),
+    classValues: classValuesOf(answers, label ? columnNamed(proposal, label)?.values : undefined),
     unrelated: isTold ? undefined : (unrelated ?? undefined),
     candidates: documents && pair && { pair, within: documents.listsRelations ? "document" : "sentence" },
   };
 }
 
-/** Nothing where the gold is read so without being told. */
-function classValuesOf({ classes = [], classValues }: Answers): Plan["classValues"] {
+/** Nothing where the gold plainly is read so: it has the indexes of the classes, 0 among them. */
+function classValuesOf({ classes = [], classValues }: Answers, values = ["0"]): Plan["classValues"] {
   if (!classValues) return undefined;
   if (new Set(classValues.map(foldName)).size !== classes.length || classValues.length !== classes.length)
     throw new InputError(`There must be one value for each of the ${classes.length} classes.`);
-  const areIndexes = classValues.every((value, index) => value === String(index));
+  const areIndexes = values.includes("0") && classValues.every((value, index) => value === String(index));
   if (areIndexes && classes.every((name) => plainNumber(name) === undefined)) return undefined;
   return Object.fromEntries(classValues.map((value, index) => [value, classes[index]]));
 }

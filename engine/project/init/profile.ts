@@ -17,12 +17,16 @@ export interface ColumnProfile {
   words: number;
   /** Whether it reads like sentences, and not like names, titles or addresses. */
   isProse: boolean;
+  /** Whether it has amounts of money in a few set phrases, such as "From $142 per night". */
+  isPrice: boolean;
 }
 
 /** More classes than `usual` are believed only where most of them have several rows. */
 const MOST_CLASSES = { usual: 100, repeated: 1000 };
 const SURVEYED = { cells: 2000, characters: 2000 };
-const LEAST_WORDS_OF_PROSE = 3;
+/** Cells that differ only in their numbers, such as "3 beds and 2 baths", need more words to be taken for prose. */
+const LEAST_WORDS_OF_PROSE = { varied: 3, set: 5 };
+const MONEY = /\p{Sc}\s?\d|\d\s?\p{Sc}|\b(?:USD|EUR|GBP|CHF|dollars|euros?|pounds)\b/u;
 /** A word of a script without spaces is taken to have two characters. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\S*\p{L}{2}\S*/gu;
 
@@ -48,6 +52,8 @@ export function profileColumn(name: string, tables: Table[]): ColumnProfile {
   );
   const meanWords = words.length / Math.max(1, surveyed.length);
   const capitalised = words.filter((word) => /^\P{L}*\p{Lu}/u.test(word)).length;
+  const phrases = new Set(surveyed.map((text) => text.replace(/\d[\d.,]*/g, "0")));
+  const areSetPhrases = surveyed.length > 0 && 2 * phrases.size <= surveyed.length;
 
   const listed = tables.flatMap(({ classNames = {} }) => (Object.hasOwn(classNames, name) ? classNames[name] : []));
   const most = Math.max(MOST_CLASSES.usual, Math.min(MOST_CLASSES.repeated, cells.length / 5));
@@ -59,7 +65,8 @@ export function profileColumn(name: string, tables: Table[]): ColumnProfile {
     distinct: different.length,
     values: isScalar && values.some((value) => value !== "-1") ? values : undefined,
     words: meanWords,
-    isProse: meanWords >= LEAST_WORDS_OF_PROSE && 2 * capitalised <= words.length,
+    isProse: meanWords >= LEAST_WORDS_OF_PROSE[areSetPhrases ? "set" : "varied"] && 2 * capitalised <= words.length,
+    isPrice: areSetPhrases && 2 * surveyed.filter((text) => MONEY.test(text)).length > surveyed.length,
   };
 }
 

@@ -42,7 +42,9 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
   const ofFolders = files.length === 0 && findClassFolders(root);
   if (ofFolders) return ofFolders;
   if (files.length === 0)
-    throw new InputError(`There is no table, workbook or other data file in ${root}. Name the data with --data FILE.`);
+    throw new InputError(
+      `There is no table, workbook or other data file in ${root}. Name the data with --data FILE or, for texts in a folder for each class, --data FOLDER.`,
+    );
   if (files.length === 1) return files[0];
 
   // A glob no wider than it must be leaves room for exports beside the data.
