@@ -28,6 +28,7 @@ export const severities = {
   "duplicate-id": "warning",
   "unmatched-gold": "warning",
   "assumed-relation": "warning",
+  "assumed-export": "warning",
   "broken-gold": "warning",
   "unmerged-gold": "warning",
   "skipped-lines": "warning",

@@ -43,6 +43,11 @@ export class ClassCells {
     return isMissing(cell) && this.read(cell) === NONE;
   }
 
+  /** Whether the cell stands for a class only by being its place in the list. */
+  isIndex(cell: Cell | undefined): boolean {
+    return (this.read(cell) ?? NONE) !== NONE && this.named(String(cell)) === undefined;
+  }
+
   private named(text: string): number | undefined {
     const number = plainNumber(text);
     return this.byName.get(foldName(text)) ?? (number === undefined ? undefined : this.byName.get(String(number)));
@@ -61,7 +66,11 @@ export class ClassCells {
     const code = this.values
       ? `one of "classValues" (${quotedList(Object.keys(this.values))})`
       : `a class index (0 to ${this.classes.length - 1})`;
-    return `${quoted(text)} is neither a class (${quotedList(this.classes)}) nor ${code}.${didYouMean(text, this.classes)}`;
+    const isLastFromOne = !this.values && plainNumber(text) === this.classes.length;
+    const advice = isLastFromOne
+      ? ` If the file counts from 1, set ${countingFrom(1, this.classes)}.`
+      : didYouMean(text, this.classes);
+    return `${quoted(text)} is neither a class (${quotedList(this.classes)}) nor ${code}.${advice}`;
   }
 
   require(cell: Cell | undefined, table: Table, record: number, column: string): number {
@@ -76,6 +85,11 @@ export class ClassCells {
       );
     return index;
   }
+}
+
+function countingFrom(first: number, classes: string[]): string {
+  const values = classes.slice(0, 3).map((name, index) => `"${first + index}": ${JSON.stringify(name)}`);
+  return `"classValues": { ${values.join(", ")}${classes.length > 3 ? ", …" : ""} } in lflens.json`;
 }
 
 /** The gold class of each record of the tables, in order. */
@@ -96,11 +110,14 @@ export function goldOf(table: Table, column: string, cells: ClassCells): Int16Ar
   return gold;
 }
 
-/** Whether a table's gold column has -1, 1 or anything else. */
+/** What tells how a table's gold column numbers the classes: whether it has -1, 1 or anything else. */
 export interface Signs {
   firstMinus?: Location;
   hasPlus?: boolean;
   hasOther?: boolean;
+  /** Of fastText, whose labels count from 1 as often as from 0: its first that is an index, and whether one is 0. */
+  firstIndex?: Location;
+  hasZero?: boolean;
 }
 
 export function signsOf(table: Table, column: string, cells: ClassCells): Signs {
@@ -112,11 +129,22 @@ export function signsOf(table: Table, column: string, cells: ClassCells): Signs 
     if (number === -1) signs.firstMinus ??= locateRecord(table, record);
     else signs[number === 1 ? "hasPlus" : "hasOther"] = true;
   }
-  return signs;
+  if (at < 0 || table.sequel?.format !== "fasttext") return signs;
+  const first = table.records.findIndex((record) => cells.isIndex(record[at]));
+  if (first < 0) return signs;
+  const hasZero = table.records.some((record) => plainNumber(cellText(record[at])) === 0);
+  return { ...signs, firstIndex: locateRecord(table, first), hasZero };
 }
 
-/** -1 and 1 may be "no gold" and the second class, or the negative and the positive class. */
+/** Throws where the numbers of a split's gold can be read in two ways. */
 export function rejectSigns(signs: Signs[], column: string, cells: ClassCells): void {
+  const firstIndex = signs.find((each) => each.firstIndex)?.firstIndex;
+  if (firstIndex && !signs.some(({ hasZero }) => hasZero))
+    throw new InputError(
+      `No label is 0, so the labels may count from 0 or from 1. If from 1, set ${countingFrom(1, cells.classes)}. If from 0, start that list with "0".`,
+      firstIndex,
+    );
+  // -1 and 1 may be "no gold" and the second class, or the negative and the positive class.
   const firstMinus = signs.find((each) => each.firstMinus)?.firstMinus;
   if (
     cells.read(-1) !== NONE ||

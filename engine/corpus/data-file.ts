@@ -118,8 +118,8 @@ export function ownSettings(
 export function optionsOf(file: string, part: string | undefined, options: ReadOptions): ReadOptions {
   const own = ownSettings(file, part, options);
   if (!own) return { ...options, sparesCsv: options.sparesCsv && tableFormatOf(file) === "csv" };
-  const { format, encoding, columns, header, quote } = own;
-  return { ...options, format, encoding, columns, header, quote, sparesCsv: false };
+  const { format, encoding, columns, header, quote, unpack } = own;
+  return { ...options, format, encoding, columns, header, quote, unpack, sparesCsv: false };
 }
 
 export function findDataFile(root: string, dataPath: string, ofProject: ReadOptions): DataFile {

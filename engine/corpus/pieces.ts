@@ -13,6 +13,7 @@ import { readDelimited, readMoreDelimited, withLineFeeds } from "./formats/delim
 import { readFastText } from "./formats/fasttext.ts";
 import { findLayout } from "./formats/grid/layout.ts";
 import { isJsonLines, readJsonLines, startsWithObjectLine } from "./formats/json.ts";
+import { openEnvelopes, rowsOfReplies, unwrapRows } from "./formats/wrapped-rows.ts";
 import { mayBeText, readDataFile } from "./read-table.ts";
 import type { ReadOptions, Sequel, Table } from "./table.ts";
 
@@ -103,7 +104,7 @@ async function* cutLines(source: DataFile, size: number): AsyncGenerator<Cut> {
       const table = isDelimited
         ? readDelimited(text, file, usual, options)
         : isJson
-          ? readJsonLines(text, file)
+          ? unwrapRows(readJsonLines(text, file), options)
           : readFastText(text, file, options);
       sequel = table.sequel;
       yield { table, fraction };
@@ -118,12 +119,7 @@ export function readPiece({ file, bytes, linesBefore, sequel }: Piece, ofProject
   const options = optionsOf(file, undefined, ofProject);
   try {
     const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file, options.encoding);
-    const table =
-      sequel?.format === "delimited"
-        ? readMoreDelimited(text, file, sequel, options)
-        : sequel
-          ? readFastText(text, file, options)
-          : readJsonLines(text, file);
+    const table = readSequel(text, file, sequel, options);
     const { lineOf, problems } = table;
     return {
       ...table,
@@ -134,6 +130,13 @@ export function readPiece({ file, bytes, linesBefore, sequel }: Piece, ofProject
     if (!(error instanceof InputError)) throw error;
     throw new InputError(error.reason, moved(error.location ?? { file }), error.fixedBy);
   }
+}
+
+function readSequel(text: string, file: string, sequel: Sequel | undefined, options: ReadOptions): Table {
+  if (sequel?.format === "delimited") return readMoreDelimited(text, file, sequel, options);
+  if (sequel?.format === "fasttext") return readFastText(text, file, options);
+  const objects = readJsonLines(text, file);
+  return sequel ? rowsOfReplies(objects, sequel.list, options) : openEnvelopes(objects, options);
 }
 
 function countLines(bytes: Buffer): number {

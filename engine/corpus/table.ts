@@ -12,9 +12,10 @@ export type ColumnType =
   | { kind: "timestamp"; isUtc: boolean }
   | { kind: "decimal"; scale?: number };
 
-/** How to read the lines that follow the start of a file. JSON Lines needs none. */
+/** How to read the lines that follow the start of a file. JSON Lines with a row on each line needs none. */
 export type Sequel =
   | { format: "fasttext" }
+  | { format: "replies"; list: string }
   | { format: "delimited"; separator: string; quote?: boolean; names: string[]; header?: GridRow };
 
 /** A line of a CSV file, or a row of a sheet. */
@@ -85,6 +86,7 @@ export interface FileSettings {
   columns?: string[];
   header?: boolean;
   quote?: boolean;
+  unpack?: boolean;
 }
 
 /** The columns that play a part, as the project names them. */

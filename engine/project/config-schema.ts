@@ -50,6 +50,12 @@ const fileSettings = {
     .describe(
       '`false` for tables in which `"` is an ordinary character. `true` confirms that it quotes cells, where that is in doubt.',
     ),
+  unpack: z
+    .boolean()
+    .optional()
+    .describe(
+      "`false` takes rows as they are, though they look like an annotation tool's export, replies or envelopes. `true` confirms an export, where that is in doubt.",
+    ),
 };
 
 /** The one source of the config's type, its validation, the editor's JSON Schema and docs/config.md. */
@@ -140,7 +146,7 @@ export const configSchema = z
       .record(z.string(), z.strictObject(fileSettings))
       .optional()
       .describe(
-        'Settings for single files, by path or glob, in place of all five keys above: `{ "old.txt": { "format": "tsv", "quote": false } }`.',
+        'Settings for single files, by path or glob, in place of all six keys above: `{ "old.txt": { "format": "tsv", "quote": false } }`.',
       ),
     notation: z
       .record(z.string(), z.enum(notationNames))

@@ -21,6 +21,7 @@ export function readOptions(config: Config): ReadOptions {
   const expectedColumns = [...Object.values(fields).flatMap((names) => names || []), ...voteColumns];
   return {
     ...{ format, encoding, columns, header, quote, files, fields, classes, classValues, voteColumns, expectedColumns },
+    unpack: config.unpack,
     sparesCsv: isSetForOtherFiles(config),
     hasCandidates: candidates !== undefined,
   };

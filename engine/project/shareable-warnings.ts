@@ -14,6 +14,7 @@ const SHAREABLE = new Set<ProblemCode>([
   "wrong-balance",
   "not-exported",
   "skipped-lines",
+  "assumed-export",
   "joined-lines",
   "unknown-lf",
   "unanswered",

@@ -43,6 +43,10 @@ describe("pairs", () => {
     },
   );
 
+  test("a class that says nothing is not the relation unasked", async () => {
+    expect(await refusal(ONE, "--classes NO_EFFECT,UNKNOWN")).toMatch(/--positive UNKNOWN.*--positive NO_EFFECT/s);
+  });
+
   test("a class named for no relation tells, wherever it stands", async () => {
     expect(await goldOf(await init(ONE, "--classes CAUSES,no_relation"))).toEqual(["CAUSES", "no_relation"]);
   });
@@ -133,6 +137,12 @@ describe("gold", () => {
     expect(await goldOf(await init(table(values), options))).toEqual(gold);
   });
 
+  test("fastText's numbers without a 0 are read as the user has said", async () => {
+    const files = { "train.txt": "__label__1 buy it now\n__label__2 hello there you\n" };
+    const root = await init(files, "--data train.txt --classes LOW,MID,HIGH --class-values 0,1,2");
+    expect(await goldOf(root)).toEqual(["MID", "HIGH"]);
+  });
+
   test("a value that classValues lacks is no index", async () => {
     const config = { corpus: "a.csv", classes: ["A", "B"], classValues: { 1: "A", 2: "B" } };
     await expect(snapshotOf({ ...table([1, 0]), "lflens.json": config })).rejects.toThrow(
@@ -170,6 +180,8 @@ describe("text", () => {
   test.for([
     ["price", (at) => `$1,${100 + at}.00`],
     ["price", (at) => `${at} 000,50 EUR`],
+    ["price", (at) => `From $${5 + 137 * at} per night`],
+    ["offer", (at) => `yours for only ${at} EUR a month, all in`],
     ["opened", (at) => `Monday, ${at + 1} December 2025`],
     ["sku", (at) => `AB-${at}`],
     ["mail", (at) => `ann${at}@example.org`],
@@ -183,6 +195,10 @@ describe("text", () => {
 
   test("sentences are, under any name", async () => {
     expect(configOf(await init(table("says", (at) => `we waited ${at} minutes for it`))).fields.text).toBe("says");
+  });
+
+  test("short phrases that differ only in their numbers may be", async () => {
+    expect(await refusal(table("size", (at) => `about ${at} square metres`))).toMatch(/--text size.*--no-text/s);
   });
 
   test("names may be", async () => {

@@ -189,6 +189,10 @@ describe("Parquet", () => {
       "100000000000000000001",
       "100000000000000000002",
     ]);
+    expect(await idsIn(withIds([10n ** 20n + 1n, -20n], { ...decimal, scale: 18 }))).toEqual([
+      "100.000000000000000001",
+      "-0.00000000000000002",
+    ]);
     expect(await idsIn(withIds([Uint8Array.of(255), Uint8Array.of(254)], { type: "BYTE_ARRAY" }))).toEqual([
       "0xff",
       "0xfe",
@@ -205,5 +209,10 @@ describe("Parquet", () => {
     await expect(read("a.parquet", withNames(["spam", "eggs"]))).rejects.toThrow(
       /1 stands for "eggs", which is no class/,
     );
+    await expect(read("a.parquet", withNames(["1", "0"]))).rejects.toThrow(/"classValues"/);
+    expect((await read("a.parquet", withNames(["1", "0"]), { classValues: { 0: "HAM", 1: "SPAM" } })).gold).toEqual([
+      1, 0,
+    ]);
+    expect((await read("a.parquet", withNames(["1", "2"]))).gold).toEqual([0, 1]);
   });
 });

@@ -42,6 +42,15 @@ describe("Prodigy", () => {
     expect(labelled(await read("a.jsonl", file))).toEqual(["accept: 1", "reject: -1"]);
   });
 
+  test("answers without Prodigy's own keys get a warning, which `unpack` settles either way", async () => {
+    const file = toJsonLines(["reject", "accept"].map((answer) => ({ text: answer, label: "SPAM", answer })));
+    expect(await read("a.jsonl", file)).toMatchObject({ gold: [0, 1], problems: [{ code: "assumed-export" }] });
+    expect(await read("a.jsonl", file, { unpack: true })).toMatchObject({ gold: [0, 1], problems: [] });
+    const plain = await read("a.jsonl", file, { files: { "a.jsonl": { unpack: false } } });
+    expect(plain).toMatchObject({ rows: [{ answer: "reject" }, { answer: "accept" }], gold: [1, 1], problems: [] });
+    expect((await read("a.jsonl", EACH)).problems).toEqual([]);
+  });
+
   test("a table of questions and their answers is no export", async () => {
     const { rows, gold } = await read("a.jsonl", toJsonLines([{ text: "a", answer: "Paris", label: "SPAM" }]));
     expect([rows[0].answer, gold[0]]).toEqual(["Paris", 1]);
@@ -69,6 +78,14 @@ describe("Label Studio", () => {
     );
     expect(result.gold).toEqual([1, -1, -1, -1, 0]);
     expect(result.rows[0]).toEqual({ id: "1", text: "t0" });
+  });
+
+  test("annotations that hold their tasks are read from a file each, or from one", async () => {
+    const of = (id, choice) => chose(choice, { id: 1, task: { id, data: { text: `t${id}` } } });
+    const apart = await readProject({ "out/1.json": of(7, "SPAM"), "out/2.json": of(8, "HAM") }, { corpus: "out/*" });
+    expect(apart).toMatchObject({ rows: [{ id: "7", text: "t7" }, { id: "8" }], gold: [1, 0] });
+    const together = await read("a.jsonl", toJsonLines([of(7, "SPAM"), of(8, "HAM"), of(7, "HAM")]));
+    expect(labelled(together)).toEqual(["t7: -1", "t8: 0"]);
   });
 
   test("of two questions, the project must name one", async () => {
@@ -112,6 +129,15 @@ test("fastText's labels are gold, and no part of the text", async () => {
   expect(result.problems).toMatchObject([{ location: { line: 4 } }]);
 });
 
+test("fastText's numbers are indexes only beside a 0", async () => {
+  const lines = "__label__1 buy\n__label__2 hello\n";
+  await expect(read("a.txt", lines, THREE)).rejects.toThrow(/^a\.txt:1: .*"classValues": \{ "1": "HAM"/);
+  await expect(read("a.txt", lines)).rejects.toThrow(/"classValues": \{ "1": "HAM", "2": "SPAM" \}/);
+  expect((await read("a.txt", lines, { ...THREE, classValues: { 1: "HAM", 2: "SPAM" } })).gold).toEqual([0, 1]);
+  expect((await read("a.txt", `${lines}__label__0 hi\n`, THREE)).gold).toEqual([1, 2, 0]);
+  expect((await read("a.txt", lines, { classes: ["1", "2"] })).gold).toEqual([0, 1]);
+});
+
 describe("JSON", () => {
   const ROWS = [
     { text: "buy", label: "SPAM" },
@@ -132,6 +158,25 @@ describe("JSON", () => {
       expect(labelled(result)).toEqual(["buy: 1", "hi: -1"]);
       expect(keysOf(result)).toEqual(["id", "text"]);
     }
+  });
+
+  test.each([
+    ["replies", [{ data: [ROWS[0]], meta: {} }, { meta: {} }, { data: [ROWS[1]], includes: { quoted: ROWS } }]],
+    ["pages", ROWS.map((row, page) => ({ page, reviews: [row] }))],
+    ["envelopes", ROWS.map((_source) => ({ _source }))],
+  ])("%s are opened, on lines or in a list", async (_, objects) => {
+    for (const content of [toJsonLines(objects), objects]) {
+      const result = await read("a.json", content);
+      expect(labelled(result)).toEqual(["buy: 1", "hi: -1"]);
+      expect(keysOf(result)).toEqual(["id", "text"]);
+      expect((await read("a.json", content, { unpack: false })).rows.map(({ text }) => text)).not.toContain("buy");
+    }
+  });
+
+  test("a row keeps its own list of texts, unless the list is named", async () => {
+    const files = { "a.jsonl": toJsonLines([1, 2].map((id) => ({ id, items: ROWS }))) };
+    expect((await readProject(files, { corpus: "a.jsonl" })).rows).toHaveLength(2);
+    expect((await readProject(files, { corpus: "a.jsonl#items" })).rows).toHaveLength(4);
   });
 
   test("of two lists of rows, one must be named", async () => {

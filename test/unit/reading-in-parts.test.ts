@@ -33,6 +33,8 @@ test("a file's parts have the rows and line numbers of the whole", async () => {
     "d.jsonl": toJsonLines,
     "e.json": (rows) => JSON.stringify(rows, null, 1),
     "f.csv": (rows) => Buffer.from(`\ufeff${Papa.unparse(rows)}`, "utf16le"),
+    "g.jsonl": (rows) => toJsonLines(rows.flatMap((row) => [{ data: [row, row] }, { meta: {} }])),
+    "h.jsonl": (rows) => toJsonLines(rows.map((_source) => ({ _source }))),
   };
   let mostParts = 0;
   await fc.assert(

@@ -56,6 +56,7 @@ describe("lines that are no rows", () => {
     ["units", [",,kg,EUR,", ...BODY]],
     ["dashes for units", [",,-,-,", ...BODY]],
     ["units in brackets", ["[-],[-],[kg],[€],[-]", ...BODY]],
+    ["longer names and units", ["ID,Comment,[kg],in EUR,Class", ...BODY]],
     ["a note below", [...BODY, "Source: the shop's own records,,,,"]],
   ])("%s are left out, and reported", async (_, lines) => {
     for (const [name, content] of await bothWays([HEADER, ...lines].join("\n"))) {
@@ -78,6 +79,36 @@ describe("lines that are no rows", () => {
   ])("%s is a row", async (_, line) => {
     for (const [name, content] of await bothWays([HEADER, ...BODY, line].join("\n")))
       expect((await read(name, content)).rows).toHaveLength(4);
+  });
+
+  test("a last row with an id of its own is a row, though its numbers add up", async () => {
+    for (const [name, content] of await bothWays("id,text,likes\n1,buy,1\n2,hello,2\n3,,3"))
+      expect((await read(name, content)).rows).toHaveLength(3);
+  });
+
+  test.each([
+    ["Shell,buy,10\nBP,hello,20\nTotal,,35", 3],
+    ["Shell,buy,10\nBP,hello,20\nTotal,,30", 2],
+    ["Total,,35\nShell,buy,10\nBP,hello,20", 3],
+    ["Total,,30\nShell,buy,10\nBP,hello,20", 2],
+    ["Shell,buy,10\nBP,hello,20\nGrand total,,35", 2],
+  ])("among names, Total is one unless it has the sum: %j", async (lines, count) => {
+    expect((await read("a.csv", `company,text,price\n${lines}\n`)).rows).toHaveLength(count);
+  });
+
+  test.each([
+    ["longer names", "Start Date,Seconds taken,What do you think?"],
+    ["names, then units", "Start Date,Time,Opinion\n,s,"],
+    ["Qualtrics' lines", 'Begun,Time,Why?\n"{""ImportId"":""a""}","{""ImportId"":""b""}","{""ImportId"":""c""}"'],
+    ["SurveyMonkey's line", ",,Open-Ended Response"],
+  ])("%s below the header are left out", async (_, lines) => {
+    const result = await read("a.csv", `StartDate,seconds,text\n${lines}\n2025-12-30,55,buy\n2025-12-31,65,hi\n`);
+    expect(labelled(result)).toEqual(["buy: -1", "hi: -1"]);
+    expect(result.problems[0]).toMatchObject({ code: "skipped-lines", location: { line: 2 } });
+  });
+
+  test("a first row with words for its numbers is a row", async () => {
+    expect((await read("a.csv", "text,weight,price\nhello,light,free\nbuy,2,20\nhi,3,30\n")).rows).toHaveLength(3);
   });
 
   test("in a table without text, a first row with unknown numbers is a row", async () => {

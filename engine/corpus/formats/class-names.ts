@@ -1,4 +1,5 @@
 // Files that hold classes as numbers, and list the names that these stand for.
+import { InputError } from "../../problem.ts";
 import { foldName, quoted, quotedList } from "../../wording.ts";
 import { isObject } from "../cells.ts";
 import { type Cell, fieldsOf, findColumn, type ReadOptions, recordError, type Table } from "../table.ts";
@@ -13,13 +14,18 @@ export function namesOfFeature(feature: Cell | undefined): string[] | undefined 
 
 /** Puts the project's classes in place of the numbers, in the gold and vote columns. */
 export function withClassNames(table: Table, classNames: Record<string, string[]>, options: ReadOptions): Table {
-  const { classes, voteColumns = [] } = options;
+  const { classes, classValues, voteColumns = [] } = options;
   for (const name of [fieldsOf(options).label, ...voteColumns]) {
     const at = findColumn(table.columns, name);
     const column = table.columns[at];
     if (!classes || !Object.hasOwn(classNames, column)) continue;
     const names = classNames[column];
-    const meant = classesMeant(names, classes);
+    const meant = (classValues && classesListed(names, classValues)) ?? classesMeant(names, classes);
+    if (!classValues && areNumberedOtherwise(names, classes))
+      throw new InputError(
+        `The file calls the labels of column ${quoted(column)} ${quotedList(names)}, in that order, so which is which class can't be told. Say it in lflens.json, as in "classValues": ${JSON.stringify(Object.fromEntries(names.slice(0, classes.length).map((each, at) => [each, classes[at]])))}.`,
+        { file: table.file },
+      );
     for (const [record, cells] of table.records.entries()) {
       const named = (cell: Cell): Cell => {
         if (Array.isArray(cell)) return cell.map(named);
@@ -38,6 +44,23 @@ export function withClassNames(table: Table, classNames: Record<string, string[]
     }
   }
   return { ...table, classNames };
+}
+
+/** By `classValues`, if it has any of the file's names. */
+function classesListed(names: string[], classValues: Record<string, string>): (string | undefined)[] | undefined {
+  const byValue = new Map(Object.entries(classValues).map(([value, name]) => [foldName(value), name]));
+  const listed = names.map((name) => byValue.get(foldName(name)));
+  return listed.some(Boolean) ? listed : undefined;
+}
+
+/** Names such as "1", "0" or "LABEL_1", "LABEL_0" give the classes one order, and their places another. */
+function areNumberedOtherwise(names: string[], classes: string[]): boolean {
+  const numbers = names.map((name) => Number(/^(?:label|class)?[ _]?(-?\d+(?:\.\d+)?)$/i.exec(name)?.[1]));
+  return (
+    !numbers.some(Number.isNaN) &&
+    numbers.some((number, at) => number < numbers[at - 1]) &&
+    names.some((name) => findColumn(classes, name) < 0)
+  );
 }
 
 /** Names count. A project may rename the classes, but only in the file's order, which "pos" for the first of NEG, POS isn't. */

@@ -13,25 +13,31 @@ import { isJsonLines, lineOfItem, parseJsonFile, readJsonLines } from "./json.ts
 import { hasKey, type JsonObject, tableOfObjects } from "./objects.ts";
 import { readFrame } from "./pandas-json.ts";
 import { holdsLists, readList, tableOfLists, wrapsRows } from "./wrapped-json.ts";
+import { openEnvelopes, unwrapRows } from "./wrapped-rows.ts";
 
 /** Of objects and lists around the rows. */
 const OUTER_LEVELS = 4;
 
 export async function readJson(text: string, source: DataFile): Promise<Table> {
   const { file, part, options } = source;
-  const isLines = text.trim() === "" || isJsonLines(text);
-  if (isLines && part === undefined) return readJsonLines(text, file);
-  const value = isLines ? null : parseJsonFile(text, file, /^\s*\[/.test(text) ? 1 : OUTER_LEVELS);
+  if (text.trim() === "" || isJsonLines(text)) return unwrapRows(readJsonLines(text, file), options, part);
+  const value = parseJsonFile(text, file, /^\s*\[/.test(text) ? 1 : OUTER_LEVELS);
+  if (Array.isArray(value) && !holdsLists(value)) {
+    const table = tableOfObjects(value, file, (record) => lineOfItem(text, file, record));
+    return unwrapRows(table, options, part);
+  }
   if (part !== undefined) return readList(isObject(value) ? value : {}, source);
-  if (Array.isArray(value))
-    return holdsLists(value)
-      ? tableOfLists(value, file, options)
-      : tableOfObjects(value, file, (record) => lineOfItem(text, file, record));
-  const asRow = (): Table => tableOfObjects([value], file, () => 1);
+  if (Array.isArray(value)) return tableOfLists(value as Cell[][], file, options);
+  const asRow = (): Table =>
+    openEnvelopes(
+      tableOfObjects([value], file, () => 1),
+      options,
+    );
   if (!isObject(value) || isRow(value, fieldsOf(options).text)) return asRow();
   if (isWrench(value)) return readWrench(value, source);
   const frame = readFrame(value, source);
   if (frame) return frame;
+  if (options.unpack === false) return asRow();
   if (wrapsRows(value, options)) return readList(value, source);
   if (Object.keys(value).length > 0 && Object.values(value).every(isObject))
     throw new InputError(
@@ -43,9 +49,15 @@ export async function readJson(text: string, source: DataFile): Promise<Table> {
 
 const isNested = (cell: Cell): boolean => typeof cell === "object" && cell !== null;
 
-/** It has a text, or is a document with mentions or passages, or a task with annotations. */
+/** It has a text, or is a document with mentions or passages, or Label Studio's task or annotation. */
 function isRow(object: JsonObject, text: string): boolean {
-  const lists = [object.mentions, object.entities, object.passages, isObject(object.data) && object.annotations];
+  const lists = [
+    object.mentions,
+    object.entities,
+    object.passages,
+    isObject(object.data) && object.annotations,
+    isObject(object.task) && object.result,
+  ];
   return (
     hasKey(object, text, (cell) => !isNested(cell)) ||
     (lists.some(Array.isArray) && !Object.values(object).every(isNested))

@@ -11,7 +11,7 @@ import { compressors } from "hyparquet-compressors";
 import { limits } from "../../limits.ts";
 import { InputError, messageOf } from "../../problem.ts";
 import { textOfBytes } from "../cells.ts";
-import type { Cell, ColumnType, ReadOptions, Table } from "../table.ts";
+import { type Cell, type ColumnType, fieldsOf, findColumn, type ReadOptions, type Table } from "../table.ts";
 import { namesOfFeature, withClassNames } from "./class-names.ts";
 import { tableOfObjects } from "./objects.ts";
 
@@ -95,7 +95,8 @@ class ParquetFile {
       if (converted !== "DECIMAL" || precision <= EXACT_DIGITS) continue;
       // The library would round these, so it is asked for what is stored.
       [element.converted_type, element.logical_type] = [undefined, undefined];
-      this.converters.set(name, (stored) => decimalOf(stored, scale));
+      const isId = findColumn([name], fieldsOf(options).id) === 0;
+      this.converters.set(name, (stored) => decimalOf(stored, scale, isId));
     }
   }
 
@@ -130,14 +131,21 @@ function typeOf({
   return type?.endsWith("BYTE_ARRAY") && !converted && !logical ? { kind: "binary" } : undefined;
 }
 
-/** A whole number keeps every digit. Any other is the nearest number, as it would be in JSON. */
-function decimalOf(stored: Uint8Array | bigint, scale: number): Cell {
+/** Ids, whole numbers and those too large to have a fraction keep every digit. Any other is the nearest number. */
+function decimalOf(stored: Uint8Array | bigint, scale: number, isId: boolean): Cell {
   const digits =
     stored instanceof Uint8Array
       ? BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString("hex")}`))
       : stored;
   const unit = 10n ** BigInt(scale);
-  return digits % unit === 0n ? digits / unit : Number(`${digits}e-${scale}`);
+  if (digits % unit === 0n) return digits / unit;
+  const size = digits < 0n ? -digits : digits;
+  const fraction = String(size % unit)
+    .padStart(scale, "0")
+    .replace(/0+$/, "");
+  const exact = `${digits < 0n ? "-" : ""}${size / unit}.${fraction}`;
+  const mustBeExact = isId || String(size / unit).length >= EXACT_DIGITS;
+  return mustBeExact && String(Number(exact)) !== exact ? exact : Number(exact);
 }
 
 /** Hugging Face's `datasets` describes the columns in the file's metadata. */

@@ -8,9 +8,9 @@ import { tableOfRows } from "./grid/table-of-grid.ts";
 import { hasKey, type JsonObject, tableOfObjects } from "./objects.ts";
 
 const MOST_LEVELS = 4;
-const USUAL_LIST = /(?:^|\.)(?:data|rows|records|results|items|hits|docs|documents|tasks|values?|edges)$/i;
+export const USUAL_LIST = /(?:^|\.)(?:data|rows|records|results|items|hits|docs|documents|tasks|values?|edges)$/i;
 /** Under these, Elasticsearch, Hugging Face, JSON:API, Airtable, GraphQL and others put a row's own columns. */
-const ENVELOPES = ["_source", "row", "attributes", "fields", "node", "doc", "data", "properties"];
+export const ENVELOPES = ["_source", "row", "attributes", "fields", "node", "doc", "data", "properties"];
 
 export function holdsLists(list: Cell[]): list is Cell[][] {
   return list.length > 0 && list.every(Array.isArray);
@@ -23,7 +23,7 @@ export function tableOfLists(lists: Cell[][], file: string, options: ReadOptions
 }
 
 /** Its lists of objects or of lists, and its empty ones, by their keys. */
-function listsIn(object: JsonObject, levels = MOST_LEVELS): [string, Cell[]][] {
+export function listsIn(object: JsonObject, levels = MOST_LEVELS): [string, Cell[]][] {
   return Object.entries(object).flatMap(([key, value]): [string, Cell[]][] => {
     if (Array.isArray(value)) return value.every(isObject) || holdsLists(value) ? [[key, value]] : [];
     const inner = isObject(value) && levels > 1 ? listsIn(value, levels - 1) : [];
@@ -31,7 +31,7 @@ function listsIn(object: JsonObject, levels = MOST_LEVELS): [string, Cell[]][] {
   });
 }
 
-function hasTexts(list: Cell[], options: ReadOptions): boolean {
+export function hasTexts(list: Cell[], options: ReadOptions): boolean {
   const rows = list.slice(0, 100).map((row) => opened(row, options));
   return rows.some((row) => isObject(row) && (hasKey(row, fieldsOf(options).text) || "passages" in row));
 }
@@ -73,7 +73,7 @@ export function readList(object: JsonObject, source: DataFile): Table {
 }
 
 /** With the columns in its envelope beside the others, so that gold among them is known for what it is. */
-function opened(row: Cell, options: ReadOptions): Cell {
+export function opened(row: Cell, options: ReadOptions): Cell {
   if (!isObject(row) || hasKey(row, fieldsOf(options).text) || Array.isArray(row.annotations)) return row;
   const envelope = ENVELOPES.find((key) => isObject(row[key]));
   if (envelope === undefined) return row;

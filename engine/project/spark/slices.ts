@@ -51,7 +51,8 @@ async function stretchesOf(file: Slice, { root, options, sliceBytes }: Plan): Pr
     return [];
   if (source.format === "parquet") return [{ file, start: 0, end: 0 }];
   if (file.bytes <= sliceBytes || !/^utf-?8$/i.test(options.encoding ?? "utf-8")) return [];
-  if (!(await startOfLines(source))) return [];
+  const top = await startOfLines(source);
+  if (!top || top.sequel?.format === "replies") return [];
   const count = Math.ceil(file.bytes / sliceBytes);
   const edge = (index: number): number => Math.round((index / count) * file.bytes);
   return Array.from({ length: count }, (_, index) => ({ file, start: edge(index), end: edge(index + 1) }));

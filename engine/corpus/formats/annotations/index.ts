@@ -1,7 +1,7 @@
 // Exports of annotation tools. They are told by their columns, in whichever format they were saved.
 import type { ReadOptions, Table } from "../../table.ts";
 import { bioc } from "./bioc.ts";
-import { labelStudio, labelStudioFlat } from "./label-studio.ts";
+import { labelStudio, labelStudioAnnotations, labelStudioFlat } from "./label-studio.ts";
 import { prodigy } from "./prodigy.ts";
 
 export interface AnnotationFormat {
@@ -11,13 +11,19 @@ export interface AnnotationFormat {
   read(table: Table, options: ReadOptions): Table;
 }
 
-const annotationFormats: AnnotationFormat[] = [prodigy, labelStudio, labelStudioFlat, bioc];
+const annotationFormats: AnnotationFormat[] = [prodigy, labelStudio, labelStudioAnnotations, labelStudioFlat, bioc];
+
+function formatOf(table: Table, options: ReadOptions): AnnotationFormat | undefined {
+  // BioC's documents have no text until they are read.
+  const possible = options.unpack === false ? [bioc] : annotationFormats;
+  return possible.find((format) => format.recognises(table, options));
+}
 
 export function isAnnotationExport(table: Table, options: ReadOptions): boolean {
-  return annotationFormats.some((format) => format.recognises(table, options));
+  return formatOf(table, options) !== undefined;
 }
 
 /** Any other table stays as it is. */
 export function readAnnotations(table: Table, options: ReadOptions): Table {
-  return annotationFormats.find((format) => format.recognises(table, options))?.read(table, options) ?? table;
+  return formatOf(table, options)?.read(table, options) ?? table;
 }

@@ -61,6 +61,30 @@ export const labelStudio: AnnotationFormat = {
   },
 };
 
+/** To cloud storage it writes an object for each annotation, with the task inside. */
+export const labelStudioAnnotations: AnnotationFormat = {
+  recognises({ columns, records }) {
+    const [taskAt, resultAt] = ["task", "result"].map((name) => columns.indexOf(name));
+    const isAnnotation = ({ [taskAt]: task, [resultAt]: result }: Table["records"][number]): boolean =>
+      isObject(task) && isObject(task.data) && Array.isArray(result);
+    return taskAt >= 0 && resultAt >= 0 && records.every(isAnnotation);
+  },
+
+  read(table, options) {
+    const { columns, records, file, lineOf } = table;
+    const taskOf = (record: Table["records"][number]): JsonObject => record[columns.indexOf("task")] as JsonObject;
+    const groups = groupRecords(table, (record) => cellText(taskOf(record).id ?? taskOf(record).data));
+    const tasks = groups.map((group): Cell => {
+      const { id, data } = taskOf(records[group[0]]);
+      const annotations = group.map((at) =>
+        Object.fromEntries(columns.map((name, place) => [name, records[at][place] ?? null])),
+      );
+      return { ...(id !== undefined && { id }), data, annotations };
+    });
+    return labelStudio.read(tableOfObjects(tasks, file, lineOf && ((row) => lineOf(groups[row]?.[0] ?? 0))), options);
+  },
+};
+
 /** By control, what a task's annotations chose. Skipped ones don't count, and those marked as ground truth count alone. */
 function choicesOf(annotations: JsonObject[]): Map<string, string[]> {
   const given = annotations.filter(({ was_cancelled, skipped }) => !was_cancelled && !skipped);

@@ -1,7 +1,8 @@
 // Prodigy's `db-out` has a line for each question that was answered, and several may be about one text.
+import { type Problem, problem } from "../../../problem.ts";
 import { foldName } from "../../../wording.ts";
 import { cellText, isEmpty, isObject, plainNumber } from "../../cells.ts";
-import { type Cell, fieldsOf, findColumn } from "../../table.ts";
+import { type Cell, fieldsOf, findColumn, locateRecord, type ReadOptions, type Table } from "../../table.ts";
 import { groupRecords, tableOfAnnotated, type Verdict, verdictReader } from "./annotated-rows.ts";
 import type { AnnotationFormat } from "./index.ts";
 
@@ -20,7 +21,11 @@ export const prodigy: AnnotationFormat = {
     // People trim the hashes from JSON. A spreadsheet without them is more likely about something else.
     if (hasAny(HASHES)) return true;
     const answers = records.map((record) => record[at]).filter((cell) => !isEmpty(cell));
-    return !separator && !headerLine && answers.length > 0 && answers.every((cell) => ANSWERS.includes(cell as string));
+    return (
+      (options.unpack || (!separator && !headerLine)) &&
+      answers.length > 0 &&
+      answers.every((cell) => ANSWERS.includes(cell as string))
+    );
   },
 
   read(table, options) {
@@ -60,12 +65,25 @@ export const prodigy: AnnotationFormat = {
       kept,
       verdicts: new Map(hasOwnGold ? [] : [[gold, verdicts]]),
     };
+    const rows = tableOfAnnotated(table, annotated, options);
     return {
-      ...tableOfAnnotated(table, annotated, options),
+      ...rows,
+      problems: [...rows.problems, ...reportAssumption(table, options)],
       classNames: hasOwnGold ? undefined : { [gold]: [...asked].sort() },
     };
   },
 };
+
+/** Without Prodigy's own keys, `answer` may be a column like any other, and then a rejected label is still the gold. */
+function reportAssumption(table: Table, { unpack }: ReadOptions): Problem[] {
+  const { columns, records } = table;
+  const answerAt = columns.indexOf("answer");
+  const first = records.findIndex((record) => record[answerAt] !== "accept");
+  if (unpack || first < 0 || columns.some((name) => [...HASHES, "_view_id", "options"].includes(name))) return [];
+  const message =
+    'The file is read as an export of Prodigy, so a label counts only where "answer" is "accept". Set "unpack" in lflens.json to true if that is right, or to false if every label is gold.';
+  return [problem("assumed-export", message, locateRecord(table, first))];
+}
 
 /** A table holds a list as JSON, or as Python prints it. */
 function listOf(cell: Cell | undefined): Cell[] {

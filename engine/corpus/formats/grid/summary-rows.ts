@@ -1,10 +1,11 @@
-// Lines among a table's rows that are none: units below the header, totals, and notes below the table.
-import { cellText, isEmpty, isMissing } from "../../cells.ts";
+// Lines among a table's rows that are none: subheadings, totals, and notes below the table.
+import { cellText, isEmpty } from "../../cells.ts";
 import { type Cell, fieldsOf, findColumn, type GridRow, type ReadOptions } from "../../table.ts";
-import { isAmount, profilesOf } from "./column-profile.ts";
+import { ColumnProfile, isAmount } from "./column-profile.ts";
 import { SAMPLE_RECORDS } from "./header.ts";
+import { findSubheadings, type Subheading } from "./subheadings.ts";
 
-export type Summary = "units" | "totals" | "a note";
+export type Summary = Subheading | "totals" | "a note";
 
 const WORD =
   "(?:sub-?)?totals?|totale|totaal|totalt|sum|summe|suma|somme|gesamt(?:summe|ergebnis)?|ergebnis|average|mean|count|итого|всего|合计|总计|合計|総計|합계";
@@ -13,12 +14,6 @@ const TOTAL = new RegExp(`^(?:(?:grand|overall) )?(?:${WORD})(?: général| gene
 const MENTIONS_TOTAL = new RegExp(`^(?:${WORD})[ :]|(?:^| )(?:${WORD}) ?:?$`, "i");
 const LONGEST_LABEL = 40;
 const AGGREGATE = /^=(?:SUM|SUBTOTAL|AVERAGE|COUNTA?)\((?:\d+[,;])?(?:\$?([A-Z]+)\$?\d+:\$?\1\$?\d+|\w*\[[^\]]+\])\)$/i;
-/** Stands where a column has no unit or no total. */
-const FILLER =
-  /^(?:[-–—]+|[([].{0,30}[)\]]|units?:?|text|string|str|none|[dmy]{1,4}[-./][dmy]{1,4}[-./][dmy]{1,4}|(?:hh?:)?mm(?::ss)?)$/i;
-/** Stands where a number is unknown or only bounded. */
-const NO_UNIT = /^(?:[?.*]+|unknown|missing|none|n\.?[ad]\.?|tb[ad]|[<>≤≥~≈].*)$/i;
-const LONGEST_UNIT = 20;
 /** A total may be of cells that were rounded for show. */
 const ROUNDING = 0.002;
 
@@ -45,7 +40,7 @@ export function findSummaryRows(
   const [id, text, label] = Object.values(fieldsOf(options)).map((name) => findColumn(names, name));
   const context = { rows, at: { id, text, label }, classCount: options.classes?.length ?? 0, isSequel };
   let [start, end] = [0, rows.length];
-  if (!isSequel && holdsUnits(context)) found.set(rows[start++], "units");
+  if (!isSequel) for (const kind of findSubheadings(rows, names, id)) found.set(rows[start++], kind);
   const firstNote = rows.findLastIndex((row) => !isLoneSentence(row, context)) + 1;
   if (firstNote < end && firstNote > start && hasNoSentences(rows.slice(start, firstNote), rows[firstNote]))
     while (end > firstNote) found.set(rows[--end], "a note");
@@ -60,24 +55,6 @@ export function findSummaryRows(
     } else above.push(rows[index]);
   }
   return found;
-}
-
-/** It has no number, names a unit above some column of numbers, and says nothing of the other columns. */
-function holdsUnits({ rows, at }: Context): boolean {
-  if (rows.length < 2) return false;
-  const [cells, ...below] = rows.slice(0, SAMPLE_RECORDS).map((row) => row.cells.map(textOf));
-  const profiles = profilesOf(below, cells.length, []);
-  const said = [...cells.keys()].filter((place) => !isMissing(cells[place]));
-  const isUnit = (place: number): boolean =>
-    place !== at.id &&
-    profiles[place].holdsAmounts &&
-    !profiles[place].cells.includes(cells[place]) &&
-    !isAmount(cells[place]) &&
-    !NO_UNIT.test(cells[place]) &&
-    cells[place].length <= LONGEST_UNIT;
-  const isFiller = (place: number): boolean =>
-    FILLER.test(cells[place]) && !profiles[place].cells.includes(cells[place]);
-  return said.some(isUnit) && said.every((place) => isUnit(place) || isFiller(place));
 }
 
 /** Its only cell has several words, and is not the text. */
@@ -109,9 +86,16 @@ function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: bool
     const text = textOf(cells[place]);
     if (place === at.label && Number(text) < classCount) return false;
     if (AGGREGATE.test(text)) return true;
-    const columns = [above.slice(group), above].map((rows) => rows.map((each) => textOf(each.cells[place])));
-    return columns.some((column) =>
-      isTotalOf(text, column, { isLabelled, isPartial: isSequel && isLast && TOTAL.test(label) }),
+    // Totals at the top are of the rows below, which may go on in later parts of the file.
+    const isAtTop = above.length === 0 && TOTAL.test(label);
+    const groups = isAtTop ? [context.rows.slice(context.rows.indexOf(row) + 1)] : [above.slice(group), above];
+    const isPartial = (isSequel && isLast && TOTAL.test(label)) || (isAtTop && context.rows.length > SAMPLE_RECORDS);
+    return groups.some((rows) =>
+      isTotalOf(
+        text,
+        rows.map((each) => textOf(each.cells[place])),
+        { isLabelled, isPartial },
+      ),
     );
   };
   const lacks = (place: number): boolean =>
@@ -119,16 +103,20 @@ function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: bool
   const isUnlikeRows = (): boolean =>
     Array.from(above.at(-1)?.cells.keys() ?? []).some((place) => place !== at.label && lacks(place));
 
+  const hasOwnId = figures.includes(at.id) && !AGGREGATE.test(textOf(cells[at.id]));
   // One sum may be chance, where an unknown word could be an id or a category.
   if (!isLabelled)
     return (
+      !hasOwnId &&
       (at.text < 0 ? isUnlikeRows() : lacks(at.text)) &&
       figures.length > (hasWord && at.text < 0 ? 1 : 0) &&
       figures.every(addsUp)
     );
   if (TOTAL.test(label)) {
-    if (at.text >= 0 && first !== at.text) return true;
-    if (lacks(at.id) || (isLast && figures.length > 0 && at.text < 0 && isUnlikeRows())) return true;
+    if (lacks(at.id)) return true;
+    const isApart = at.text >= 0 ? first !== at.text : isLast && figures.length > 0 && isUnlikeRows();
+    if (isApart && (figures.length === 0 || !mayBeName(label, first, context))) return true;
+    if (isApart && figures.some(addsUp)) return true;
   }
   return (
     figures.some(addsUp) &&
@@ -136,7 +124,15 @@ function holdsTotals(row: GridRow, above: GridRow[], group: number, isLast: bool
   );
 }
 
-/** `isPartial` says that the column has earlier cells too, so its sum is at least that of these. */
+/** Among names, a single word such as "Total" may be one more, so only its numbers can tell. */
+function mayBeName(word: string, place: number, { rows, at }: Context): boolean {
+  if (place === at.id || place === at.label || /[ :]|^sub/i.test(word)) return false;
+  const others = rows.slice(0, SAMPLE_RECORDS).map(({ cells }) => textOf(cells[place]));
+  const column = new ColumnProfile(others.filter((cell) => !TOTAL.test(cell)));
+  return column.cells.length > 0 && column.fits(word) !== false;
+}
+
+/** `isPartial` says that the column has other cells too, so its sum is at least that of these. */
 function isTotalOf(text: string, column: string[], { isLabelled, isPartial }: Record<string, boolean>): boolean {
   if (column.length < 2 && !isPartial) return false;
   return [".", ","].some((decimalMark) => {
