@@ -14,7 +14,7 @@ export const cellKinds = {
 } as const;
 
 /** What pandas takes for an empty cell in CSV files and workbooks. The Python worker's cells.py has the same list. */
-const GAPS = new Set(
+export const GAPS = new Set(
   "|#N/A|#N/A N/A|#NA|-1.#IND|-1.#QNAN|-NaN|-nan|1.#IND|1.#QNAN|<NA>|N/A|NA|NULL|NaN|None|n/a|nan|null".split("|"),
 );
 const LONGEST_GAP = 8;

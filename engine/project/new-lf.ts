@@ -5,8 +5,9 @@ import { InputError } from "../problem.ts";
 import type { Edit } from "../remedy.ts";
 import { type Language, languageOf } from "../runners/index.ts";
 import { NOTEBOOK, readCells } from "../runners/notebook.ts";
-import type { Draft } from "../runners/runner.ts";
+import type { Draft, LfWriter } from "../runners/runner.ts";
 import { quoted } from "../wording.ts";
+import { outlineCorpus } from "./corpus-outline.ts";
 import { findFiles, wouldMatch } from "./find-files.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { isRespelled } from "./subjects.ts";
@@ -41,6 +42,12 @@ export function homeOfNewLfs(
   return undefined;
 }
 
+/** What a language needs to know of the project in order to write an LF. */
+export function dataForWriters({ root, config, dataset }: Snapshot): Omit<Parameters<LfWriter>[1], "text" | "lfNames"> {
+  const { rows, heads, schema } = dataset;
+  return { rows, classes: config.classes, corpus: outlineCorpus(root, config, heads, schema) };
+}
+
 /** `openText` has the editor's text of a file. */
 export function draftLf(
   snapshot: Snapshot,
@@ -70,7 +77,7 @@ export function draftLf(
   // A notebook's cells are written to as one script.
   const text = parts.map((part) => part.text).join("\n");
   const lfNames = listed.map(({ name }) => name);
-  const { name, edits } = language.writeLf(draft, { text, rows: dataset.rows, classes: config.classes, lfNames });
+  const { name, edits } = language.writeLf(draft, { text, lfNames, ...dataForWriters(snapshot) });
   let next = 0;
   const changes = parts.map((part) => {
     const start = next;

@@ -165,7 +165,7 @@ export interface Draft {
 /** Writes an LF, and the edits that add it to a file's `text`. Throws an InputError where the language can't say it. */
 export type LfWriter = (
   draft: Draft,
-  into: { text: string; rows: RowStore; classes: string[]; lfNames: string[] },
+  into: { text: string; rows: RowStore; corpus?: CorpusOutline; classes: string[]; lfNames: string[] },
 ) => {
   name: string;
   code: string;

@@ -75,13 +75,13 @@ test("a dependency is hinted at, and its quick fix declares it in the config as 
 
 test.each([
   [undefined, /wide because one class gets most votes.* Setting "classBalance" would narrow it/s],
-  [[0.5, 0.5], /wide because LFs can be wrong together.* Gold on about \d+ of its rows/s],
+  [{ HAM: 0.5, SPAM: 0.5 }, /wide because LFs can be wrong together.* Gold on about \d+ of its rows/s],
 ])(
   "the hover says why an interval is wide, what would narrow it, and what the label model chose (%j)",
   async (classBalance, why) => {
     const client = await start({
       ...WITH_AN_EXCEPTION,
-      "lflens.json": { ...WITH_AN_EXCEPTION["lflens.json"], classBalance },
+      "lflens.json": { corpus: "rows.csv", classes: ["HAM", "SPAM"], classBalance },
     });
     await expect.poll(() => coverages(client)).toHaveLength(2);
     const { contents } = await client.request("textDocument/hover", {

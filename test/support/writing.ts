@@ -1,6 +1,7 @@
 import path from "node:path";
 import { applyEdits } from "jsonc-parser";
 import { expect } from "vitest";
+import { dataForWriters } from "../../engine/project/new-lf.ts";
 import { languageOf } from "../../engine/runners/index.ts";
 import { testOf } from "../../engine/suggest/clue.ts";
 import { CLASSES } from "./clues.ts";
@@ -9,16 +10,15 @@ import { errorsOf, openProject, votesOf } from "./engine.ts";
 /** Writes the drafts into one of `files`, and runs it. `isExcused` says which drafts the language may refuse. */
 export async function expectVotesOfDrafts(files, file, drafts, isExcused = () => false) {
   const { root, project } = openProject(files);
-  const {
-    dataset: { rows },
-    lfs,
-  } = await project.refresh();
+  const before = await project.refresh();
+  const [{ lfs }, data] = [before, dataForWriters(before)];
+  const { rows } = data;
   const { writeLf } = languageOf(file);
   let text = files[file];
   const expected = Object.fromEntries(lfs.map(({ name }) => [name, "-".repeat(rows.length)]));
   for (const draft of drafts) {
     try {
-      const { name, edits } = writeLf(draft, { text, rows, classes: CLASSES, lfNames: Object.keys(expected) });
+      const { name, edits } = writeLf(draft, { ...data, text, lfNames: Object.keys(expected) });
       text = applyEdits(text, edits);
       const holds = testOf(draft.clue);
       expected[name] = Array.from(rows, (row) => (holds(row) ? CLASSES.indexOf(draft.className) : "-")).join("");

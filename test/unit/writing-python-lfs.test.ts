@@ -49,6 +49,24 @@ test.each([
   expect(await expectVotesOfClues(start, ROWS, drafts)).toBeGreaterThan(15);
 });
 
+test("LFs are written for the cells that pandas makes of a CSV file", async () => {
+  const files = {
+    "lflens.json": { corpus: "rows.csv", classes: CLASSES, fields: { text: "body" } },
+    "rows.csv": 'body,text,sure,code,town\n"cafe\u0301\r\nnow",a,True,007,Zoe\u0308\n,b,False,012,NA\n',
+    "lfs/a.py": "",
+  };
+  const drafts = [
+    { kind: "words", column: "text", words: "café" },
+    { kind: "pattern", column: "text", source: "é\\nn", flags: "u" },
+    ...Object.entries({ sure: "True", code: "007", town: "Zoë" }).map(([column, value]) => ({
+      kind: "value",
+      column,
+      value,
+    })),
+  ].map((clue) => ({ clue, className: CLASSES[0] }));
+  expect(await expectVotesOfDrafts(files, "lfs/a.py", drafts)).toEqual({ added: 5, voting: 5 });
+});
+
 test.each([4, 100])("regular expressions find the same of %i rows in both languages", async (count) => {
   const character = fc.constantFrom(...'aabkKiIsſ\u212aİıéÉ_7٣ \n\r\u2028\u0085\ufeff\x1c😀好-."\\');
   const atom = fc.constantFrom(

@@ -14,7 +14,7 @@ type Insertion = [offset: number, content: string];
 const GAP = "\n\n\n";
 const LONGEST_LINE = 88;
 
-export const writeLf: LfWriter = ({ clue, className }, { text, rows, classes, lfNames }) => {
+export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames, ...data }) => {
   const source = new Source(text);
   // Python reads a name in its compatibility form.
   const taken = new Set([...lfNames, ...(text.normalize("NFKC").match(/\p{XID_Continue}+/gu) ?? [])]);
@@ -34,7 +34,12 @@ export const writeLf: LfWriter = ({ clue, className }, { text, rows, classes, lf
   };
   const helper = helperOf(clue);
   const reader = helper && imported(helper, new RegExp(`^lflens\\.${helper}$`), `from lflens import ${helper}`);
-  const { setUp, test } = conditionOf(clue, rows, () => imported("re", /^re$/, "import re"), reader);
+  const { setUp, test } = conditionOf(
+    clue,
+    data,
+    (name) => imported(name, new RegExp(`^${name}$`), `import ${name}`),
+    reader,
+  );
   const decorator = imported(
     "labeling_function",
     /^snorkel\.labeling\.(lf\.(core\.)?)?labeling_function$/,

@@ -1,4 +1,4 @@
-import { homeOfNewLfs } from "../../../engine/project/new-lf.ts";
+import { dataForWriters, homeOfNewLfs } from "../../../engine/project/new-lf.ts";
 import { dataWarnings, requireNoBrokenLf, type Snapshot } from "../../../engine/project/snapshot.ts";
 import {
   adviseOnSuggestions,
@@ -44,15 +44,10 @@ export const suggestCommand = projectCommand("suggest", "propose LFs that cover 
   });
 
 /** The names differ from each other and from those of the project's LFs, so that all can go into one file. */
-function withCode(suggestions: Suggestion[], { listed, dataset, config }: Snapshot, { writeLf }: Language): Written[] {
-  const lfNames = listed.map(({ name }) => name);
+function withCode(suggestions: Suggestion[], snapshot: Snapshot, { writeLf }: Language): Written[] {
+  const [lfNames, data] = [snapshot.listed.map(({ name }) => name), dataForWriters(snapshot)];
   return suggestions.map((suggestion) => {
-    const { name, code, helper } = writeLf(suggestion, {
-      text: "",
-      rows: dataset.rows,
-      classes: config.classes,
-      lfNames,
-    });
+    const { name, code, helper } = writeLf(suggestion, { ...data, text: "", lfNames });
     lfNames.push(name);
     return { ...suggestion, name, code, helper };
   });
