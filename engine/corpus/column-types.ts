@@ -14,6 +14,7 @@ export interface ColumnTally {
   allDecimalCommas: boolean;
   someSurelyDecimal: boolean;
   traits: Traits;
+  separator?: string;
 }
 
 const DECIMAL_COMMA = /^-?(?:0|[1-9]\d*)(?:,\d+)?$/;
@@ -34,6 +35,7 @@ export function tallyColumn(table: Table, column: string): ColumnTally {
     allDecimalCommas: true,
     someSurelyDecimal: false,
     traits: counter.traits,
+    separator: table.separator,
   };
   for (const record of recordsWith(table, at)) {
     const cell = table.records[record][at];

@@ -3,6 +3,7 @@ import { claimName, didYouMean, foldName, quoted, quotedList } from "../wording.
 import { type ColumnTally, chooseReading, type Reading, tallyColumn } from "./column-types.ts";
 import { chooseNotation, type Evidence, marksIn, reportText } from "./notation/choose.ts";
 import type { Notation, NotationName, Notations } from "./notation/notation.ts";
+import type { DecimalMark } from "./notation/numbers.ts";
 import { joinTraits } from "./notation/traits.ts";
 import { type Fields, findColumn, NO_COLUMN, type Table } from "./table.ts";
 
@@ -87,21 +88,25 @@ export function inferSchema(
     .map((name) => {
       const isId = name === "document" && tables.some(({ pairs }) => pairs?.[0]?.document);
       const own = isId ? [] : ofCorpus(name);
-      return { name, reading: chooseReading(own), traits: joinTraits(own.map(({ traits }) => traits)) };
+      const groups = bySeparator([...own, ...labelled(name)]);
+      return { name, reading: chooseReading(own), traits: joinTraits(own.map(({ traits }) => traits)), groups };
     });
-  const marksBeside = [...new Set(surveyed.flatMap(({ traits }) => marksIn(traits)))];
+  const marks = new Map<string | undefined, DecimalMark[]>();
+  for (const { separator, traits } of surveyed.flatMap(({ groups }) => groups))
+    marks.set(separator, [...new Set([...(marks.get(separator) ?? []), ...marksIn(traits)])]);
   const isTyped = tables.every(({ separator }) => !separator);
 
   const problems: Problem[] = [];
-  const columns = surveyed.map(({ name, reading, traits }): Column => {
+  const columns = surveyed.map(({ name, reading, traits, groups }): Column => {
     const column = { name, key: claimName(name, taken), reading, holdsVotes: votes.includes(name) };
     if (column.holdsVotes) return column;
     const setting = settingOf.get(name);
     // As a plain number, 12.000 would be 12.
-    const keepsText = setting === "text" ? reading !== "as-is" : setting === "decimal-comma" && reading === "numbers";
+    const misread = { "as-is": undefined, numbers: "decimal-comma", "decimal-commas": "decimal-point" }[reading];
+    const keepsText = misread !== undefined && (setting === "text" || setting === misread);
     const evidence: Evidence = {
-      ...{ column: name, corpus: traits, marksBeside, isTyped, setting },
-      labelled: joinTraits(labelled(name).map((tally) => tally.traits)),
+      ...{ column: name, corpus: traits, isTyped, setting },
+      groups: groups.map((group) => ({ ...group, marksBeside: marks.get(group.separator) ?? [] })),
       reading: keepsText ? "as-is" : reading,
     };
     const notation = chooseNotation(evidence);
@@ -109,6 +114,13 @@ export function inferSchema(
     return { ...column, notation, ...(keepsText && { reading: "as-is", readingOfIds: reading }) };
   });
   return { schema: { id, text, label, hasPairs, columns }, problems };
+}
+
+function bySeparator(tallies: ColumnTally[]): Pick<ColumnTally, "separator" | "traits">[] {
+  return [...new Set(tallies.map(({ separator }) => separator))].map((separator) => ({
+    separator,
+    traits: joinTraits(tallies.flatMap((tally) => (tally.separator === separator ? tally.traits : []))),
+  }));
 }
 
 /** The column's index; `purpose` says what it is needed for. */

@@ -2,13 +2,15 @@ import type { Entity } from "../pairs/pair.ts";
 import { InputError, type Location, type Problem } from "../problem.ts";
 import { foldName } from "../wording.ts";
 import { kindsOf } from "./cell-kinds.ts";
+import type { UnixUnit } from "./notation/notation.ts";
 
 /** A value as its file holds it. Integers too long for a number are bigints. */
 export type Cell = string | number | bigint | boolean | null | Cell[] | { [key: string]: Cell };
 
 /** What a typed format says of a column, where its cells can't. Dates are ISO text, and binary cells are text too. */
 export type ColumnType =
-  | { kind: "float" | "binary" | "date" | "time" }
+  | { kind: "float" | "binary" | "date" }
+  | { kind: "time"; unit?: UnixUnit }
   | { kind: "timestamp"; isUtc: boolean }
   | { kind: "decimal"; scale?: number };
 

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { applyEdits } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { instantOf, parseDate } from "../../engine/corpus/notation/dates.ts";
@@ -10,7 +11,7 @@ import { readConfig } from "../../engine/project/config.ts";
 import { loadDataset } from "../../engine/project/dataset.ts";
 import { Fixer } from "../../engine/project/fixes.ts";
 import { errorsOf, openProject, problemsOf, snapshotOf, votesOf } from "../support/engine.ts";
-import { makeFolder, toJsonLines } from "../support/folders.ts";
+import { makeFolder } from "../support/folders.ts";
 
 const csvOf = (cells, separator = ",", name = "v") =>
   [`text${separator}${name}`, ...cells.map((cell, at) => `row ${at}${separator}"${cell}"`)].join("\n");
@@ -301,7 +302,8 @@ describe("what can't be told is an error with the fix", () => {
     [["45", "9"], "v > 20%", /Write 20 or 0.2/],
     [["$5", "$6"], 'v > "€5"', /is not in \$/],
     [["$5", "€6"], "v > 5", /text such as "\$5" and "€6"/],
-    [["Q1 2025", "Q2 2025"], 'v > "2025-01-01"', /can't be compared with dates/],
+    [["Q1 2025", "Q2 2025"], 'v > "2025-01-01"', /looks like dates, but "Q1 2025"/],
+    [["spring", "autumn"], 'v > "2025-01-01"', /can't be compared with dates/],
     [["2025-12-30"], "v > 2025", /Write "2025-01-01"/],
     [["2025-12-30"], 'v > "2025-02-30"', /holds dates/],
     [["2025-12-30"], "v > 12/30/2025", /goes in quotes/],
@@ -319,8 +321,8 @@ describe("what can't be told is an error with the fix", () => {
   });
 
   test("dev and test count too", async () => {
-    const files = { "dev.jsonl": toJsonLines([{ text: "d", v: "13/01/2026", label: "A" }]) };
-    const options = { rule: 'v >= "2026-02-01"', files, config: { dev: "dev.jsonl" } };
+    const files = { "dev.csv": "text,v,label\nd,13/01/2026,A\n" };
+    const options = { rule: 'v >= "2026-02-01"', files, config: { dev: "dev.csv" } };
     expect(votesOf(await run(DOUBTFUL, options))).toEqual({ rule: "1--" });
     expect(errorsOf(await run([...DOUBTFUL, "12/30/2025"], options))).toHaveLength(1);
   });
@@ -332,13 +334,186 @@ describe("what can't be told is an error with the fix", () => {
   });
 });
 
+const messagesOf = (snapshot) => errorsOf(snapshot).map(({ message }) => message);
+
+describe("files that are written differently each decide for themselves", () => {
+  const twoFiles = (one, other, rule, notation) =>
+    filesOf([], { rule, config: { corpus: "d/*.csv", notation }, files: { "d/1.csv": one, "d/2.csv": other } });
+  const JULY = 'v >= "2026-07-01"';
+
+  test.for([
+    [["1,5", "2,75"], ["1,600", "2,500"], "v > 1000", "--11"],
+    [["1,5", "2.750,00"], ["1.125", "2.375"], "v > 1000", "-1--"],
+    [["13.02.2026", "01.08.2026"], ["07/13/2026", "01/08/2026"], JULY, "-11-"],
+  ])("%j with semicolons, beside %j with commas", async ([one, other, rule, votes]) => {
+    expect(votesOf(await snapshotOf(twoFiles(csvOf(one, ";"), csvOf(other), rule)))).toEqual({ rule: votes });
+  });
+
+  test.for([
+    [";", ["13.02.2026", "01.08.2026"], "-11"],
+    [",", ["13.02.2026", "01.08.2026"], "-11"],
+    [";", ["13/02/2026", "14/08/2026"], "-11"],
+  ])("separated by %j, %j don't tell, and the fix leaves them as they are", async ([separator, cells, votes]) => {
+    const files = twoFiles(csvOf(cells, separator), csvOf(["07/01/2026"]), JULY);
+    expect(votesOf(await fixed(files, 'Read "v" with the month first'))).toEqual({ rule: votes });
+  });
+
+  test.for([
+    [["13/02/2026", "01/08/2026"], ["07/01/2026"], JULY, "month-first", /different orders/],
+    [["1,5", "1.600"], ["2.5", "1.125"], "v > 1000", "decimal-point", /different decimal marks/],
+  ])("no setting makes %j and %j agree", async ([one, other, rule, v, message]) => {
+    const snapshot = await snapshotOf(twoFiles(csvOf(one, ";"), csvOf(other), rule, { v }));
+    expect(messagesOf(snapshot)).toEqual([expect.stringMatching(message)]);
+  });
+});
+
+describe("dates that are counted", () => {
+  const SECONDS = [1782863999, 1782864000];
+
+  test.for([
+    ["seconds", "", { rule: 'v >= "2026-07-01"' }],
+    ["milliseconds", "000", { code: 'row.v >= "2026-07-01"' }],
+    ["microseconds", "000000", { code: '(() => { const { v } = row, july = "2026-07-01"; return v >= july; })()' }],
+  ])("in %s since 1970", async ([unit, zeros, lf]) => {
+    const files = filesOf(
+      SECONDS.map((each) => each + zeros),
+      lf,
+    );
+    expect(Object.values(votesOf(await fixed(files, `Read "v" as ${unit} since 1970`)))).toEqual(["-1"]);
+  });
+
+  test("stay numbers for an LF that takes them for numbers", async () => {
+    const snapshot = await run(SECONDS, { name: "created_at", code: "row.created_at >= 1782864000" });
+    expect([errorsOf(snapshot), votesOf(snapshot)]).toEqual([[], { code: "-1" }]);
+  });
+
+  test("a setting of the wrong size is refused", async () => {
+    const files = filesOf(SECONDS, { rule: 'v >= "2026-07-01"', config: { notation: { v: "serial-days" } } });
+    expect(votesOf(await fixed(files, 'Read "v" as seconds since 1970'))).toEqual({ rule: "-1" });
+  });
+
+  test("Parquet's times of day", async () => {
+    const buffer = parquetWriteBuffer({
+      columnData: [
+        { name: "text", data: ["a", "b"] },
+        { name: "v", data: [34_200_000_000n, 50_700_000_000n] },
+      ],
+      schema: [
+        { name: "root", num_children: 2 },
+        { name: "text", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "REQUIRED" },
+        { name: "v", type: "INT64", converted_type: "TIME_MICROS", repetition_type: "REQUIRED" },
+      ],
+    });
+    const options = { config: { corpus: "rows.parquet" }, files: { "rows.parquet": Buffer.from(buffer) } };
+    expect(await valuesOf(["", ""], options)).toEqual(["09:30:00", "14:05:00"]);
+  });
+});
+
+describe("what looks like dates or amounts is read, or has no order", () => {
+  test.for([
+    ["30/12/2025 2:05:00 p. m.", "2025-12-30T14:05:00"],
+    ["2025/12/30 3:05:00 PM GMT+1", "2025-12-30T14:05:00Z"],
+    ["30.12.2025 14.05", "2025-12-30T14:05:00"],
+    ["30-DEC-25 02.05.00.000000 PM", "2025-12-30T14:05:00"],
+    ["1.600,-", 1600],
+  ])("%s", async ([cell, value]) => {
+    expect(await valuesOf([cell])).toEqual([value]);
+  });
+
+  test.for([
+    [["Dec-25", "Jul-26"], '"2026-07"', "text-among-dates"],
+    [["Tue Dec 30 14:05:00 IST 2025"], '"2026-07-01"', "text-among-dates"],
+    [["30/12/2025 à 14h05"], '"2026-07-01"', "text-among-dates"],
+    [["1.2K", "950", "3.4M"], "500", "text-among-numbers"],
+  ])("%j", async ([cells, bound, warning]) => {
+    const files = { "lfs/b.lfr": "rule two: B if v > v" };
+    const snapshot = await run(cells, { rule: `v > ${bound}`, code: `row.v > ${bound}`, files });
+    expect(messagesOf(snapshot)).toEqual(Array(3).fill(expect.stringMatching(/Column "v" looks like .* no order/)));
+    expect(problemsOf(snapshot, warning)).toHaveLength(1);
+  });
+
+  test('"text" allows the order of letters', async () => {
+    const snapshot = await fixed(filesOf(["Dec-25", "Jul-26"], { rule: 'v > "E"' }), 'Read "v" as text');
+    expect([votesOf(snapshot), problemsOf(snapshot, "text-among-dates")]).toEqual([{ rule: "-1" }, []]);
+  });
+});
+
+describe("what is as likely a code stays text", () => {
+  test.for([
+    ["192.168.100.200", "172.217.169.110"],
+    ["600 123 456", "701 234 567"],
+    ["3,17", "4,9", "12"],
+    ["10-11-12", "20-03-45"],
+    ["3:16", "1:10"],
+  ])("%s", async (cells) => {
+    expect(await valuesOf(cells)).toEqual(cells);
+  });
+
+  test.for([
+    [["3,17", "12"], "5", 'Read "v" as numbers with a decimal comma'],
+    [["9:30", "14:05"], '"12:00"', 'Read "v" as times of day'],
+  ])("a rule orders %j by value, and TypeScript is asked", async ([cells, bound, title]) => {
+    expect(votesOf(await run(cells, { rule: `v > ${bound}` }))).toEqual({ rule: "-1" });
+    expect(votesOf(await fixed(filesOf(cells, { code: `row.v > ${bound}` }), title))).toEqual({ code: "-1" });
+  });
+
+  test("the column's name may tell", async () => {
+    const codeOf = async (name, cells, code) => votesOf(await run(cells, { name, code })).code;
+    expect(await codeOf("price", ["3,17", "12"], "row.price === 3.17")).toBe("1-");
+    expect(await codeOf("sort_code", ["20-03-25", "20-04-25"], 'row.sort_code === "20-03-25"')).toBe("1-");
+  });
+});
+
+describe("TypeScript that expects the file's spelling", () => {
+  const [DAYS, PRICES] = [
+    ["12/30/2025", "1/2/2026"],
+    ["$1,600.00", "$950.00"],
+  ];
+
+  test.for([
+    [DAYS, 'row.v === "12/30/2025"'],
+    [DAYS, '["12/30/2025"].includes(row.v)'],
+    [DAYS, 'row.v.startsWith("12/")'],
+    [DAYS, 'row.v.split("/")[0] === "12"'],
+    [DAYS, 'row.V.slice(-4) === "2025"'],
+    [DAYS, String.raw`/^12\//.test(row.v)`],
+    [DAYS, '(({ v: day }) => day.endsWith("2025"))(row)'],
+    [DAYS, '(() => { const is = (cell, day) => cell === day; return is(row.v, "12/30/2025"); })()'],
+    [PRICES, 'row.v === "$1,600.00"'],
+    [PRICES, 'String(row.v).includes(",")'],
+    [["45%", "9%"], "parseFloat(row.v) > 20"],
+  ])("on %j, %s is an error whose fix gives its votes back", async ([cells, code]) => {
+    expect(votesOf(await fixed(filesOf(cells, { code }), 'Read "v" as text'))).toEqual({ code: "1-" });
+  });
+
+  test.for([
+    [DAYS, 'row.v.startsWith("2025-12") && row.v.slice(5, 7) === "12" && /^2025-/.test(row.v) && row.v < "2026"'],
+    [DAYS, 'row.v !== null && row.v !== "" && new Date(row.v) < new Date("2026-01-01")'],
+    [DAYS, '[{ v: row.text }].some((item) => item.v.endsWith(" 0"))'],
+    [PRICES, 'parseFloat(String(row.v).replace(/[$,]/g, "")) > 1000'],
+    [["1.2K", "950"], '(row.v.endsWith("K") ? 1000 * parseFloat(row.v) : Number(row.v)) > 1000'],
+  ])("on %j, %s is right", async ([cells, code]) => {
+    const snapshot = await run(cells, { code });
+    expect([errorsOf(snapshot), votesOf(snapshot)]).toEqual([[], { code: "1-" }]);
+  });
+
+  test("a month is not compared with its first day", async () => {
+    const [error] = errorsOf(await run(["Jul 2026"], { code: 'row.v >= "2026-07-01"' }));
+    expect(error).toMatchObject({
+      message: expect.stringContaining('write "2026-07"'),
+      lfs: ["code"],
+      location: { file: "lfs/a.ts", line: 2 },
+    });
+  });
+});
+
 test("a corpus that is read in parts gets the notation that its last row shows", async () => {
   const root = makeFolder(filesOf([...Array(2000).fill("01/02/2026"), "13/02/2026"]));
   const load = async (options) => loadDataset(root, await readConfig(root), {}, options);
   const [whole, inParts] = [await load(), await load({ largeBytes: 1, pieceBytes: 4000 })];
   expect(inParts.rows.parts.length).toBeGreaterThan(5);
   expect(notationsOf(inParts.schema)).toEqual(notationsOf(whole.schema));
-  expect(notationsOf(whole.schema).v.order).toBe("day-first");
+  expect(notationsOf(whole.schema).v.orders).toEqual({ "/4": "day-first" });
 });
 
 test("the types for TypeScript are those of the values", async () => {

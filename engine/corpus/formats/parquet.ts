@@ -19,6 +19,7 @@ import { tableOfObjects } from "./objects.ts";
 const ROWS_AT_A_TIME = 50_000;
 /** A number holds any decimal of so many digits. */
 const EXACT_DIGITS = 15;
+const TIME_UNITS = { MILLIS: "unix-milliseconds", MICROS: "unix-microseconds", NANOS: "unix-nanoseconds" } as const;
 
 type Row = Record<string, unknown>;
 
@@ -126,7 +127,8 @@ function typeOf({
   if (converted === "DATE") return { kind: "date" };
   if (logical?.type === "TIMESTAMP") return { kind: "timestamp", isUtc: logical.isAdjustedToUTC };
   if (converted?.startsWith("TIMESTAMP") || type === "INT96") return { kind: "timestamp", isUtc: type !== "INT96" };
-  if (logical?.type === "TIME" || converted?.startsWith("TIME_")) return { kind: "time" };
+  if (logical?.type === "TIME") return { kind: "time", unit: TIME_UNITS[logical.unit] };
+  if (converted?.startsWith("TIME_")) return { kind: "time", unit: TIME_UNITS[type === "INT32" ? "MILLIS" : "MICROS"] };
   if (type === "FLOAT" || type === "DOUBLE" || logical?.type === "FLOAT16") return { kind: "float" };
   return type?.endsWith("BYTE_ARRAY") && !converted && !logical ? { kind: "binary" } : undefined;
 }

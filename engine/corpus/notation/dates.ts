@@ -11,6 +11,8 @@ interface WrittenDay {
   isMonth?: boolean;
   /** Where the year has two digits: the first and the last number, either of which may be it. */
   ends?: [number, number];
+  /** Of a day in digits that doesn't start with a long year: `/4` for 30/12/2025, and `.2` for 30.12.25. */
+  shape?: string;
 }
 
 export interface WrittenDate extends WrittenDay {
@@ -41,9 +43,11 @@ const ZONES: Record<string, number> = {
   CEST: 2,
 };
 
-const CLOCK = String.raw`(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?`;
-const ZONE = String.raw`(?: ?(Z|UTC?|GMT|[ECMP][SD]T|CES?T)(?![a-z]))?(?: ?([+-])(\d\d):?(\d\d)?(?: \([a-z ]+\))?)?`;
+const CLOCK = String.raw`(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?|(?= ?[ap](?:\. ?)?m\b))(?: ?([ap])(?:\. ?)?m\b\.?)?`;
+const ZONE = String.raw`(?: ?(Z|UTC?|GMT|[ECMP][SD]T|CES?T)(?![a-z]))?(?: ?([+-])(\d\d|(?<=[a-z].)\d):?(\d\d)?(?: \([a-z ]+\))?)?`;
 const TIME = new RegExp(String.raw`(?:^|(?<=\d)T|,? (?:at )?)${CLOCK}${ZONE}(?= |$)`, "i");
+/** 14.05 is a time only after a day. */
+const DOTTED_TIME = /(?<=^\d\S{5,11} )\d\d?\.\d\d(?:\.\d\d)?(?!\d)/;
 const NOT_ASCII = /[^ -~]/;
 /** Rules out most other text at once: up to two names, a number, and then what may follow a day, a year or an hour. */
 const OPENING =
@@ -55,8 +59,9 @@ const FILLER = /(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b/g;
 /** Nothing for other text. A time without a day has no `starts`. */
 export function parseDate(text: string): WrittenDate | undefined {
   if (text.length > LONGEST) return undefined;
-  const plain = (NOT_ASCII.test(text) ? text.normalize("NFKC") : text).trim();
-  if (!OPENING.test(plain)) return undefined;
+  const trimmed = (NOT_ASCII.test(text) ? text.normalize("NFKC") : text).trim();
+  if (!OPENING.test(trimmed)) return undefined;
+  const plain = trimmed.replace(DOTTED_TIME, (time) => time.replaceAll(".", ":"));
   const match = TIME.exec(plain);
   if (!match) return dayOf(plain);
   const [all, hour, minute = 0, second = 0, fraction = "", half, zone, sign, hours, minutes = 0] = match;
@@ -69,6 +74,17 @@ export function parseDate(text: string): WrittenDate | undefined {
     (60 * ofDay + Number(minute)) * MINUTE + 1000 * Number(second) + Number(fraction.padEnd(3, "0").slice(0, 3));
   const named = zone === undefined ? undefined : 60 * (ZONES[zone.toUpperCase()] ?? 0);
   return { ...day, time, offset: sign ? Number(`${sign}1`) * (60 * Number(hours) + Number(minutes)) : named };
+}
+
+const LIKE_A_DATE =
+  /(?:^| )(?:\d\d?([-/.])\d\d?\1\d{4}|\d{4}([/.])\d\d?\2\d\d?|\d\d?\/\d\d?\/\d\d)(?:$|[ ,T_])|^[QH]\d[-/ ]\d\d|^\d\d?h\d\d$/;
+
+/** Of text that `parseDate` can't read, such as `Dec-25`, `Q1 2025` or a time in the zone `IST`. */
+export function looksLikeDate(text: string): boolean {
+  // These are in order as text too.
+  if (/^\d{4}-\d\d-\d\d/.test(text)) return false;
+  const words = text.match(/\p{L}{2,}/gu) ?? [];
+  return words.length <= 4 && (LIKE_A_DATE.test(text) || words.some((word) => monthNamed(word.toLowerCase())));
 }
 
 export function hasDay({ starts }: WrittenDate): boolean {
@@ -114,7 +130,8 @@ function dayInDigits(spelled: string): WrittenDay | undefined {
     "month-first": [last, first, middle],
     "year-first": [first, middle, last],
   });
-  return day && hasShortYear ? { ...day, ends: [Number(first), Number(last)] } : day;
+  if (!day || first.length === 4) return day;
+  return { ...day, shape: separator + last.length, ends: hasShortYear ? [Number(first), Number(last)] : undefined };
 }
 
 function dayInWords(text: string): WrittenDay | undefined {

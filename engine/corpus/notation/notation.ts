@@ -1,10 +1,33 @@
 // Rows keep their cells as the files spell them, since ids and paid answers are keyed on those. This gives their values.
+import { quoted } from "../../wording.ts";
 import { isMissing, type Value } from "../cells.ts";
 import { type DateOrder, dateOrders, hasDay, instantOf, instantOfSerial, parseDate } from "./dates.ts";
 import { type DecimalMark, numberWith, parseNumber } from "./numbers.ts";
 
+/** Numbers that count from 1970 or, for times of day, from midnight: how many of them make a second. */
+export const UNIX_UNITS = {
+  "unix-seconds": 1,
+  "unix-milliseconds": 1e3,
+  "unix-microseconds": 1e6,
+  "unix-nanoseconds": 1e9,
+} as const;
+export type UnixUnit = keyof typeof UNIX_UNITS;
+
+/** The ways in which a number can be a date. */
+export const dateCounts = ["serial-days", ...(Object.keys(UNIX_UNITS) as UnixUnit[])] as const;
+export type DateCount = (typeof dateCounts)[number];
+
+export const isDateCount = (name: string | undefined): name is DateCount => dateCounts.includes(name as DateCount);
+
 /** What `notation` in lflens.json may say of a column. */
-export const notationNames = [...dateOrders, "serial-days", "decimal-point", "decimal-comma", "text"] as const;
+export const notationNames = [
+  ...dateOrders,
+  ...dateCounts,
+  "time-of-day",
+  "decimal-point",
+  "decimal-comma",
+  "text",
+] as const;
 export type NotationName = (typeof notationNames)[number];
 
 export interface NumberNotation {
@@ -21,7 +44,10 @@ export const dateForms = ["month", "day", "time", "utc", "clock"] as const;
 
 export interface DateNotation {
   kind: "dates";
-  order?: DateOrder | "serial-days";
+  /** What the config or the file's types say. */
+  order?: DateOrder | DateCount;
+  /** By the shape of a date in digits, since one file may have 13.02.2026 and another 02/13/2026. */
+  orders?: Record<string, DateOrder>;
   form: (typeof dateForms)[number];
 }
 
@@ -32,6 +58,8 @@ export interface UnclearNotation {
   holds: "numbers" | "dates";
   message: string;
   choices: NotationName[];
+  /** Of the dates whose order is open. */
+  shape?: string;
 }
 
 export type ValueNotation = NumberNotation | DateNotation;
@@ -42,6 +70,10 @@ export interface Contents {
   isPlain: boolean;
   hasMissing: boolean;
   hasText: boolean;
+  /** Whether the rows hold text that LFs get in another spelling, or as a number. */
+  isRespelled: boolean;
+  /** Of numbers: how they would count, to judge by their size, if they were dates. */
+  mayCount?: DateCount;
   /** What the config says of it. */
   setting?: NotationName;
 }
@@ -52,6 +84,10 @@ export interface TextNotation {
   examples: string[];
   /** Whether some cells are numbers that can be compared with each other. */
   hasNumbers: boolean;
+  /** Where the cells look like dates or amounts, so that it is an error to order them as letters. */
+  unordered?: Pick<UnclearNotation, "column" | "message" | "choices">;
+  /** Where they could be read, but are as likely codes. A rule that orders them shows that they are not. */
+  asValues?: ValueNotation & Contents;
 }
 
 /** How a column's cells spell their values. */
@@ -70,6 +106,7 @@ export function changesCells(notation: Notation | undefined): boolean {
   return notation !== undefined && notation.kind !== "text" && (notation.kind === "unclear" || !notation.isPlain);
 }
 
+const YEAR_10000 = Date.UTC(10_000, 0);
 const NO_VALUE = /^(?:[-–—?]|#[A-Z/0]+[!?]|NaT|None)$/;
 
 /** Whether the cell stands for no value, if it is among numbers or dates. */
@@ -90,12 +127,28 @@ export function readValue(cell: Value, notation: ValueNotation): Value {
 }
 
 /** Milliseconds since 1970 or, for a time without a day, since midnight. */
-export function readInstant(cell: Value, { order, form }: DateNotation): number | undefined {
-  const serial = order === "serial-days" ? cell : undefined;
-  if (typeof serial === "number") return Math.abs(serial) < 3e6 ? instantOfSerial(serial) : undefined;
+export function readInstant(cell: Value, { order, orders, form }: DateNotation): number | undefined {
+  if (isDateCount(order) && (typeof cell === "number" || /^-?\d+(?:\.\d+)?$/.test(String(cell)))) {
+    const count = Number(cell);
+    const instant = order === "serial-days" ? instantOfSerial(count) : Math.round(count / (UNIX_UNITS[order] / 1000));
+    return Math.abs(instant) < YEAR_10000 ? instant : undefined;
+  }
   const date = typeof cell === "string" ? parseDate(cell) : undefined;
   if (!date || hasDay(date) === (form === "clock")) return undefined;
-  return instantOf(date, order === "serial-days" ? undefined : order);
+  return instantOf(date, orders?.[date.shape ?? ""] ?? (isDateCount(order) ? undefined : order));
+}
+
+/** For an LF that compares a column of numbers with a date. */
+export function numbersForDates(
+  column: string,
+  { mayCount }: Contents,
+  date: string,
+): Pick<UnclearNotation, "column" | "message" | "choices"> {
+  const advice = mayCount
+    ? `If they are dates as ${mayCount === "serial-days" ? "a spreadsheet counts them" : "counted from 1970"}, set "notation": { ${JSON.stringify(column)}: "${mayCount}" } in lflens.json. Otherwise compare them with a number.`
+    : "Compare them with a number, or write dates in the data like 2025-12-30.";
+  const message = `Column ${quoted(column)} holds numbers, and ${quoted(date)} is a date. ${advice}`;
+  return { column, message, choices: mayCount ? [mayCount] : [] };
 }
 
 export function isoOf(instant: number, form: DateNotation["form"]): string {

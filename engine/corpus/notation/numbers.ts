@@ -13,6 +13,8 @@ const LONGEST = 40;
 const PARTS = /^([^\d.,]*|Fr\. ?)([.,]?\d(?:[\d.,' ]*\d)?(?:e[+-]?\d+)?)(\D*)$/i;
 /** Accounting formats write 0 as a dash beside the currency. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u;
+/** As in 1.600,- */
+const NO_CENTS = /(?<=\d[.,])--?(?!\d)/;
 /** No unit is so long. */
 const WORD = /[a-z]{4}/i;
 const SIGNS = /^(?:\+?#|(-#|#-|\(#\)))$/;
@@ -35,7 +37,7 @@ const DIGITS = [
 /** Nothing for other text, or where reading it as a number would lose something, as with `007`. */
 export function parseNumber(text: string): WrittenNumber | undefined {
   if (text.length > LONGEST) return undefined;
-  const plain = text.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").trim();
+  const plain = text.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").replace(NO_CENTS, "00").trim();
   const [, before, digits, after] = PARTS.exec(plain.replace(ACCOUNTING_ZERO, (zero) => zero.replace("-", "0"))) ?? [];
   if (digits === undefined || WORD.test(before) || WORD.test(after)) return undefined;
   const [prefix, suffix] = [before, after].map((side) => side.replace(/[-+() ]/g, ""));
@@ -55,6 +57,18 @@ export function parseNumber(text: string): WrittenNumber | undefined {
     if (isExact) values[mark] = sign[1] ? 0 - size : size;
   }
   return "." in values || "," in values ? { values, unit } : undefined;
+}
+
+const LIKE_AN_AMOUNT = /^[-+~≈]?(?<sign>\p{Sc} ?)?\d[\d.,' ]*(?<suffix>[^\d.,' ]\D{0,11})$/u;
+const MAGNITUDE = /^(?:[kmb]|[mb]n|tsd|mio|mrd|thousand|[mb]illion)\b/i;
+
+/** Of text that `parseNumber` can't read, such as `1.2K`, `$5/month` or `15kg`. */
+export function looksLikeAmount(text: string): boolean {
+  const { sign, suffix } = LIKE_AN_AMOUNT.exec(text)?.groups ?? {};
+  if (suffix === undefined) return false;
+  // 12B and 4g are as often names, of a seat or a network.
+  if (/^\d+[^\dkKM]$/.test(text)) return false;
+  return sign !== undefined || MAGNITUDE.test(suffix) || /^[\p{Sc}%]/u.test(suffix) || isMeasure(suffix);
 }
 
 /** Whether its value depends on the decimal mark, as that of 1.234 does. */

@@ -35,6 +35,7 @@ export function findLearned(inputs: InputColumn[], schema: Schema): InputColumn[
 
 /** The rows at hand may spell their values in another way than those that the model learned from. */
 function respelled(learned: ValueNotation | undefined, own: Notation | undefined): ValueNotation | undefined {
+  if (own?.kind === "text" && own.asValues) return respelled(learned, own.asValues);
   if (learned?.kind === "numbers" && own?.kind === "numbers") {
     const isSameUnit = own.unit === "" || own.unit === learned.unit;
     const isFormat = learned.unit === "" && (own.unit === "%" ? learned.areShares : isCurrency(own.unit));
@@ -51,8 +52,10 @@ export function notationsAsLearned(inputs: InputColumn[], schema: Schema): Recor
   return Object.fromEntries(
     schema.columns.flatMap(({ name, notation }) => {
       const learned = inputs[placeOf(name)]?.notation;
-      const setting = learned?.kind === "dates" ? learned.order : learned?.mark === "," ? "decimal-comma" : undefined;
-      return notation?.kind === "unclear" && setting && notation.choices.includes(setting) ? [[name, setting]] : [];
+      if (notation?.kind !== "unclear" || !learned) return [];
+      const ofNumbers = learned.kind === "numbers" && learned.mark === "," ? "decimal-comma" : undefined;
+      const setting = learned.kind === "dates" ? (learned.orders?.[notation.shape ?? ""] ?? learned.order) : ofNumbers;
+      return setting && notation.choices.includes(setting) ? [[name, setting]] : [];
     }),
   );
 }

@@ -6,7 +6,7 @@ import * as z from "zod";
 import type { Scores } from "../../analysis/scores.ts";
 import { readings } from "../../corpus/column-types.ts";
 import { dateOrders } from "../../corpus/notation/dates.ts";
-import { dateForms } from "../../corpus/notation/notation.ts";
+import { dateCounts, dateForms } from "../../corpus/notation/notation.ts";
 import type { LearnerName } from "../../end-model/index.ts";
 import { fromVersion1, type Saved, savedSchema } from "../../end-model/saved.ts";
 import { describeFileError } from "../../files.ts";
@@ -69,7 +69,8 @@ const notation = z.union([
   z.object({ kind: z.literal("numbers"), mark: z.enum([".", ","]), unit: z.string(), areShares: z.boolean() }),
   z.object({
     kind: z.literal("dates"),
-    order: z.enum([...dateOrders, "serial-days"]).optional(),
+    order: z.enum([...dateOrders, ...dateCounts]).optional(),
+    orders: z.record(z.string(), z.enum(dateOrders)).optional(),
     form: z.enum(dateForms),
   }),
 ]);

@@ -8,9 +8,11 @@ import {
   isoOf,
   type Notation,
   type NumberNotation,
+  numbersForDates,
   readInstant,
   readValue,
   type ValueNotation,
+  valueNotation,
 } from "../../corpus/notation/notation.ts";
 import { isCurrency, needsMark, numberWith, parseNumber } from "../../corpus/notation/numbers.ts";
 import { settleNotation } from "../../remedy.ts";
@@ -72,8 +74,21 @@ function byValue(side: Side): Subject {
   return notation?.kind === "numbers" && !notation.isPlain ? converted(side, { to: "value", notation }) : side.subject;
 }
 
-export function compared(left: Side, comparison: Comparison, right: Side): [Subject, Subject] {
+/** Text that looks like values is compared by them or, where they can't be read, has no order. */
+function withValues(side: Side, other: Side, isOrdering: boolean): Side {
+  const { notation, at } = side;
+  if (notation?.kind !== "text") return side;
+  const isBesideValue =
+    other.subject.kind === "literal" ? typeof other.subject.value === "number" : valueNotation(other.notation);
+  if (notation.asValues && (isOrdering || isBesideValue)) return { ...side, notation: notation.asValues };
+  if (isOrdering && notation.unordered)
+    throw new Mistake(at, notation.unordered.message, settleNotation(notation.unordered));
+  return side;
+}
+
+export function compared(first: Side, comparison: Comparison, second: Side): [Subject, Subject] {
   const isOrdering = comparison !== "=" && comparison !== "!=";
+  const [left, right] = [withValues(first, second, isOrdering), withValues(second, first, isOrdering)];
   const subjectOf = (side: Side, other: Side): Subject => {
     if (side.subject.kind !== "literal") return byValue(side);
     return { kind: "literal", value: valueFor({ value: side.subject.value, at: side.at }, other, isOrdering) };
@@ -146,17 +161,15 @@ function instantFor(item: Item, column: Side, notation: DateNotation & Contents,
   throw refusal(item, column, "doesn't tell its day from its month", spellings.map(spellText));
 }
 
-function numberFor(item: Item, column: Side, { mark, unit, areShares }: NumberNotation): Literal {
+function numberFor(item: Item, column: Side, notation: NumberNotation & Contents): Literal {
+  const { mark, unit, areShares } = notation;
   const name = quoted(column.at.value);
   const text = String(item.value).trim();
   const number = parseNumber(text);
-  if (!number && parseDate(text))
-    throw new Mistake(
-      item.at ?? column.at,
-      `Column ${name} holds numbers, and ${quoted(text)} is a date. If they are dates as a spreadsheet counts them, ` +
-        `set "notation": { ${JSON.stringify(column.at.value)}: "serial-days" } in lflens.json. Otherwise compare them with a number.`,
-      settleNotation({ column: column.at.value, choices: ["serial-days"] }),
-    );
+  if (!number && parseDate(text)) {
+    const advice = numbersForDates(column.at.value, notation, text);
+    throw new Mistake(item.at ?? column.at, advice.message, settleNotation(advice));
+  }
   if (!number) return item.value;
 
   const value = numberWith(number, ".");

@@ -14,7 +14,7 @@ const uncompiled = (reason: string, location: Location): Problem =>
   problem("lf-error", `This code doesn't compile: ${reason}`, location);
 
 /** TypeScript and JavaScript. */
-export function typeScriptDialect({ root }: RunnerContext): Dialect {
+export function typeScriptDialect({ root, notations = {} }: RunnerContext): Dialect {
   return {
     causesOfInstability:
       "a shared regular expression with the g or y flag, Math.random, or a variable that the LF changes",
@@ -29,7 +29,7 @@ export function typeScriptDialect({ root }: RunnerContext): Dialect {
       const build = (): BundledProgram | Problem => {
         if ("error" in outcome) return uncompiled(outcome.error, outcome.location);
         try {
-          return new BundledProgram(root, seen.sources, outcome, seen.packageInputs.files);
+          return new BundledProgram(root, seen.sources, outcome, seen.packageInputs.files, notations);
         } catch (error) {
           const { reason = messageOf(error), location } = error as Partial<InputError>;
           return uncompiled(reason, location ?? { file: relativePath(root, file), line: 1 });

@@ -2,15 +2,18 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { type AnyNode, type Identifier, type Literal, parse, type Program as SyntaxTree } from "acorn";
+import type { Notations } from "../../corpus/notation/notation.ts";
 import { relativePath } from "../../files.ts";
 import { InputError, type Location, problem } from "../../problem.ts";
-import { changeLf } from "../../remedy.ts";
+import { changeLf, settleNotation } from "../../remedy.ts";
 import type { Anchor, Defined, Lf, Program } from "../guest/dialect.ts";
 import type { Ties } from "../guest/protocol.ts";
+import { columnUsesIn } from "./column-uses.ts";
 import type { Bundle } from "./compile.ts";
 import { Fingerprinter, type Piece } from "./fingerprint.ts";
 import { ingredientsOf } from "./ingredients.ts";
 import { packageNameOf } from "./installed.ts";
+import { type Misreading, misreadingsIn } from "./misreadings.ts";
 import { calledNames } from "./names.ts";
 import type { Definition, Frame, Payload } from "./protocol.ts";
 import { digestOfSetup, wordsIn } from "./setup.ts";
@@ -21,6 +24,7 @@ export class BundledProgram implements Program {
   private readonly map: TraceMap;
   private readonly lineStarts = [0];
   private readonly fingerprinter: Fingerprinter;
+  private readonly misreadings: Map<AnyNode, Misreading>;
   private readonly localOfExport = new Map<string, string>();
 
   constructor(
@@ -29,11 +33,13 @@ export class BundledProgram implements Program {
     { code, sourceMap, packages }: Bundle,
     /** Of the installed packages that it imports or requires. */
     private readonly entries: string[],
+    notations: Notations,
   ) {
     this.map = new TraceMap(sourceMap);
     for (const { index } of code.matchAll(/\n/g)) this.lineStarts.push(index + 1);
     const tree = this.parse(code);
     this.fingerprinter = new Fingerprinter(code, tree, (node) => this.locateOffset(node.start) !== undefined);
+    this.misreadings = misreadingsIn(Object.keys(notations).length > 0 ? columnUsesIn(tree) : [], notations);
 
     // esbuild ends an ES module with one list of exports, and a CommonJS one with `export default`.
     const last = tree.body.at(-1);
@@ -84,10 +90,25 @@ export class BundledProgram implements Program {
       }
     }
     const message = "This LF is not exported, so it doesn't vote. Export it, alone or in an array.";
+    const misread = Array.from(this.misreadings, ([{ start: offset }, misreading]) => {
+      const readers = lfs.filter(({ definition }) => {
+        const node = this.rootOf(definitions[definition])?.node;
+        return node && node.start <= offset && offset < node.end;
+      });
+      const names = readers.map(({ name }) => name);
+      return problem(
+        "lf-error",
+        misreading.message,
+        this.locateOffset(offset) ?? start,
+        names,
+        settleNotation(misreading),
+      );
+    });
     return {
       lfs,
-      problems: (codeAt) =>
-        unexported.map(({ location, names }) =>
+      problems: (codeAt) => [
+        ...misread,
+        ...unexported.map(({ location, names }) =>
           problem(
             "not-exported",
             message,
@@ -96,6 +117,7 @@ export class BundledProgram implements Program {
             changeLf(codeAt(location, isAlone(location)), { kind: "export", names }),
           ),
         ),
+      ],
     };
   }
 
