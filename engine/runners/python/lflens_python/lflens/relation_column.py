@@ -49,9 +49,8 @@ def lines_that_count(header: list[str], lines: list[list[str]], wanted: Wanted, 
     def is_sought(name: str) -> bool:
         return any(_is_same_word(name, each) for each in sought)
 
-    sought = wanted.relations
-    if sought is None:
-        sought = () if _denies(name_key(wanted.vote)) else (wanted.vote,)
+    of_vote = () if _denies(name_key(wanted.vote)) else (wanted.vote,)
+    sought = of_vote if wanted.relations is None else wanted.relations
     columns = [Column(at, name_key(heading), _few_values(lines, at)) for at, heading in enumerate(header) if heading]
     flags = [column for column in columns if _are_flags(column.values)]
     marks = [cells_at(column.at) for column in flags if is_sought(column.heading)]
