@@ -1,5 +1,6 @@
 import path from "node:path";
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { splitPart } from "../../engine/corpus/data-path.ts";
 import { LINE_END } from "../../engine/corpus/decode.ts";
 import type { Location } from "../../engine/problem.ts";
 import { type Cell, writeCells } from "../../engine/runners/notebook.ts";
@@ -30,7 +31,7 @@ interface Open {
 export class Documents {
   private readonly byFile = new Map<string, Open>();
   /** The file of the last place, which is mostly that of the next. */
-  private named?: { root: string; name: string; file: string; uri: string };
+  private named?: { root: string; name: string; file: string; part?: string; uri: string };
 
   constructor(private readonly onChange: (file: string, text: string | undefined) => void) {}
 
@@ -62,12 +63,17 @@ export class Documents {
 
   placeOf(root: string, location: Location): Place {
     if (this.named?.root !== root || this.named.name !== location.file) {
-      const file = path.resolve(root, location.file);
-      this.named = { root, name: location.file, file, uri: toUri(file) };
+      const { file, part } = splitPart(path.resolve(root, location.file));
+      this.named = { root, name: location.file, file, part, uri: toUri(file) };
     }
     const open = this.byFile.get(this.named.file);
     const uri = open?.uri ?? this.named.uri;
     const { cell, line = 1 } = location;
+    // The line is that of a sheet or a frame, which no editor shows.
+    if (this.named.part !== undefined) {
+      const prefix = `${this.named.part}${location.line === undefined ? "" : `, line ${line}`}: `;
+      return { uri, location: { file: location.file }, lines: undefined, prefix };
+    }
     const inCell = open?.cells?.[(cell ?? 1) - 1];
     if (inCell) return { uri: inCell.uri, location, lines: inCell.text.split(LINE_END), prefix: "" };
     if (open) open.lines ??= open.text.split(LINE_END);

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { splitPart } from "../../engine/corpus/data-path.ts";
 import { BrokenLfsError, describeProblem, InputError, messageOf } from "../../engine/problem.ts";
 import { OutdatedRunError } from "../../engine/project/training/provenance.ts";
 import type { View } from "../../engine/project/view.ts";
@@ -71,7 +72,7 @@ function toResponse(error: unknown, root: string): ResponseError<JobFailure> {
   const location = error instanceof InputError ? error.location : broken?.location;
   const message = broken ? `${messageOf(error)} ${describeProblem(broken)}` : messageOf(error);
   return new ResponseError(LSPErrorCodes.RequestFailed, message, {
-    file: location && toUri(path.resolve(root, location.file)),
+    file: location && toUri(splitPart(path.resolve(root, location.file)).file),
     line: location?.line,
     fixedBy: error instanceof InputError ? error.fixedBy : undefined,
     outdatedRun: error instanceof OutdatedRunError ? error.run : undefined,

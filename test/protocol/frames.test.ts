@@ -58,6 +58,13 @@ test("rows load on a click, and are said to be out of date until the next", asyn
   expect(readText(client.root, "loads.log")).toBe("xx");
 });
 
+test("a problem in a frame is shown in its script", async () => {
+  const client = await start(true);
+  writeFiles(client.root, { "spam.py": SCRIPT.replace('{"text": line}', '{"id": 1, "text": line}') });
+  await client.ask("loadRows");
+  await expect.poll(() => client.diagnosed("spam.py", "duplicate-id")[0]?.message).toMatch(/^rows: /);
+});
+
 test("nothing is loaded in a workspace that is not trusted", async () => {
   const client = await start(false);
   await expect(client.ask("loadRows")).rejects.toThrow("only in a trusted workspace");

@@ -4,6 +4,7 @@ import { parseJsonLine } from "../../corpus/formats/json.ts";
 import { type JsonObject, tableOfObjects } from "../../corpus/formats/objects.ts";
 import { fieldsOf, type ReadOptions, type Table } from "../../corpus/table.ts";
 import { relativePath } from "../../files.ts";
+import { limits } from "../../limits.ts";
 import { InputError } from "../../problem.ts";
 import type { Frame } from "./frame-path.ts";
 import { FrameStore } from "./frame-store.ts";
@@ -27,9 +28,15 @@ export async function readFrame(root: string, frame: Frame, options: ReadOptions
   const [store, file] = [new FrameStore(root, script), relativePath(root, script)];
   const manifest = store.manifest([variable]);
   if (!manifest) throw new RowsNotLoaded(frame, file);
+  const rowsFile = store.rowsFile(manifest, variable);
+  if (fs.statSync(rowsFile).size > limits.fileBytes)
+    throw new InputError(
+      `The rows of ${JSON.stringify(variable)} take over ${limits.fileBytes / 2 ** 20} MB, which is too much to hold. Save them as Parquet, and make that file the corpus.`,
+      { file },
+    );
   const isBare = manifest.bare.includes(variable);
   const [objects, pickles]: [JsonObject[], string[]] = [[], []];
-  for await (const line of createInterface({ input: fs.createReadStream(store.rowsFile(manifest, variable)) })) {
+  for await (const line of createInterface({ input: fs.createReadStream(rowsFile) })) {
     const { [PICKLE_KEY]: pickle, ...cells } = parseJsonLine(line, { file }) as JsonObject;
     objects.push(isBare ? { [fieldsOf(options).text]: cells.text } : cells);
     pickles.push(String(pickle));
