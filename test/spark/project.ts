@@ -41,7 +41,8 @@ export function mixedProject(gate, config = {}) {
   const [csv, lines, parquet, stray] = ["c", "j", "p", "s"].map((name) => rowsOf(name, 800));
   for (const row of csv) row.text += '\n"a, b"\nc';
   csv[790].code = "unknown";
-  csv[780].opened = "13/02/2026";
+  // A file settles the dates only of those that are written like it.
+  for (const rows of [csv, lines, parquet, stray]) rows[780].opened = "13/02/2026";
   lines[799].likes = 2.5;
   for (const row of lines.slice(0, 500)) delete row.crowd;
   parquet[3].id = "c3";
