@@ -222,3 +222,8 @@ test("two stray quotes that join CSV rows are refused where the ids show it, and
   const { problems } = await read("a.csv", 'author,text\nann,"buy now\nbob,my tv is 42"\neve,x\n');
   expect(problems).toMatchObject([{ code: "joined-lines", location: { line: 2 } }]);
 });
+
+test("a quoted cell stays whole where it alone has no space before it", async () => {
+  const { rows, gold } = await read("a.csv", 'id, text, label\n1, hi, SPAM\n2,"nice, really", HAM\n');
+  expect([rows[1], gold]).toEqual([{ id: "2", text: "nice, really" }, [1, 0]]);
+});

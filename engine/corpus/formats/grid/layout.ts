@@ -40,11 +40,12 @@ function bestLayout(top: string, usualSeparator: string, options: ReadOptions): 
   const table = sample(best.separator).slice(best.hasHeader ? best.preamble - 1 : 0);
   const spaced = `${best.separator} `;
   const padded = table.length > 0 && table[0].length > 1 && table[0].slice(1).every((cell) => cell.startsWith(" "));
-  const paddedThroughout =
-    padded &&
-    sample(spaced)
-      .slice(best.preamble)
-      .every((record) => record.length === table[0].length);
+  const isEven = (records: string[][]): boolean => records.every((record) => record.length === table[0].length);
+  const ofSpaced = padded ? sample(spaced).slice(best.preamble) : [];
+  // In `2,"a, b", c`, splitting at ", " would give as many cells, but other ones.
+  const splitsQuotes =
+    quote !== false && isEven(table) && ofSpaced.flat().some((cell) => cell.includes(`${best.separator}"`));
+  const paddedThroughout = padded && isEven(ofSpaced) && !splitsQuotes;
   return { ...best, quote, separator: paddedThroughout ? spaced : best.separator };
 }
 
