@@ -26,7 +26,7 @@ module.exports = {
     })),
     {
       name: "every-folder-is-a-layer",
-      from: { path: "^engine/index\\.ts$" },
+      from: { path: "^engine/(index|light)\\.ts$" },
       to: { path: "^engine/", pathNot: folders(LAYERS) },
     },
     {
@@ -42,7 +42,16 @@ module.exports = {
     {
       name: "server-uses-only-the-public-api",
       from: { path: "^server/" },
-      to: { path: "^(client|scripts)/|^engine/(?!index\\.ts$)|^vscode$|@types/vscode" },
+      to: {
+        path: "^(client|scripts)/|^engine/|^vscode$|@types/vscode",
+        // The last is the LFs' helpers, which the package's entry passes on.
+        pathNot: "^engine/(index|light|sources/typescript/sdk/index)\\.ts$",
+      },
+    },
+    {
+      name: "the-library-stays-light",
+      from: { path: "^server/api/[^/]+$" },
+      to: { path: "^engine/index\\.ts$|^server/api/process/", dependencyTypesNot: ["type-only"] },
     },
     {
       name: "only-lsp-knows-lsp",

@@ -9,7 +9,7 @@ export default defineConfig({
       {
         test: {
           name: "headless",
-          include: ["test/{engine,server,pinned}/**/*.test.ts"],
+          include: ["test/{engine,server,python,pinned}/**/*.test.ts"],
           testTimeout: 120 * SECONDS,
           expect: { poll: { timeout: 30 * SECONDS } },
         },
@@ -22,6 +22,7 @@ export default defineConfig({
           // Three Java processes need the whole machine.
           sequence: { groupOrder: 2 },
           testTimeout: 600 * SECONDS,
+          hookTimeout: 240 * SECONDS,
           expect: { poll: { timeout: 240 * SECONDS, interval: 100 } },
         },
       },

@@ -3,6 +3,7 @@
 import type * as vscode from "vscode";
 import { openPendingFile } from "./commands/get-started.ts";
 import { registerCommands } from "./commands/register.ts";
+import { offerMcpServers } from "./connection/mcp-servers.ts";
 import { Server } from "./connection/server.ts";
 import { Panels } from "./panels/panels.ts";
 import { Sidebar } from "./sidebar/sidebar.ts";
@@ -14,6 +15,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = new Server(context);
   registerCommands(server, new Sidebar(server), new Panels(server));
   new StatusBar(server);
+  offerMcpServers(server);
   await Promise.all([server.start(), openPendingFile(context)]);
   void server.findProjects();
 }

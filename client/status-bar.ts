@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { counted, percent } from "../engine/core/wording.ts";
-import type { ProjectStatus } from "../server/lsp/messages.ts";
+import type { EncoderDownload, ProjectStatus } from "../server/lsp/messages.ts";
+import { offerMissingEncoders } from "./commands/download-encoder.ts";
 import { loadRows } from "./commands/load-rows.ts";
 import type { Server } from "./connection/server.ts";
 import { explainTrust, MANAGE_TRUST, notify, UNTRUSTED } from "./ui/notifications.ts";
@@ -19,9 +20,11 @@ export class StatusBar {
   }
 
   private draw(): void {
+    offerMissingEncoders(this.server);
     const status = this.server.currentProject() ?? this.server.exploredProject();
     if (!status) this.item.hide();
     else if (status.rows && !status.progress) this.offerToLoad(status);
+    else if (status.missingEncoder && !status.progress) this.offerToDownload(status.missingEncoder);
     else this.showFigures(status);
   }
 
@@ -35,6 +38,14 @@ export class StatusBar {
     this.item.show();
     if (!isTrusted && !this.hasExplainedTrust) explainTrust();
     this.hasExplainedTrust ||= !isTrusted;
+  }
+
+  private offerToDownload({ description }: EncoderDownload): void {
+    this.item.text = "$(cloud-download) LF Lens: download the encoder";
+    this.item.tooltip = `Comparing rows by meaning needs ${description}.`;
+    this.item.command = "lflens.downloadEncoder";
+    this.item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    this.item.show();
   }
 
   private offerToLoad({ project, rows, caveat = "" }: ProjectStatus): void {

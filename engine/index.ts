@@ -14,10 +14,18 @@ export {
   requireNoBrokenLf,
   type Snapshot,
 } from "./project/snapshot.ts";
+export { isLoopback, nameOfOrigin, originNamed } from "./sources/llm/address.ts";
+export { LlmSession } from "./sources/llm/session.ts";
+export { describeRowsAsked } from "./project/rows-asked.ts";
+export { ROW_CHOICES, type RowChoice } from "./sources/on-demand/row-choice.ts";
 export type { Asking, Quote } from "./sources/source.ts";
+
+// Do what a command does, and give its result as `--json` prints it.
+export * from "./project/commands/index.ts";
 
 // Follow long work, and handle what goes wrong.
 export type { Job, Progress } from "./core/job.ts";
+export { serveParent } from "./execution/subprocess-entry.ts";
 export {
   BrokenLfsError,
   describeProblem,
@@ -32,7 +40,6 @@ export { RowsNotLoaded } from "./project/dataset/frames/read-frame.ts";
 export { OutdatedRunError } from "./project/runs/provenance.ts";
 
 // Judge the LFs and their labels.
-export { runChecks } from "./project/checks.ts";
 export { type ConflictingPair, conflictingPairs, type ConflictMap, conflictMap } from "./project/explorer/conflicts.ts";
 export { explainRow, type Explanation, findRow, likeliestClasses } from "./project/explorer/explain.ts";
 export { type LfOrder, sortLfs } from "./project/explorer/lf-list.ts";
@@ -57,7 +64,9 @@ export {
 export {
   countRowSets,
   type RowCounts,
+  type Search,
   searchableColumns,
+  searchLikeRow,
   type SearchResult,
   searchRows,
 } from "./project/explorer/row-counts.ts";
@@ -73,15 +82,21 @@ export {
   type RowDetail,
   type RowSource,
 } from "./project/explorer/row-detail.ts";
+export { type Standing, startOfLabelling } from "./project/gold/gains.ts";
 export { GOLD_FILE } from "./project/gold/gold-lines.ts";
 export { type HandLabel, labelByHand, type Undo, undoLabel } from "./project/gold/label-by-hand.ts";
+export { type LikelyClass, likeliestClassesOf } from "./project/gold/likeliest.ts";
 export { nextRows, type QueueOrder, queueOrders } from "./project/gold/queue.ts";
 
 // Suggest, write and fix LFs.
 export type { Edit } from "./core/quick-fix.ts";
 export { type FileFix, type Fixable, Fixer } from "./project/editing/fixes.ts";
+export { adviseOnThresholds, type ThresholdAdvice } from "./project/thresholds/advice.ts";
+export { thresholdEdit } from "./project/thresholds/edit.ts";
+export { describeOffer, listNearRows } from "./project/thresholds/words.ts";
 export { draftLf } from "./project/editing/new-lf.ts";
-export { suggestWithCode, type WrittenSuggestion } from "./project/editing/suggest-with-code.ts";
+export { commentMarkOf, groupWithCode } from "./project/editing/suggest-with-code.ts";
+export { type Group, groupUncovered } from "./project/explorer/groups.ts";
 export { adviseOnSuggestions, type Suggestion, suggestLfs } from "./project/explorer/suggest.ts";
 export type { Draft } from "./sources/lf-files/runner.ts";
 
@@ -96,17 +111,42 @@ export { RuleDocument, type RuleProject } from "./sources/rules/editing/document
 export { RULE_FILE } from "./sources/rules/runner.ts";
 export type { Extent, Role, Token } from "./sources/rules/syntax/tokens.ts";
 
-// Train an end model, look at earlier runs, and classify new rows.
+// Train an end model, and look at earlier runs.
 export { endModelNames } from "./end-model/settings.ts";
 export { compareRuns, type RunComparison, type RunDifference } from "./project/runs/compare-runs.ts";
 export { modelsIn, type RunReport, type TestReport } from "./project/runs/run-report.ts";
 export { type ListedRun, listRuns, READABLE_REPORT, readReport, readRun, type RunChoice } from "./project/runs/runs.ts";
-export { type DownloadOptions, pendingDownload } from "./project/training/download.ts";
-export { predictFile, type PredictOptions } from "./project/training/predict.ts";
+export {
+  type DownloadOptions,
+  describeDownloaded,
+  downloadEncoder,
+  type EncoderChoice,
+  encoderAwaitedBy,
+  missingEncoder,
+} from "./project/training/download.ts";
+export type { EncoderDownload } from "./encoder/source.ts";
+export { setHttpSettings } from "./execution/http-settings.ts";
 export { train, type TrainOptions } from "./project/training/train.ts";
+
+// Export a model, and classify new rows with a run's model or an exported one.
+export { type ModelCard, readCard } from "./project/exported/card.ts";
+export { describeExport, type Exported, exportModel, type ExportOptions } from "./project/exported/export-model.ts";
+export { READABLE_CARD } from "./project/exported/format.ts";
+export { type Model, openModel, type PredictedLine } from "./project/prediction/model.ts";
+export { predictFile, type PredictOptions } from "./project/prediction/predict.ts";
+export { RECORDS, recordsOfRequest } from "./project/prediction/records.ts";
+export type { ModelSource } from "./project/prediction/sources.ts";
+
+// Check the figures against their bounds, and compare new rows with the corpus.
+export { type CheckOptions, runChecks } from "./project/checks/checks.ts";
+export { type CheckReport, type CheckResult, describeCheck } from "./project/checks/result.ts";
+export { describeDrift, summariseDrift } from "./project/drift/describe.ts";
+export { DRIFT_DEFAULTS, type DriftOptions, findDrift } from "./project/drift/drift.ts";
+export type { Drift } from "./project/drift/result.ts";
 
 // Write labels, votes, facts and the report to files.
 export { exportLabels, exportVotes, type LabelOptions } from "./project/export/export.ts";
+export type { Destination } from "./project/export/destination.ts";
 export type { Written } from "./project/export/write-labels.ts";
 export {
   describeFacts,
@@ -117,14 +157,20 @@ export {
 } from "./project/export/export-facts.ts";
 export { writeReport } from "./project/report/report.ts";
 
+// Let an agent read a project, try LFs and label rows, without seeing the test set.
+export * from "./project/agents/index.ts";
+
 // Run on Apache Spark. Few commands do, so its code loads on first use.
 export type { SparkOptions } from "./execution/spark/cluster.ts";
+export { isUrl, needsSpark, pathOrUrl } from "./data/files/urls.ts";
 export const loadSpark = () => import("./project/spark/run.ts");
 
 // Start a project around a data file or a Snorkel script.
 export { formats } from "./data/formats/index.ts";
 export type { Format } from "./data/table.ts";
-export { createProject, type Plan, requireNoProject } from "./project/init/create.ts";
+export { type Created, createProject, type Plan, requireNoProject } from "./project/init/create.ts";
+export { type MeaningOffer, offerMeaning } from "./project/init/offer-meaning.ts";
+export { starterLanguages } from "./project/init/starter/templates.ts";
 export { findScriptChoices, type ScriptChoice } from "./project/init/choose-scripts.ts";
 export { findDataFiles } from "./project/init/find-data.ts";
 export { findScriptFiles, type Script, type ScriptHost } from "./project/init/find-scripts.ts";
@@ -144,6 +190,7 @@ export { isInside, relativePath } from "./storage/files.ts";
 // Put figures and results into words, so that all front ends say the same.
 export {
   counted,
+  describeTokens,
   didYouMean,
   excerpt,
   formatCount,
@@ -154,6 +201,7 @@ export {
   withInterval,
 } from "./core/wording.ts";
 export { VERBS } from "./project/advice/dependent.ts";
+export { describeSoftSource } from "./project/advice/soft-source.ts";
 export { describeLoaded } from "./project/dataset/frames/frames.ts";
 export {
   describeWideInterval,
@@ -175,7 +223,15 @@ export {
   type SetWords,
   type Summary,
 } from "./project/explorer/describe-view.ts";
-export { describeFigures, listEvidence, listFigures } from "./project/explorer/figure-words.ts";
+export {
+  describeFigures,
+  describeGroup,
+  describeGroups,
+  describeTest,
+  listEvidence,
+  listFigures,
+} from "./project/explorer/figure-words.ts";
 
 // Give figures and failures to programs, as JSON.
 export { codeOf, failureAsJson, figuresAsJson, problemAsJson } from "./project/report/as-json.ts";
+export * from "./project/slices/index.ts";

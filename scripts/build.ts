@@ -1,11 +1,12 @@
 // Bundles everything into dist/.
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile } from "esbuild";
 import { globSync } from "tinyglobby";
 import { configJsonSchema } from "../engine/project/config/schema.ts";
 import { GENERAL_DECLARATIONS } from "../engine/sources/typescript/sdk/declarations.ts";
+import { libraryDeclarations } from "./declarations.ts";
+import { copyOnnxRuntime, onnxRuntimeAddon } from "./onnx-runtime.ts";
 import { CLI, DIST, ROOT } from "./paths.ts";
 
 const PYTHON = { python: "engine/sources/python", spark: "engine/execution/spark/python" };
@@ -13,9 +14,12 @@ const commonJs: BuildOptions = { format: "cjs", outExtension: { ".js": ".cjs" } 
 const bundles: BuildOptions[] = [
   {
     entryPoints: {
-      lflens: "server/cli/main.ts",
+      lflens: "server/bin.ts",
+      library: "server/api/library.ts",
+      "project-process": "server/api/process/main.ts",
       "reader-worker": "engine/project/dataset/large/worker.ts",
       "container-worker": "engine/data/formats/containers/worker.ts",
+      "encoder-process": "engine/encoder/main.ts",
       "end-model-worker": "engine/model-runner/worker.ts",
       "rule-worker": "engine/sources/rules/scanning/worker.ts",
       "spark-executor": "engine/project/spark/executor/main.ts",
@@ -24,6 +28,7 @@ const bundles: BuildOptions[] = [
     },
     format: "esm",
     splitting: true,
+    plugins: [onnxRuntimeAddon],
     // Bundled CommonJS packages expect these three.
     banner: {
       js: [
@@ -33,12 +38,12 @@ const bundles: BuildOptions[] = [
     },
     define: { __filename: "import.meta.url", __dirname: "bundleFolder" },
   },
-  { entryPoints: { sdk: "engine/sources/typescript/sdk/index.ts" }, format: "esm" },
+  { entryPoints: { sdk: "server/api/index.ts" }, format: "esm" },
   {
     ...commonJs,
     entryPoints: {
       extension: "client/extension.ts",
-      sdk: "engine/sources/typescript/sdk/index.ts",
+      sdk: "server/api/index.ts",
       "lf-worker": "engine/sources/typescript/worker/main.ts",
       "lf-watchdog": "engine/sources/typescript/worker/watchdog.ts",
     },
@@ -83,23 +88,25 @@ const results = await Promise.all(
       // jsonc-parser's main file can't be bundled; its ES module can.
       alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
       // Piscina loads @napi-rs/nice only to lower a thread's priority, which we never ask for.
-      external: ["vscode", "esbuild", "@napi-rs/nice"],
+      // The addons of system-ca must be compiled on the user's machine, and Node does their work from 22.15 on.
+      external: ["#library", "vscode", "esbuild", "@napi-rs/nice", "*-export-certificate-and-key"],
       logLevel: "warning",
       ...options,
       metafile: true,
     }),
   ),
 );
-// ONNX Runtime loads these from beside its own code.
-for (const name of ["ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"])
-  fs.copyFileSync(fileURLToPath(import.meta.resolve(`onnxruntime-web/${name}`)), path.join(DIST, name));
+copyOnnxRuntime();
 const SQLITE = "node-sqlite3-wasm.wasm";
 fs.copyFileSync(path.join(ROOT, "node_modules/node-sqlite3-wasm/dist", SQLITE), path.join(DIST, SQLITE));
 fs.chmodSync(CLI, 0o755);
 for (const [name, folder] of Object.entries(PYTHON))
-  for (const file of globSync("**/*.py", { cwd: path.join(ROOT, folder) }))
+  for (const file of globSync("**/*.{py,java}", { cwd: path.join(ROOT, folder) }))
     fs.cpSync(path.join(ROOT, folder, file), path.join(DIST, name, file));
-fs.writeFileSync(path.join(DIST, "sdk.d.ts"), GENERAL_DECLARATIONS);
+const declarations = libraryDeclarations();
+fs.writeFileSync(path.join(DIST, "library.d.ts"), declarations);
+for (const name of ["sdk.d.ts", "sdk.d.cts"])
+  fs.writeFileSync(path.join(DIST, name), `${GENERAL_DECLARATIONS}\n${declarations}`);
 fs.writeFileSync(path.join(DIST, "lflens.schema.json"), JSON.stringify(configJsonSchema(), null, 2));
 fs.writeFileSync(
   path.join(DIST, "THIRD-PARTY-NOTICES.txt"),

@@ -1,13 +1,17 @@
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
+import spawn from "cross-spawn";
 import manifest from "../package.json";
 import { writeExampleData } from "./example-data.ts";
-import { DIST, PLATFORM, ROOT, STAGE, VSIX } from "./paths.ts";
+import { ONNX_RUNTIME } from "./onnx-runtime.ts";
+import { DIST, PLATFORM, ROOT, STAGE, vsixOf } from "./paths.ts";
 
 const [{ name: PLUGIN }] = manifest.contributes.typescriptServerPlugins;
+const ICON = "client/icon.png";
 const COPIED = [
-  "dist",
+  ICON,
   "client/icon.svg",
   "client/walkthrough",
   "docs",
@@ -16,46 +20,76 @@ const COPIED = [
   "examples/mail/README.md",
   "examples/mail/lfs",
   "examples/mail/data",
-  "node_modules/esbuild/package.json",
-  "node_modules/esbuild/LICENSE.md",
-  "node_modules/esbuild/lib/main.js",
-  `node_modules/@esbuild/${PLATFORM}`,
-  "CHANGELOG.md",
+  ...["lflens.json", "README.md", "lfs", "messages.csv", "test.csv"].map((name) => `examples/support/${name}`),
   "LICENSE",
 ];
 
-function writeStaged(name: string, content: string | object): void {
-  fs.mkdirSync(path.dirname(path.join(STAGE, name)), { recursive: true });
-  fs.writeFileSync(path.join(STAGE, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
+/** Has npm fetch a platform's esbuild, which it checks against the lockfile's hash, and copies what is needed of it. */
+function stageEsbuild(platform: string, stage: string): void {
+  const [system, processor] = platform.split("-");
+  const binary = `@esbuild/${platform}`;
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lflens-esbuild-"));
+  try {
+    for (const name of ["package.json", "package-lock.json"]) fs.cpSync(path.join(ROOT, name), path.join(folder, name));
+    const options = ["--omit=dev", "--include=optional", "--ignore-scripts", "--prefer-offline", "--no-audit"];
+    const args = ["ci", `--prefix=${folder}`, `--os=${system}`, `--cpu=${processor}`, ...options];
+    const { stderr } = spawn.sync("npm", args, { encoding: "utf8" });
+    // The binary is an optional dependency, so npm succeeds without it if the download or the check fails.
+    if (!fs.existsSync(path.join(folder, "node_modules", binary)))
+      throw new Error(`npm couldn't fetch ${binary} with the hash that package-lock.json has for it.\n${stderr}`);
+    for (const name of ["esbuild/package.json", "esbuild/LICENSE.md", "esbuild/lib/main.js", binary])
+      fs.cpSync(path.join(folder, "node_modules", name), path.join(stage, "node_modules", name), { recursive: true });
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
 }
 
-/** Lays out exactly what the extension needs. VS Code looks for a TypeScript plugin in node_modules only. */
-async function stage(): Promise<void> {
+function stageDist(platform: string, stage: string): void {
+  const copy = (name: string, filter?: (file: string) => boolean): void =>
+    fs.cpSync(path.join(DIST, name), path.join(stage, "dist", name), { recursive: true, filter });
+  copy(".", (file) => file !== path.join(DIST, ONNX_RUNTIME));
+  copy(path.join(ONNX_RUNTIME, ...platform.split("-")));
+}
+
+/** Lays out exactly what the extension needs on a platform. */
+export async function stageExtension(platform: string, stage: string): Promise<void> {
+  const read = (name: string): string => fs.readFileSync(path.join(ROOT, name), "utf8");
+  const write = (name: string, content: string | object): void => {
+    fs.mkdirSync(path.dirname(path.join(stage, name)), { recursive: true });
+    fs.writeFileSync(path.join(stage, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  };
   await writeExampleData();
-  fs.rmSync(STAGE, { recursive: true, force: true });
-  for (const name of COPIED) fs.cpSync(path.join(ROOT, name), path.join(STAGE, name), { recursive: true });
-  writeStaged(`node_modules/${PLUGIN}/package.json`, { name: PLUGIN, version: manifest.version, main: "index.js" });
-  fs.copyFileSync(path.join(DIST, "typescript-plugin.cjs"), path.join(STAGE, `node_modules/${PLUGIN}/index.js`));
-  const dependencies = { ...manifest.dependencies, [PLUGIN]: manifest.version };
-  writeStaged("package.json", {
+  fs.rmSync(stage, { recursive: true, force: true });
+  for (const name of COPIED) fs.cpSync(path.join(ROOT, name), path.join(stage, name), { recursive: true });
+  stageDist(platform, stage);
+  stageEsbuild(platform, stage);
+  // VS Code looks for a TypeScript plugin in node_modules only.
+  write(`node_modules/${PLUGIN}/package.json`, { name: PLUGIN, version: manifest.version, main: "index.js" });
+  write(`node_modules/${PLUGIN}/index.js`, read("dist/typescript-plugin.cjs"));
+  write("package.json", {
     ...manifest,
-    dependencies,
+    icon: ICON,
+    galleryBanner: { color: "#14213d", theme: "dark" },
+    dependencies: { ...manifest.dependencies, [PLUGIN]: manifest.version },
+    allowScripts: undefined,
     devDependencies: undefined,
     scripts: undefined,
     files: undefined,
   });
-  writeStaged(".vscodeignore", "docs/images/**\n");
+  write(".vscodeignore", "docs/images/**\n");
   // An extension's page shows no image from inside the VSIX, and follows no relative link.
-  const readme = fs.readFileSync(path.join(ROOT, "README.md"), "utf8");
-  writeStaged("README.md", readme.replace(/^!\[.*\n\n/gm, "").replace(/\[([^\]]+)\]\((?!https:)[^)]+\)/g, "$1"));
+  write("README.md", read("client/marketplace.md"));
+  write("CHANGELOG.md", read("CHANGELOG.md").replace(/\[([^\]]+)\]\((?!https:)[^)]+\)/g, "$1"));
 }
 
-export async function packageVsix(): Promise<void> {
-  await stage();
+export async function packageVsix(platform = PLATFORM, stage = STAGE, vsix = vsixOf(platform)): Promise<void> {
+  if (process.platform === "win32" && !platform.startsWith("win32"))
+    throw new Error(`Windows can't mark esbuild as executable. Make the VSIX for ${platform} on Linux or macOS.`);
+  await stageExtension(platform, stage);
   await createVSIX({
-    cwd: STAGE,
-    packagePath: VSIX,
-    target: PLATFORM,
+    cwd: stage,
+    packagePath: vsix,
+    target: platform,
     useYarn: false,
     allowMissingRepository: true,
     rewriteRelativeLinks: false,

@@ -1,9 +1,10 @@
-// The commands that write a file: Export Labels, Export Facts, Write Report and Predict File.
+// The commands that write files: Export Labels, Export Facts, Write Report, Predict File and Export Model.
 
 import * as vscode from "vscode";
 import {
   ExportFactsRequest,
   ExportLabelsRequest,
+  ExportModelRequest,
   type FileResult,
   type JobParams,
   type JobRequest,
@@ -13,8 +14,11 @@ import {
   type RunChoice,
 } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
-import { askForDataFile, askForOutput } from "../ui/dialogs.ts";
+import type { Subject } from "../sidebar/tree.ts";
+import { askForDataFile, askForFolder, askForOutput } from "../ui/dialogs.ts";
+import { notify } from "../ui/notifications.ts";
 import { chooseProject, chooseTrustedProject } from "./choose-project.ts";
+import { offerRuns } from "./compare-runs.ts";
 import { openFile, runJob, showFailure, showResult, tryJob } from "./jobs.ts";
 import { trainModel } from "./train.ts";
 
@@ -64,12 +68,31 @@ export async function writeReport(server: Server): Promise<void> {
   );
 }
 
-export async function predictFile(server: Server): Promise<void> {
-  const project = await chooseProject(server);
+/** `subject` is a run that was clicked in the sidebar. Without one, the latest run is used. */
+export async function predictFile(server: Server, subject?: Subject): Promise<void> {
+  const project = subject?.project ?? (await chooseProject(server));
   const input = project && (await askForDataFile("Rows to Classify", vscode.Uri.parse(project)))?.toString();
   const out = project && input && (await askForOutput("Save Predictions", project, "predictions.csv"));
-  const result = out && (await runJob(server, "Predicting", PredictRequest, { project, input, out }));
+  const result =
+    out && (await runJob(server, "Predicting", PredictRequest, { project, input, out, run: subject?.run }));
   if (result) showResult(server, result, { Open: () => openFile(result.file) });
+}
+
+export async function exportModel(server: Server, subject?: Subject): Promise<void> {
+  const project = subject?.project ?? (await chooseTrustedProject(server));
+  if (!project) return;
+  const { runs, total } = subject ? { runs: [] } : await offerRuns(server, project);
+  if (total === 0) return notify("info", "There is no trained model to export.", { Train: "lflens.train" });
+  const chosen =
+    runs.length > 1
+      ? await vscode.window.showQuickPick(runs, { title: "Export the model of which run?" })
+      : { number: subject?.run };
+  const out = chosen && (await askForFolder("Export Model", project, "model"));
+  const result =
+    out && (await runJob(server, "Exporting the model", ExportModelRequest, { project, out, run: chosen.number }));
+  if (!result) return;
+  const card = vscode.Uri.parse(result.file);
+  showResult(server, result, { "Open Model Card": () => vscode.commands.executeCommand("markdown.showPreview", card) });
 }
 
 interface Choice<Params> extends vscode.QuickPickItem {

@@ -1,8 +1,26 @@
-// The first steps: the walkthrough, the example, and opening a project that has just been made.
+// The first steps: the walkthrough, the examples, and opening a project that has just been made.
 import { existsSync } from "node:fs";
 import os from "node:os";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
+import { notify } from "../ui/notifications.ts";
+
+const EXAMPLES = [
+  {
+    label: "Support messages",
+    detail: "Get a model from eight class names, with no LF. It asks to download a sentence encoder.",
+    source: "examples/support",
+    copy: "lflens-example-support",
+    firstFile: "lflens.json",
+  },
+  {
+    label: "Ham or spam",
+    detail: "Sort 6,046 real mails with eleven LFs. It downloads nothing.",
+    source: "examples/mail",
+    copy: "lflens-example",
+    firstFile: "lfs/mail.ts",
+  },
+];
 
 export async function getStarted(context: vscode.ExtensionContext): Promise<void> {
   const open = (): Thenable<unknown> =>
@@ -15,35 +33,34 @@ export async function getStarted(context: vscode.ExtensionContext): Promise<void
 
 /** Copies the example, so that the user's edits outlive an update of the extension. */
 export async function openExample(context: vscode.ExtensionContext): Promise<void> {
+  const example = await vscode.window.showQuickPick(EXAMPLES, { title: "Open Example: which one?" });
+  if (!example) return;
   const [parent] =
     (await vscode.window.showOpenDialog({
-      title: "Where should the folder lflens-example go?",
+      title: `Where should the folder ${example.copy} go?`,
       openLabel: "Copy Example Here",
       canSelectFiles: false,
       canSelectFolders: true,
       defaultUri: vscode.workspace.workspaceFolders?.[0].uri ?? vscode.Uri.file(os.homedir()),
     })) ?? [];
   if (!parent) return;
-  const folder = vscode.Uri.joinPath(parent, "lflens-example");
+  const folder = vscode.Uri.joinPath(parent, example.copy);
   if (!existsSync(folder.fsPath))
-    await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, "examples/mail"), folder);
-  await openProject(context, folder, vscode.Uri.joinPath(folder, "lfs/mail.ts"));
+    await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, example.source), folder);
+  await openProject(context, folder, vscode.Uri.joinPath(folder, example.firstFile));
 }
 
 const PENDING_FILE = "fileToOpen";
 
-/** Shows a project's LF file, opening its folder first where that is not in the workspace. */
+/** Shows a project's first file, opening its folder first where that is not in the workspace. */
 export async function openProject(
   context: vscode.ExtensionContext,
   folder: vscode.Uri,
-  lfFile: vscode.Uri,
+  file: vscode.Uri,
 ): Promise<void> {
-  if (vscode.workspace.getWorkspaceFolder(folder)) {
-    await vscode.window.showTextDocument(lfFile, { preview: false });
-    return;
-  }
+  if (vscode.workspace.getWorkspaceFolder(folder)) return showFirstFile(file);
   // Opening a folder starts the extension afresh, so the file is left as a note for that start.
-  await context.globalState.update(PENDING_FILE, lfFile.toString());
+  await context.globalState.update(PENDING_FILE, file.toString());
   await vscode.commands.executeCommand("vscode.openFolder", folder, {
     forceNewWindow: vscode.workspace.workspaceFolders !== undefined,
   });
@@ -54,5 +71,14 @@ export async function openPendingFile(context: vscode.ExtensionContext): Promise
   if (pending === undefined || !vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(pending))) return;
   await context.globalState.update(PENDING_FILE, undefined);
   await vscode.commands.executeCommand("lflens.getStarted");
-  await vscode.window.showTextDocument(vscode.Uri.parse(pending), { preview: false });
+  await showFirstFile(vscode.Uri.parse(pending));
+}
+
+/** A project that starts from its class names opens on its config, and can be trained at once. */
+async function showFirstFile(file: vscode.Uri): Promise<void> {
+  const { document } = await vscode.window.showTextDocument(file, { preview: false });
+  if (!/^\s*"meaning": true/m.test(document.getText())) return;
+  const message =
+    'The figures above "meaning" are for its votes. Train a first model now, or label a few rows for a better one.';
+  void notify("info", message, { Train: "lflens.train", "Label Rows": "lflens.labelRows" });
 }

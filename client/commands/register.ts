@@ -3,12 +3,14 @@
 import * as vscode from "vscode";
 import {
   ASK,
+  FETCH_ENCODER,
   type LensTarget,
   LOAD_ROWS,
   MuteRequest,
   type RowName,
   type RowSet,
   type RowSource,
+  type Search,
   SHOW_EFFECT,
   SHOW_ROWS,
 } from "../../server/lsp/messages.ts";
@@ -21,15 +23,18 @@ import { withoutIcons } from "../ui/plain-text.ts";
 import { askOnDemand } from "./ask-on-demand.ts";
 import { chooseProject, chooseTrustedProject, pickProject } from "./choose-project.ts";
 import { compareRuns } from "./compare-runs.ts";
-import { exportFacts, exportLabels, predictFile, writeReport } from "./export.ts";
+import { downloadEncoder, fetchEncoder } from "./download-encoder.ts";
+import { checkForDrift } from "./drift.ts";
+import { exportFacts, exportLabels, exportModel, predictFile, writeReport } from "./export.ts";
 import { getStarted, openExample } from "./get-started.ts";
 import { addLf, goToLf } from "./lfs.ts";
+import { clearLlmKey, setLlmKey } from "./llm-access.ts";
 import { loadRows } from "./load-rows.ts";
 import { newProject } from "./new-project/new-project.ts";
 import { train } from "./train.ts";
 
 const QUEUES: (vscode.QuickPickItem & { source: RowSource })[] = [
-  { label: "A mix", detail: "Improves the labels soonest", source: { kind: "queue" } },
+  { label: "A mix", detail: "Teaches the model most", source: { kind: "queue" } },
   {
     label: "Uncertainty",
     detail: "Rows that the label model is least sure of",
@@ -63,16 +68,21 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
     newProject: () => newProject(context, server),
     openExample: () => openExample(context),
     loadRows: () => loadRows(server),
+    downloadEncoder: (target?: { project: string }) => downloadEncoder(server, target?.project),
     askOnDemand: async () => {
       const project = await chooseTrustedProject(server);
       if (project) await askOnDemand(server, project);
     },
+    setLlmKey: () => setLlmKey(server),
+    clearLlmKey: () => clearLlmKey(server),
     // An export may train first, so it too can add a run.
     train: () => train(server).then(() => sidebar.refreshRuns()),
     exportLabels: () => exportLabels(server).then(() => sidebar.refreshRuns()),
     exportFacts: () => exportFacts(server).then(() => sidebar.refreshRuns()),
     writeReport: () => writeReport(server),
-    predictFile: () => predictFile(server),
+    predictFile: (run?: Subject) => predictFile(server, run),
+    exportModel: (run?: Subject) => exportModel(server, run),
+    checkForDrift: () => checkForDrift(server),
     restartServer: () => server.restart(),
     showLog: () => server.log.show(),
     showMenu: () => vscode.commands.executeCommand("workbench.action.quickOpen", ">LF Lens: "),
@@ -96,6 +106,8 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
 
     // Clicks on the sidebar's nodes.
     clearSearch: ({ project }: Subject) => sidebar.clearSearch(project),
+    showSearch: (project: string, search: Search) => sidebar.showSearch(project, search),
+    moreLikeThis: ({ project, row }: Required<Subject>) => sidebar.searchLike(project, row),
     listRows: ({ project, set }: Required<Subject>) => panels.showRows(project, set),
     openRun: ({ project, run }: Required<Subject>) => panels.showRun(project, run),
     goToLf: ({ project, lf }: Required<Subject>) => goToLf(server, project, lf),
@@ -108,16 +120,23 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
 
   const namesOf = (lfs: LensTarget["lfs"]): string[] => lfs.map(({ name }) => name);
   server.lensCommands = {
-    [SHOW_ROWS]: async ({ project, lfs }) => {
+    [SHOW_ROWS]: async ({ project, lfs, areSlices }) => {
       const items = lfs.map(({ name, figures }) => ({ name, label: withoutIcons(name), description: figures }));
       const chosen =
         items.length === 1
           ? items[0]
-          : await vscode.window.showQuickPick(items, { title: "Show the rows of which LF?" });
-      if (chosen) await panels.showRows(project, { kind: "votes", lf: chosen.name });
+          : await vscode.window.showQuickPick(items, {
+              title: `Show the rows of which ${areSlices ? "slice" : "LF"}?`,
+            });
+      if (!chosen) return;
+      await panels.showRows(
+        project,
+        areSlices ? { kind: "slice", slice: chosen.name } : { kind: "votes", lf: chosen.name },
+      );
     },
     [SHOW_EFFECT]: ({ project, lfs }) => panels.showRows(project, { kind: "edited", lfs: namesOf(lfs) }),
     [ASK]: ({ project, lfs }) => askOnDemand(server, project, namesOf(lfs)),
+    [FETCH_ENCODER]: ({ project, encoder }) => fetchEncoder(server, project, encoder),
     [LOAD_ROWS]: ({ project }) => loadRows(server, project),
   };
 }

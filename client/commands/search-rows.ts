@@ -1,17 +1,28 @@
 import * as vscode from "vscode";
 import { counted, excerpt, formatCount } from "../../engine/core/wording.ts";
-import { type ClassMix, ColumnsRequest, SearchRequest, type SearchResult } from "../../server/lsp/messages.ts";
+import {
+  type ClassMix,
+  ColumnsRequest,
+  DownloadRequest,
+  LikeRowRequest,
+  type RowName,
+  type Search,
+  SearchRequest,
+  type SearchResult,
+} from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
 import { pickName } from "../ui/dialogs.ts";
 import { notify } from "../ui/notifications.ts";
 import { withoutMarkup } from "../ui/plain-text.ts";
-
-export interface Search {
-  query: string;
-  column: string;
-}
+import { askWithProgress } from "../ui/progress.ts";
+import { ensureEncoder } from "./download-encoder.ts";
+import { runJob, showFailure } from "./jobs.ts";
 
 const CLASSES_NAMED = 4;
+const BY_MEANING = /^\s*~(\d*\.\d+\s)?\s*/;
+const NEEDS_ENCODER = "A search by meaning needs the sentence encoder. Press Enter to be offered its download.";
+
+const isByMeaning = (query: string): boolean => BY_MEANING.test(query) && query.trim() !== "~";
 
 /** Asks for a search, and counts its matches as the user types. */
 export async function askForSearch(server: Server, project: string, last?: Search): Promise<Search | undefined> {
@@ -19,26 +30,65 @@ export async function askForSearch(server: Server, project: string, last?: Searc
   if (!columns) void notify("info", server.whyNoFigures());
   const column = columns ? await askForColumn(columns) : undefined;
   if (column === undefined) return undefined;
+  const query = await askForQuery(server, project, { query: last?.query ?? "", column });
+  return query ? prepared(server, project, { query, column }) : undefined;
+}
+
+/** The search for the rows that mean much the same as this one. */
+export async function searchLikeRow(server: Server, project: string, name: RowName): Promise<Search | undefined> {
+  const search = await server.ask(LikeRowRequest, { project, name }).catch((failure) => showFailure(server, failure));
+  return search ? prepared(server, project, search) : undefined;
+}
+
+/** A search by meaning may have to fetch the encoder and encode the rows first, and the user may refuse or cancel. */
+async function prepared(server: Server, project: string, search: Search): Promise<Search | undefined> {
+  if (!isByMeaning(search.query)) return search;
+  if (!(await ensureEncoder(server, project, {}))) return undefined;
+  return (await runJob(server, "Searching by meaning", SearchRequest, { project, ...search })) ? search : undefined;
+}
+
+function askForQuery(server: Server, project: string, { query: first, column }: Search): Promise<string | undefined> {
+  const { Info, Error: Refusal } = vscode.InputBoxValidationSeverity;
+  const box = Object.assign(vscode.window.createInputBox(), {
+    title: "Search Rows",
+    prompt: "Whole words, a regular expression such as /check.*out/i, or a meaning such as ~ my card is late",
+    value: first,
+    buttons: [{ iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Switch Between Words and Meaning" }],
+  });
+  const missingEncoder = server.request(DownloadRequest.method, { project }).catch(() => null);
   let counting: vscode.CancellationTokenSource | undefined;
-  const count = async (query: string): Promise<vscode.InputBoxValidationMessage | undefined> => {
+  let refused: string | undefined;
+  const count = async (query: string): Promise<void> => {
     counting?.cancel();
     counting = new vscode.CancellationTokenSource();
-    const { Info, Error: Refusal } = vscode.InputBoxValidationSeverity;
-    if (query.trim() === "") return undefined;
     const { token } = counting;
-    return server.ask(SearchRequest, { project, query, column }, token).then(
-      (found) => (found ? { message: withoutMarkup(describeMatches(found)), severity: Info } : undefined),
-      ({ message }: Error) =>
-        token.isCancellationRequested ? undefined : { message: withoutMarkup(message), severity: Refusal },
+    const say = (message: string | null, severity = Info): void => {
+      if (token.isCancellationRequested) return;
+      box.validationMessage = message ? { message: withoutMarkup(message), severity } : undefined;
+      refused = severity === Refusal ? query : undefined;
+    };
+    if (query.trim() === "") return say(null);
+    if (isByMeaning(query) && (await missingEncoder)) return say(NEEDS_ENCODER);
+    await askWithProgress(server, SearchRequest, { project, query, column }, say, token).then(
+      (found) => say(found && describeMatches(found)),
+      ({ message }: Error) => say(message, Refusal),
     );
   };
-  const query = await vscode.window.showInputBox({
-    title: "Search Rows",
-    prompt: "Whole words in any letter case, or a regular expression such as /check.*out/i",
-    value: last?.query,
-    validateInput: count,
+  box.onDidChangeValue(count);
+  box.onDidTriggerButton(() => {
+    box.value = BY_MEANING.test(box.value) ? box.value.replace(BY_MEANING, "") : `~ ${box.value}`;
+    box.valueSelection = [box.value.length, box.value.length];
+    void count(box.value);
   });
-  return query?.trim() ? { query, column } : undefined;
+  box.show();
+  void count(first);
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidAccept(() => box.value !== refused && resolve(box.value.trim()));
+    box.onDidHide(() => resolve(undefined));
+  }).finally(() => {
+    counting?.cancel();
+    box.dispose();
+  });
 }
 
 async function askForColumn(columns: string[]): Promise<string | undefined> {
@@ -46,10 +96,11 @@ async function askForColumn(columns: string[]): Promise<string | undefined> {
   return columns.length <= 1 ? columns[0] : pickName("Search where?", columns);
 }
 
-export function describeMatches({ rows, mix }: SearchResult): string {
+export function describeMatches({ clue, rows, mix }: SearchResult): string {
   if (rows === 0) return "No row matches.";
+  const near = clue.kind === "like" ? ` with a similarity of at least ${clue.threshold}` : "";
   const gold = mix.gold.length > 0 ? ` Gold: ${describeMix(mix.gold)}.` : "";
-  return `${counted(rows, "row")}. Labels: ${describeMix(mix.labels, mix.unlabelled)}.${gold}`;
+  return `${counted(rows, "row")}${near}. Labels: ${describeMix(mix.labels, mix.unlabelled)}.${gold}`;
 }
 
 export function describeMix(counts: ClassMix["labels"], unlabelled = 0): string {

@@ -1,3 +1,4 @@
+import path from "node:path";
 import * as vscode from "vscode";
 import { ErrorCodes, LanguageClient, ResponseError, TransportKind } from "vscode-languageclient/node";
 import {
@@ -9,6 +10,7 @@ import {
   PythonRequest,
   type Query,
   SAVE_CONFIG,
+  SET_THRESHOLD,
   StatusNotification,
 } from "../../server/lsp/messages.ts";
 import { compareWith } from "../settings.ts";
@@ -17,6 +19,8 @@ import { Restarts } from "./restarts.ts";
 
 /** How long a server that has just started gets to find the projects. */
 const DISCOVERY_MS = 2000;
+/** The server is sent these settings when it starts, and whenever one changes. */
+const HTTP_SETTINGS = ["http.proxy", "http.noProxy", "http.proxyStrictSSL", "http.systemCertificates"];
 /** The errors of a request whose server has gone. */
 const SERVER_LOST: number[] = [
   ErrorCodes.PendingResponseRejected,
@@ -40,7 +44,7 @@ export class Server {
   private readonly restarts = new Restarts({ start: () => this.start(), onLost: () => this.forgetFigures() });
 
   /** The commands of lenses that the extension handles itself, in place of the server. */
-  lensCommands: Record<string, (target: LensTarget) => unknown> = {};
+  lensCommands: Record<string, (target: LensTarget & { encoder: string }) => unknown> = {};
 
   constructor(readonly context: vscode.ExtensionContext) {
     const configs = vscode.workspace.createFileSystemWatcher("**/lflens.json");
@@ -55,11 +59,12 @@ export class Server {
           { scheme: "file", language: "python" },
           { scheme: "file", language: "lfr" },
           { notebook: { notebookType: "jupyter-notebook", scheme: "file" }, language: "python" },
-          { scheme: "file", pattern: "**/{lflens.json,gold.jsonl}" },
+          { scheme: "file", pattern: "**/{lflens.json,gold.jsonl,agent-labels.jsonl}" },
         ],
+        markdown: { isTrusted: { enabledCommands: [SET_THRESHOLD] } },
         outputChannel: this.log,
         errorHandler: this.restarts,
-        synchronize: { fileEvents: configs },
+        synchronize: { fileEvents: configs, configurationSection: HTTP_SETTINGS },
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,
           compareWith: compareWith(),
@@ -174,8 +179,8 @@ export class Server {
   /** The project of the active editor, or the only one. */
   currentProject(): ProjectStatus | undefined {
     const { activeTextEditor, activeNotebookEditor } = vscode.window;
-    const file = (activeNotebookEditor?.notebook ?? activeTextEditor?.document)?.uri.path ?? "";
-    const around = this.projects.filter(({ project }) => file.startsWith(`${vscode.Uri.parse(project).path}/`));
+    const file = (activeNotebookEditor?.notebook ?? activeTextEditor?.document)?.uri.fsPath ?? "";
+    const around = this.projects.filter(({ project }) => file.startsWith(vscode.Uri.parse(project).fsPath + path.sep));
     const [innermost] = around.sort((a, b) => b.project.length - a.project.length);
     return innermost ?? (this.projects.length === 1 ? this.projects[0] : undefined);
   }

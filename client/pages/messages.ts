@@ -8,6 +8,7 @@ import type {
   RowsPage,
   RunComparison,
   RunReport,
+  SliceTable,
 } from "../../server/lsp/messages.ts";
 
 export const PAGE_SIZE = 100;
@@ -15,7 +16,7 @@ export const PAGE_SIZE = 100;
 export interface Pages {
   rows: {
     to: { set: RowSet; offset: number; page: RowsPage };
-    from: { turn: -1 | 1 } | { open: RowName } | { goTo: string };
+    from: { turn: -1 | 1 } | { open: RowName } | { like: RowName } | { goTo: string };
   };
   row: {
     to: {
@@ -29,15 +30,16 @@ export interface Pages {
       note?: { text: string; isFailure: boolean };
       canUndo: boolean;
     };
-    /** `id` is the row that the user saw. Without a `label`, the user picks one from a list. */
+    /** `id` is the row that the user saw, and `isFirstOffer` says whether its likeliest class was chosen. */
     from:
-      | { act: "label"; id: string; label?: string | null }
+      | { act: "label"; id: string; label: string | null; isFirstOffer?: boolean }
       | { act: "skip"; id: string }
+      | { act: "more-like-this"; row: RowName }
       | { act: "undo" }
       | { goTo: string };
   };
   "heat-map": { to: ConflictMap; from: { a: string; b: string } };
-  run: { to: { number: number; summary: string; report?: RunReport }; from: { goTo: string } };
+  run: { to: { number: number; summary: string; report?: RunReport; slices?: SliceTable }; from: { goTo: string } };
   runs: { to: RunComparison & { runs: [number, number] }; from: never };
 }
 

@@ -27,8 +27,15 @@ export function definitions(className: string, entries: [term: string, ...defini
 
 /** A line of a table: a name, and then figures. */
 export function tableLine(tag: "th" | "td", name: string, figures: (string | HTMLElement)[]): HTMLElement {
-  const cells = figures.map((figure) => (typeof figure === "string" ? element(tag, "number", figure) : figure));
+  const cells = figures.map((figure) =>
+    typeof figure === "string" ? element(tag, "number", ...keepingIntervalsWhole(figure)) : figure,
+  );
   return element("tr", "", element(tag, "", name), ...cells);
+}
+
+/** A narrow column would break "(88–97)" at its dash. */
+function keepingIntervalsWhole(text: string): Child[] {
+  return text.split(/(\(\d+–\d+\))/).map((part, at) => (at % 2 === 1 ? element("span", "unbroken", part) : part));
 }
 
 /** A cell of a table whose background is filled up to `share`. */

@@ -1,52 +1,85 @@
 import { excerpt, percent } from "../../engine/core/wording.ts";
-import type { Matched, RowDetail } from "../../server/lsp/messages.ts";
+import type { LikelyClass, Matched, RowDetail } from "../../server/lsp/messages.ts";
+import { ClassPicker, DIGITS } from "./class-picker.ts";
 import type { Pages } from "./messages.ts";
 import { badge, barCell, button, type Child, definitions, element, header, lfLink, startPage } from "./page.ts";
 import { drawCell, drawText } from "./row-text.ts";
 
-const DIGITS = [..."1234567890"];
 const MATCH_LENGTH = 30;
 const LEAST_CONTRIBUTION = 0.005;
 
-const send = startPage<"row">(draw, ({ detail }) => detail?.row);
-
+/** With many classes the letters are for finding one, so the actions have other keys. */
+const KEYS = {
+  few: { skip: "S", clear: "X", undo: "U" },
+  many: { skip: "→", clear: "Delete", undo: navigator.userAgent.includes("Mac") ? "⌘Z" : "Ctrl+Z" },
+};
+let keys = KEYS.few;
+/** It outlives a redraw of the same row, so that new figures don't wipe what is being typed. */
+let picker: { id: string; of: ClassPicker } | undefined;
 /** VS Code's own chords, such as Ctrl+K S, end in a plain key, which must not label or skip a row. */
 let isInChord = false;
 
-window.addEventListener("message", () => document.body.classList.remove("busy"));
+const send = startPage<"row">(draw, ({ detail }) => detail?.row);
+
+window.addEventListener("message", () => {
+  document.body.classList.remove("busy");
+  if (document.hasFocus()) picker?.of.focus();
+});
+window.addEventListener("focus", () => picker?.of.focus());
 window.addEventListener("keydown", (event) => {
   if (["Control", "Meta", "Alt", "Shift"].includes(event.key)) return;
   const endsChord = isInChord;
   isInChord = (event.ctrlKey || event.metaKey) && event.code === "KeyK";
-  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-  // Some layouts have no digits without Shift.
-  const typed = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toUpperCase();
-  const key = !hasModifier ? typed : typed === "Z" && !event.shiftKey && !event.altKey ? "U" : undefined;
+  if (endsChord) return;
+  const key = picker?.of.isTyping ? undefined : keyOf(event);
   const pressed = Array.from(document.querySelectorAll("button")).find(({ dataset }) => key && dataset.key === key);
+  if (!pressed) return picker?.of.takeKey(event);
+  event.preventDefault();
   // A key that is held down must not label rows unread.
-  if (!event.repeat && !endsChord) pressed?.click();
+  if (!event.repeat) pressed.click();
 });
 
+/** The key as a button names it. */
+function keyOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {
+  if (ctrlKey || metaKey || altKey) return key.toUpperCase() === "Z" && !shiftKey && !altKey ? keys.undo : undefined;
+  if (key === "ArrowRight") return "→";
+  // Some layouts have no digits without Shift.
+  return /^Digit(\d)$/.exec(code)?.[1] ?? (key.length === 1 ? key.toUpperCase() : key);
+}
+
 function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["to"]): Child[] {
+  const hasMany = detail !== undefined && detail.classes.length > DIGITS.length;
+  if (detail) keys = hasMany ? KEYS.many : KEYS.few;
+  if (!hasMany) picker = undefined;
+  else if (picker?.id !== detail.id) picker = { id: detail.id, of: new ClassPicker() };
   const top = header(
     title,
     reason,
-    element("nav", "", ...(detail ? drawKeys(detail) : []), keyButton("U", "Undo", { act: "undo" }, canUndo)),
+    element("nav", "", ...(detail ? drawKeys(detail) : []), keyButton(keys.undo, ["Undo"], { act: "undo" }, canUndo)),
     Object.assign(element("p", `note ${note?.isFailure ? "wrong" : "quiet"}`, note?.text), { role: "status" }),
   );
   if (!detail) return [top];
-  const { id, cells, caveats, verdict, labelModel } = detail;
+  const { id, row, cells, caveats, verdict, labelModel, likeliest, gains } = detail;
   const text = cells.find(({ column }) => column === "text");
   const columns = [{ column: "id", text: id }, ...cells.filter((cell) => cell !== text)];
+  const drawnColumns = definitions(
+    "scrolls",
+    columns.map((cell) => [cell.column, ...drawCell(cell, matched, detail)]),
+  );
   return [
     top,
     ...caveats.map((caveat) => element("p", "caveat", caveat)),
-    ...(text ? drawText(text, matched, detail) : []),
-    definitions(
-      "scrolls",
-      columns.map((cell) => [cell.column, ...drawCell(cell, matched, detail)]),
+    ...(text ? drawText(text, matched, detail) : [drawnColumns]),
+    picker?.of.draw(likeliest, (offer, key) => classButton(detail, offer, key)),
+    gains.length > 0 && element("p", "gains quiet", gains.join(" ")),
+    text && drawnColumns,
+    element(
+      "p",
+      "verdict",
+      verdict,
+      " ",
+      text && button("link", () => send({ act: "more-like-this", row: { row, id } }), "More Like This"),
     ),
-    element("p", "verdict", verdict),
     drawContributions(detail, matched),
     element(
       "p",
@@ -56,27 +89,41 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
   ];
 }
 
-function keyButton(key: string, label: string, message: Pages["row"]["from"], isEnabled = true): HTMLElement {
+function keyButton(
+  key: string | undefined,
+  label: Child[],
+  message: Pages["row"]["from"],
+  isEnabled = true,
+): HTMLElement {
   const act = (): void => {
     document.body.classList.add("busy");
     send(message);
   };
-  const made = button("", act, element("kbd", "", key), label);
-  made.dataset.key = key;
-  return Object.assign(made, { disabled: !isEnabled, ariaKeyShortcuts: key });
+  const made = button("", act, key && element("kbd", "", key), ...label);
+  if (key) made.dataset.key = key;
+  return Object.assign(made, { disabled: !isEnabled, ariaKeyShortcuts: key ?? null });
 }
 
-function drawKeys({ id, classes, canBeLabelled, explanation: { gold } }: RowDetail): Child[] {
-  const labelButton = (key: string, text: string, label?: string | null): HTMLElement =>
-    keyButton(key, text, { act: "label", id, label }, canBeLabelled);
+function classButton(detail: RowDetail, { label, probability }: LikelyClass, key?: string): HTMLElement {
+  const { id, likeliest, canBeLabelled, explanation } = detail;
+  // On a tie, no class is the likeliest.
+  const isFirstOffer = label === likeliest[0].label && probability > likeliest[1].probability;
+  const name = element("span", "grows", label === explanation.gold ? `${label} ✓` : label);
+  const share = element("span", "probability", percent(probability, 0));
+  return keyButton(key, [name, share], { act: "label", id, label, isFirstOffer }, canBeLabelled);
+}
+
+/** A class keeps its digit wherever its button stands, and two classes keep their places too, so a habit stays safe. */
+function drawKeys(detail: RowDetail): Child[] {
+  const { id, classes, likeliest, canBeLabelled, explanation } = detail;
+  const placeOf = ({ label }: LikelyClass): number => classes.indexOf(label);
+  const offers = classes.length === 2 ? likeliest.toSorted((a, b) => placeOf(a) - placeOf(b)) : likeliest;
   return [
-    ...classes.slice(0, DIGITS.length).map((name, index) => {
-      const made = labelButton(DIGITS[index], name === gold ? `${name} ✓` : name, name);
-      return Object.assign(made, { className: "primary" });
-    }),
-    classes.length > DIGITS.length && labelButton("C", "Other class…"),
-    gold !== null && labelButton("X", "No label", null),
-    keyButton("S", "Skip", { act: "skip", id }),
+    ...(picker ? [] : offers).map((offer) =>
+      Object.assign(classButton(detail, offer, DIGITS[placeOf(offer)]), { className: "primary" }),
+    ),
+    explanation.gold !== null && keyButton(keys.clear, ["No label"], { act: "label", id, label: null }, canBeLabelled),
+    keyButton(keys.skip, ["Skip"], { act: "skip", id }),
   ];
 }
 
@@ -114,12 +161,12 @@ function drawContributions({ explanation, classes, shownClasses, cells }: RowDet
       "",
       element("th", "", "from"),
       element("th", "", "vote"),
-      ...shownClasses.map((index) => element("th", "number", classes[index])),
+      ...shownClasses.map((index) => element("th", "number", ...breakable(classes[index]))),
     ),
     line("class balance", "", prior),
-    ...votes.map(({ lf, vote, contribution }) =>
+    ...votes.map(({ lf, vote, reason, contribution }) =>
       line(
-        lfLink(lf, element("span", "quiet", wordsOf(lf)), send),
+        lfLink(lf, element("span", "quiet", reason ?? wordsOf(lf)), send),
         badge(vote, shownClasses.indexOf(classes.indexOf(vote))),
         contribution,
       ),
@@ -133,4 +180,9 @@ function drawContributions({ explanation, classes, shownClasses, cells }: RowDet
       ...shownClasses.map((index) => cell(index, percent(probabilities[index]), probabilities[index])),
     ),
   );
+}
+
+/** Lets a name such as `card_payment_fee` wrap between its words. */
+function breakable(name: string): Child[] {
+  return name.split(/(?<=_)/).flatMap((word) => [word, element("wbr", "")]);
 }

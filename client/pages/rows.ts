@@ -6,9 +6,12 @@ import { badge, button, type Child, element, header, lfLink, startPage } from ".
 const send = startPage<"rows">(draw, ({ set, offset }) => [set, offset]);
 
 function draw({ set, offset, page }: Pages["rows"]["to"]): Child[] {
-  const { title, about, empty, total, rows } = page;
+  const { title, about, empty, total, rows, hasText } = page;
   if (total === 0) return [header(title, about), element("p", "", empty)];
-  return [header(title, about, drawPager(offset, page)), element("ul", "", ...rows.map((row) => drawRow(row, set)))];
+  return [
+    header(title, about, drawPager(offset, page)),
+    element("ul", "", ...rows.map((row) => drawRow(row, set, hasText))),
+  ];
 }
 
 function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
@@ -30,8 +33,9 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
 
 /** In the list of one LF's rows, the gold is compared with that LF's vote. Elsewhere it is compared with the label. */
 function drawRow(
-  { row, id, content, label, labelBefore, gold, votes, moreVotes }: ListedRow,
+  { row, id, content, similarity, label, labelBefore, gold, votes, moreVotes }: ListedRow,
   set: RowSet,
+  hasText: boolean,
 ): HTMLElement {
   const own = set.kind === "votes" ? votes.find(({ lf }) => lf === set.lf) : undefined;
   const judged = own?.vote ?? label;
@@ -44,12 +48,14 @@ function drawRow(
     element(
       "div",
       "notes",
+      similarity !== undefined && element("span", "", `similarity ${similarity.toFixed(2)}`),
       badge(change + (judged ?? "no label")),
       gold !== null && element("span", mark, `${{ right: "✓ ", wrong: "✗ ", "": "" }[mark]}gold ${gold}`),
       own && others.length > 0 && element("span", "", "against:"),
       ...others.map(({ lf, vote }) => lfLink(lf, vote, send)),
       moreVotes > 0 && element("span", "", `and ${formatCount(moreVotes)} more votes`),
       element("span", "id", id),
+      hasText && button("link", () => send({ like: { row, id } }), "More Like This"),
     ),
     button("content", () => send({ open: { row, id } }), content || "(empty)"),
   );

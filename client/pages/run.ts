@@ -6,7 +6,7 @@ import { badge, barCell, type Child, definitions, element, header, lfLink, start
 
 const send = startPage<"run">(draw, ({ number }) => number);
 
-function draw({ number, summary, report }: Pages["run"]["to"]): Child[] {
+function draw({ number, summary, report, slices }: Pages["run"]["to"]): Child[] {
   const top = [header(`Run ${number}`), element("p", "quiet", summary)];
   if (!report) return [...top, element("p", "", "This run has no report. Train again to get one.")];
   const { test, strongest, tried } = report;
@@ -14,7 +14,7 @@ function draw({ number, summary, report }: Pages["run"]["to"]): Child[] {
   const trials = tried.map(({ finding, isKept }) => element("li", isKept ? "" : "quiet", finding));
   return [
     ...top,
-    ...(test ? [...drawScores(test), ...drawConfusion(test), ...drawCurve(test)] : []),
+    ...(test ? [...drawScores(test), ...drawSlices(slices), ...drawConfusion(test), ...drawCurve(test)] : []),
     ...(features.length > 0 ? section("Strongest features", "", definitions("", features)) : []),
     ...(trials.length > 0 ? section("What was tried", "", element("ul", "", ...trials)) : []),
     ...(test ? drawMistakes(test) : []),
@@ -39,6 +39,23 @@ function drawScores({ measure, groups, caveats }: TestReport): Child[] {
     "Test scores",
     [`The ${measure}, with 90% intervals.`, ...caveats].join(" "),
     element("table", "", tableLine("th", "", headings), ...lines),
+  );
+}
+
+function drawSlices(table: Pages["run"]["to"]["slices"]): Child[] {
+  if (!table) return [];
+  const { about, head, lines } = table;
+  const notes = lines.flatMap(({ name, note }) => (note ? element("li", "quiet", `${name}: ${note}.`) : []));
+  return section(
+    "Slices",
+    about,
+    element(
+      "table",
+      "",
+      tableLine("th", "", head),
+      ...lines.map(({ name, figures }) => tableLine("td", name, figures)),
+    ),
+    notes.length > 0 && element("ul", "", ...notes),
   );
 }
 

@@ -4,13 +4,19 @@ import { type Child, element, header, startPage, tableLine } from "./page.ts";
 
 startPage<"runs">(draw, ({ runs }) => runs);
 
-function draw({ runs: [first, second], scores, lfs, caveats }: Pages["runs"]["to"]): Child[] {
+function draw({ runs: [first, second], scores, slices, lfs, caveats }: Pages["runs"]["to"]): Child[] {
   const section = (title: string, lines: RunDifference[]): HTMLElement[] => [
     tableLine("th", title, [`Run ${first}`, `Run ${second}`, "change"]),
     ...lines.map((line) => tableLine("td", line.name, [line.first, line.second, line.change])),
   ];
   return [
     header(`Run ${first} and run ${second}`, caveats.join(" ")),
-    element("table", "", ...section("", scores), ...section("LF: coverage · learned accuracy", lfs)),
+    element(
+      "table",
+      "",
+      ...section("", scores),
+      ...(slices ? section("slice: score (90% interval) · test rows", slices) : []),
+      ...section("LF: coverage · learned accuracy", lfs),
+    ),
   ];
 }

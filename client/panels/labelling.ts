@@ -1,4 +1,4 @@
-import { counted, quoted } from "../../engine/core/wording.ts";
+import { counted, formatCount, quoted } from "../../engine/core/wording.ts";
 import {
   LabelRequest,
   NextRowRequest,
@@ -21,6 +21,7 @@ interface Place {
 interface Step extends Place {
   row: OfferedRow;
   undo?: Undo;
+  isFirstOffer?: boolean;
 }
 
 /** Tracks which row the user is labelling, and the steps that led there, so that each can be undone. */
@@ -46,15 +47,17 @@ export class Labelling {
     if (this.place?.row === undefined) await this.attempt(() => this.advance());
   }
 
-  label(label: string | null): Promise<void> {
+  label(label: string | null, isFirstOffer?: boolean): Promise<void> {
     return this.leave(async (step) => {
       const { project, row } = step;
       const undo = saved(
         await this.server.ask(LabelRequest, { project, name: row, label: { label, picked: row.picked } }),
       );
-      this.steps.push({ ...step, undo });
+      this.steps.push({ ...step, undo, isFirstOffer });
       const did = label === null ? "Took back the label" : `Saved ${quoted(label)}`;
-      return `${did} in gold.jsonl. ${counted(this.steps.filter((each) => each.undo).length, "label")} so far.`;
+      const labelled = this.steps.filter((each) => each.undo && each.project === project);
+      const offered = formatCount(labelled.filter((each) => each.isFirstOffer).length);
+      return `${did} in gold.jsonl. ${counted(labelled.length, "label")} so far, ${offered} for the likeliest class.`;
     });
   }
 
@@ -69,7 +72,7 @@ export class Labelling {
     return this.attempt(async () => {
       const step = this.steps.at(-1);
       if (!step) return;
-      const { undo, ...place } = step;
+      const { undo, isFirstOffer: _, ...place } = step;
       const { isUndone } = undo
         ? saved(await this.server.ask(UndoRequest, { project: step.project, id: step.row.id, undo }))
         : { isUndone: true };

@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import {
   CompareRunsRequest,
   ConflictMapRequest,
@@ -47,6 +48,8 @@ export class Panels {
       receive: (message) => {
         if ("goTo" in message) return goToLf(this.server, project, message.goTo);
         if ("open" in message) return this.row.show(project, set, message.open);
+        if ("like" in message)
+          return vscode.commands.executeCommand("lflens.moreLikeThis", { project, row: message.like });
         offset = Math.max(0, offset + message.turn * PAGE_SIZE);
         return this.rows.update();
       },

@@ -1,9 +1,8 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { MatchedRequest, type RowName, RowRequest, type RowSource, RowsRequest } from "../../server/lsp/messages.ts";
 import { goToLf } from "../commands/lfs.ts";
 import type { Server } from "../connection/server.ts";
 import type { Pages } from "../pages/messages.ts";
-import { pickName } from "../ui/dialogs.ts";
 import { Labelling } from "./labelling.ts";
 import { type Content, Panel } from "./panel.ts";
 
@@ -66,15 +65,17 @@ export class RowPanel implements Content<"row"> {
   receive(message: Pages["row"]["from"]): unknown {
     const { labelling } = this;
     if ("goTo" in message) return labelling.place && goToLf(this.server, labelling.place.project, message.goTo);
+    if (message.act === "more-like-this")
+      return vscode.commands.executeCommand("lflens.moreLikeThis", {
+        project: labelling.place?.project,
+        row: message.row,
+      });
     return this.inTurn(async () => {
       if (message.act === "undo") await labelling.undo();
       // A key that was pressed before the next row showed is not meant for that row.
       else if (message.id !== labelling.place?.row?.id) return;
       else if (message.act === "skip") await labelling.skip();
-      else {
-        const label = message.label === undefined ? await this.askForClass() : message.label;
-        if (label !== undefined) await labelling.label(label);
-      }
+      else await labelling.label(message.label, message.isFirstOffer);
       void this.panel.update();
     });
   }
@@ -83,11 +84,5 @@ export class RowPanel implements Content<"row"> {
     const done = this.keys.then(work);
     this.keys = done.catch(() => {});
     return done;
-  }
-
-  private async askForClass(): Promise<string | undefined> {
-    const chosen = await pickName("Which class is this row?", this.shown?.detail?.classes ?? []);
-    void this.panel.show("Row", this, true);
-    return chosen;
   }
 }

@@ -32,6 +32,6 @@ function pairNode(project: string, { a, b, rows, gold, rightSide }: ListedPair):
       ].join("\n"),
       iconPath: new vscode.ThemeIcon("arrow-swap"),
     },
-    [lfNode(project, a, record(gold?.a)), lfNode(project, b, record(gold?.b))],
+    () => [lfNode(project, a, record(gold?.a)), lfNode(project, b, record(gold?.b))],
   );
 }

@@ -1,22 +1,38 @@
 import * as vscode from "vscode";
 import { counted, excerpt, percent } from "../../engine/core/wording.ts";
-import { type ListedRow, type RowSet, RowsRequest } from "../../server/lsp/messages.ts";
+import { type Draft, type ListedRow, type RowSet, RowsRequest } from "../../server/lsp/messages.ts";
 import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
 
 const CONTENT_LENGTH = 300;
 const LABEL_LENGTH = 70;
 
-/** A node whose children are the `first` nodes, followed by the set's rows. */
-export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first: Node[] = []): Node {
+/** A node whose children are the set's rows, after the `first` nodes. */
+export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first?: (total: number) => Node[]): Node {
   const children = async ({ project, limit, ask }: ListRequest): Promise<Listing> => {
-    const { rows, total, empty } = await ask(RowsRequest, { set, offset: 0, limit, contentLength: CONTENT_LENGTH });
+    const page = await ask(RowsRequest, { set, offset: 0, limit, contentLength: CONTENT_LENGTH });
+    const { rows, total, empty, hasText } = page;
+    const nodes = rows.map((row) => ({ ...rowNode(project, set, row), contextValue: hasText ? "text" : undefined }));
     return {
-      nodes: [...first, ...rows.map((row) => rowNode(project, set, row))],
+      nodes: [...(first?.(total) ?? []), ...nodes],
       more: total - rows.length,
       message: total === 0 ? empty : undefined,
     };
   };
   return { key: JSON.stringify(set), set, contextValue: "rows", children, ...node };
+}
+
+/** Nodes that add an LF for the clue: one for each of the first few classes, and one that asks for the class. */
+export function addLfNodes(project: string, clue: Draft["clue"], classes: string[], offered: number): Node[] {
+  const addNode = (label: string, className?: string): Node => ({
+    key: `add ${label}`,
+    label,
+    iconPath: new vscode.ThemeIcon("add"),
+    command: onClick("addLf", { project, draft: { clue, className }, classes }),
+  });
+  return [
+    ...classes.slice(0, offered).map((name) => addNode(`New LF that votes ${excerpt(name)}`, name)),
+    ...(classes.length > offered ? [addNode(offered > 0 ? "New LF for another class…" : "New LF…")] : []),
+  ];
 }
 
 export function lfNode(project: string, lf: string, description: string): Node {
@@ -31,7 +47,7 @@ export function lfNode(project: string, lf: string, description: string): Node {
 }
 
 function rowNode(project: string, set: RowSet, listed: ListedRow): Node {
-  const { row, id, content, label, probability, labelBefore, gold, votes, moreVotes } = listed;
+  const { row, id, content, similarity, label, probability, labelBefore, gold, votes, moreVotes } = listed;
   const before = labelBefore !== undefined && labelBefore !== label ? `${labelBefore ?? "no label"} → ` : "";
   const labelled = before + (label === null ? "no label" : `${label} ${percent(probability, 0)}`);
   const description = gold === null ? labelled : `${labelled} · gold ${gold}`;
@@ -39,12 +55,14 @@ function rowNode(project: string, set: RowSet, listed: ListedRow): Node {
     nodes: votes.map(({ lf, vote }) => lfNode(project, lf, `votes ${vote}`)),
     message: moreVotes > 0 ? `and ${counted(moreVotes, "more vote")}` : undefined,
   });
+  const near = similarity?.toFixed(2) ?? "";
   const icon = gold === null || label === null ? "circle-small" : gold === label ? "check" : "close";
   return {
     key: `row ${row}`,
-    label: excerpt(content, LABEL_LENGTH) || "(empty)",
+    row: { row, id },
+    label: (near && `${near} · `) + (excerpt(content, LABEL_LENGTH) || "(empty)"),
     description,
-    tooltip: `${description}\n${content}`,
+    tooltip: `${near && `similarity ${near} · `}${description}\n${content}`,
     iconPath: new vscode.ThemeIcon(icon),
     command: onClick("openRow", project, set, { row, id }),
     children: votes.length > 0 ? children : undefined,

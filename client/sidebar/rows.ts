@@ -1,14 +1,15 @@
 import * as vscode from "vscode";
-import { counted, excerpt, formatCount } from "../../engine/core/wording.ts";
-import { RowCountsRequest, SearchRequest, type SearchResult } from "../../server/lsp/messages.ts";
-import { describeMatches, describeMix, type Search } from "../commands/search-rows.ts";
-import { rowSetNode } from "./row-nodes.ts";
+import { counted, formatCount } from "../../engine/core/wording.ts";
+import { RowCountsRequest, type Search, SearchRequest, type SearchResult } from "../../server/lsp/messages.ts";
+import { describeMatches, describeMix } from "../commands/search-rows.ts";
+import { withoutIcons } from "../ui/plain-text.ts";
+import { addLfNodes, rowSetNode } from "./row-nodes.ts";
 import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
 
 const CLASSES_OFFERED = 2;
 
 export async function listRowSets({ project, ask }: ListRequest, search: Search | undefined): Promise<Listing> {
-  const { gold, uncovered, wrong, doubted } = await ask(RowCountsRequest, {});
+  const { gold, uncovered, uncoveredTitle, wrong, doubted, slices = [] } = await ask(RowCountsRequest, {});
   // A search may fail on newer rows, as by taking too long, and that must not hide the other lists.
   const found = search && (await ask(SearchRequest, search).catch(() => undefined));
   const ofGold = (rows: number): string =>
@@ -22,27 +23,38 @@ export async function listRowSets({ project, ask }: ListRequest, search: Search 
   return {
     nodes: [
       found && searchNode(project, found),
-      node("uncovered", "Uncovered", "circle-slash", counted(uncovered, "row")),
+      node("uncovered", uncoveredTitle, "circle-slash", counted(uncovered, "row")),
       node("uncertain", "Least certain", "question"),
       node("wrong", "Wrong by gold", "close", ofGold(wrong)),
       node("doubted", "Doubted gold", "report", ofGold(doubted)),
+      ...slices.map(({ name, figures }) =>
+        rowSetNode(
+          { kind: "slice", slice: name },
+          {
+            label: withoutIcons(name),
+            description: figures,
+            tooltip: figures,
+            iconPath: new vscode.ThemeIcon("filter"),
+          },
+        ),
+      ),
     ],
   };
 }
 
 function searchNode(project: string, found: SearchResult): Node {
-  const { clue, title, mix, classes, rows } = found;
+  const { clue, title, mix, classes, rows, nearby = [] } = found;
   const likely = [...new Set([...[...mix.labels, ...mix.gold].map(({ className }) => className), ...classes])];
-  const addNode = (label: string, className?: string): Node => ({
-    key: `add ${label}`,
-    label,
-    iconPath: new vscode.ThemeIcon("add"),
-    command: onClick("addLf", { project, draft: { clue, className }, classes }),
+  const thresholdNodes = nearby.map(({ threshold, search }): Node => {
+    const isWider = clue.kind === "like" && threshold < clue.threshold;
+    return {
+      key: isWider ? "wider" : "narrower",
+      label: isWider ? "More rows" : "Fewer rows",
+      description: `at least ${threshold}`,
+      iconPath: new vscode.ThemeIcon(isWider ? "unfold" : "fold"),
+      command: onClick("showSearch", project, search),
+    };
   });
-  const addNodes = [
-    ...likely.slice(0, CLASSES_OFFERED).map((name) => addNode(`New LF that votes ${excerpt(name)}`, name)),
-    ...(likely.length > CLASSES_OFFERED ? [addNode("New LF for another class…")] : []),
-  ];
   const mixNode = (label: string, description: string): Node[] =>
     description
       ? [{ key: label, label, description, tooltip: description, iconPath: new vscode.ThemeIcon("pie-chart") }]
@@ -50,18 +62,18 @@ function searchNode(project: string, found: SearchResult): Node {
   const first = [
     ...mixNode("Labels", describeMix(mix.labels, mix.unlabelled)),
     ...mixNode("Gold", describeMix(mix.gold)),
-    ...addNodes,
+    ...addLfNodes(project, clue, likely, CLASSES_OFFERED),
   ];
   return rowSetNode(
     { kind: "search", clue },
     {
       label: title,
-      description: counted(rows, "row"),
+      description: `${clue.kind === "like" ? `at least ${clue.threshold} · ` : ""}${counted(rows, "row")}`,
       tooltip: describeMatches(found),
       contextValue: "search",
       iconPath: new vscode.ThemeIcon("search"),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     },
-    rows > 0 ? first : [],
+    () => [...(rows > 0 ? first : []), ...thresholdNodes],
   );
 }

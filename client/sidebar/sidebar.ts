@@ -1,26 +1,28 @@
 import * as vscode from "vscode";
-import { MuteRequest } from "../../server/lsp/messages.ts";
-import { askForSearch, type Search } from "../commands/search-rows.ts";
+import { MuteRequest, type RowName, type Search } from "../../server/lsp/messages.ts";
+import { askForSearch, searchLikeRow } from "../commands/search-rows.ts";
 import type { Server } from "../connection/server.ts";
 import { listConflicts } from "./conflicts.ts";
+import { listGroups } from "./groups.ts";
 import { LfList } from "./lfs.ts";
 import { listRowSets } from "./rows.ts";
 import { listRuns } from "./runs.ts";
 import { listSuggestions } from "./suggestions.ts";
 import { Tree } from "./tree.ts";
 
-/** The five views of the sidebar. */
+/** The six views of the sidebar. */
 export class Sidebar {
   private readonly lfList = new LfList();
   /** The latest search in each project. */
   private readonly searches = new Map<string, Search>();
-  private readonly trees: Record<"conflicts" | "lfs" | "rows" | "suggestions" | "runs", Tree>;
+  private readonly trees: Record<"conflicts" | "lfs" | "rows" | "groups" | "suggestions" | "runs", Tree>;
 
   constructor(private readonly server: Server) {
     this.trees = {
       conflicts: new Tree("lflens.conflicts", server, listConflicts, { showCollapseAll: true }),
       lfs: new Tree("lflens.lfs", server, (request) => this.lfList.list(request)),
       rows: new Tree("lflens.rows", server, (request) => listRowSets(request, this.searches.get(request.project))),
+      groups: new Tree("lflens.groups", server, listGroups),
       suggestions: new Tree("lflens.suggestions", server, listSuggestions),
       runs: new Tree("lflens.runs", server, listRuns, { canSelectMany: true }),
     };
@@ -57,7 +59,14 @@ export class Sidebar {
   }
 
   async search(project: string): Promise<void> {
-    const search = await askForSearch(this.server, project, this.searches.get(project));
+    await this.showSearch(project, await askForSearch(this.server, project, this.searches.get(project)));
+  }
+
+  async searchLike(project: string, row: RowName): Promise<void> {
+    await this.showSearch(project, await searchLikeRow(this.server, project, row));
+  }
+
+  async showSearch(project: string, search: Search | undefined): Promise<void> {
     if (!search) return;
     this.searches.set(project, search);
     this.trees.rows.refresh();

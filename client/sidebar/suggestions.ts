@@ -27,6 +27,8 @@ function suggestionNode(project: string, { clue, className, title, figures, exam
         ...figures.map((figure) => ({ key: figure, description: figure, tooltip: figure })),
         ...examples.map(({ row, id, content }) => ({
           key: `row ${row}`,
+          row: { row, id },
+          contextValue: clue.column === "text" ? "text" : undefined,
           label: content,
           tooltip: content,
           iconPath: new vscode.ThemeIcon("circle-small"),

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { formatCount } from "../../engine/core/wording.ts";
-import type { Draft, Query, RowSet } from "../../server/lsp/messages.ts";
+import type { Draft, Query, RowName, RowSet } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
 import { withoutLinks } from "../ui/plain-text.ts";
+import { askWithProgress } from "../ui/progress.ts";
 
 const PAGE_SIZE = 50;
 
@@ -11,7 +12,8 @@ export interface Subject {
   project: string;
   set?: RowSet;
   lf?: string;
-  draft?: Draft;
+  row?: RowName;
+  draft?: Pick<Draft, "clue"> & Partial<Draft>;
   /** The classes to pick from, if the draft has none. */
   classes?: string[];
   run?: number;
@@ -50,6 +52,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly limits = new Map<string, number>();
+  /** The message at the top of the view, which progress replaces for a while. */
+  private notice?: string;
 
   constructor(
     readonly id: string,
@@ -84,7 +88,9 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     }
     const id = parent?.id ?? project;
     const ask: ListRequest["ask"] = async (type, params) => {
-      const result = await this.server.ask(type, { ...params, project });
+      const result = await askWithProgress(this.server, type, { ...params, project }, (progress) => {
+        this.view.message = withoutLinks(progress);
+      });
       if (result === null) throw new Error(this.server.whyNoFigures());
       return result;
     };
@@ -93,7 +99,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     const { nodes, more = 0, message } = await list().catch(({ message }: Error): Listing => ({ nodes: [], message }));
 
     const notice = status?.caveat ?? message;
-    if (!parent) this.view.message = notice && withoutLinks(notice);
+    if (!parent) this.notice = notice && withoutLinks(notice);
+    this.view.message = this.notice;
     const last =
       more > 0 ? this.moreNode(id, more) : parent && message && { key: "note", description: message, tooltip: message };
     return [...nodes, last]

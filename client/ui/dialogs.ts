@@ -1,3 +1,5 @@
+import os from "node:os";
+import path from "node:path";
 import * as vscode from "vscode";
 import { withoutIcons } from "./plain-text.ts";
 
@@ -17,6 +19,20 @@ export async function askForOutput(
 ): Promise<string | undefined> {
   const defaultUri = vscode.Uri.joinPath(vscode.Uri.parse(project), name);
   return (await vscode.window.showSaveDialog({ title, filters, defaultUri }))?.toString();
+}
+
+/** The system's dialogs name either a new file or an existing folder, and this folder may be new or not. */
+export async function askForFolder(title: string, project: string, name: string): Promise<string | undefined> {
+  const root = vscode.Uri.parse(project).fsPath;
+  const typed = await vscode.window.showInputBox({
+    title,
+    prompt: "The folder to write, as a full path or relative to the project",
+    value: name,
+    ignoreFocusOut: true,
+  });
+  return typed?.trim()
+    ? vscode.Uri.file(path.resolve(root, typed.trim().replace(/^~(?=[/\\])/, os.homedir()))).toString()
+    : undefined;
 }
 
 /** Has the user pick one of their own names, such as a class or a column. */

@@ -1,76 +1,63 @@
-// Active learning: chooses the vote patterns whose rows are most worth labelling next.
-import { sum } from "./math/arithmetic.ts";
-import { countByClass, type Pattern } from "./patterns.ts";
+// Active learning as the greedy maximum of a submodular function. Each label is evidence on some open questions, such
+// as "what is this row?" or "how good is this LF?". With evidence n, a question leaves
+//
+//   weight / (1 + n)
+//
+// in doubt, as the variance of a mean of n samples does. The next label is the one that removes the most doubt.
 
-export const queryStrategies = ["uncertainty", "disagreement", "representativeness"] as const;
-export type QueryStrategy = (typeof queryStrategies)[number];
-
-/** Uncertainty sampling gains the most, but it misses confident errors, so the other strategies get turns too. */
-const ROTATION: QueryStrategy[] = ["uncertainty", "disagreement", "uncertainty", "representativeness", "uncertainty"];
-
-/** Rows with the same votes. The label model can't tell them apart, so labelling one says something about all. */
-export interface Cluster {
-  pattern: Pattern;
-  /** The gap between the probabilities of the two likeliest classes. */
-  margin: number;
-  /** How many of the rows can still be labelled. */
-  open: number;
-  labelled: number;
+export interface Question {
+  /** The doubt without any evidence, as a share of the corpus. */
+  weight: number;
+  evidence: number;
 }
 
-const INFORMATIVENESS: Record<QueryStrategy, (cluster: Cluster) => number> = {
-  uncertainty: ({ margin }) => (1 - margin) ** 2,
-  disagreement: ({ pattern }) => variationRatio(pattern),
-  representativeness: () => 1,
-};
-/** Floors on informativeness, so that every row gets its turn in the end, and rows without votes come last. */
-const FLOOR = { withVotes: 1e-6, without: 1e-30 };
+/** What a label adds to the evidence on one question. */
+export interface Answer<Asked extends Question = Question> {
+  question: Asked;
+  strength: number;
+}
 
-/** The cluster of each of the next `count` rows to label. Without `only`, the strategies take turns. */
-export function planQueue(
-  clusters: Cluster[],
-  count: number,
-  only?: QueryStrategy,
-): { cluster: number; strategy: QueryStrategy }[] {
-  const taken = new Uint32Array(clusters.length);
-  const scoresByStrategy = new Map(
-    queryStrategies.map((strategy) => [
-      strategy,
-      clusters.map((cluster) =>
-        cluster.pattern.lfs.length > 0 || only === "representativeness"
-          ? Math.max(INFORMATIVENESS[strategy](cluster), FLOOR.withVotes)
-          : FLOOR.without,
-      ),
-    ]),
-  );
-  // The rotation resumes where earlier labels left it, so that asking for one row at a time mixes strategies too.
-  const firstTurn = sum(clusters.map(({ labelled }) => labelled));
-  const plan = [];
-  while (plan.length < count) {
-    const strategy: QueryStrategy = only ?? ROTATION[(firstTurn + plan.length) % ROTATION.length];
-    const scores = scoresByStrategy.get(strategy) as number[];
-    let [best, highest] = [-1, 0];
-    for (const [index, { pattern, open, labelled }] of clusters.entries()) {
-      // After n labels, one more lowers the variance of a cluster's estimate by about 1 / ((n + 1)(n + 2)).
-      const known = labelled + taken[index];
-      const priority = (scores[index] * pattern.count) / ((known + 1) * (known + 2));
-      if (taken[index] < open && priority > highest) [best, highest] = [index, priority];
+export interface Candidate {
+  answers: Answer[];
+  /** A factor from 0 to 1 on its gain. It may fall between choices, but never rise. */
+  novelty: number;
+  /** How many more times it can be chosen. */
+  supply: number;
+}
+
+export function gainOf({ question: { weight, evidence }, strength }: Answer): number {
+  return weight / (1 + evidence) - weight / (1 + evidence + strength);
+}
+
+export function record(answers: Answer[], times = 1): void {
+  for (const { question, strength } of answers) question.evidence += times * strength;
+}
+
+/** Yields the candidates, the best first, and records each one's answers before it chooses the next. */
+export function* mostInformative<Chosen extends Candidate>(candidates: Chosen[]): Generator<Chosen> {
+  // Gains only fall, so a candidate's last gain is a bound that spares most of the sums (Minoux, 1978).
+  const bounds = new Float64Array(candidates.length).fill(Number.POSITIVE_INFINITY);
+  for (;;) {
+    let [best, highest] = [-1, -1];
+    for (let index = 0; index < candidates.length; index++) {
+      if (bounds[index] <= highest || candidates[index].supply === 0) continue;
+      const { answers, novelty } = candidates[index];
+      bounds[index] = novelty * answers.reduce((total, answer) => total + gainOf(answer), 0);
+      if (bounds[index] > highest) [best, highest] = [index, bounds[index]];
     }
-    if (best < 0) break;
-    taken[best]++;
-    plan.push({ cluster: best, strategy });
+    if (best < 0) return;
+    yield candidates[best];
+    candidates[best].supply--;
+    record(candidates[best].answers);
   }
-  return plan;
 }
 
-/** The variation ratio: the share of the votes that are not for the commonest class. */
-function variationRatio({ classes }: Pattern): number {
-  return classes.length === 0 ? 0 : 1 - Math.max(...countByClass(classes).values()) / classes.length;
-}
-
-export function marginOf(probabilities: Float64Array): number {
+/** The gap between the probabilities of the two likeliest classes. */
+export function marginOf(probabilities: ArrayLike<number>): number {
   let [first, second] = [0, 0];
-  for (const probability of probabilities)
-    [first, second] = [Math.max(first, probability), Math.max(second, Math.min(first, probability))];
+  for (let index = 0; index < probabilities.length; index++) {
+    second = Math.max(second, Math.min(first, probabilities[index]));
+    first = Math.max(first, probabilities[index]);
+  }
   return first - second;
 }

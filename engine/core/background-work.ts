@@ -29,7 +29,7 @@ export class BackgroundWork<Result> {
       signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
       this.done.then(resolve, reject);
     }).finally(() => {
-      this.job = undefined;
+      if (this.job === job) this.job = undefined;
     });
   }
 

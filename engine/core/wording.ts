@@ -9,6 +9,11 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** An estimate, so it is rounded to two digits. */
+export function describeTokens(count: number): string {
+  return `about ${counted(Number(count.toPrecision(2)), "token")}`;
+}
+
 export function percent(share: number, decimals = 1): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }

@@ -4,14 +4,16 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type Dispatcher, EnvHttpProxyAgent, fetch, type Response } from "undici";
+import { type Dispatcher, fetch, type Response } from "undici";
 import type { Job } from "../core/job.ts";
 import { InputError } from "../core/problem.ts";
 import { quoted } from "../core/wording.ts";
+import { httpDispatcher } from "../execution/http-dispatcher.ts";
 import { describeFileError } from "../storage/files.ts";
-import { withDraft } from "../storage/write-atomically.ts";
-import { FILES, FINGERPRINT_FILE, readEncoderFiles } from "./files.ts";
-import { type EncoderSource, FOLDER_ALTERNATIVE, hubAddress, hubHome } from "./source.ts";
+import { renameWhenFree, withDraft } from "../storage/write-atomically.ts";
+import { FINGERPRINT_FILE, readEncoderFiles } from "./files.ts";
+import { basicSettings } from "./settings.ts";
+import { describeDownload, type EncoderSource, FILES, FOLDER_ALTERNATIVE, hubAddress, hubHome } from "./source.ts";
 
 const MOST_REDIRECTS = 10;
 const USUAL_TIMEOUT_SECONDS = 30;
@@ -27,11 +29,11 @@ export async function download({ name, folder }: EncoderSource, job: Job): Promi
       `The encoder ${quoted(name)} can't be downloaded from ${hub.host}: ${reason}. ${advice} ${FOLDER_ALTERNATIVE}`,
     );
   if (isOn("HF_HUB_OFFLINE")) throw failure("HF_HUB_OFFLINE is set", "Unset it.");
-  job.announce?.(`Downloading the encoder ${name} from ${hub.host} to ${folder}. No row is sent.`);
+  job.announce?.(`Downloading ${describeDownload(name)} to ${folder}. No row is sent.`);
   try {
     await withDraft(path.dirname(folder), async (draft) => {
       await fetchFiles(hub, name, draft, job);
-      await fs.promises.rename(draft, folder).catch((error: Error) => {
+      await renameWhenFree(draft, folder).catch((error: Error) => {
         // Another run may have finished first.
         if (!fs.existsSync(folder)) throw error;
       });
@@ -48,7 +50,7 @@ export async function download({ name, folder }: EncoderSource, job: Job): Promi
 
 async function fetchFiles(hub: URL, name: string, draft: string, job: Job): Promise<void> {
   const timeout = 1000 * (Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || USUAL_TIMEOUT_SECONDS);
-  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: timeout, bodyTimeout: timeout });
+  const dispatcher = httpDispatcher({ headersTimeout: timeout, bodyTimeout: timeout });
   try {
     for (const { file, isRequired } of Object.values(FILES)) {
       const { response, checksum } = await request(new URL(`${name}/resolve/main/${file}`, hub), dispatcher, job);
@@ -60,7 +62,8 @@ async function fetchFiles(hub: URL, name: string, draft: string, job: Job): Prom
   } finally {
     await dispatcher.destroy();
   }
-  const { fingerprint } = await readEncoderFiles(draft);
+  const { configs, fingerprintWith } = await readEncoderFiles(draft);
+  const fingerprint = fingerprintWith(basicSettings(configs));
   await fs.promises.writeFile(path.join(draft, FINGERPRINT_FILE), fingerprint, { flush: true });
 }
 

@@ -1,32 +1,60 @@
 import os from "node:os";
-import { Tokenizer } from "@huggingface/tokenizers";
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import { isDeepStrictEqual } from "node:util";
+import type * as Runtime from "onnxruntime-node";
+import { InputError, messageOf } from "../core/problem.ts";
+import { excerpt } from "../core/wording.ts";
 import type { EncoderFiles } from "./files.ts";
+import { pool } from "./pooling.ts";
+import type { EncodingSettings } from "./settings.ts";
 
 const MOST_THREADS = 4;
+const TOKENS_IN_A_BATCH = 512;
+
+export interface Batch {
+  texts: string[];
+  run(): Promise<Float32Array[]>;
+}
 
 export interface Network {
   width: number;
-  tokenise(text: string): number[];
-  /** All texts of a batch must have as many tokens. Without padding, a text's vector doesn't depend on the others. */
-  run(batch: number[][]): Promise<Float32Array[]>;
+  /**
+   * The texts of a batch have the same number of tokens. Without padding, a text's vector doesn't depend on the
+   * others. A blank text's is all 0.
+   */
+  batchesOf(texts: readonly string[]): Iterable<Batch>;
 }
 
-export async function loadNetwork(files: EncoderFiles): Promise<Network> {
-  env.logLevel = "fatal";
-  env.wasm.numThreads = Math.min(MOST_THREADS, Math.ceil(os.availableParallelism() / 2));
-  const tokenizer = new Tokenizer(files.tokenizer, files.tokenizerConfig);
-  const session = await InferenceSession.create(files.model, { logSeverityLevel: 4 });
-  const { mostTokens, poolsFirstToken } = files;
+/** By default it leaves half of the cores to the editor and the LFs. */
+export async function loadNetwork(
+  files: EncoderFiles,
+  { mostTokens, pooling, prefix, poolsPrefix, lowercases, width: mostWidth }: EncodingSettings,
+  threads = Math.min(MOST_THREADS, Math.ceil(os.availableParallelism() / 2)),
+): Promise<Network> {
+  const { InferenceSession, Tensor } = await loadRuntime();
+  const { Tokenizer } = await import("@huggingface/tokenizers");
+  const tokenizer = new Tokenizer(files.tokenizer, files.configs.tokenizerConfig ?? {});
+  const session = await InferenceSession.create(files.model, {
+    logSeverityLevel: 4,
+    intraOpNumThreads: threads,
+    // Idle threads would otherwise use the processor while they wait.
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
+  });
+  const skipped = poolsPrefix ? 0 : tokensOfPrefix();
 
   function tokenise(text: string): number[] {
-    const { ids } = tokenizer.encode(text);
+    const { ids } = tokenizer.encode(lowercases ? (prefix + text).toLowerCase() : prefix + text);
     // The last token marks the end of the text, and the network expects it.
     return ids.length > mostTokens ? [...ids.slice(0, mostTokens - 1), ids[ids.length - 1]] : ids;
   }
 
+  /** The tokens before the text's own. One that marks the end comes after the text, and is the same whatever that is. */
+  function tokensOfPrefix(): number {
+    const alone = tokenise("");
+    return alone.length - Number(alone.at(-1) === tokenise("a").at(-1));
+  }
+
   async function run(batch: number[][]): Promise<Float32Array[]> {
-    const tensorOf = (convert: (id: number) => bigint): Tensor =>
+    const tensorOf = (convert: (id: number) => bigint): Runtime.Tensor =>
       new Tensor("int64", BigInt64Array.from(batch.flat(), convert), [batch.length, batch[0].length]);
     const offered = {
       input_ids: tensorOf(BigInt),
@@ -38,20 +66,48 @@ export async function loadNetwork(files: EncoderFiles): Promise<Network> {
     const { data, dims, type } = (await session.run(Object.fromEntries(feeds), [output]))[output];
     if (type !== "float32" || dims.length !== 3) throw new Error("its first output is not a vector for each token");
     const [, tokens, width] = dims;
-    return batch.map((_, row) => {
-      const start = row * tokens * width;
-      return pool((data as Float32Array).subarray(start, start + (poolsFirstToken ? 1 : tokens) * width), width);
+    const stateAt = (index: number): Float32Array =>
+      (data as Float32Array).subarray(index * width, (index + 1) * width);
+    return batch.map((ids, row) => {
+      const states = ids.map((_, token) => stateAt(row * tokens + token));
+      return pool(states, pooling, skipped, mostWidth);
     });
   }
 
   const [sample] = await run([tokenise("a")]);
-  return { width: sample.length, tokenise, run };
+  const width = sample.length;
+  // A quantised network scales its numbers by the whole batch, and so must be given each text alone.
+  const mixesRows = !isDeepStrictEqual((await run([tokenise("a"), tokenise("?")]))[0], sample);
+
+  function* batchesOf(texts: readonly string[]): Generator<Batch> {
+    const byLength = new Map<number, Batch & { tokens: number[][] }>();
+    for (const text of texts) {
+      const ids = /\S/.test(text) ? tokenise(text) : [];
+      const batch: Batch & { tokens: number[][] } = byLength.get(ids.length) ?? {
+        texts: [],
+        tokens: [],
+        run: async () => (ids.length > 0 ? run(batch.tokens) : batch.texts.map(() => new Float32Array(width))),
+      };
+      byLength.set(ids.length, batch);
+      batch.texts.push(text);
+      if (batch.tokens.push(ids) * ids.length < TOKENS_IN_A_BATCH && !mixesRows) continue;
+      byLength.delete(ids.length);
+      yield batch;
+    }
+    yield* byLength.values();
+  }
+
+  return { width, batchesOf };
 }
 
-/** Gives the mean of the tokens' vectors, scaled to length 1. */
-function pool(states: Float32Array, width: number): Float32Array {
-  const total = new Float64Array(width);
-  for (let index = 0; index < states.length; index++) total[index % width] += states[index];
-  const length = Math.hypot(...total) || 1;
-  return Float32Array.from(total, (value) => value / length);
+async function loadRuntime(): Promise<typeof Runtime> {
+  try {
+    return (await import("onnxruntime-node")).default;
+  } catch (error) {
+    // Windows says only that a module can't be found, and names our own file, which is there.
+    const needs = process.platform === "win32" ? ", which needs Microsoft's Visual C++ Redistributable," : "";
+    throw new InputError(
+      `No encoder can run on this machine, since ONNX Runtime${needs} doesn't load: ${excerpt(messageOf(error), 200)}`,
+    );
+  }
 }

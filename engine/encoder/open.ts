@@ -1,84 +1,88 @@
-import fs from "node:fs/promises";
-import path from "node:path";
 import { checkpoint, type Job } from "../core/job.ts";
-import { InputError, messageOf } from "../core/problem.ts";
-import { counted, excerpt, quoted } from "../core/wording.ts";
+import { InputError } from "../core/problem.ts";
+import { counted, quoted } from "../core/wording.ts";
 import type { Encoder } from "../end-model/learner.ts";
-import { FINGERPRINT_FILE, MOST_TOKENS, readEncoderFiles } from "./files.ts";
-import { loadNetwork, type Network } from "./network.ts";
-import { type EncoderSource, FOLDER_ALTERNATIVE } from "./source.ts";
-import { VectorCache } from "./vector-cache.ts";
+import { Subprocess, SubprocessEnded } from "../execution/subprocess.ts";
+import type { EncoderFacts, Operations } from "./main.ts";
+import type { EncoderSource } from "./source.ts";
 
 /** Texts are cut here first, far beyond the last token that counts, so that a huge one isn't tokenised in vain. */
-const MOST_CHARACTERS = 32 * MOST_TOKENS;
+const MOST_CHARACTERS = 8192;
 const TEXTS_AT_A_TIME = 1024;
-const TOKENS_IN_A_BATCH = 512;
 
-/** Opens an encoder whose files are on this machine already. It keeps its vectors in `cacheFolder`. */
-export async function openEncoder(source: EncoderSource, cacheFolder: string, job: Job): Promise<Encoder> {
+/** An array of texts, or a view that reads each when asked. */
+export interface Texts {
+  length: number;
+  at(index: number): string | undefined;
+}
+
+/** An encoder that runs in a process of its own. */
+export interface RunningEncoder extends Encoder, EncoderFacts {
+  /**
+   * Hands over each text's vector in order, starting at the index `from`, and holds only a part of them at a time.
+   * `keep` says whether new vectors go into the cache.
+   */
+  embedEach(
+    texts: Texts,
+    take: (index: number, vector: Float32Array) => void,
+    job: Job,
+    options: { keep: boolean; from?: number },
+  ): Promise<void>;
+  hasEnded(): boolean;
+  close(): void;
+}
+
+/** Opens an encoder whose files are on this machine already. It keeps its vectors in `cacheFolder`, if there is one. */
+export async function openEncoder(
+  source: EncoderSource,
+  cacheFolder: string | undefined,
+  job: Job,
+  { isLive = false }: { isLive?: boolean } = {},
+): Promise<RunningEncoder> {
   await checkpoint(job, "Loading the encoder");
-  const { fingerprint, network } = await load(source);
-  const cache = new VectorCache(path.join(cacheFolder, `${fingerprint.slice(0, 16)}.vectors`), network.width);
-  return {
-    name: source.name,
-    fingerprint,
-    width: network.width,
-    async embed(wholeTexts, embeddingJob) {
-      const texts = wholeTexts.map((text) => text.slice(0, MOST_CHARACTERS));
-      const vectors = cache.find(texts);
-      const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
-      let done = 0;
-      for (const batch of batchesOf(missing, network)) {
-        await checkpoint(embeddingJob, `Embedding ${counted(missing.length, "text")}`, done / missing.length);
-        const results = batch.tokens[0].length
-          ? await network.run(batch.tokens)
-          : batch.texts.map(() => new Float32Array(network.width));
-        cache.add(batch.texts, results);
-        for (const [index, text] of batch.texts.entries()) vectors.set(text, results[index]);
-        done += results.length;
-      }
-      return texts.map((text) => vectors.get(text) as Float32Array);
-    },
-  };
-}
-
-async function load({ name, folder, isFromHub }: EncoderSource): Promise<{ fingerprint: string; network: Network }> {
-  try {
-    const files = await readEncoderFiles(folder);
-    if (isFromHub && files.fingerprint !== (await fs.readFile(path.join(folder, FINGERPRINT_FILE), "utf8")))
-      throw new Error("its files have changed since they arrived");
-    return { fingerprint: files.fingerprint, network: await loadNetwork(files) };
-  } catch (error) {
-    const reason = excerpt(messageOf(error), 200).replace(/\.$/, "");
-    if (!isFromHub)
-      throw new InputError(
-        `The folder ${quoted(name)} holds no encoder that can be run: ${reason}. It needs a sentence encoder's model.onnx and tokenizer.json.`,
-      );
-    await fs.rm(folder, { recursive: true, force: true });
+  // The pinned ONNX Runtime uploads nothing, but later ones report to Microsoft unless this is set.
+  const child = new Subprocess<Operations>("#encoder-process", { ORT_DISABLE_TELEMETRY: "1" });
+  // An edit must not wait for a core while a corpus is being encoded.
+  if (isLive) child.lowerPriority();
+  const explain = (error: unknown): never => {
+    if (!(error instanceof SubprocessEnded)) throw error;
     throw new InputError(
-      `The download of ${quoted(name)} is damaged or no sentence encoder, and has been removed: ${reason}. Try again to fetch it anew. ${FOLDER_ALTERNATIVE}`,
+      `The encoder ${quoted(source.name)} has stopped (${error.message}). The machine may be short of memory. Try again, and it goes on where it was.`,
     );
-  }
-}
+  };
+  const facts = await child.run("open", [source, cacheFolder], job).catch((error) => {
+    child.close();
+    return explain(error);
+  });
 
-interface Batch {
-  texts: string[];
-  tokens: number[][];
-}
+  const { width } = facts;
 
-/** The texts of a batch have the same number of tokens. */
-function* batchesOf(texts: string[], { tokenise }: Network): Generator<Batch> {
-  for (let start = 0; start < texts.length; start += TEXTS_AT_A_TIME) {
-    const byLength = new Map<number, Batch>();
-    for (const text of texts.slice(start, start + TEXTS_AT_A_TIME)) {
-      const tokens = tokenise(text);
-      const batch = byLength.get(tokens.length) ?? { texts: [], tokens: [] };
-      byLength.set(tokens.length, batch);
-      batch.texts.push(text);
-      if (batch.tokens.push(tokens) * tokens.length < TOKENS_IN_A_BATCH) continue;
-      byLength.delete(tokens.length);
-      yield batch;
+  const embedEach: RunningEncoder["embedEach"] = async (texts, take, { signal, report }, { keep, from = 0 }) => {
+    const message = `Encoding ${counted(texts.length, "text")}`;
+    for (let start = from; start < texts.length; start += TEXTS_AT_A_TIME) {
+      const length = Math.min(TEXTS_AT_A_TIME, texts.length - start);
+      const part = Array.from({ length }, (_, index) => (texts.at(start + index) ?? "").slice(0, MOST_CHARACTERS));
+      const reportPart = ({ fraction = 0 }): void =>
+        report?.({ message, fraction: (start + fraction * length) / texts.length });
+      reportPart({});
+      const vectors = await child
+        .run("embed", [part, { jobSize: texts.length, keep }], { signal, report: reportPart })
+        .catch(explain);
+      for (let index = 0; index < length; index++)
+        take(start + index, vectors.subarray(index * width, (index + 1) * width));
     }
-    yield* byLength.values();
-  }
+  };
+
+  return {
+    ...facts,
+    name: source.name,
+    embedEach,
+    async embed(texts, embeddingJob) {
+      const vectors: Float32Array[] = [];
+      await embedEach(texts, (_, vector) => vectors.push(vector.slice()), embeddingJob, { keep: true });
+      return vectors;
+    },
+    hasEnded: () => child.hasEnded,
+    close: () => child.close(),
+  };
 }

@@ -1,8 +1,11 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { attempt } from "../core/attempt.ts";
 import { InputError } from "../core/problem.ts";
 import { quoted } from "../core/wording.ts";
+import { settingsSchema } from "../end-model/settings.ts";
+import { stampOf } from "../storage/files.ts";
 
 /** Where an encoder's files are, or will be. */
 export interface EncoderSource {
@@ -10,6 +13,39 @@ export interface EncoderSource {
   name: string;
   folder: string;
   isFromHub: boolean;
+  /** Goes before every text, in place of the prompt that the files state. */
+  prefix?: string;
+  /** The fingerprint that a saved model needs. */
+  savedFingerprint?: string;
+}
+
+/** An encoder's files, by their paths on the hub. */
+export const FILES = {
+  tokenizer: { file: "tokenizer.json", isRequired: true },
+  tokenizerConfig: { file: "tokenizer_config.json", isRequired: false },
+  pooling: { file: "1_Pooling/config.json", isRequired: false },
+  modules: { file: "modules.json", isRequired: false },
+  transformer: { file: "sentence_bert_config.json", isRequired: false },
+  prompts: { file: "config_sentence_transformers.json", isRequired: false },
+  model: { file: "onnx/model.onnx", isRequired: true },
+};
+/** Where a folder may have the network instead. */
+export const MODEL_AT_TOP = "model.onnx";
+
+export const DEFAULT_ENCODER = settingsSchema.parse({}).encoder;
+export const MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/** The hub isn't asked anything before the user agrees, so only these encoders' sizes can be told beforehand. */
+const MEGABYTES = new Map([
+  [DEFAULT_ENCODER, 91],
+  [MULTILINGUAL_ENCODER, 480],
+]);
+
+/** What the user is asked to agree to. */
+export interface EncoderDownload {
+  name: string;
+  /** The name, the size and the host, as words that can follow "Download". */
+  description: string;
 }
 
 export const FOLDER_ALTERNATIVE =
@@ -42,4 +78,23 @@ export function locateEncoder(root: string, name: string): EncoderSource {
 
 export function needsDownload({ folder, isFromHub }: EncoderSource): boolean {
   return isFromHub && !fs.existsSync(folder);
+}
+
+/** Gives the download that the user would have to agree to, if any, without using the network. */
+export function downloadOf(root: string, name: string): EncoderDownload | undefined {
+  if (!needsDownload(locateEncoder(root, name))) return undefined;
+  return { name, description: describeDownload(name) };
+}
+
+export function describeDownload(name: string): string {
+  const size = MEGABYTES.has(name) ? ` (${MEGABYTES.get(name)} MB)` : "";
+  return `the sentence encoder ${name}${size} from ${hubAddress().host}`;
+}
+
+/** Changes when the encoder's files arrive, change or go. */
+export function stateOfEncoder(root: string, name: string): string {
+  const source = attempt(InputError, () => locateEncoder(root, name));
+  if (source instanceof InputError) return "";
+  const files = [MODEL_AT_TOP, ...Object.values(FILES).map(({ file }) => file)];
+  return files.map((file) => stampOf(path.join(source.folder, file))).join();
 }

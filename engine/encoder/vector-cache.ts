@@ -9,7 +9,9 @@ const RECORDS_AT_A_TIME = 1024;
 
 const digest = (content: string | Buffer, bytes: number): Buffer =>
   createHash("sha256").update(content).digest().subarray(0, bytes);
-const keyIn = (record: Buffer): string => record.toString("latin1", 0, KEY_BYTES);
+const prefixOf = (fingerprint: string): string => `${fingerprint.slice(0, 16)}-`;
+/** The index holds only the start of each key, as a number, which saves memory. */
+const shortKey = (bytes: Buffer, at = 0): number => bytes.readUIntLE(at, 6);
 const isIntact = (record: Buffer): boolean =>
   digest(record.subarray(0, -CHECK_BYTES), CHECK_BYTES).equals(record.subarray(-CHECK_BYTES));
 
@@ -19,15 +21,21 @@ const isIntact = (record: Buffer): boolean =>
  * the project's `Cache`, which would spend a file on each text and forget them all at every update of LF Lens.
  */
 export class VectorCache {
-  private readonly positions = new Map<string, number>();
+  private readonly positions = new Map<number, number>();
+  private readonly file: string;
   private readonly recordSize: number;
   private indexedTo = 0;
 
-  constructor(
-    private readonly file: string,
-    width: number,
-  ) {
+  constructor(folder: string, fingerprint: string, width: number) {
+    this.file = path.join(folder, `${prefixOf(fingerprint)}${width}.vectors`);
     this.recordSize = KEY_BYTES + width * Float32Array.BYTES_PER_ELEMENT + CHECK_BYTES;
+  }
+
+  /** The width of an encoder's vectors, if any of them are kept in the folder. */
+  static widthIn(folder: string, fingerprint: string): number | undefined {
+    const prefix = prefixOf(fingerprint);
+    const name = tryOnDisk(() => fs.readdirSync(folder))?.find((entry) => entry.startsWith(prefix));
+    return name ? Number.parseInt(name.slice(prefix.length), 10) : undefined;
   }
 
   find(texts: readonly string[]): Map<string, Float32Array> {
@@ -36,11 +44,11 @@ export class VectorCache {
       this.indexNewRecords(descriptor);
       const record = Buffer.alloc(this.recordSize);
       for (const text of texts) {
-        const key = keyIn(digest(text, KEY_BYTES));
-        const position = this.positions.get(key);
+        const key = digest(text, KEY_BYTES);
+        const position = this.positions.get(shortKey(key));
         if (position === undefined) continue;
         fs.readSync(descriptor, record, { position });
-        if (keyIn(record) === key && isIntact(record))
+        if (key.equals(record.subarray(0, KEY_BYTES)) && isIntact(record))
           found.set(text, new Float32Array(new Uint8Array(record.subarray(KEY_BYTES, -CHECK_BYTES)).buffer));
       }
     });
@@ -65,8 +73,7 @@ export class VectorCache {
     for (let read = block.length; read === block.length; ) {
       read = fs.readSync(descriptor, block, { position: this.indexedTo });
       for (let end = this.recordSize; end <= read; end += this.recordSize) {
-        const record = block.subarray(end - this.recordSize, end);
-        if (isIntact(record)) this.positions.set(keyIn(record), this.indexedTo);
+        this.positions.set(shortKey(block, end - this.recordSize), this.indexedTo);
         this.indexedTo += this.recordSize;
       }
     }

@@ -15,10 +15,21 @@ const MOST_STEPS = 30;
 /** At a high power (a low temperature), softmax is close to argmax. The lower of these two converges sooner. */
 const HIGH_POWERS = [3, 12];
 
-const logOf = (probability: number): number => Math.log(Math.max(probability, LEAST_PROBABILITY));
+export function adjust(probabilities: Float64Array, adjustment: Adjustment): Float64Array {
+  const logs = logsOf(probabilities);
+  return writeAdjusted(logs, adjustment, logs);
+}
 
-export function adjust(probabilities: Float64Array, { power, offsets }: Adjustment): Float64Array {
-  return softmax(probabilities.map((probability, index) => power * logOf(probability) + offsets[index]));
+function logsOf(probabilities: Float64Array): Float64Array {
+  const logs = new Float64Array(probabilities.length);
+  for (let index = 0; index < logs.length; index++)
+    logs[index] = Math.log(Math.max(probabilities[index], LEAST_PROBABILITY));
+  return logs;
+}
+
+function writeAdjusted(logs: Float64Array, { power, offsets }: Adjustment, output: Float64Array): Float64Array {
+  for (let index = 0; index < logs.length; index++) output[index] = power * logs[index] + offsets[index];
+  return softmax(output);
 }
 
 /**
@@ -31,6 +42,7 @@ export function calibrate(
   { hasOffsets }: { hasOffsets: boolean },
 ): Adjustment {
   const classCount = predicted[0].length;
+  const [logs, adjusted] = [predicted.map(logsOf), new Float64Array(classCount)];
   const at = (point: Float64Array): Adjustment => ({
     power: Math.exp(point[classCount]),
     offsets: [...point.subarray(0, classCount)],
@@ -43,13 +55,13 @@ export function calibrate(
         loss += (PRECISION * value ** 2) / 2;
         gradient[index] = PRECISION * value;
       }
-      for (const [row, probabilities] of predicted.entries()) {
-        const adjusted = adjust(probabilities, adjustment);
+      for (let row = 0; row < logs.length; row++) {
+        writeAdjusted(logs[row], adjustment, adjusted);
         for (let index = 0; index < classCount; index++) {
           const error = adjusted[index] - targets[row][index];
           loss -= targets[row][index] * Math.log(Math.max(adjusted[index], Number.MIN_VALUE));
           if (hasOffsets) gradient[index] += error;
-          gradient[classCount] += error * adjustment.power * logOf(probabilities[index]);
+          gradient[classCount] += error * adjustment.power * logs[row][index];
         }
       }
       for (const index of gradient.keys()) gradient[index] /= predicted.length;
@@ -65,12 +77,13 @@ export function calibrate(
 export function matchShares(predicted: Float64Array[], shares: number[], power = 1): Adjustment {
   // These offsets are for a power of 1, and are scaled at the end.
   let offsets = shares.map(() => 0);
+  const [logs, adjusted] = [predicted.map(logsOf), new Float64Array(shares.length)];
   for (const highPower of HIGH_POWERS)
     for (let step = 0; step < MOST_STEPS; step++) {
       const found = new Float64Array(shares.length);
       const sharper = { power: highPower, offsets: offsets.map((offset) => highPower * offset) };
-      for (const probabilities of predicted) {
-        const adjusted = adjust(probabilities, sharper);
+      for (const ofRow of logs) {
+        writeAdjusted(ofRow, sharper, adjusted);
         for (let index = 0; index < found.length; index++) found[index] += adjusted[index];
       }
       offsets = offsets.map(

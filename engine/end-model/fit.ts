@@ -7,7 +7,7 @@ import { fitWithOptions } from "./auto/training-options.ts";
 import { type Tuned, tune } from "./auto/tune.ts";
 import type { Encoder, FeatureWeight, FittedLearner } from "./learner.ts";
 import { learners } from "./learners/index.ts";
-import type { SavedModel } from "./saved.ts";
+import { type Classifier, classifierOf, type SavedModel } from "./saved.ts";
 import { type Strategy, strategyFor } from "./strategies/index.ts";
 import { affordable } from "./strategies/unlabelled.ts";
 import { type Subsample, subsample } from "./subsample.ts";
@@ -18,8 +18,8 @@ export interface TrainedModel {
   tried: Trial[];
   /** The strongest features of each class, where the learner can name them. */
   strongest?: FeatureWeight[][];
-  /** Trains the same model on a share of the labelled rows, for the learning curve. */
-  fromShare(share: number, job: Job): Promise<SavedModel>;
+  /** The saved model as a classifier or, for the learning curve, the same model from a share of the labelled rows. */
+  fromShare(share: number, job: Job): Promise<Classifier>;
 }
 
 const STRONGEST = 10;
@@ -33,26 +33,27 @@ export async function fitEndModel(whole: TrainingSet, job: Job, encoder?: Encode
   const { classCount, settings, inputs, prior } = trainingSet;
   const strategy = strategyFor(trainingSet);
   const model = settings.model === "auto" ? "logistic" : settings.model;
-  const trainer = await learners[model].prepare(inputs, { classCount, settings, encoder }, job);
+  const context = { classCount, settings, encoder };
+  const trainer = await learners[model].prepare(inputs, context, job);
   const labelled = labelledRows(trainingSet);
   const { options, tried, calibration } = strategy
     ? asConfigured(strategy, settings.l2)
     : await tune(trainingSet, trainer, labelled, job);
   const fitOn = (rows: number[], fitting: Job): Promise<FittedLearner> =>
     fitWithOptions(options, { trainingSet, trainer, rows }, fitting);
-  const save = (fit: FittedLearner): SavedModel => {
-    const decision = strategy ? {} : decisionFor(fit, sample, calibration);
-    return { model, learned: fit.save(), prior, ...decision };
-  };
+  const decide = (fit: FittedLearner): Decision => (strategy ? {} : decisionFor(fit, sample, calibration));
 
   const fit = await fitOn(labelled, job);
-  const saved = save(fit);
+  const saved = { model, learned: fit.save(), prior, ...decide(fit) };
   return {
     saved,
     tried: [...describeSample(trainingSet, whole), ...tried, ...describeDecision(saved)],
     strongest: fit.strongest?.(STRONGEST),
-    fromShare: async (share, fitting) =>
-      share >= 1 ? saved : save(await fitOn(labelled.slice(0, Math.ceil(share * labelled.length)), fitting)),
+    async fromShare(share, fitting) {
+      const own = share >= 1 ? fit : await fitOn(labelled.slice(0, Math.ceil(share * labelled.length)), fitting);
+      const predict = own.predictor?.() ?? learners[model].load(own.save(), context);
+      return classifierOf(predict, own === fit ? saved : { prior, ...decide(own) });
+    },
   };
 }
 

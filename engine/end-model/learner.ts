@@ -58,6 +58,8 @@ export interface FittedLearner<Weights = unknown> {
   probabilities(rows: readonly number[], hidden?: ReadonlySet<number>): Float64Array[];
   /** Gives plain JSON data, never code. */
   save(): unknown;
+  /** Predicts as the saved model would once it is loaded, where the learner has a quicker way to that. */
+  predictor?(): Predictor;
   /** The strongest features of each class, where the learner can name them. */
   strongest?(count: number): FeatureWeight[][];
 }

@@ -4,6 +4,8 @@ import { softmax } from "../analysis/math/probability.ts";
 export interface Loss {
   /** The rows that must be scored together: one row, or a bag. Rows in no unit play no part. */
   units: number[][];
+  /** Set where the loss is the cross-entropy with these targets, for which a learner may have a quicker method. */
+  targets?: WeightedTarget[];
   /**
    * The mean loss of some of the units, such as a batch. `logits` has one number for each class for each of their rows,
    * in order. The gradient is written to `gradient` in the same shape.
@@ -24,6 +26,7 @@ export function crossEntropy(targets: WeightedTarget[]): Loss {
   const byRow = new Map(targets.map((target) => [target.row, target]));
   return {
     units: targets.map(({ row }) => [row]),
+    targets,
     evaluate(units, logits, gradient) {
       const classCount = logits.length / units.length;
       const predicted = new Float64Array(classCount);

@@ -4,7 +4,7 @@ import { decideWithThreshold } from "../analysis/f1-threshold.ts";
 import { mostProbable } from "../analysis/math/probability.ts";
 import type { Job } from "../core/job.ts";
 import { adjust, adjustmentSchema } from "./adjustment.ts";
-import type { Input, LearnerContext } from "./learner.ts";
+import type { Input, LearnerContext, Predictor } from "./learner.ts";
 import { type LearnerName, learners } from "./learners/index.ts";
 import type { LearnedLogistic } from "./learners/logistic.ts";
 
@@ -30,10 +30,8 @@ export interface Prediction {
 export type Classifier = (inputs: readonly Input[], job: Job) => Promise<Prediction[]>;
 
 /** Throws where the data is not what training gave. */
-export function loadClassifier(
-  { model, learned, prior, adjustment, threshold }: SavedModel,
-  context: LearnerContext,
-): Classifier {
+export function loadClassifier(saved: SavedModel, context: LearnerContext): Classifier {
+  const { model, learned, prior, adjustment, threshold } = saved;
   const predict = learners[model].load(learned, context);
   const { classCount } = context;
   if (
@@ -41,6 +39,13 @@ export function loadClassifier(
     (threshold?.positive ?? 0) >= classCount
   )
     throw new Error("The model doesn't fit the classes.");
+  return classifierOf(predict, saved);
+}
+
+export function classifierOf(
+  predict: Predictor,
+  { prior, adjustment, threshold }: Pick<SavedModel, "prior" | "adjustment" | "threshold">,
+): Classifier {
   return async (inputs, job) =>
     (await predict(inputs, job)).map(({ probabilities: raw, hasEvidence }) => {
       if (!hasEvidence) return { label: null, probabilities: Float64Array.from(prior), hasEvidence };

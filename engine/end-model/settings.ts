@@ -6,7 +6,10 @@ export type EndModelName = (typeof endModelNames)[number];
 
 /** The `endModel` key of lflens.json. */
 export const settingsSchema = z.strictObject({
-  model: z.enum(endModelNames).default("auto").describe("The kind of end model. `auto` is `logistic`."),
+  model: z
+    .enum(endModelNames)
+    .default("auto")
+    .describe("The kind of end model. `auto` is `logistic`, or `embedding` with `meaning`."),
 
   inputs: z
     .array(z.string().min(1))
@@ -20,7 +23,14 @@ export const settingsSchema = z.strictObject({
     .string()
     .min(1)
     .default("Xenova/all-MiniLM-L6-v2")
-    .describe("For `embedding`: a sentence encoder in ONNX, as a name on the Hugging Face hub or a folder."),
+    .describe(
+      "For `embedding` and all that goes by meaning: a sentence encoder in ONNX, as a name on the Hugging Face hub or a folder.",
+    ),
+
+  encoderPrefix: z
+    .string()
+    .optional()
+    .describe("What goes before each text for the encoder, such as `query: ` for E5. By default its default prompt."),
 
   loss: z
     .enum(["noise-aware", "normalised", "positive-unlabelled"])

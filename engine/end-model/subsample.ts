@@ -4,7 +4,7 @@ import type { Value } from "../core/row.ts";
 import { usesNgrams } from "./features/index.ts";
 import { PAIR } from "./features/pair-input.ts";
 import { MOST_CELLS } from "./features/table.ts";
-import { REACH } from "./features/text.ts";
+import { REACH } from "./features/text/index.ts";
 import type { Input } from "./learner.ts";
 import type { TrainingSet } from "./training-set.ts";
 

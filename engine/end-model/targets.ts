@@ -5,9 +5,13 @@ import type { WeightedTarget } from "./loss.ts";
 
 const SHARPNESS = 3;
 
-/** Cubes each probability and renormalises. A clear label becomes nearly certain, and a close call stays close. */
-export function sharpen(probabilities: ArrayLike<number>): Float32Array {
-  return toUnitSum(new Float32Array(probabilities).map((probability) => probability ** SHARPNESS));
+/**
+ * Cubes each probability and renormalises. A clear label becomes nearly certain, and a close call stays close. The
+ * part that comes from a `guessedBalance` still counts only once, or a rare class would lose its weaker votes.
+ */
+export function sharpen(probabilities: ArrayLike<number>, guessedBalance?: number[]): Float32Array {
+  const shares = new Float32Array(probabilities);
+  return toUnitSum(shares.map((share, at) => share ** SHARPNESS / (guessedBalance?.[at] ?? 1) ** (SHARPNESS - 1)));
 }
 
 function toUnitSum(values: Float32Array): Float32Array {

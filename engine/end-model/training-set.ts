@@ -19,10 +19,14 @@ export interface TrainingSet {
   classBalance?: number[];
   /** The class balance that the label model has estimated. */
   prior: number[];
+  /** Set where that is only a guess from how often rules vote for each class. */
+  isPriorGuessed?: boolean;
   settings: EndModelSettings;
   inputs: Input[];
   /** Each row's label, or null where it has neither a vote nor gold. */
   targets: (Target | null)[];
+  /** Set where the weak labels are a model's predictions, which a closer copy of that model would always fit better. */
+  hasPredictedLabels?: boolean;
   /** The rows of each bag, where votes and gold are about whole bags. */
   bags?: number[][];
   /** Where these rows are a sample, how many rows it was drawn from. The sample's random part comes first. */

@@ -1,5 +1,6 @@
 // The one way in which work runs in threads. The other side is thread-entry.ts.
 import { createRequire } from "node:module";
+import { MessagePort } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import type { Job, Progress } from "../core/job.ts";
 import { InputError } from "../core/problem.ts";
@@ -53,12 +54,13 @@ export class Threads<Offered extends Operations> {
     const pool = await this.pool;
     signal?.throwIfAborted();
     if (this.ending) throw this.ending;
+    const transferList = (args as unknown[]).filter((arg) => arg instanceof MessagePort);
     const cancel = (): Promise<void> => this.close();
     const onProgress = (progress: Progress): void => report?.(progress);
     signal?.addEventListener("abort", cancel);
     if (report) pool.on("message", onProgress);
     try {
-      const { value, inputError }: Returned = await pool.run({ name, args } satisfies Call);
+      const { value, inputError }: Returned = await pool.run({ name, args } satisfies Call, { transferList });
       if (inputError) throw Object.assign(new InputError(inputError.reason, inputError.location), inputError);
       return value as Awaited<ReturnType<Offered[Name]>>;
     } catch (error) {

@@ -6,6 +6,7 @@ import { plurality } from "../analysis/patterns.ts";
 import { leaningTo } from "./gold-sample.ts";
 import type { BalanceMismatch, Evidence, GoldEvidence } from "./model.ts";
 import { lowerBoundsOnShares } from "./structure/balance-bounds.ts";
+import { divergence } from "./structure/divergence.ts";
 import type { VoteIndex } from "./vote-index.ts";
 
 /** The odds ratio by which a class's share must be off. Bounds from votes rest on assumptions, so they need more. */
@@ -105,12 +106,6 @@ function countCorpus({ groups, classCount }: VoteIndex): { rows: number; gold: F
     if (isInCorpus && gold >= 0) corpus.gold[gold] += count;
   }
   return corpus;
-}
-
-/** The Kullback–Leibler divergence between two Bernoulli distributions. */
-function divergence(found: number, expected: number): number {
-  const part = (share: number, other: number): number => (share > 0 ? share * Math.log(share / other) : 0);
-  return part(found, expected) + part(1 - found, 1 - expected);
 }
 
 /**

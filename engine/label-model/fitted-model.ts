@@ -13,12 +13,15 @@ const ENOUGH_GOLD = { positives: 2, rows: 20 };
 /** The pseudo-votes of a model that assumes independent LFs without having tested that. */
 export const UNTESTED_PSEUDO_VOTES = pseudoVotesUpTo(15);
 
-/** Adds the learned accuracies and the decision rule to a fitted log-linear model. */
+/**
+ * Adds the learned accuracies and the decision rule to a fitted log-linear model. `isCalibrated` says that the votes
+ * alone were enough to calibrate its probabilities.
+ */
 export function toFittedModel(
   evidence: Evidence,
   fit: LogLinearModel,
   summary: string,
-  pseudoVotes = UNTESTED_PSEUDO_VOTES,
+  { pseudoVotes = UNTESTED_PSEUDO_VOTES, isCalibrated = false } = {},
 ): FittedLabelModel {
   const { votes, positive } = evidence;
   const model = { ...fit, balance: respectGoldCounts(fit.balance, votes) };
@@ -42,7 +45,7 @@ export function toFittedModel(
     explain: (pattern) => explainLogits(model, pattern),
     decide: mostProbable,
   };
-  const trust = trustInThreshold(evidence);
+  const trust = isCalibrated ? 1 : trustInThreshold(evidence);
   if (positive === undefined || trust === 0 || positiveProbabilities.length === 0) return fitted;
   const threshold = 0.5 + trust * (thresholdForF1(positiveProbabilities) - 0.5);
   return {

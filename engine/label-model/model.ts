@@ -66,6 +66,8 @@ export interface FittedLabelModel extends LearnedAccuracies {
   summary: string;
   /** The probabilities of a row on which no LF votes. */
   prior: number[];
+  /** Set where that rests on nothing but how often rules vote for each class. */
+  isPriorGuessed?: boolean;
   probabilities(pattern: Pattern): Float64Array;
   explain(pattern: Pattern): LogitParts;
   /** The class to give a row with these votes and probabilities, or null on a tie. */

@@ -3,6 +3,7 @@ import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { binomialEstimate, type Estimate, widenToCover } from "../analysis/math/estimate.ts";
 import type { PatternCounts } from "../analysis/pattern-counts.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
+import { NO_VOTES } from "../analysis/votes.ts";
 import type { Problem } from "../core/problem.ts";
 import { compareNames } from "../core/wording.ts";
 import { gatherEvidence, gatherGold, hasFairGold } from "../label-model/evidence.ts";
@@ -11,11 +12,14 @@ import type { Evidence, FittedLabelModel, UncertaintyCause } from "../label-mode
 import type { LfRun, RunResult } from "../sources/result.ts";
 import type { LoadedConfig } from "./config/config.ts";
 import { declaredDependencies } from "./config/declared.ts";
+import { joinModels, type OnRowsAsked, onRowsAsked } from "./rows-asked.ts";
 import { candidatePairs, findShared, type SharedResource } from "./shared-resources.ts";
 
 export interface LfFigures extends LfRun, CountedFigures {
   learnedAccuracy: Estimate | null;
   uncertaintyCause: UncertaintyCause;
+  /** Set where it has been asked about only some rows. Front ends show these shares in place of those of all rows. */
+  onRowsAsked?: OnRowsAsked;
   /** Whether the user has muted it, to see the figures without it. */
   isMuted?: boolean;
 }
@@ -39,6 +43,8 @@ export interface Fit extends LoadedConfig {
   canonicalLfs: LfRun[];
   /** Each stratum's pattern of votes. */
   stratumTable: PatternTable;
+  /** The same without soft votes, which the label model is not fitted to. */
+  hardTable: PatternTable;
   labelModel: FittedLabelModel;
   /** The declared balance as models may use it. It is missing where gold contradicts it. */
   classBalance?: number[];
@@ -60,41 +66,55 @@ export function fitPatternCounts(
   const canonicalLfs = places.map((place) => run.lfs[place]);
   const shared = findShared(canonicalLfs);
   const names = canonicalLfs.map(({ name }) => name);
-  const stratumTable = groupIntoPatterns({ strata, columns: places.map((place) => columns[place]) });
-  const evidence = gatherEvidence(gatherGold(stratumTable, strata, canonicalLfs.length, task.classes.length), {
-    dependencies: declaredDependencies(config, run, names),
-    candidates: candidatePairs(shared),
-    classBalance: task.classBalance,
-    positive: task.positive,
-  });
-  const labelModel = labelModels[config.labelModel].fit(evidence);
+  const tableWithout = (isLeftOut: (lf: LfRun) => boolean): PatternTable =>
+    groupIntoPatterns({ strata, columns: places.map((at) => (isLeftOut(run.lfs[at]) ? NO_VOTES : columns[at])) });
+  const stratumTable = tableWithout(() => false);
+  const isSoft = ({ softVotes }: LfRun): boolean => softVotes !== undefined;
+  const hardTable = canonicalLfs.some(isSoft) ? tableWithout(isSoft) : stratumTable;
+  const fitTo = (table: PatternTable): { evidence: Evidence; model: FittedLabelModel } => {
+    const evidence = gatherEvidence(gatherGold(table, strata, canonicalLfs.length, task.classes.length), {
+      dependencies: declaredDependencies(config, run, names),
+      candidates: candidatePairs(shared),
+      classBalance: task.classBalance,
+      positive: task.positive,
+    });
+    return { evidence, model: labelModels[config.labelModel].fit(evidence) };
+  };
+  const limited = canonicalLfs.flatMap(({ answered }, index) => (answered?.only ? index : []));
+  const { evidence, model } = fitTo(
+    limited.length > 0 ? tableWithout(({ answered, softVotes }) => Boolean(answered?.only || softVotes)) : hardTable,
+  );
+  const labelModel = limited.length > 0 ? joinModels(fitTo(hardTable).model, model, limited) : model;
 
   const counter = new FigureCounter(stratumTable, strata);
+  const totals = counter.totals();
   const indexOf = new Map(places.map((place, index) => [place, index]));
   const allLfs = run.lfs.map((lf, place): LfFigures => {
     const index = indexOf.get(place);
+    const counted = counter.of(columns[place], index !== undefined);
+    const shares = { ...counted, onRowsAsked: onRowsAsked(lf, counted, totals.corpusSize) };
     if (index === undefined)
       return {
         ...lf,
-        ...counter.of(columns[place], false),
+        ...shares,
         learnedAccuracy: null,
         uncertaintyCause: "low-overlap",
         isMuted: muted.has(lf.name),
       };
     const figures = {
       ...lf,
-      ...counter.of(columns[place]),
+      ...shares,
       learnedAccuracy: labelModel.accuracies[index],
       uncertaintyCause: labelModel.uncertaintyCauses[index],
     };
-    return lf.answered && lf.answered.rows < lf.answered.of ? asSample(figures) : figures;
+    return allowingForUnasked(figures);
   });
   const lfs = allLfs.filter((_, place) => indexOf.has(place));
   const fit = {
     config,
     task,
     locate,
-    ...counter.totals(),
+    ...totals,
     allLfs,
     lfs,
     run,
@@ -102,11 +122,17 @@ export function fitPatternCounts(
     shared,
     canonicalLfs,
     stratumTable,
+    hardTable,
     labelModel,
     classBalance: evidence.classBalance,
     hasFairGold: hasFairGold(evidence),
   };
   return { fit, evidence };
+}
+
+/** An on-demand LF that has not answered every row has seen only a sample. */
+export function allowingForUnasked(lf: LfFigures): LfFigures {
+  return lf.answered && lf.answered.rows < lf.answered.of ? asSample(lf) : lf;
 }
 
 /** Widens the interval of an LF that has seen only some rows, since gold on those says little of the rest. */

@@ -3,6 +3,7 @@ import type { Scores } from "../analysis/scores.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Fit } from "./fit.ts";
 import { labelOfPattern } from "./labels.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export interface LabelScore extends Scores {
   /** How many of the scored items get a label from their votes. */
@@ -12,25 +13,40 @@ export interface LabelScore extends Scores {
 }
 
 /** The label model's score on all gold rows outside the test set, from their votes alone. */
-export function scoreLabels({
-  config,
-  task,
-  patternCounts: { strata },
-  stratumTable,
-  labelModel,
-}: Fit): LabelScore | null {
-  const withGold = [...strata.keys()].filter((stratum) => strata[stratum].gold >= 0);
-  if (withGold.length === 0) return null;
-  const labels = withGold.map(
-    (stratum) => labelOfPattern(labelModel, stratumTable.patterns[stratumTable.ofRow[stratum]]).label,
-  );
-  const gold = withGold.map((stratum) => strata[stratum].gold);
-  const counts = withGold.map((stratum) => strata[stratum].count);
+export function scoreLabels(fit: Fit | Snapshot): LabelScore | null {
+  const { config, task, patternCounts } = fit;
+  const cases = "softModel" in fit && fit.softModel ? casesOfItems(fit) : casesOfStrata(fit);
+  if (cases.length === 0) return null;
   return {
-    ...task.score(labels, gold, counts),
-    labelled: sum(counts.filter((_, at) => labels[at] !== null)),
-    seen: config.labelModel !== "majority" && strata.some(({ usableGold }) => usableGold >= 0),
+    ...task.score(
+      cases.map(({ label }) => label),
+      cases.map(({ gold }) => gold),
+      cases.map(({ count }) => count),
+    ),
+    labelled: sum(cases.map(({ label, count }) => (label === null ? 0 : count))),
+    seen: config.labelModel !== "majority" && patternCounts.strata.some(({ usableGold }) => usableGold >= 0),
   };
+}
+
+/** Gold items that have the same label and gold. */
+interface Case {
+  label: number | null;
+  gold: number;
+  count: number;
+}
+
+function casesOfStrata({ patternCounts: { strata }, stratumTable: { patterns, ofRow }, labelModel }: Fit): Case[] {
+  return strata.flatMap(({ gold, count }, stratum) =>
+    gold < 0 ? [] : { label: labelOfPattern(labelModel, patterns[ofRow[stratum]]).label, gold, count },
+  );
+}
+
+/** With soft votes, the items of a stratum can get different labels. */
+function casesOfItems({ gold: { classes }, softModel }: Snapshot): Case[] {
+  const cases: Case[] = [];
+  for (const [item, gold] of classes.entries())
+    if (gold >= 0) cases.push({ label: softModel?.label(item) ?? null, gold, count: 1 });
+  return cases;
 }
 
 /** The score to lead with: the F1 of the positive class or, without one, accuracy. */

@@ -2,6 +2,7 @@
 
 import { oneHot } from "../analysis/math/probability.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import { NONE } from "../analysis/votes.ts";
 import type { Prediction } from "../end-model/saved.ts";
 import type { FittedLabelModel } from "../label-model/model.ts";
 import type { ItemLabel } from "../tasks/task.ts";
@@ -29,7 +30,13 @@ export function labelOfPattern(labelModel: FittedLabelModel, pattern: Pattern): 
 }
 
 /** Gives a function from an item to the label model's label, which works out each pattern once while memory allows. */
-export function labelsFromVotes({ table, labelModel }: Snapshot): (item: number) => ItemLabel {
+export function labelsFromVotes({ table, labelModel, softModel }: Snapshot): (item: number) => ItemLabel {
+  if (softModel)
+    return (item) => ({
+      label: softModel.label(item),
+      source: table.patterns[table.ofRow[item]].lfs.length > 0 ? "votes" : null,
+      probabilities: softModel.probabilities(item),
+    });
   const known = new Map<number, ItemLabel>();
   return (item) => {
     const index = table.ofRow[item];
@@ -40,4 +47,14 @@ export function labelsFromVotes({ table, labelModel }: Snapshot): (item: number)
     }
     return label;
   };
+}
+
+/** Gives a function from an item to the label model's class, or `NONE`. It is quick enough to call for every item. */
+export function classesFromVotes({ table, labelModel, softModel }: Snapshot): (item: number) => number {
+  if (softModel) {
+    const labels = softModel.labels();
+    return (item) => labels[item];
+  }
+  const ofPattern = Int16Array.from(table.patterns, (pattern) => labelOfPattern(labelModel, pattern).label ?? NONE);
+  return (item) => ofPattern[table.ofRow[item]];
 }

@@ -4,7 +4,10 @@ import type { Job } from "../core/job.ts";
 import { TIMEOUTS } from "../core/limits.ts";
 import type { Problem } from "../core/problem.ts";
 import { notationsOf } from "../data/schema.ts";
+import { stateOfEncoder } from "../encoder/source.ts";
+import { Embeddings } from "../model-runner/embeddings.ts";
 import { LfApplier } from "../sources/applier.ts";
+import { Slicer } from "../sources/slicer.ts";
 import type { Code, SourceContext, SourceRequest } from "../sources/source.ts";
 import { describeFileError, realPathOf, stampOf } from "../storage/files.ts";
 import { cacheOf } from "../storage/state-folder.ts";
@@ -24,6 +27,7 @@ import { Sampler } from "./sampling/sampler.ts";
 import { aliasesOf, writeTypes } from "./sdk-types.ts";
 import type { Loaded } from "./snapshot.ts";
 import { requestOf } from "./snapshot.ts";
+import { hasConsent } from "./training/download.ts";
 
 export interface ProjectOptions {
   /** Whether users' code may run. */
@@ -61,6 +65,7 @@ export class Loader {
   private config?: Config;
   private diskState?: string;
   private generation = 0;
+  private encoding?: { key: string; embeddings: Embeddings };
 
   constructor(
     private readonly root: string,
@@ -71,7 +76,7 @@ export class Loader {
     return this.reading !== undefined;
   }
 
-  /** Whether the config, the gold, a data file or the list of LF files has changed since `load` read them. */
+  /** Whether the config, the gold, a data file, the encoder or the list of LF files has changed since `load` read them. */
   changedOnDisk(): boolean {
     return this.diskState !== undefined && this.diskState !== this.readDiskState();
   }
@@ -95,7 +100,8 @@ export class Loader {
     const dataKey = datasetKey(config) + this.dataState();
     const isSameData = last?.dataKey === dataKey && !last.loaded.dataset.rows.isDamaged;
     const dataset = isSameData ? last.loaded.dataset : await this.readData(dataKey, settings, unsaved, job);
-    const loaded = { ...settings, root, dataset, gold: await readGold(root, dataset, task.classes) };
+    const gold = await readGold(root, dataset, task.classes);
+    const loaded = { ...settings, root, dataset, gold, embeddings: this.embeddingsFor(config) };
     if (options.trusted && !isSameData)
       // The types are a convenience: a read-only project still has figures.
       await writeTypes(root, dataset, config.classes).catch((error: unknown) =>
@@ -105,7 +111,7 @@ export class Loader {
     const outdated = this.isLive ? await outdatedFrames(this.frameHost(settings), job) : [];
 
     const { timeout = TIMEOUTS.usual, python, memory } = config;
-    const sourcesKey = JSON.stringify([timeout, python, memory, this.generation, realPathOf(root)]);
+    const sourcesKey = JSON.stringify([timeout, python, memory, this.encoding?.key, this.generation, realPathOf(root)]);
     const { applier, baseline, sampler } =
       isSameData && sourcesKey === last.sourcesKey ? last : this.newSources(loaded);
     const request = requestOf(loaded, this.findCode());
@@ -124,7 +130,7 @@ export class Loader {
     this.reading = this.preview = undefined;
   }
 
-  closeSources(): void {
+  private closeSources(): void {
     this.last?.applier.close();
     this.last?.baseline.close();
     this.last?.sampler.close();
@@ -150,7 +156,8 @@ export class Loader {
   private newSources(loaded: Loaded): Pick<Load, "applier" | "baseline" | "sampler"> {
     this.closeSources();
     const context = this.contextFor(loaded.dataset, loaded);
-    return { applier: new LfApplier(context), baseline: new Baseline(context), sampler: new Sampler(context, loaded) };
+    const applier = new LfApplier(context, () => true, new Slicer(context));
+    return { applier, baseline: new Baseline(context), sampler: new Sampler(context, loaded) };
   }
 
   private contextFor(dataset: Dataset, settings: LoadedConfig): SourceContext {
@@ -160,6 +167,7 @@ export class Loader {
     return {
       ...{ root, trusted, log, explain, python, classes, timeout, memory, dataset },
       isLive: this.isLive,
+      embeddings: this.embeddingsFor(config),
       rows: dataset.rows,
       corpus: outlineCorpus(root, config, dataset.heads, dataset.schema),
       hasPairs: dataset.schema.hasPairs,
@@ -168,6 +176,27 @@ export class Loader {
       notations: notationsOf(dataset.schema),
       locate: (key) => (this.last?.loaded ?? settings).locate(key),
     };
+  }
+
+  /** An encoder that has arrived or changed gets new embeddings, and with them new sources. */
+  private embeddingsFor(config: Config): Embeddings {
+    const { root, isLive } = this;
+    const { encoder, encoderPrefix: prefix } = config.endModel;
+    // In the editor the config is no consent, since opening a stranger's project must fetch nothing.
+    const mayDownload = hasConsent({ mayDownload: !isLive && "if-configured" }, config);
+    const options = { root, encoder, prefix, trusted: this.options.trusted, mayDownload, isLive };
+    const key = JSON.stringify([options, this.encoderState()]);
+    if (this.encoding?.key !== key) {
+      this.encoding?.embeddings.close();
+      this.encoding = { key, embeddings: new Embeddings({ ...options, announce: this.options.explain }) };
+    }
+    return this.encoding.embeddings;
+  }
+
+  close(): void {
+    this.stopReading();
+    this.closeSources();
+    this.encoding?.embeddings.close();
   }
 
   private findCode(): Code {
@@ -180,11 +209,17 @@ export class Loader {
     return JSON.stringify(dataFilesOf(this.root, this.config).map((file) => [file, stampOf(file)]));
   }
 
+  /** A command downloads in the middle of its own run, and must not take that for a change. */
+  private encoderState(): string {
+    return this.config && this.isLive ? stateOfEncoder(this.root, this.config.endModel.encoder) : "";
+  }
+
   private readDiskState(configStamp: string = stampOf(path.join(this.root, CONFIG_FILE))): string {
     return [
       configStamp,
       stampOf(path.join(this.root, GOLD_FILE)),
       this.dataState(),
+      this.encoderState(),
       stateOfFrames(this.root, this.config),
       JSON.stringify(this.findCode()),
     ].join();

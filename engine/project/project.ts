@@ -12,6 +12,7 @@ import type { Earlier } from "./edits/baseline.ts";
 import { GitHead } from "./edits/git-head.ts";
 import type { Load, ProjectOptions } from "./loader.ts";
 import { Loader } from "./loader.ts";
+import { rowChooser } from "./rows-to-ask.ts";
 import { analysePartial, isAsGood, type PartialFigures } from "./sampling/partial-figures.ts";
 import { isAwaited } from "./sampling/sampler.ts";
 import { analyse, type Snapshot } from "./snapshot.ts";
@@ -110,8 +111,9 @@ export class Project {
   }
 
   /** What it would take to ask the LFs that run on demand, as of the last refresh. */
-  quotes(lfs?: string[]): Quote[] {
-    return this.loader.last?.applier.quotes(lfs) ?? [];
+  quotes(lfs?: string[], asking: Asking = {}): Quote[] {
+    if (!this.loader.last) return [];
+    return this.loader.last.applier.quotes({ ...asking, lfs, rowsOf: rowChooser(this.latest) });
   }
 
   /** Asks those LFs, and stores their answers for the next refresh. When cancelled, it gives what it has got. */
@@ -120,7 +122,7 @@ export class Project {
     if (this.isAsking)
       throw new InputError("LFs of this project are being asked already. Wait for that, or cancel it.");
     this.isAsking = true;
-    return this.loader.last.applier.ask(asking, job).finally(() => {
+    return this.loader.last.applier.ask({ ...asking, rowsOf: rowChooser(this.latest) }, job).finally(() => {
       this.isAsking = false;
     });
   }
@@ -128,6 +130,11 @@ export class Project {
   /** The LFs that the refresh in progress has yet to run. */
   awaited(): LfRun[] {
     return this.load && this.running ? this.load.applier.result().lfs.filter(isAwaited) : [];
+  }
+
+  /** Whether the edit's own work is done, and the refresh waits only for the first votes of a source such as `meaning`. */
+  get awaitsOnlyFirstVotes(): boolean {
+    return (this.load?.applier.hasRunCode ?? false) && this.awaited().some(({ state }) => state === "running");
   }
 
   /** Runs those LFs on a sample too, until the refresh ends. */
@@ -191,12 +198,11 @@ export class Project {
   }
 
   close(): void {
-    this.loader.stopReading();
-    this.loader.closeSources();
+    this.loader.close();
   }
 
   /** The present load, unless it has failed or is still being read. */
-  private get load(): Load | undefined {
+  get load(): Load | undefined {
     return this.current instanceof InputError ? undefined : this.current;
   }
 
@@ -232,6 +238,11 @@ export class Project {
     // Times vary, and the command line's output must not.
     const slow = this.loader.isLive ? slowestLf(snapshot.allLfs, loaded.dataset.rows.length) : [];
     const runOn: Snapshot["runOn"] = (data, other) => applier.runOn(data, request, other);
-    return { ...snapshot, problems: [...outdated, ...snapshot.problems, ...slow], runOn };
+    return {
+      ...snapshot,
+      problems: [...outdated, ...snapshot.problems, ...slow],
+      runOn,
+      sliceOn: applier.sliceRunner(request),
+    };
   }
 }

@@ -2,6 +2,7 @@
 import fs from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { glob } from "tinyglobby";
 import type { Row, Value } from "../core/row.ts";
 import { changesCells, valueNotation } from "../data/notation/notation.ts";
 import { declareSdk } from "../sources/typescript/sdk/declarations.ts";
@@ -17,10 +18,10 @@ export function aliasesOf({ schema, rows }: Pick<Dataset, "schema" | "rows">): R
 
 export async function writeTypes(root: string, dataset: Dataset, classes: string[]): Promise<void> {
   await ensureStateFolder(root);
-  await writeIfChanged(
-    path.join(root, TYPES_PATH),
-    declareSdk(specimensOfValues(dataset), aliasesOf(dataset), classes, dataset.schema.hasPairs),
-  );
+  const forLfs = declareSdk(specimensOfValues(dataset), aliasesOf(dataset), classes, dataset.schema.hasPairs);
+  // The editor gives these types to every file in the project, and so to its scripts that call `openProject`.
+  const forPrograms = await fs.readFile(createRequire(import.meta.url).resolve("#library-types"), "utf8");
+  await writeIfChanged(path.join(root, TYPES_PATH), `${forLfs}\n${forPrograms}`);
   if (dataset.schema.hasPairs) await writePythonPackage(root);
 }
 
@@ -44,7 +45,8 @@ function specimensOfValues({ schema, rows: { specimens } }: Dataset): Row[] {
 async function writePythonPackage(root: string): Promise<void> {
   const from = path.join(createRequire(import.meta.url).resolve("#python"), "../lflens_python/lflens");
   const to = path.join(root, STATE_FOLDER, "python/lflens");
-  await fs.mkdir(to, { recursive: true });
-  for (const name of (await fs.readdir(from)).filter((each) => each.endsWith(".py")))
+  for (const name of await glob("**/*.py", { cwd: from })) {
+    await fs.mkdir(path.dirname(path.join(to, name)), { recursive: true });
     await writeIfChanged(path.join(to, name), await fs.readFile(path.join(from, name), "utf8"));
+  }
 }

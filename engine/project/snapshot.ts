@@ -1,10 +1,11 @@
 import { countPatterns } from "../analysis/pattern-counts.ts";
-import { type PatternTable, renumber } from "../analysis/patterns.ts";
+import { type Pattern, type PatternTable, renumber } from "../analysis/patterns.ts";
 import { NONE } from "../analysis/votes.ts";
 import type { Job } from "../core/job.ts";
 import { BrokenLfsError, describeProblem, InputError, type Problem } from "../core/problem.ts";
 import type { Evidence } from "../label-model/model.ts";
-import type { LfRun, RunResult } from "../sources/result.ts";
+import type { Embeddings } from "../model-runner/embeddings.ts";
+import type { LfRun, RunResult, SliceRun } from "../sources/result.ts";
 import type { Code, SourceData, SourceRequest } from "../sources/source.ts";
 import { advise } from "./advice/advise.ts";
 import type { LoadedConfig } from "./config/config.ts";
@@ -12,6 +13,7 @@ import { unknownLfs } from "./config/declared.ts";
 import type { Dataset } from "./dataset/dataset.ts";
 import { type Figures, type Fit, fitPatternCounts } from "./fit.ts";
 import type { Gold } from "./gold/gold.ts";
+import { type SoftFit, withSoftVotes } from "./soft-fit.ts";
 
 export type { LfFigures } from "./fit.ts";
 
@@ -20,10 +22,11 @@ export interface Loaded extends LoadedConfig {
   root: string;
   dataset: Dataset;
   gold: Gold;
+  embeddings: Embeddings;
 }
 
 /** A project's figures at one moment. Later edits leave it as it is. */
-export interface Snapshot extends Loaded, Fit {
+export interface Snapshot extends Loaded, SoftFit {
   problems: Problem[];
   /** The files that the votes depend on, as absolute paths. */
   codeFiles: string[];
@@ -31,7 +34,11 @@ export interface Snapshot extends Loaded, Fit {
   table: PatternTable;
   /** Each item's gold class where models may use it, and otherwise `NONE`. */
   usableGold: Int16Array;
-  /** Runs the same code on other items. */
+  /** The named subsets of the items, by file and line. They are no part of `lfs`, and no model sees them. */
+  slices: SliceRun[];
+  /** Runs the same slices on other items. */
+  sliceOn?(data: SourceData, job: Job): Promise<SliceRun[]>;
+  /** Runs the same LFs on other items. */
   runOn?(data: SourceData, job: Job): Promise<LfRun[]>;
 }
 
@@ -74,9 +81,13 @@ export function fitFigures(
       inTest: testItemsOf(loaded),
     },
   );
-  const { fit, evidence } = fitPatternCounts(loaded, run, patternCounts, muted);
+  const { fit: ofVotes, evidence } = fitPatternCounts(loaded, run, patternCounts, muted);
+  const fit = withSoftVotes(ofVotes, evidence, { strata: ofRow, idKeys: dataset.idKeys, usableGold });
   const table = { patterns: fit.stratumTable.patterns, ofRow: renumber(ofRow, fit.stratumTable.ofRow) };
-  return { figures: { ...loaded, ...fit, codeFiles, table, usableGold, problems: [] }, evidence };
+  return {
+    figures: { ...loaded, ...fit, codeFiles, table, usableGold, slices: run.slices ?? [], problems: [] },
+    evidence,
+  };
 }
 
 /** The items whose gold is kept from the models because it would give test labels away. */
@@ -99,6 +110,11 @@ function usableGoldOf({ config, dataset, gold }: Loaded): Int16Array {
 export function placesOfCanonicalLfs({ lfs, canonicalLfs }: Snapshot): number[] {
   const placeOfName = new Map(lfs.map(({ name }, place) => [name, place]));
   return canonicalLfs.map(({ name }) => placeOfName.get(name) as number);
+}
+
+/** Whether an LF votes on rows with this pattern. A source with soft votes, which has one for every row, doesn't count. */
+export function isCovered({ canonicalLfs }: Fit, { lfs }: Pattern): boolean {
+  return lfs.some((lf) => !canonicalLfs[lf].softVotes);
 }
 
 export function blocksLabels({ severity, code }: Problem): boolean {
@@ -128,7 +144,17 @@ export function requireEveryLf(snapshot: Figures): void {
 /** The warnings about the config and the data, which are repeated beside every result that is made from them. */
 export function dataWarnings({ dataset, gold, problems }: Snapshot): string[] {
   return [
-    ...problems.filter(({ code }) => ["unknown-lf", "unanswered", "not-separable", "wrong-balance"].includes(code)),
+    ...problems.filter(({ code }) =>
+      [
+        "unknown-lf",
+        "unanswered",
+        "unreadable-reply",
+        "budget-spent",
+        "not-separable",
+        "wrong-balance",
+        "unused-agent-label",
+      ].includes(code),
+    ),
     ...dataset.problems,
     ...gold.problems,
   ].map(describeProblem);

@@ -8,19 +8,32 @@ import { sourceKinds } from "./index.ts";
 import { joinResults } from "./join-results.ts";
 import { languageOf } from "./languages.ts";
 import type { Confirmation, TextRange } from "./lf-files/runner.ts";
-import type { LfRun, RunResult } from "./result.ts";
-import type { Asked, Asking, Quote, Source, SourceContext, SourceData, SourceKind, SourceRequest } from "./source.ts";
+import type { LfRun, RunResult, SliceRun } from "./result.ts";
+import { type Slicer, sliceOnce } from "./slicer.ts";
+import type {
+  Asked,
+  AskRequest,
+  Quote,
+  Source,
+  SourceContext,
+  SourceData,
+  SourceKind,
+  SourceRequest,
+} from "./source.ts";
 
 /** Runs a project's sources, and lists all their LFs as one. Every vote reaches the vote matrix through here. */
 export class LfApplier {
   private readonly sources: { kind: SourceKind; source: Source }[];
   private request?: SourceRequest;
   private isRunning = false;
+  /** Whether the LF files have run, in the run in progress. Other sources may still be at work. */
+  hasRunCode = false;
 
-  /** `isWanted` leaves out the kinds that can't run on these rows, or need not. */
+  /** `isWanted` leaves out the kinds that can't run on these rows, or need not. Without a `slicer`, no slice runs. */
   constructor(
-    private readonly context: SourceContext,
+    readonly context: SourceContext,
     isWanted: (kind: SourceKind) => boolean = () => true,
+    private readonly slicer?: Slicer,
   ) {
     this.sources = sourceKinds.filter(isWanted).map((kind) => ({ kind, source: kind.create(context) }));
   }
@@ -29,13 +42,39 @@ export class LfApplier {
   async run(request: SourceRequest, job: Job): Promise<void> {
     this.request = request;
     this.isRunning = true;
-    await allFinished(this.all.map((source) => source.run(request, job))).finally(() => {
+    this.hasRunCode = false;
+    const runs = this.sources.map(({ source }) => source.run(request, job));
+    const ofCode = allFinished(runs.filter((_, at) => this.sources[at].kind.dependsOn === "code")).then(() => {
+      this.hasRunCode = true;
+    });
+    await allFinished([...runs, ofCode, this.runSlices(request, ofCode, job)]).finally(() => {
       this.isRunning = false;
     });
   }
 
+  /** Loading the LF files shows which of them have slices. Those that had some before need not wait for that. */
+  private async runSlices(request: SourceRequest, ofCode: Promise<void>, job: Job): Promise<void> {
+    if (!this.slicer) return;
+    const before = this.withSliceFiles(request);
+    await allFinished([this.slicer.run(before, job), ofCode]);
+    const now = this.withSliceFiles(request);
+    if (String(now.files) !== String(before.files)) await this.slicer.run(now, job);
+  }
+
+  private withSliceFiles(request: SourceRequest): SourceRequest {
+    const withSlices = new Set(this.all.flatMap((source) => source.filesWithSlices?.() ?? []));
+    return { ...request, files: request.files.filter((file) => withSlices.has(file)) };
+  }
+
   /** What is known now, also in the middle of a run. With `ofCode`, as if the LF files were another version. */
   result(ofCode: RunResult = this.resultOfCode()): RunResult {
+    const run = this.resultOfLfs(ofCode);
+    if (!this.slicer) return run;
+    const { slices, problems } = this.slicer.result(run.problems);
+    return { ...run, slices, problems: [...run.problems, ...problems] };
+  }
+
+  private resultOfLfs(ofCode: RunResult): RunResult {
     const others = this.sources.flatMap(({ kind, source }) => (kind.dependsOn === "code" ? [] : { kind, source }));
     const run = joinResults([
       { run: ofCode },
@@ -69,6 +108,12 @@ export class LfApplier {
     }
   }
 
+  /** Gives a function that runs the present slices on other items. */
+  sliceRunner(request: SourceRequest): (dataset: SourceData, job: Job) => Promise<SliceRun[]> {
+    const own = this.withSliceFiles(request);
+    return (dataset, job) => sliceOnce(contextOn(this.context, dataset), own, job);
+  }
+
   /** Whether the votes are those of a cold run, and rest on no guess at what an edit has left alone. */
   get isConfirmed(): boolean {
     return this.confirmations.every(({ isConfirmed }) => isConfirmed);
@@ -86,12 +131,12 @@ export class LfApplier {
     for (const each of this.confirmations) each.renew();
   }
 
-  quotes(lfs?: string[]): Quote[] {
-    return this.all.flatMap((source) => source.quotes?.(lfs) ?? []);
+  quotes(request: AskRequest): Quote[] {
+    return this.all.flatMap((source) => source.quotes?.(request) ?? []);
   }
 
-  async ask(asking: Asking, job: Job): Promise<Asked> {
-    const asked = await Promise.all(this.all.flatMap((source) => source.ask?.(asking, job) ?? []));
+  async ask(request: AskRequest, job: Job): Promise<Asked> {
+    const asked = await Promise.all(this.all.flatMap((source) => source.ask?.(request, job) ?? []));
     return {
       answered: sum(asked.map(({ answered }) => answered)),
       problems: asked.flatMap(({ problems }) => problems),
@@ -128,7 +173,7 @@ export class LfApplier {
   }
 
   private get all(): Source[] {
-    return this.sources.map(({ source }) => source);
+    return [...this.sources.map(({ source }) => source), ...(this.slicer ? [this.slicer] : [])];
   }
 
   private get confirmations(): Confirmation[] {

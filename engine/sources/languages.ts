@@ -6,6 +6,7 @@ import { writeLf as writePythonLf } from "./python/write-lf.ts";
 import { fixRule } from "./rules/editing/fix-lf.ts";
 import { writeRule } from "./rules/editing/write-lf.ts";
 import { RULE_FILE, RuleRunner } from "./rules/runner.ts";
+import { ruleSource } from "./rules/source.ts";
 import { writeLf } from "./typescript/editing/write-lf.ts";
 import { typeScriptLanguage } from "./typescript/language.ts";
 
@@ -35,6 +36,7 @@ export const languages: Language[] = [
     needsTrust: false,
     comment: "#",
     createRunner: (context) => new RuleRunner(context),
+    createSource: ruleSource,
     writeLf: writeRule,
     fixLf: fixRule,
   },

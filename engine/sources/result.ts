@@ -1,11 +1,16 @@
 // What every source gives: its LFs, each with its votes so far, and its problems.
 
+import type { Likeness } from "../analysis/meaning/likeness.ts";
+import type { SoftVotes } from "../analysis/soft-votes.ts";
 import type { VoteColumn } from "../analysis/votes.ts";
 import type { Dependency } from "../core/dependency.ts";
+import type { Job } from "../core/job.ts";
 import type { Location } from "../core/location.ts";
 import type { Problem } from "../core/problem.ts";
 import type { LfCode } from "../core/quick-fix.ts";
+import type { RowStore } from "../data/store/row-store.ts";
 import type { Resource } from "./lf-files/resource.ts";
+import type { RowLimit } from "./on-demand/row-choice.ts";
 
 /**
  * - `fresh`: the votes are those of the present code.
@@ -23,6 +28,9 @@ export interface LfRun {
   /** Its code, for quick fixes. */
   code?: LfCode;
   column: VoteColumn;
+  /** Set where it gives each item probabilities. `column` then has each item's likeliest class. */
+  softVotes?: SoftVotes;
+  softSource?: SoftSource;
   /** The number of rows on which it failed. */
   errors: number;
   state: LfState;
@@ -30,6 +38,8 @@ export interface LfRun {
   secondsPerRow?: number;
   /** The lists, patterns and helpers that it uses, which other LFs may share. */
   uses?: Resource[];
+  /** Its comparisons by meaning, for the hover's advice on their thresholds. */
+  likenesses?: Likeness[];
   /** What its author may have meant, to be said if it never votes. */
   likelyFix?: string;
   /** Its place in a list of LFs that its file hands to an applier, which is then its place among the LFs. */
@@ -38,8 +48,38 @@ export interface LfRun {
   isUnused?: boolean;
   /** Set only by a runner with `onlyDefines`. */
   basis?: Basis;
-  /** For an LF that runs on demand: how many rows it has been asked about, and of how many. */
-  answered?: { rows: number; of: number; areSomeKept?: boolean };
+  /** Set for an LF that runs on demand. */
+  answered?: Answered;
+}
+
+/** The rows that an LF has been asked about. */
+export interface Answered {
+  rows: number;
+  of: number;
+  /** How many of `rows` are the corpus's, and not of `dev`. */
+  inCorpus: number;
+  areSomeKept?: boolean;
+  /** How some of the rows were chosen. It is missing where they are a random sample, or all. */
+  only?: RowLimit[];
+}
+
+/** What the model behind an LF's soft votes can do beside them. */
+export interface SoftSource {
+  /** The text of the voted class that is nearest to an item. */
+  nearest(item: number): Nearest | undefined;
+  /** Its votes on other items, such as the test set's. */
+  voteOn(items: RowStore, job: Job): Promise<SoftVotes>;
+  /** Its votes on the rest of the items, once it has also learned the weak labels of these. */
+  learnFrom(
+    labelled: { has(item: number): boolean; probabilitiesOf(item: number): ArrayLike<number> },
+    job: Job,
+  ): Promise<SoftVotes>;
+}
+
+/** A class's name, description or example from the config, or the text of one of its gold rows. */
+export interface Nearest {
+  kind: "name" | "description" | "example" | "gold";
+  text: string;
 }
 
 /** What an LF's answers may depend on, as far as that is known without asking it. */
@@ -50,18 +90,33 @@ export interface Basis {
   formerFingerprints: string[];
   /** A hash of the code that runs while its file loads, since that may change anything under any name. */
   setup: string;
+  /** For a Python file with slices: what `setup` was in the releases that ran some of those along with the LFs. */
+  formerSetup?: string;
   /** The files that were read while it loaded. */
   reads: string[];
   /** The strings and names in all that code. Some may name files or environment variables. */
   words: string[];
   /** Digests of the installed packages that its file imports, by name. */
   packages: Record<string, string>;
+  /** The names of the only columns that its code can read. Missing where the code doesn't show that. */
+  columns?: string[];
+  /** Keys of the preprocessors and memoised helpers that it uses. */
+  memos?: string[];
+}
+
+/** A named subset of the items. It is written and run like an LF, but never votes. */
+export interface SliceRun extends Pick<LfRun, "name" | "errors" | "state"> {
+  location: Location;
+  /** Its items, in their order. */
+  items: Uint32Array;
 }
 
 /** What a source, or all of them together, gives. */
 export interface RunResult {
   lfs: LfRun[];
   problems: Problem[];
+  /** Only an applier with a `Slicer` gives these. */
+  slices?: SliceRun[];
   /** The dependencies that LF files declare. The LFs that they name may be in any language, or not exist. */
   dependencies?: { dependency: Dependency<string>; locations: Record<"from" | "to", Location> }[];
 }

@@ -10,6 +10,8 @@ import type { Schema } from "../data/schema.ts";
 import type { Itemised } from "../tasks/items.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Confirmation, RunnerContext, RunRequest, TextRange } from "./lf-files/runner.ts";
+import type { LlmSession } from "./llm/session.ts";
+import type { RowChoice, RowLimit } from "./on-demand/row-choice.ts";
 import type { RunResult } from "./result.ts";
 import type { NamedVotes } from "./vote-columns/read.ts";
 
@@ -26,6 +28,8 @@ export interface SourceKind<Settings = object> {
   dependsOn: "code" | "gold" | "rows";
   /** A source that runs on command is slow or costs money. On its own it only gives the answers that it has stored. */
   runs: "live" | "on-command";
+  /** Set where it depends on gold, but is slow, and votes on a sample much as it does on all rows. */
+  hasUseForSamples?: boolean;
   /** The schemas of the keys that it adds to lflens.json. */
   settings?: z.ZodRawShape;
   /** Every project has one source of each kind. One that the config doesn't ask for gives no LFs. */
@@ -39,10 +43,14 @@ export interface SourceContext extends RunnerContext {
 
 /** The items to vote on, and what is known of them. */
 export interface SourceData extends Itemised {
+  /** Where items of `dev` follow those of the corpus, how many the latter are. */
+  corpusSize?: number;
   schema: Schema;
   pairing?: Pairing;
   bags?: number[][];
   columnVotes: NamedVotes[];
+  /** The ids that several different rows have. It is missing for the test set, whose ids are its own. */
+  ambiguousIds?: ReadonlySet<string>;
 }
 
 /** The LF files as they are at one moment. */
@@ -84,11 +92,13 @@ export interface Source<Settings = object> {
   matches?(lf: string, row: number, vote: number): Promise<TextRange[]>;
   /** The LFs whose code may keep something from one row for the next. */
   statefulLfs?(): string[];
+  /** Those of its files that may have slices. It doesn't run them. */
+  filesWithSlices?(): string[];
 
   /** For a source that runs on command: the calls that asking these LFs would take. By default, all that vote. */
-  quotes?(lfs?: string[]): Quote[];
+  quotes?(request: AskRequest): Quote[];
   /** Makes those calls, and stores the answers for the next run. When cancelled, it keeps what it has got. */
-  ask?(asking: Asking, job: Job): Promise<Asked>;
+  ask?(request: AskRequest, job: Job): Promise<Asked>;
 
   close?(): void;
 }
@@ -105,6 +115,16 @@ export interface Quote {
   answered?: number;
   /** How many of the valid answers were kept from an earlier version. Missing where none was. */
   kept?: number;
+  /** Set where only some rows are to be asked about. `calls`, `earlier` and `answered` then count those alone. */
+  only?: RowLimit;
+  /** With `listsChoices`: what `calls` would be for each choice of rows. */
+  callsIfOnly?: Record<RowChoice, number>;
+  /** The LFs with which it shares a preprocessor or a memoised helper, which runs once for each row. */
+  sharesWith?: string[];
+  /** Set for a rule with several questions, which may take that many calls for each row. */
+  questions?: number;
+  /** Set where the calls go to an LLM. `tokensPerCall` is an estimate, and `budget` is in words, or empty. */
+  llm?: { origin: string; model: string; tokensPerCall: number; budget: string };
 }
 
 export interface Asking {
@@ -116,6 +136,19 @@ export interface Asking {
   keepsEarlier?: boolean;
   /** First mark as outdated the answers that were kept from an earlier version, or all, so that they are asked again. */
   setsAside?: "kept" | "all";
+  /** The rows to ask about. By default, those that each LF's settings name, or else all. */
+  only?: RowChoice;
+  /** Whether quotes should have `callsIfOnly`, which takes a fit of the label model for each LF. */
+  listsChoices?: boolean;
+  /** Holds the key, the confirmed hosts and what has been spent. By default there is no key, and only loopback. */
+  llm?: LlmSession;
+}
+
+export interface AskRequest extends Asking {
+  /** The rows that are uncovered or uncertain without this LF's votes. */
+  rowsOf(lf: string, only: RowLimit): ReadonlySet<number>;
+  /** Whether the LF needs an answer for the row at all. By default, it does. */
+  among?(lf: string, row: number): boolean;
 }
 
 export interface Asked {

@@ -93,6 +93,7 @@ export class Inputs {
   }
 }
 
+const IN_USE = "another program has it open. Close it there, for example in Excel, and try again";
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   ENOTDIR: "a part of the path is not a folder",
@@ -100,13 +101,21 @@ const FILE_ERRORS: Record<string, string> = {
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
+  EBUSY: IN_USE,
   EROFS: "the disk is read-only",
   ENOSPC: "the disk is full",
   EDQUOT: "your quota on the disk is used up",
   EFBIG: "the file would be larger than the system allows",
 };
 
+/** Windows renames nothing onto a file that is open, and then reports the same as for a file that is read-only. */
+export function mayBeInUse(error: unknown): boolean {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  return process.platform === "win32" && syscall === "rename" && ["EPERM", "EACCES", "EBUSY"].includes(code ?? "");
+}
+
 export function describeFileError(error: unknown): string {
+  if (mayBeInUse(error)) return `it is read-only, or ${IN_USE}`;
   const { code = "", message } = error as NodeJS.ErrnoException;
   return FILE_ERRORS[code] ?? message;
 }

@@ -5,8 +5,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
+import pRetry from "p-retry";
 import { onExit } from "signal-exit";
-import { tryOnDisk } from "./files.ts";
+import { mayBeInUse, tryOnDisk } from "./files.ts";
 
 /** A draft's name tells its machine and process, so that another process can see that it is abandoned. */
 const PREFIX = `.lflens-${encodeURIComponent(os.hostname())}-`;
@@ -42,8 +43,14 @@ export function writeAtomically(file: string, chunks: Iterable<string> | AsyncIt
   return withDraft(path.dirname(file), async (draft) => {
     const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode;
     await pipeline(chunks, fs.createWriteStream(draft, { mode, flush: true }));
-    await fs.promises.rename(draft, file);
+    await renameWhenFree(draft, file);
   });
+}
+
+/** On Windows, a virus scanner or a sync client opens each new file for a moment. This waits about 2 s for it. */
+export function renameWhenFree(from: string, to: string): Promise<void> {
+  const shouldRetry = ({ error }: { error: Error }): boolean => mayBeInUse(error);
+  return pRetry(() => fs.promises.rename(from, to), { retries: 6, minTimeout: 30, shouldRetry });
 }
 
 /** Makes the folder, and removes the drafts that killed processes have left in it. */

@@ -1,28 +1,20 @@
 // The options that run on-demand LFs, which are slow or cost money.
 
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import {
-  type Asking,
-  counted,
-  didYouMean,
-  InputError,
+  type AskOptions,
+  askOnDemand,
+  isAsking,
+  originNamed,
   type Problem,
   type Project,
-  type Quote,
-  quoted,
+  ROW_CHOICES,
 } from "../../engine/index.ts";
+import { frontEnd } from "./front-end.ts";
 import { countParser, projectCommand } from "./options.ts";
-import { job, tell } from "./terminal.ts";
+import { job } from "./terminal.ts";
 
-export interface AskOptions {
-  ask?: boolean;
-  sample?: number;
-  keepAnswers?: boolean;
-  askAgain?: boolean;
-  askAllAgain?: boolean;
-  undoKeep?: boolean;
-  lf?: string[];
-}
+export type { AskOptions };
 
 /** A command with those options. Its action hands them to `snapshotOf`. */
 export function askingCommand(name: string, description: string): Command {
@@ -31,6 +23,14 @@ export function askingCommand(name: string, description: string): Command {
     .addOption(
       new Option("--sample <n>", "like --ask, but ask each on-demand LF about at most this many more rows")
         .argParser(countParser(0, 1e9))
+        .implies({ ask: true }),
+    )
+    .addOption(
+      new Option(
+        "--only <rows>",
+        "like --ask, but ask only about rows that no other LF covers, or whose label is uncertain",
+      )
+        .choices(ROW_CHOICES)
         .implies({ ask: true }),
     )
     .option("--keep-answers", "after an edit to an on-demand LF, go on using the answers from before the edit")
@@ -50,58 +50,27 @@ export function askingCommand(name: string, description: string): Command {
       "apply the options above only to this on-demand LF; may be repeated",
       (name, names: string[] = []) => [...names, name],
     )
+    .option("--allow-host <host>", 'let rows and the key go to this host of "llm.url"; may be repeated', addOrigin)
     .hook("preAction", (command) => {
       const options = command.opts<AskOptions>();
       if (options.lf && !isAsking(options)) command.error("error: --lf needs a flag such as --ask or --keep-answers.");
     });
 }
 
-export function isAsking({ ask, keepAnswers, undoKeep }: AskOptions): boolean {
-  return Boolean(ask || keepAnswers || undoKeep);
+function addOrigin(host: string, origins: string[] = []): string[] {
+  const origin = originNamed(host);
+  if (!origin) throw new InvalidArgumentError("Expected a host, such as api.example.com or http://10.0.0.5:8080.");
+  return [...origins, origin];
 }
 
-/** Returns the problems of the calls that failed. The first Ctrl+C waits for the calls that are under way. */
-export async function ask(project: Project, options: AskOptions): Promise<Problem[]> {
-  const { ask: mayAsk, keepAnswers, askAgain, askAllAgain, undoKeep, lf: lfs } = options;
-  const setsAside = askAllAgain ? "all" : askAgain || undoKeep ? "kept" : undefined;
-  const asking: Asking = { lfs, setsAside, sample: mayAsk ? options.sample : 0, keepsEarlier: keepAnswers };
-  requireOnDemand(project, lfs);
-  announceCalls(project.quotes(lfs), asking);
-
+/** The first Ctrl+C waits for the calls that are under way. */
+export async function askUntilInterrupted(project: Project, options: AskOptions): Promise<Problem[]> {
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
   process.once("SIGINT", interrupt);
-  const { answered, problems } = await project.ask(asking, { ...job, signal: interruption.signal });
-  process.off("SIGINT", interrupt);
-  if (interruption.signal.aborted)
-    throw new InputError(
-      `Interrupted after ${counted(answered, "answer")}. They are kept, and the next run goes on from there${setsAside ? ", with --ask-again" : ""}.`,
-    );
-  return problems;
-}
-
-function requireOnDemand(project: Project, lfs: string[] | undefined): void {
-  if (!lfs) return;
-  const known = project.quotes().map(({ lf }) => lf);
-  const unknown = lfs.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new InputError(`No LF named ${quoted(unknown)} runs on demand.${didYouMean(unknown, known)}`);
-}
-
-/** Says how many calls will be made. It refuses to pay again for an edited LF's answers unless an option says so. */
-function announceCalls(quotes: Quote[], { keepsEarlier, setsAside, sample }: Asking): void {
-  if (quotes.length === 0)
-    tell('No LF runs on demand, so there is none to ask. List such LFs\' files under "onDemand" in lflens.json.');
-  const repeated = quotes.find(({ earlier }) => earlier > 0);
-  if (repeated && !keepsEarlier && !setsAside)
-    throw new InputError(
-      `${quoted(repeated.lf)} has ${counted(repeated.earlier, "earlier answer")}. ${repeated.whyEarlier} Add --keep-answers to use them, or --ask-again to pay for new ones.`,
-    );
-  for (const { lf, calls, earlier, kept = 0, answered = 0 } of quotes) {
-    if (keepsEarlier && earlier > 0)
-      tell(`Keeping ${counted(earlier, "earlier answer")} of ${quoted(lf)}. --undo-keep undoes that.`);
-    const unanswered = calls - (keepsEarlier ? earlier : 0) + (setsAside ? { kept, all: answered }[setsAside] : 0);
-    const count = Math.min(sample ?? unanswered, unanswered);
-    if (count > 0) tell(`Asking ${quoted(lf)} about ${counted(count, "row")}.`);
+  try {
+    return await askOnDemand(project, options, frontEnd, { ...job, signal: interruption.signal });
+  } finally {
+    process.off("SIGINT", interrupt);
   }
 }

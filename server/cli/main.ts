@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import {
   BrokenLfsError,
@@ -12,19 +11,25 @@ import {
 import { version } from "../../package.json";
 import { checkCommand } from "./commands/check.ts";
 import { conflictsCommand } from "./commands/conflicts.ts";
+import { downloadCommand } from "./commands/download.ts";
+import { driftCommand } from "./commands/drift.ts";
 import { explainCommand } from "./commands/explain.ts";
+import { exportCommand } from "./commands/export.ts";
 import { factsCommand } from "./commands/facts.ts";
 import { initCommand } from "./commands/init.ts";
 import { labelCommand } from "./commands/label.ts";
 import { loadCommand } from "./commands/load.ts";
 import { lspCommand } from "./commands/lsp.ts";
+import { mcpCommand } from "./commands/mcp.ts";
 import { nextCommand } from "./commands/next.ts";
 import { predictCommand } from "./commands/predict.ts";
 import { reportCommand } from "./commands/report.ts";
+import { serveCommand } from "./commands/serve.ts";
 import { statsCommand } from "./commands/stats.ts";
 import { suggestCommand } from "./commands/suggest.ts";
 import { trainCommand } from "./commands/train.ts";
 import { votesCommand } from "./commands/votes.ts";
+import { refuseUrls } from "./spark.ts";
 import { EXIT, print, tell, tellProblems } from "./terminal.ts";
 
 const MORE_HELP = `
@@ -37,23 +42,29 @@ const program = new Command("lflens")
   .version(version)
   .showHelpAfterError("Add --help to see the usage.")
   .addHelpText("after", MORE_HELP)
+  .hook("preAction", (_, command) => refuseUrls(command))
   .exitOverride();
 for (const command of [
   initCommand,
   loadCommand,
+  downloadCommand,
   statsCommand,
   conflictsCommand,
   explainCommand,
   nextCommand,
   suggestCommand,
   checkCommand,
+  driftCommand,
   labelCommand,
   votesCommand,
   trainCommand,
   predictCommand,
+  exportCommand,
+  serveCommand,
   factsCommand,
   reportCommand,
   lspCommand,
+  mcpCommand,
 ])
   program.addCommand(command.copyInheritedSettings(program));
 

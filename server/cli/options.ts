@@ -1,7 +1,8 @@
 // The arguments and options that several commands share.
 
+import path from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { formatCount } from "../../engine/index.ts";
+import { formatCount, type ModelSource, type RunChoice } from "../../engine/index.ts";
 
 export function projectCommand(name: string, description: string): Command {
   return new Command(name).description(description).argument("[dir]", "the project's folder", ".");
@@ -22,4 +23,27 @@ export function runOption(description: string): Option {
     if (number === undefined) throw new InvalidArgumentError("Expected the number of a run, such as 3.");
     return Number(number);
   });
+}
+
+export interface ModelFlags extends RunChoice {
+  from?: string;
+}
+
+/** A command that uses a project's model or an exported one. Its action hands these flags to `modelSource`. */
+export function modelCommand(name: string, description: string): Command {
+  return projectCommand(name, description)
+    .option("--from <folder>", "use the model that `lflens export` wrote there, in place of the project's")
+    .addOption(runOption("use this run's model in place of the latest").conflicts("from"));
+}
+
+export function modelSource(dir: string, { from, run }: ModelFlags): ModelSource {
+  return from === undefined ? { root: path.resolve(dir), run } : { folder: path.resolve(from) };
+}
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+export function jsonOption(): Option {
+  return new Option("--json", "print the result as JSON");
 }

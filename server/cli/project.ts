@@ -1,14 +1,14 @@
 import path from "node:path";
-import { Project, requireAskable, type Snapshot } from "../../engine/index.ts";
-import { PrintLimiter } from "../print-limiter.ts";
-import { type AskOptions, ask, isAsking } from "./asking.ts";
+import { isAsking, Project, type Snapshot, takeSnapshot } from "../../engine/index.ts";
+import { type AskOptions, askUntilInterrupted } from "./asking.ts";
+import { frontEnd } from "./front-end.ts";
 import { job, tell } from "./terminal.ts";
 
 export function openProject(dir: string): Project {
   return new Project(path.resolve(dir), {
     trusted: true,
     isLive: false,
-    log: new PrintLimiter(tell).add,
+    log: frontEnd.log,
     explain: tell,
   });
 }
@@ -17,13 +17,11 @@ export function openProject(dir: string): Project {
 export async function snapshotOf(dir: string, options: AskOptions = {}): Promise<Snapshot> {
   const project = openProject(dir);
   try {
-    await project.loadRows(job);
-    const snapshot = await project.refresh(job);
-    if (!isAsking(options)) return snapshot;
-    requireAskable(snapshot);
-    const failures = await ask(project, options);
-    const answered = await project.refresh(job);
-    return { ...answered, problems: [...failures, ...answered.problems] };
+    return await takeSnapshot(
+      project,
+      job,
+      isAsking(options) ? () => askUntilInterrupted(project, options) : undefined,
+    );
   } finally {
     project.close();
   }

@@ -1,13 +1,13 @@
 // The options that run a command on Apache Spark.
 
 import { constants } from "node:os";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Job, loadSpark, type SparkOptions } from "../../engine/index.ts";
+import { type Command, Option } from "commander";
+import { InputError, isUrl, type Job, loadSpark, needsSpark, type SparkOptions } from "../../engine/index.ts";
 import { job } from "./terminal.ts";
 
 export interface SparkFlags {
   spark?: string;
-  sparkConf?: Record<string, string>;
+  sparkConf?: string[];
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -23,24 +23,39 @@ export function withSparkFlags(command: Command): Command {
         "lf",
       ]),
     )
-    .option("--spark-conf <key=value>", "one of Spark's own settings; may be repeated", addSetting)
+    .option("--spark-conf <key=value>", "one of Spark's own settings; may be repeated", collect)
     .hook("preAction", () => {
       const { spark, sparkConf } = command.opts<SparkFlags>();
-      if (sparkConf && spark === undefined) command.error("error: --spark-conf needs --spark.");
+      if (!sparkConf) return;
+      // A setting may be a secret. So the title takes the arguments' place in lists of processes, and no error repeats it.
+      process.title = `lflens ${command.name()} --spark`;
+      if (spark === undefined) command.error("error: --spark-conf needs --spark.");
+      if (!sparkConf.every((text) => text.indexOf("=") > 0))
+        command.error("error: --spark-conf takes a key and a value, as in spark.executor.memory=4g.");
     });
 }
 
-function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
-  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) throw new InvalidArgumentError("Expected a setting such as spark.executor.memory=4g.");
-  return { ...settings, [key]: value };
+function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** Without this check, a URL would be taken for a path, and `--out` would make a folder called `s3a:`. */
+export function refuseUrls(command: Command): void {
+  const { spark, input, out, from } = command.opts();
+  if (isUrl(from ?? ""))
+    throw new InputError("--from names a folder on this machine, also with --spark. Copy the exported model here.");
+  for (const [flag, value] of Object.entries({ "--input": input, "--out": out })) {
+    if (spark === undefined && isUrl(value ?? "")) throw new InputError(needsSpark(value, flag));
+    if (spark !== undefined && value === "-") throw new InputError(`With --spark, ${flag} can't be a pipe.`);
+  }
 }
 
 /** On Ctrl+C, Spark is stopped and its half-written files are removed before this process ends. */
 export async function onSpark<Result>(
-  { spark: master = "", sparkConf: settings = {} }: SparkFlags,
+  { spark: master = "", sparkConf = [] }: SparkFlags,
   work: (spark: Awaited<ReturnType<typeof loadSpark>>, options: SparkOptions, job: Job) => Promise<Result>,
 ): Promise<Result> {
+  const settings = Object.fromEntries(sparkConf.map((text) => text.split(/=(.*)/s, 2)));
   const interruption = new AbortController();
   const { signal } = interruption;
   const interrupt = (name: NodeJS.Signals): void => {

@@ -39,6 +39,10 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
+export function printJson(result: object): void {
+  print(JSON.stringify(result));
+}
+
 /** Writes a message, which a program that reads the results won't see. */
 export function tell(text: string): void {
   clearProgress();

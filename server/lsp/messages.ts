@@ -31,13 +31,21 @@ export const ASK = "lflens.ask";
 /** Follows a quick fix that edits lflens.json or gold.jsonl, which takes effect once it is saved. Its argument is the file's URI. */
 export const SAVE_CONFIG = "lflens.saveConfig";
 
+/** Sets the threshold that an LF's hover offers. It is the only command that a link in a hover may run. */
+export const SET_THRESHOLD = "lflens.setThreshold";
+
 /** Runs the statements behind a script's frames. Its argument has the project's URI as `project`. */
 export const LOAD_ROWS = "lflens.loadFrames";
+
+/** Downloads at once, since its quick fix says what it fetches. Its argument has `project` and `encoder`. */
+export const FETCH_ENCODER = "lflens.fetchEncoder";
 
 export interface LensTarget {
   project: string;
   /** One LF, or all that one call makes. */
   lfs: { name: string; figures: string }[];
+  /** Set where they are slices. */
+  areSlices?: true;
 }
 
 export interface ProjectStatus {
@@ -66,6 +74,8 @@ export interface ProjectStatus {
   caveat?: string;
   /** This is set while a script's rows wait for the user to load them. */
   rows?: "unloaded" | "outdated";
+  /** This is set while some LFs wait for the user to agree to a download. */
+  missingEncoder?: engine.EncoderDownload;
   /** Whether some LFs wait for the workspace to be trusted. */
   needsTrust: boolean;
 }
@@ -107,17 +117,40 @@ function job<Params, Result>(name: string): JobRequest<Params, Result> {
   return new RequestType(`lflens/${name}`);
 }
 
-/** Asks what the project's end model must download first, if anything. */
-export const DownloadRequest = job<object, { name: string; host: string } | null>("download");
+/** Asks what must be downloaded, if anything. Send `DownloadEncoderRequest` only once the user has agreed to that. */
+export const DownloadRequest = job<engine.EncoderChoice, engine.EncoderDownload | null>("download");
+export const DownloadEncoderRequest = job<{ encoder: string }, JobResult>("downloadEncoder");
 export const TrainRequest = job<engine.DownloadOptions, JobResult & { run: number }>("train");
 export const ExportLabelsRequest = job<{ out: string } & engine.LabelOptions, FileResult>("exportLabels");
 export const ExportFactsRequest = job<{ out: string } & engine.FactOptions, FileResult>("exportFacts");
 export const ReportRequest = job<{ out: string }, FileResult>("report");
-export const PredictRequest = job<{ input: string; out: string }, FileResult>("predict");
+export const PredictRequest = job<{ input: string; out: string } & engine.RunChoice, FileResult>("predict");
+/** Its result names the model card. */
+export const ExportModelRequest = job<{ out: string } & engine.RunChoice, FileResult>("exportModel");
+/** `text` is what `lflens drift` prints. */
+export const DriftRequest = job<{ input: string }, JobResult & { text: string }>("drift");
 export const LoadRowsRequest = job<object, JobResult>("loadRows");
 /** Asks how many calls the on-demand LFs would make. `AskRequest` then makes them. */
 export const QuoteRequest = job<{ lfs?: string[] }, engine.Quote[]>("quote");
-export const AskRequest = job<engine.Asking, JobResult>("ask");
+export const AskRequest = job<Omit<engine.Asking, "llm"> & { grant?: LlmGrant }, JobResult>("ask");
+/** Asks for the server that the project's `llm` names. */
+export const LlmServerRequest = job<object, LlmServer | null>("llmServer");
+
+export interface LlmServer {
+  origin: string;
+  isLoopback: boolean;
+  /** Whether LFLENS_LLM_KEY is set. */
+  hasKey: boolean;
+  /** An RSA key, in PEM, for `encryptedKey`. */
+  publicKey: string;
+}
+
+/** The user's leave to send rows to a server. */
+export interface LlmGrant {
+  origin: string;
+  /** The parts of the key that is stored for that server, each encrypted and in base64, so that no trace shows it. */
+  encryptedKey?: string[];
+}
 
 // The steps of New Project, in their order. `project` is the folder that will hold it.
 export const DataFilesRequest = job<object, string[]>("dataFiles");
@@ -129,10 +162,11 @@ export const ProposeRequest = job<{ data: string; reading: Reading; scripts?: en
   "propose",
 );
 export const PlanRequest = job<{ proposal: engine.Proposal; answers: engine.Answers }, engine.Step>("plan");
+export const OfferMeaningRequest = job<{ plan: engine.Plan }, engine.MeaningOffer | null>("offerMeaning");
 export const CreateProjectRequest = job<{ plan: engine.Plan }, FileResult>("createProject");
 
 /** A query is a request about the figures that are shown. Its answer is null while the project has none. */
-export type Query<Params, Result> = RequestType<{ project: string } & Params, Result | null, JobFailure>;
+export type Query<Params, Result> = RequestType<JobParams & Params, Result | null, JobFailure>;
 
 function query<Params, Result>(name: string): Query<Params, Result> {
   return new RequestType(`lflens/${name}`);
@@ -176,6 +210,7 @@ export const PlaceRequest = query<{ lf: string }, { file: string; line: number; 
 export interface RowsPage extends engine.SetWords {
   total: number;
   rows: engine.ListedRow[];
+  hasText: boolean;
 }
 
 export const RowsRequest = query<{ set: engine.RowSet } & engine.Page, RowsPage>("rows");
@@ -195,7 +230,15 @@ export type ListedSuggestion = engine.Suggestion & { title: string; figures: str
 
 /** The columns to search in. */
 export const ColumnsRequest = query<object, string[]>("columns");
-export const SearchRequest = query<{ query: string; column: string }, engine.SearchResult>("search");
+export const SearchRequest = query<engine.Search, engine.SearchResult>("search");
+export const LikeRowRequest = query<{ name: engine.RowName }, engine.Search>("likeRow");
+
+export type ListedGroup = engine.Group & { title: string; figures: string[]; test: string };
+
+export const GroupsRequest = query<
+  { limit: number },
+  { groups: ListedGroup[]; total: number; classes: string[]; needsEncoder?: boolean; message: string }
+>("groups");
 /** If there are no suggestions, the message says why. */
 export const SuggestionsRequest = query<{ limit: number }, { suggestions: ListedSuggestion[]; message?: string }>(
   "suggestions",
@@ -214,5 +257,8 @@ export const NewLfRequest = query<{ draft: engine.Draft; openFiles: string[] }, 
 export type ScoredRun = engine.ListedRun & { scores: string };
 
 export const RunsRequest = query<{ limit: number }, { runs: ScoredRun[]; total: number }>("runs");
-export const RunRequest = query<{ number: number }, { summary: string; report?: engine.RunReport }>("run");
+export const RunRequest = query<
+  { number: number },
+  { summary: string; report?: engine.RunReport; slices?: engine.SliceTable }
+>("run");
 export const CompareRunsRequest = query<{ runs: [number, number] }, engine.RunComparison>("compareRuns");

@@ -62,6 +62,7 @@ function statusOf(project: LiveProject): ProjectStatus {
     caveat,
     needsTrust,
     rows: rowsToLoad,
+    missingEncoder: project.missingEncoder,
     totals: snapshot && {
       rows: view?.interim.estimatedRows ?? snapshot.dataset.corpusSize,
       isCounting: view?.interim.estimatedRows !== undefined,

@@ -11,6 +11,7 @@ import { codeActionsFor } from "./features/code-actions.ts";
 import { COMMANDS, serveCommands } from "./features/commands.ts";
 import { hoverAt } from "./features/hover.ts";
 import { lensesFor } from "./features/lenses.ts";
+import { thresholdActionsFor } from "./features/thresholds.ts";
 import {
   CompareWithNotification,
   type InitializationOptions,
@@ -19,6 +20,7 @@ import {
 } from "./messages.ts";
 import { toPath, toUri } from "./places.ts";
 import { Publisher } from "./publisher.ts";
+import { serveEncoder } from "./requests/encoder.ts";
 import { serveExplorer } from "./requests/explorer.ts";
 import { jobHandler, queryHandler } from "./requests/handlers.ts";
 import { serveJobs } from "./requests/jobs.ts";
@@ -93,7 +95,10 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   connection.onNotification(PythonChangedNotification, () => {
     for (const project of workspace.projects) project.changePython();
   });
-  connection.onCodeAction((params) => codeActionsFor(workspace, params));
+  connection.onCodeAction(async (params) => [
+    ...(await codeActionsFor(workspace, params)),
+    ...(await thresholdActionsFor(workspace, params)),
+  ]);
   connection.onNotification(CompareWithNotification, ({ compareWith }) => {
     editor.compareWith = compareWith;
     for (const project of workspace.projects) project.schedule();
@@ -101,6 +106,7 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   const [onQuery, onJob] = [queryHandler(connection, workspace), jobHandler(connection)];
   serveCommands(connection, workspace);
   serveJobs(onJob, workspace);
+  serveEncoder(connection, onJob, workspace);
   serveNewProject(onJob, workspace);
   serveExplorer(onQuery);
   serveLabelling(onQuery);

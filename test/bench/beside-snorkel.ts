@@ -1,21 +1,17 @@
-// `npm run bench [-- ROWS]`: the same work in LF Lens and in Snorkel, in one run. Edits are on a tenth of the rows.
+// The same work in LF Lens and in Snorkel, in one run. Edits are on a tenth of the rows.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { CLI, ROOT } from "../../scripts/paths.ts";
 import { installPythonEnv, PYTHON } from "../../scripts/python-env.ts";
-import { LspClient } from "../support/lsp-client.ts";
 import { RULES, writeCorpus, writeProject } from "./corpus.ts";
+import { EDITS, timeEdits } from "./edits.ts";
 import { median, peakMemory, timed } from "./measure.ts";
 
 const ROWS = Number(process.argv[2] ?? 1_000_000);
 const REPEATS = 3;
 const LANGUAGES = { ts: "TypeScript LFs", lfr: "rules", py: "the same Python LFs" };
-const EDITS = "the you that was for are with his they have from"
-  .split(" ")
-  .map((word) => `check.*out|${word} .*(song|people)`);
 
 installPythonEnv();
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lflens-bench-"));
@@ -35,32 +31,6 @@ const snorkel = (mode, corpus, ...args) =>
     ...args,
   );
 const lflens = (...args) => timed(process.execPath, CLI, ...args);
-
-/** From the change leaving the client to the answer to its request for lenses, with the exact figures in it. */
-async function timeEdits(coverages) {
-  const root = fresh(small, "ts");
-  const [file, client] = ["lfs/spam.ts", await new LspClient(root).initialize()];
-  const source = fs.readFileSync(path.join(root, file), "utf8");
-  const untilShown = (isRight) =>
-    new Promise((resolve) => {
-      client.onDiagnostics = async () => {
-        if (!isRight(client.diagnosed(file, "figures")[0]?.message ?? "")) return;
-        if (isRight((await client.lenses(file))[0]?.command.title ?? "")) resolve();
-      };
-    });
-  const isExact = (title) => title.startsWith("coverage") && !/≈|stale/.test(title);
-  await Promise.all([untilShown(isExact), client.open(file, source)]);
-  const seconds = [];
-  for (const [at, edit] of EDITS.entries()) {
-    await setTimeout(500);
-    const wanted = `coverage ${(100 * coverages[at]).toFixed(1)}% `;
-    const [started, shown] = [performance.now(), untilShown((title) => isExact(title) && title.startsWith(wanted))];
-    await Promise.all([shown, client.type(file, source.replace(RULES[0][2], edit))]);
-    seconds.push((performance.now() - started) / 1000);
-  }
-  client.close();
-  return median(seconds);
-}
 
 function requireSameVotes(root, expected) {
   const out = path.join(folder, "votes.csv");
@@ -82,7 +52,10 @@ function note(work, peer, own, unit = "s") {
 }
 
 const edits = JSON.parse(snorkel("edits", small, ...EDITS).output);
-const ownEdit = await timeEdits(edits.map(({ coverage }) => coverage));
+const ownEdit = await timeEdits(
+  fresh(small, "ts"),
+  edits.map(({ coverage }) => coverage),
+);
 note(`an edit, ${ROWS / 10} rows`, median(edits.map(({ seconds }) => seconds)), ownEdit);
 
 const peer = snorkel("cold", large, path.join(folder, "votes.bin"));

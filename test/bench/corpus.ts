@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import seedrandom from "seedrandom";
+import { pickOne } from "../support/random.ts";
 
 export const CLASSES = ["HAM", "SPAM"];
 /** Each is written so that it means the same in JavaScript and Python. */
@@ -30,13 +31,14 @@ const FILLER = `the and you that was for are with his they this have from one ha
 /** A row has about 95 characters. */
 export function writeCorpus(file, count) {
   const random = seedrandom("benchmark");
-  const pick = (list) => list[Math.floor(random() * list.length)];
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const out = fs.openSync(file, "w");
   for (let start = 0; start < count; start += 10_000) {
     const lines = Array.from({ length: Math.min(10_000, count - start) }, (_, at) => {
-      const clues = pick(CLUES);
-      const words = Array.from({ length: 4 + Math.floor(random() * 26) }, () => pick(random() < 0.09 ? clues : FILLER));
+      const clues = pickOne(CLUES, random);
+      const words = Array.from({ length: 4 + Math.floor(random() * 26) }, () =>
+        pickOne(random() < 0.09 ? clues : FILLER, random),
+      );
       return `${JSON.stringify({ id: `c${start + at}`, text: `${words.join(" ")} #${(start + at).toString(36)}` })}\n`;
     });
     fs.writeSync(out, lines.join(""));

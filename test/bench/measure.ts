@@ -10,6 +10,20 @@ export function timed(command, ...args) {
   return { seconds: (performance.now() - started) / 1000, output };
 }
 
+/** The user and system time of a command, with all its threads and children, as the shell's `times` gives it. */
+export function processorTime(command, ...args) {
+  const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  const output = execFileSync("sh", ["-c", '"$@" >/dev/null && times', "sh", command, ...args], {
+    encoding: "utf8",
+    env,
+    stdio: "pipe",
+  });
+  return [...output.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (total, [, minutes, seconds]) => total + 60 * minutes + Number(seconds),
+    0,
+  );
+}
+
 /** The most bytes that a process and all below it hold at once. Looking takes time, so this is a run of its own. */
 export async function peakMemory(command, ...args) {
   const child = spawn(command, args, { stdio: "ignore" });

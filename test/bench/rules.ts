@@ -5,15 +5,15 @@ import path from "node:path";
 import seedrandom from "seedrandom";
 import { RowsInMemory } from "../../engine/data/store/row-store.ts";
 import { RuleRunner } from "../../engine/sources/rules/runner.ts";
+import { pickOne } from "../support/random.ts";
 
 const ROWS = 1_000_000;
 const random = seedrandom("rules");
-const pick = (items) => items[Math.floor(random() * items.length)];
 const LETTERS = "eeeeettttaaaooiiinnnsshhrrddllcumwfgypbvk";
 const words = Array.from({ length: 20_000 }, () =>
-  Array.from({ length: 3 + 6 * random() }, () => pick(LETTERS)).join(""),
+  Array.from({ length: 3 + 6 * random() }, () => pickOne(LETTERS, random)).join(""),
 );
-const phrase = (length) => Array.from({ length }, () => pick(words)).join(" ");
+const phrase = (length) => Array.from({ length }, () => pickOne(words, random)).join(" ");
 // Phrases are made of the rows' own words, so that they keep nearly matching, and hardly any ends a search early.
 const rows = Array.from({ length: ROWS }, (_, n) => ({ id: String(n), text: phrase(15), author: phrase(2), n }));
 const store = new RowsInMemory(rows);

@@ -28,6 +28,8 @@ test("from an empty window, through the walkthrough, to predictions", async () =
     "what are the classes",
   ])
     await editor.answer(question);
+  await editor.answer("meaning of the class names", "No: start");
+  await editor.answer("which language");
 
   await expect.poll(editor.lenses).toContainEqual(expect.stringMatching(/^coverage 40\.0%/));
   const config = JSON.parse(readText(root, "lflens.json"));
@@ -37,6 +39,9 @@ test("from an empty window, through the walkthrough, to predictions", async () =
     classes: ["bad", "good"],
     fields: { text: "Says", label: "Sentiment" },
   });
+
+  await editor.run("LF Lens: Export Model");
+  await expect.poll(editor.notifications).toContain("There is no trained model to export.");
 
   writeFiles(root, {
     "test.csv": "Says,Sentiment\ngreat!,good\nawful!,bad\n",
@@ -56,12 +61,26 @@ test("from an empty window, through the walkthrough, to predictions", async () =
   await editor.chooseFile("Save Predictions", path.join(root, "out.jsonl"));
   await expect.poll(editor.notifications).toContain("Wrote 1 row");
   expect(readJsonLines(root, "out.jsonl")).toMatchObject([{ id: "n", label: "good", source: "model" }]);
+
+  await editor.run("LF Lens: Export Model");
+  await editor.answer("Export Model");
+  await expect.poll(editor.notifications).toContain("Exported the logistic model of run 1 to model.");
+  expect(JSON.parse(readText(root, "model/card.json"))).toMatchObject({
+    inputs: [{ name: "Says" }],
+    test: { rows: 2 },
+  });
+
+  writeFiles(root, { ".lflens/runs/0001/run.json": "{" });
+  await editor.run("LF Lens: Export Model");
+  await editor.answer("Export Model");
+  await expect.poll(editor.notifications).toContain("run.json");
 });
 
 test("the example opens and trains, and a run can be cancelled", async () => {
   const root = makeFolder();
   const editor = await openEditor(root);
   await editor.run("LF Lens: Open Example");
+  await editor.answer("which one", "Ham or spam");
   await editor.chooseFile("lflens-example", `${root}${path.sep}`);
   await expect.poll(editor.status).toMatch(/^4,837 rows · coverage \d/);
 

@@ -40,16 +40,16 @@ const OFFLINE = [
 /** Installs the VSIX in a clean profile, and opens a window: `{ page, close }`. Without `folder`, it is empty. */
 export function launch(
   host,
-  { profile, folder, asksForTrust = false, settings = {}, viewport = { width: 1400, height: 900 } },
+  { profile, folder, asksForTrust = false, settings = {}, env = {}, viewport = { width: 1400, height: 900 } },
 ) {
   writeFiles(profile, { "user/User/settings.json": { ...SETTINGS, ...settings } });
   const trust = asksForTrust ? [] : ["--disable-workspace-trust"];
   return host.desktop
-    ? launchDesktop(host, profile, folder, trust)
-    : launchInBrowser(host, profile, folder, trust, viewport);
+    ? launchDesktop(host, profile, folder, trust, env)
+    : launchInBrowser(host, profile, folder, trust, env, viewport);
 }
 
-async function launchDesktop({ desktop }, profile, folder, trust) {
+async function launchDesktop({ desktop }, profile, folder, trust, env) {
   const folders = [
     `--user-data-dir=${path.join(profile, "user")}`,
     `--extensions-dir=${path.join(profile, "extensions")}`,
@@ -57,17 +57,21 @@ async function launchDesktop({ desktop }, profile, folder, trust) {
   const [cli] = resolveCliArgsFromVSCodeExecutablePath(desktop);
   crossSpawn.sync(cli, [...folders, "--install-extension", VSIX], { stdio: "inherit" });
   const args = [...folders, ...trust, "--disable-updates", "--skip-release-notes", ...(folder ? [folder] : [])];
-  const app = await _electron.launch({ executablePath: desktop, args });
+  const app = await _electron.launch({ executablePath: desktop, args, env: { ...process.env, ...env } });
   app.context().setDefaultTimeout(WAIT.timeout);
   return { page: await app.firstWindow(), close: () => app.close() };
 }
 
-async function launchInBrowser({ codeServer, chromium: executablePath }, profile, folder, trust, viewport) {
+async function launchInBrowser({ codeServer, chromium: executablePath }, profile, folder, trust, env, viewport) {
   const port = await getPort({ host: "127.0.0.1" });
   const args = [...prepareProfile(codeServer, profile, port), ...trust, "--auth", "none"];
   const browser = await chromium.launch({ executablePath, args: OFFLINE });
   // The launcher is a wrapper, so its whole process group must end.
-  const server = spawn(codeServer.command, args, { env: codeServer.env, stdio: "ignore", detached: true });
+  const server = spawn(codeServer.command, args, {
+    env: { ...codeServer.env, ...env },
+    stdio: "ignore",
+    detached: true,
+  });
   const exited = once(server, "exit");
   const close = async () => {
     await browser.close();

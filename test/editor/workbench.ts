@@ -1,5 +1,5 @@
-// Drives VS Code's window. Every step waits for a state of the window, never for a time, so a slow machine only
-// makes a test slower.
+// Drives VS Code's window. Steps wait for a state of the window, and never count on being done within a time, so a
+// slow machine only makes a test slower.
 import fs from "node:fs";
 import path from "node:path";
 import { vi } from "vitest";
@@ -7,6 +7,8 @@ import { vi } from "vitest";
 export const WAIT = { timeout: 120_000, interval: 200 };
 /** How long an action gets to take effect before `actUntil` takes it to be lost. */
 const ATTEMPT = { ...WAIT, timeout: 10_000 };
+/** VS Code shows no more than three notifications within this many milliseconds, and a command may show two. */
+const NOTIFICATION_INTERVAL = 800;
 
 const plain = (texts) => texts.map((text) => text.replace(/\s+/g, " ").trim());
 
@@ -78,8 +80,9 @@ export class Workbench {
     await this.pick(label);
   }
 
-  run(command) {
-    return this.pickInPalette(`>${command}`, command);
+  async run(command) {
+    await this.page.waitForTimeout(NOTIFICATION_INTERVAL);
+    await this.pickInPalette(`>${command}`, command);
   }
 
   async open(name) {

@@ -1,7 +1,10 @@
+import fs from "node:fs";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { comments, LFS, ROWS, WITH_AN_EXCEPTION } from "../support/comments.ts";
 import { makeFolder, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
+import { actUntil } from "./workbench.ts";
 
 const MARKUP = "buy <img src=x> [link](command:workbench.action.closeWindow) $(zap)";
 const GROUP =
@@ -9,7 +12,8 @@ const GROUP =
 
 test("figures, types, hovers and rows, with nothing installed", async () => {
   const root = makeFolder(comments({ "rows.csv": ROWS.replace("buy now", MARKUP), "lfs/rules.ts": LFS + GROUP }));
-  const editor = await openEditor(root);
+  const profile = makeFolder();
+  const editor = await openEditor(root, { profile });
   await editor.open("rules.ts");
   await expect.poll(editor.lenses).toHaveLength(4);
   const firstLens = async () => (await editor.lenses())[0];
@@ -50,9 +54,16 @@ test("figures, types, hovers and rows, with nothing installed", async () => {
   // Data that changes on disk, and a restart.
   writeFiles(root, { "rows.csv": `${ROWS}f,more,1,\n` });
   await expect.poll(editor.status).toContain("6 rows");
-  await editor.run("LF Lens: Restart Server");
-  await editor.run("LF Lens: Show Log");
-  await expect.poll(async () => (await editor.textOf(".output-view .view-line")).match(/6 rows/g)?.length).toBe(2);
+  // The log is read from its file, since the Output view has only the lines that are in sight, and follows it loosely.
+  const [log] = globSync("**/LF Lens.log", { cwd: profile, absolute: true });
+  await actUntil(
+    () => editor.run("LF Lens: Restart Server"),
+    () => /process exited.*6 rows/s.test(fs.readFileSync(log, "utf8")),
+  );
+  await actUntil(
+    () => editor.run("LF Lens: Show Log"),
+    async () => (await editor.textOf(".output-view .view-line")).includes("6 rows"),
+  );
 
   // The config completes its keys.
   await editor.open("lflens.json");

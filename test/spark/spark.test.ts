@@ -1,14 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import { parquetReadObjects } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
 import { expect, test } from "vitest";
 import { PYTHON } from "../../scripts/python-env.ts";
 import { lflens } from "../support/cli.ts";
 import { comments } from "../support/comments.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { mixedProject } from "./project.ts";
-import { descendantsOf, processes, startOnSpark, TWO_EXECUTORS } from "./running.ts";
+import { descendantsOf, processes, readLabels, sparkFlags, startOnSpark, TWO_EXECUTORS } from "./running.ts";
 
 const EARLIER = { "out/_lflens.json": {}, "out/part-00000-earlier.parquet": "earlier" };
 const BROKEN = {
@@ -20,12 +18,6 @@ const isExecutor = ({ command }) => command.includes("CoarseGrainedExecutorBacke
 function mixed(files = {}, config = {}) {
   const gate = path.join(makeFolder(), "gate");
   return { root: makeFolder({ ...mixedProject(gate, config), ...files }), openGate: () => fs.writeFileSync(gate, "") };
-}
-
-async function readLabels(folder) {
-  const parts = fs.readdirSync(folder).filter((name) => name.endsWith(".parquet"));
-  const read = (name) => new Uint8Array(fs.readFileSync(path.join(folder, name))).buffer;
-  return (await Promise.all(parts.sort().map((name) => parquetReadObjects({ file: read(name), compressors })))).flat();
 }
 
 test("two executors write the labels of a local run, though one is killed on the way", async () => {
@@ -148,7 +140,7 @@ test.each([
 ])("%j with %j is refused before Spark starts", async (config, flags, message) => {
   const root = makeFolder(comments({ "notes/a.txt": "mine" }, config));
   writeFiles(root, { "labels/_lflens.json": {}, "labels/part-0.parquet": "" });
-  const { status, stderr } = await lflens(root, "label", "--spark", "local[1]", ...flags);
+  const { status, stderr } = await lflens(root, "label", ...sparkFlags("local[1]"), ...flags);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(exists(root, "out")).toBe(false);
 });

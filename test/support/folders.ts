@@ -31,3 +31,11 @@ export const readJsonLines = (root, name) =>
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+/** A copy of a project in test/fixtures, where its .lflens is named "state" so that git takes all of it. */
+export function fixtureProject(name) {
+  const root = makeFolder();
+  fs.cpSync(new URL(`../fixtures/${name}`, import.meta.url), root, { recursive: true });
+  fs.renameSync(path.join(root, "state"), path.join(root, ".lflens"));
+  return root;
+}

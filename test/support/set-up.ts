@@ -1,1 +1,1 @@
-export { installPythonEnv as setup } from "../../scripts/python-env.ts";
+export { installWheelEnv as setup } from "../../scripts/python-env.ts";

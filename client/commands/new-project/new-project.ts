@@ -1,8 +1,10 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   type Answers,
   CreateProjectRequest,
   DataFilesRequest,
+  DownloadEncoderRequest,
   type Plan,
   PlanRequest,
   type Proposal,
@@ -19,21 +21,41 @@ import { openProject } from "../get-started.ts";
 import { runJob, showFailure, showResult, tryJob } from "../jobs.ts";
 import { askAboutScript } from "./ask-about-script.ts";
 import { askHowToRead } from "./ask-how-to-read.ts";
+import { askHowToStart, type Start } from "./ask-how-to-start.ts";
 import { Wizard } from "./wizard.ts";
+
+const NOTIFICATION_GAP_MS = 1000;
 
 export async function newProject(context: vscode.ExtensionContext, server: Server): Promise<void> {
   const wizard = new Wizard("New Project");
   const chosen = await askForPlan(wizard, server).finally(() => wizard.dispose());
   if (!chosen) return;
-  const { folder, plan } = chosen;
-  const result = await runJob(server, "Creating the project", CreateProjectRequest, { project: String(folder), plan });
+  const { folder, language, meaning } = chosen;
+  const project = String(folder);
+  const download = vscode.workspace.isTrusted ? meaning?.download : undefined;
+  const fetched =
+    download &&
+    (await tryJob(server, "Getting the encoder", DownloadEncoderRequest, { project, encoder: download.name }));
+  // The key is consent on the command line, so it must not outlast a download that was cancelled.
+  const isLeftOff = fetched && !fetched.result;
+  const plan = { ...chosen.plan, ...(isLeftOff ? {} : meaning?.settings), language };
+  const result = await runJob(server, "Creating the project", CreateProjectRequest, { project, plan });
   if (!result) return;
-  showResult(server, result);
+  const leftOff = 'Without the encoder, meaning is off. To try again, add "meaning": true to lflens.json.';
+  // VS Code hides the fourth notification within 800 ms, and a quick download adds its progress to the wizard's.
+  if (isLeftOff || plan.meaning) await setTimeout(NOTIFICATION_GAP_MS);
+  // There is only one notification. With meaning, it comes later and offers Train.
+  if (isLeftOff) showResult(server, { ...result, warnings: [leftOff, fetched.failure?.message ?? ""] });
+  else if (plan.meaning) server.log.info(result.summary);
+  else showResult(server, result);
   await openProject(context, folder, vscode.Uri.parse(result.file));
 }
 
 /** This and the functions below return nothing if the user leaves the wizard. */
-async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vscode.Uri; plan: Plan } | undefined> {
+async function askForPlan(
+  wizard: Wizard,
+  server: Server,
+): Promise<({ folder: vscode.Uri; plan: Plan } & Start) | undefined> {
   const first = await chooseData(wizard, server, true);
   if (!first) return undefined;
   const folder = vscode.workspace.getWorkspaceFolder(first)?.uri ?? vscode.Uri.joinPath(first, "..");
@@ -50,8 +72,11 @@ async function askForPlan(wizard: Wizard, server: Server): Promise<{ folder: vsc
     read = file && (await readData(wizard, server, project, file, scripts));
   }
   if (!read) return undefined;
-  const plan = await askQuestions(wizard, server, project, read.proposal);
-  return plan && { folder, plan: { ...plan, ...read.reading } };
+  const answered = await askQuestions(wizard, server, project, read.proposal);
+  if (!answered) return undefined;
+  const plan = { ...answered, ...read.reading };
+  const start = await askHowToStart(wizard, server, project, plan);
+  return start && { folder, plan, ...start };
 }
 
 /** Reads the file, and asks for whatever it can't be read without, such as its encoding or its sheet. */

@@ -113,7 +113,7 @@ function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-function addScaled(target: Float64Array, scale: number, addend: Float64Array): Float64Array {
+export function addScaled(target: Float64Array, scale: number, addend: Float64Array): Float64Array {
   for (let index = 0; index < target.length; index++) target[index] += scale * addend[index];
   return target;
 }

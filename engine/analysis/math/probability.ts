@@ -3,7 +3,7 @@ import { argmax } from "./arithmetic.ts";
 /** Turns logits into probabilities, in place. */
 export function softmax(logits: Float64Array): Float64Array {
   let top = Number.NEGATIVE_INFINITY;
-  for (const score of logits) if (score > top) top = score;
+  for (let index = 0; index < logits.length; index++) if (logits[index] > top) top = logits[index];
   let total = 0;
   for (let index = 0; index < logits.length; index++) {
     logits[index] = Math.exp(logits[index] - top);

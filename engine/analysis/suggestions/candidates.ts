@@ -1,111 +1,130 @@
-// The first step of suggesting LFs: finds the terms that predict one class.
+// The first step of suggesting LFs: finds the clues that are likely to be right about one class.
+import { increment } from "../../core/grouping.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
-import type { Clue } from "./clue.ts";
-import { type BalanceByCoverage, type EvidenceRow, isCovered, utilityOf } from "./evidence.ts";
-import { type ClassCount, estimatePrecision } from "./precision.ts";
+import { argmax, mean, sum } from "../math/arithmetic.ts";
+import type { AnyClue } from "./clue.ts";
+import { type EvidenceRow, hasVote, probabilityOf, utilityOf } from "./evidence.ts";
+import { estimatePrecision, type Precision } from "./precision.ts";
 import type { CorpusSample } from "./sample.ts";
-import { guessClass } from "./self-training.ts";
+
+/** A clue to try, with the rows of the evidence that it matches. */
+export interface Proposal {
+  clue: AnyClue;
+  matches: EvidenceRow[];
+  /** What each match counts as. */
+  weight: number;
+}
 
 /** A clue that is likely to be right about a class. */
 export interface Candidate {
-  clue: Clue;
+  clue: AnyClue;
   classIndex: number;
+  precision: Precision;
   /** Its expected precision, rescaled so that the class's base rate is 0 and perfection is 1. */
   gain: number;
   /** The sampled rows that it matches. */
   matches: EvidenceRow[];
 }
 
-const MOST_FOR_A_CLASS = 200;
+const MOST_CANDIDATES = 2000;
 const LEAST_PRECISION = 0.62;
+/** The precision must pass the bar by this many standard deviations, which it then does about four times in five. */
+const MARGIN = 0.8;
 const LEAST_GAIN = 0.25;
+/** A clue needs this many rows that gold or votes put in its class, which a user can check, and must add as many. */
+const LEAST_ROWS = 2;
 const LEAST_LOG_RATIO = 2.5;
 const GAIN_POWER = 3;
+const MATCHES_PER_CHECKPOINT = 10_000;
 
 /** Ranks candidates. Precision counts for far more than coverage, since people accept suggestions unread. */
 export function meritOf(utility: number, gain: number): number {
   return utility * gain ** GAIN_POWER;
 }
 
+/** Yields a proposal for each word, phrase, value and threshold of the sample. */
+export function* proposeTerms(sample: CorpusSample, evidence: EvidenceRow[]): Generator<Proposal> {
+  const matchesOf = Array.from({ length: sample.termCount }, (): EvidenceRow[] => []);
+  for (const row of evidence) for (const term of row.terms) matchesOf[term].push(row);
+  for (const [term, matches] of matchesOf.entries()) {
+    const clue = sample.clueOf(term);
+    if (clue) yield { clue, matches, weight: sample.rowWeightOf(term) };
+  }
+}
+
+/** `shares` has each class's share of the corpus. */
 export async function findCandidates(
-  sample: CorpusSample,
+  proposals: Iterable<Proposal>[],
   evidence: EvidenceRow[],
-  classIndex: number,
-  balance: BalanceByCoverage,
+  shares: number[],
   job: Job,
 ): Promise<Candidate[]> {
-  const { termCount } = sample;
-  const { probabilities, trust } = await guessClass(evidence, termCount, classIndex, balance, job);
-  const [overall, covered, uncovered] = [balance.overall, balance.covered, balance.uncovered].map(
-    (shares) => shares[classIndex],
-  );
-  const baseRates = { overall, covered, uncovered, trust };
-
-  await checkpoint(job, "Looking for clues");
-  const [gold, votes, content] = [0, 1, 2].map(() => new TermCounts(termCount));
-  const [utility, support] = [new Float64Array(termCount), new Uint32Array(termCount)];
-  for (const [at, row] of evidence.entries()) {
-    const { terms } = row;
-    (row.gold >= 0 ? gold : isCovered(row.votes) ? votes : content).add(terms, probabilities[at]);
-    const adds = row.isSampled ? utilityOf(row, classIndex) : 0;
-    const supports = Number((row.gold >= 0 ? row.gold : row.votes.label) === classIndex);
-    for (let place = 0; place < terms.length; place++) {
-      utility[terms[place]] += adds;
-      support[terms[place]] += supports;
+  const likeliest = new Map(evidence.map((row) => [row, row.gold >= 0 ? row.gold : argmax(row.probabilities)]));
+  const tested = shares.map(() => 0);
+  const found: { candidate: Candidate; merit: number; logRatio: number }[] = [];
+  let read = 0;
+  for (const { clue, matches, weight } of inTurn(proposals)) {
+    read += matches.length;
+    if (read >= MATCHES_PER_CHECKPOINT) {
+      read = 0;
+      await checkpoint(job, "Judging clues");
+    }
+    const sampled = matches.filter(({ isSampled }) => isSampled);
+    const byGuess = commonest(matches.map((row) => likeliest.get(row) as number));
+    for (const classIndex of new Set([byGuess, commonest(matches.map(({ gold }) => gold))])) {
+      if (classIndex < 0) continue;
+      const support = matches.filter(({ gold, label }) => (gold >= 0 ? gold : label) === classIndex).length;
+      const utility = sum(sampled.map((row) => utilityOf(row, classIndex)));
+      if (weight * support < LEAST_ROWS || utility < LEAST_ROWS) continue;
+      tested[classIndex]++;
+      // Of so many clues, some match a run of gold by luck. That matters where a clue has only its gold to stand on.
+      const isExpected = mean(matches.map(({ probabilities }) => probabilities[classIndex])) >= LEAST_PRECISION;
+      const logRatio = isExpected
+        ? Number.POSITIVE_INFINITY
+        : weight * logRatioAgainstChance(matches, classIndex, shares[classIndex]);
+      if (logRatio < LEAST_LOG_RATIO) continue;
+      const precision = estimatePrecision(matches, classIndex, weight);
+      const gain = (precision.mean - shares[classIndex]) / (1 - shares[classIndex]);
+      const least = Math.min(precision.mean - MARGIN * precision.deviation, precision.whereUseful);
+      if (least < LEAST_PRECISION || gain < LEAST_GAIN) continue;
+      const candidate = { clue, classIndex, precision, gain, matches: sampled };
+      found.push({ candidate, merit: meritOf(utility, gain), logRatio });
     }
   }
-
-  await checkpoint(job, "Judging clues");
-  // A clue needs gold or votes behind it, which a user can check. The bar rises with the number of terms tested, as in
-  // Bonferroni's correction.
-  const tested = [...support.keys()].filter((term) => support[term] > 0 && utility[term] >= 1);
-  const leastLogRatio = Math.max(LEAST_LOG_RATIO, Math.log(tested.length));
-  const found = tested.flatMap((term) => {
-    const weight = sample.rowWeightOf(term);
-    const { precision, logRatio } = estimatePrecision(
-      { gold: gold.of(term, weight), votes: votes.of(term, weight), content: content.of(term, weight) },
-      baseRates,
-    );
-    const gain = (precision - overall) / (1 - overall);
-    const clue = precision >= LEAST_PRECISION && gain >= LEAST_GAIN && logRatio >= leastLogRatio && sample.clueOf(term);
-    return clue ? [{ term, clue, gain, merit: meritOf(utility[term], gain) }] : [];
-  });
-  const best = found.sort((a, b) => b.merit - a.merit).slice(0, MOST_FOR_A_CLASS);
-  const matches = matchesOf(
-    best.map(({ term }) => term),
-    evidence,
-    termCount,
-  );
-  return best.map(({ clue, gain }, place) => ({ clue, classIndex, gain, matches: matches[place] }));
+  // The bar rises with the number of clues tested, as in Bonferroni's correction.
+  return found
+    .filter(({ candidate, logRatio }) => logRatio >= Math.log(tested[candidate.classIndex]))
+    .sort((a, b) => b.merit - a.merit)
+    .slice(0, MOST_CANDIDATES)
+    .map(({ candidate }) => candidate);
 }
 
-/** A `ClassCount` for each term. */
-class TermCounts {
-  private readonly rows: Uint32Array;
-  private readonly right: Float64Array;
-
-  constructor(termCount: number) {
-    [this.rows, this.right] = [new Uint32Array(termCount), new Float64Array(termCount)];
-  }
-
-  add(terms: Uint32Array, probability: number): void {
-    for (let place = 0; place < terms.length; place++) {
-      this.rows[terms[place]]++;
-      this.right[terms[place]] += probability;
-    }
-  }
-
-  of(term: number, weight: number): ClassCount {
-    return { rows: weight * this.rows[term], right: weight * this.right[term] };
-  }
+function* inTurn<Item>(lists: Iterable<Item>[]): Generator<Item> {
+  for (const list of lists) yield* list;
 }
 
-function matchesOf(wanted: number[], evidence: EvidenceRow[], termCount: number): EvidenceRow[][] {
-  const placeOf = new Int32Array(termCount).fill(-1);
-  for (const [place, term] of wanted.entries()) placeOf[term] = place;
-  const matches = wanted.map((): EvidenceRow[] => []);
-  for (const row of evidence.filter(({ isSampled }) => isSampled))
-    for (let at = 0; at < row.terms.length; at++)
-      if (placeOf[row.terms[at]] >= 0) matches[placeOf[row.terms[at]]].push(row);
-  return matches;
+/** The commonest class, or -1 if there is none. */
+function commonest(classes: number[]): number {
+  const counts = new Map<number, number>();
+  let [best, most] = [-1, 0];
+  for (const classIndex of classes)
+    if (classIndex >= 0 && increment(counts, classIndex) > most) [best, most] = [classIndex, most + 1];
+  return best;
+}
+
+/** The log-likelihood ratio against matching rows at random. Gold, votes and guesses are separate tests of that. */
+function logRatioAgainstChance(matches: EvidenceRow[], classIndex: number, share: number): number {
+  const [rows, right] = [new Float64Array(3), new Float64Array(3)];
+  for (const row of matches) {
+    const kind = row.gold >= 0 ? 0 : hasVote(row) ? 1 : 2;
+    rows[kind]++;
+    right[kind] += probabilityOf(row, classIndex);
+  }
+  return sum(rows.map((count, kind) => logLikelihoodRatio(count, right[kind], share)));
+}
+
+function logLikelihoodRatio(rows: number, right: number, share: number): number {
+  if (right <= share * rows) return 0;
+  const wrong = rows - right;
+  return right * Math.log(right / rows / share) + (wrong > 0 ? wrong * Math.log(wrong / rows / (1 - share)) : 0);
 }

@@ -3,7 +3,7 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { argmax, sum } from "../math/arithmetic.ts";
 import { type Candidate, meritOf } from "./candidates.ts";
-import { type EvidenceRow, utilityOf } from "./evidence.ts";
+import { type EvidenceRow, hasVote, utilityOf } from "./evidence.ts";
 
 /** A clue repeats an LF if that LF already casts this share of the clue's votes. */
 const REPEATED = 0.9;
@@ -15,6 +15,8 @@ const MOST_SKEW = 1.25;
 const [NEED_POWER, MOST_NEED] = [6, 3];
 /** Pseudo-rows in perfect balance are added to the labelled ones, so that a few real rows don't look skewed. */
 const PSEUDO_ROWS = 20;
+/** A few clues are given even if they add to a skew, from among the most precise. */
+const [FEWEST_CHOSEN, SUREST_CONSIDERED] = [3, 20];
 const CANDIDATES_PER_CHECKPOINT = 50;
 
 export interface ClueGoal {
@@ -41,7 +43,7 @@ export async function chooseClues(
 ): Promise<Candidate[]> {
   const { shares, isOneClass } = goal;
   const before = shares.map(() => 0);
-  for (const row of evidence) if (row.isSampled && row.votes.label !== null) before[row.votes.label]++;
+  for (const row of evidence) if (row.isSampled && hasVote(row) && row.label !== null) before[row.label]++;
   const contenders: Contender[] = [];
   for (const [at, candidate] of candidates.entries()) {
     if (at % CANDIDATES_PER_CHECKPOINT === 0)
@@ -61,7 +63,16 @@ export async function chooseClues(
     return others === 0 ? Number.POSITIVE_INFINITY : (share * (others + PSEUDO_ROWS)) / (1 - share);
   });
   if (free.labelled.every((rows, index) => rows <= MOST_SKEW * fair[index])) return free.chosen;
-  return (await pickGreedily(contenders, before, fair, goal, job)).chosen;
+  const { chosen } = await pickGreedily(contenders, before, fair, goal, job);
+  // A skew that the LFs have already, or that new gold reveals, must not leave the user with nothing to read.
+  const taken = new Set(chosen.flatMap(({ matches }) => matches));
+  const sureness = ({ candidate: { precision } }: Contender): number => precision.mean - precision.deviation;
+  const surest = contenders
+    .filter(({ left }) => !left.some((row) => taken.has(row)))
+    .sort((a, b) => sureness(b) - sureness(a))
+    .slice(0, SUREST_CONSIDERED);
+  const missing = { ...goal, count: Math.min(goal.count, FEWEST_CHOSEN) - chosen.length };
+  return [...chosen, ...(await pickGreedily(surest, before, unlimited, missing, job)).chosen];
 }
 
 async function pickGreedily(
@@ -111,7 +122,7 @@ function totalUtility(evidence: EvidenceRow[], { classIndex }: Candidate): numbe
 function repeatsAnLf({ matches, classIndex }: Candidate, isOneClass: boolean[]): boolean {
   const shared = new Uint32Array(isOneClass.length);
   for (const row of matches) {
-    const { lfs, classes } = row.votes.pattern;
+    const { lfs, classes } = row.votes;
     for (let at = 0; at < lfs.length; at++) if (classes[at] === classIndex) shared[lfs[at]]++;
   }
   return shared.some((rows, lf) => isOneClass[lf] && rows >= REPEATED * matches.length);

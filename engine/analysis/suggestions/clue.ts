@@ -20,6 +20,11 @@ export type Clue = Subject &
     | { kind: "value"; value: string | number | boolean }
   );
 
+/** A text that is near a phrase in meaning. It is no `Clue`, because testing it takes vectors and not just a row. */
+export type LikeClue = Subject & { kind: "like"; phrase: string; threshold: number };
+
+export type AnyClue = Clue | LikeClue;
+
 export type TextClue = Extract<Clue, { kind: "words" | "pattern" }>;
 
 const PAIR_PARTS: Record<string, (row: Pair) => Value> = {
@@ -89,8 +94,9 @@ export function testOf(clue: Clue): (row: Row) => boolean {
   return (row) => pattern.test(String(cellOf(clue, row) ?? ""));
 }
 
-export function describeClue(clue: Clue): string {
+export function describeClue(clue: AnyClue): string {
   const column = excerpt(clue.column, 40);
+  if (clue.kind === "like") return `${column} is like ${quoted(clue.phrase)}`;
   if (clue.kind === "threshold") return `${column} ${clue.comparison === "<" ? "<" : "≥"} ${clue.value}`;
   if (clue.kind === "value") return `${column} is ${typeof clue.value === "string" ? quoted(clue.value) : clue.value}`;
   const sought = clue.kind === "words" ? quoted(clue.words) : excerpt(String(patternOf(clue)));

@@ -3,34 +3,36 @@ import { sum, toShares } from "../math/arithmetic.ts";
 import type { Pattern } from "../patterns.ts";
 import type { EncodedRow } from "./sample.ts";
 
-/** What the LFs say about a row. Rows with the same votes share one object. */
+/** What the sources say about a row. */
 export interface VoteSummary {
-  pattern: Pattern;
-  /** The label model's label. It is null without votes and on a tie. */
+  /** The votes of the LFs, without those of a source that has a soft vote on every row. */
+  votes: Pick<Pattern, "lfs" | "classes">;
+  /** The label model's label. It is null without any vote and on a tie. */
   label: number | null;
-  /** The probability of each class that has a vote. */
-  probabilities: Map<number, number>;
-  /** The probability of each class without a vote. */
-  ofOtherClasses: number;
-  /** The classes that a conflict or tie is between. It is empty where the votes agree. */
+  /** The classes that a conflict or tie between LFs is about. It is empty where they agree. */
   sides: number[];
 }
 
 /** A row to learn from. */
-export interface EvidenceRow extends EncodedRow {
-  votes: VoteSummary;
+export interface EvidenceRow extends EncodedRow, VoteSummary {
+  row: number;
+  /** The label model's probabilities, to which `guessUncovered` adds what the row's words and values say. */
+  probabilities: Float32Array;
   /** The gold class, or -1. */
   gold: number;
-  /** False for rows that were added for their gold alone. They don't count toward a clue's coverage. */
+  /** Whether the row was picked for labelling other than at random. */
+  isPicked: boolean;
+  /** False for rows that were added to the random sample, as for their gold. They don't count toward a clue's figures. */
   isSampled: boolean;
 }
 
-/** Each class's share of all rows, of the rows with votes, and of the rows without. */
-export interface BalanceByCoverage {
-  overall: number[];
-  covered: number[];
-  uncovered: number[];
+interface KnownShares {
+  kind: "even" | "declared";
+  shares: number[];
 }
+
+/** What is known of the classes' shares before gold is read. Soft votes tell them for the uncovered rows too. */
+export type BalancePrior = KnownShares | { kind: "soft votes" };
 
 /** How many gold rows the guessed balance of the uncovered rows counts as, from a poor to a good fit with gold. */
 const GUESS_WEIGHT = { least: 2, mostPerGoldRow: 2 };
@@ -39,47 +41,54 @@ const LEAST_LEFT = 0.2;
 /** Settling a conflict is worth this much, where covering a new row is worth 1. */
 const SETTLING_UTILITY = 0.5;
 
-export const isCovered = ({ pattern }: VoteSummary): boolean => pattern.lfs.length > 0;
+export const hasVote = ({ votes }: VoteSummary): boolean => votes.lfs.length > 0;
 
 /** How useful one more vote for the class would be on a row. */
-export function utilityOf(row: EvidenceRow, classIndex: number): number {
-  return isCovered(row.votes) ? SETTLING_UTILITY * Number(row.votes.sides.includes(classIndex)) : 1;
+export function utilityOf(row: VoteSummary, classIndex: number): number {
+  return hasVote(row) ? SETTLING_UTILITY * Number(row.sides.includes(classIndex)) : 1;
+}
+
+/** The probability that a row is of the class, given its gold too. */
+export function probabilityOf({ gold, probabilities }: EvidenceRow, classIndex: number): number {
+  return gold >= 0 ? Number(gold === classIndex) : probabilities[classIndex];
+}
+
+/** How many of the rows are expected to be of each class. */
+export function expectedCounts(rows: EvidenceRow[], classCount: number): number[] {
+  const counts = new Array<number>(classCount).fill(0);
+  for (const row of rows) for (let index = 0; index < classCount; index++) counts[index] += probabilityOf(row, index);
+  return counts;
 }
 
 /** Votes reflect where their author put effort, so the uncovered rows get a balance of their own, from their gold. */
-export function estimateBalance(evidence: EvidenceRow[], prior: number[], isDeclared: boolean): BalanceByCoverage {
-  const [voted, uncoveredGold] = [prior.map(() => 0), prior.map(() => 0)];
-  let [size, uncoveredRows, ofEveryClass] = [0, 0, 0];
-  for (const row of evidence) {
-    const [{ gold, isSampled }, votes] = [row, row.votes];
-    if (!isCovered(votes) && gold >= 0) uncoveredGold[gold]++;
-    if (!isSampled) continue;
-    size++;
-    if (!isCovered(votes)) uncoveredRows++;
-    else if (gold >= 0) voted[gold]++;
-    else {
-      ofEveryClass += votes.ofOtherClasses;
-      for (const [vote, probability] of votes.probabilities) voted[vote] += probability - votes.ofOtherClasses;
-    }
-  }
-  const covered = voted.map((rows) => rows + ofEveryClass);
-  const guess = toShares(
-    prior.map((share, index) => Math.max(share * size - covered[index], LEAST_LEFT * share * (uncoveredRows + 1))),
+export function balanceOfUncovered(evidence: EvidenceRow[], prior: BalancePrior): number[] {
+  const classCount = evidence[0].probabilities.length;
+  const sampled = evidence.filter(({ isSampled }) => isSampled);
+  const uncovered = evidence.filter((row) => !hasVote(row));
+  const gold = expectedCounts(
+    uncovered.filter((row) => row.gold >= 0),
+    classCount,
   );
-  const weight = isDeclared ? Math.max(size, sum(uncoveredGold)) : weightOfGuess(guess, uncoveredGold);
+  const guess =
+    prior.kind === "soft votes"
+      ? toShares(expectedCounts(uncovered, classCount), 0.5 / classCount)
+      : guessFromCovered(expectedCounts(sampled.filter(hasVote), classCount), sampled.length, prior);
+  const weight = prior.kind === "declared" ? Math.max(sampled.length, sum(gold)) : weightOfGuess(guess, gold);
   // Half a row, spread over the classes, keeps every share clear of 0 and 1.
-  const uncovered = toShares(
-    guess.map((share, index) => weight * share + uncoveredGold[index]),
-    0.5 / prior.length,
+  return toShares(
+    guess.map((share, index) => weight * share + gold[index]),
+    0.5 / classCount,
   );
-  return {
-    uncovered,
-    covered: toShares(covered, 0.5),
-    overall: toShares(
-      covered.map((rows, index) => rows + uncoveredRows * uncovered[index]),
-      0.5 / prior.length,
-    ),
-  };
+}
+
+/**
+ * The uncovered rows hold what the votes leave of each class's share. Where the shares are only assumed to be even, it
+ * is as likely that the uncovered rows are mixed as the covered ones are.
+ */
+function guessFromCovered(covered: number[], rows: number, { kind, shares }: KnownShares): number[] {
+  const least = LEAST_LEFT * (rows - sum(covered) + 1);
+  const left = toShares(shares.map((share, index) => Math.max(share * rows - covered[index], share * least)));
+  return kind === "declared" ? left : toShares(covered, 0.5).map((share, index) => (share + left[index]) / 2);
 }
 
 /** The further the gold counts lie from the guess by Pearson's χ², the less the guess counts. */

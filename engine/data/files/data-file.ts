@@ -1,19 +1,19 @@
 // Finds which format a data file has, and which settings apply to it.
-import fs from "node:fs";
 import path from "node:path";
 import { constants, gunzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import picomatch from "picomatch";
 import { InputError } from "../../core/problem.ts";
-import { relativePath, tryOnDisk } from "../../storage/files.ts";
+import { tryOnDisk } from "../../storage/files.ts";
 import type { DataFile } from "../formats/format.ts";
 import { FORMATS, formats } from "../formats/index.ts";
 import { CLASS_NAMES_FILE } from "../formats/json/wrench.ts";
 import { classOfFolder } from "../formats/text.ts";
 import type { FileSettings, Format, ReadOptions } from "../table.ts";
-import { GZIP_EXTENSION, readBlock, unreadable } from "./bytes.ts";
+import { GZIP_EXTENSION, readBlock, sizeOf, unreadable } from "./bytes.ts";
 import { splitPart, withPart } from "./data-path.ts";
 import { markedEncoding } from "./decode.ts";
+import { isUrl, nameOf } from "./urls.ts";
 
 const SIGNATURE_BYTES = 8192;
 /** Many tables are saved as `.txt` too, so this is tried only after the config and the signatures. */
@@ -23,9 +23,9 @@ const GENERIC_NAME = /\.(?:db3?|xml)$/i;
 
 export function findDataFile(root: string, dataPath: string, ofProject: ReadOptions): DataFile {
   const { file: absolutePath, part } = splitPart(dataPath);
-  const file = relativePath(root, absolutePath);
+  const file = nameOf(root, absolutePath);
   try {
-    fs.accessSync(absolutePath);
+    sizeOf(absolutePath);
   } catch (error) {
     throw unreadable(error, file);
   }
@@ -82,13 +82,20 @@ function unknownFormat(file: string): InputError {
 
 /** The entry of the config's `files` for a file. One that names the part wins, then the file, then a glob. */
 function ownSettings(file: string, part: string | undefined, { files = {} }: ReadOptions): FileSettings | undefined {
-  const entries = Object.entries(files).map(([key, settings]) => ({
-    pattern: path.posix.normalize(key.replaceAll("\\", "/")),
-    settings,
-  }));
+  const entries = Object.entries(files).map(([key, settings]) => ({ pattern: normalized(key), settings }));
   const named = (name: string): (typeof entries)[number] | undefined => entries.find(({ pattern }) => pattern === name);
-  const matched = entries.find(({ pattern }) => picomatch.isMatch(file, [pattern, `${pattern}/**`], { nocase: true }));
+  const matched = entries.find(({ pattern }) => hasSettingsOf(file, pattern));
   return (named(withPart(file, part)) ?? named(file) ?? matched)?.settings;
+}
+
+/** Whether a key of the config's `files` matches a file. */
+export function hasSettingsOf(file: string, key: string): boolean {
+  const pattern = normalized(key);
+  return picomatch.isMatch(file, [pattern, `${pattern}/**`], { nocase: true });
+}
+
+function normalized(key: string): string {
+  return isUrl(key) ? key.replace(/\/$/, "") : path.posix.normalize(key.replaceAll("\\", "/"));
 }
 
 /** The project's options, with the settings for one file applied. */

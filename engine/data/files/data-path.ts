@@ -2,8 +2,11 @@
 import fs from "node:fs";
 import { InputError } from "../../core/problem.ts";
 import { didYouMean, foldName, quoted, quotedList } from "../../core/wording.ts";
+import { readerOf } from "./urls.ts";
 
 export function isFile(file: string): boolean {
+  const reader = readerOf(file);
+  if (reader) return reader.stat(file)?.isFolder === false;
   return fs.existsSync(file) && fs.statSync(file).isFile();
 }
 
@@ -21,7 +24,10 @@ export function possibleSplits(text: string): { file: string; part: string }[] {
 /** Splits `FILE#NAME`, unless the whole path is that of a file whose own name has a `#`. */
 export function splitPart(dataPath: string): { file: string; part?: string } {
   const split =
-    dataPath.includes("#") && !fs.existsSync(dataPath) && possibleSplits(dataPath).find(({ file }) => isFile(file));
+    dataPath.includes("#") &&
+    !fs.existsSync(dataPath) &&
+    !isFile(dataPath) &&
+    possibleSplits(dataPath).find(({ file }) => isFile(file));
   return split || { file: dataPath };
 }
 

@@ -1,6 +1,5 @@
 import {
   type AsyncBuffer,
-  asyncBufferFromFile,
   type FileMetaData,
   parquetMetadataAsync,
   parquetReadObjects,
@@ -10,7 +9,7 @@ import {
 import { limits } from "../../core/limits.ts";
 import { InputError, messageOf } from "../../core/problem.ts";
 import { isObject, textOfBytes, tryParseJson } from "../cells.ts";
-import { GZIP_EXTENSION, readBytes } from "../files/bytes.ts";
+import { GZIP_EXTENSION, readBlock, readBytes, sizeOf } from "../files/bytes.ts";
 import { type Cell, type ColumnType, fieldsOf, findColumn, type Table } from "../table.ts";
 import { classNamesOfFeatures, withClassNames } from "./class-names.ts";
 import type { Batch, DataFile, FileFormat } from "./format.ts";
@@ -47,6 +46,14 @@ function notParquet({ file }: DataFile): (error: unknown) => never {
   };
 }
 
+async function bufferOf(absolutePath: string): Promise<AsyncBuffer> {
+  const byteLength = sizeOf(absolutePath);
+  return {
+    byteLength,
+    slice: async (start, end = byteLength) => new Uint8Array(readBlock(absolutePath, start, end - start)).buffer,
+  };
+}
+
 export class ParquetFile {
   private readonly types: Record<string, ColumnType>;
   /** Converts the cells of the columns that the library would not give as we need them. */
@@ -54,7 +61,7 @@ export class ParquetFile {
 
   /** Without `bytes`, only the parts of the file that are asked for are read. */
   static async open(source: DataFile, bytes?: AsyncBuffer): Promise<ParquetFile> {
-    const buffer = bytes ?? (await asyncBufferFromFile(source.path).catch(notParquet(source)));
+    const buffer = bytes ?? (await bufferOf(source.path).catch(notParquet(source)));
     return new ParquetFile(source, buffer, await parquetMetadataAsync(buffer).catch(notParquet(source)));
   }
 

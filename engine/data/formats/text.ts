@@ -4,6 +4,7 @@ import path from "node:path";
 import { foldName } from "../../core/wording.ts";
 import { stampOf } from "../../storage/files.ts";
 import { readText } from "../files/bytes.ts";
+import { isUrl } from "../files/urls.ts";
 import { idOfText } from "../rows.ts";
 import { fieldsOf, type Table } from "../table.ts";
 import type { DataFile, FileFormat } from "./format.ts";
@@ -41,6 +42,7 @@ export function idOfClassFile(file: string): string {
  * A lone folder called `spam` may just hold the data of a project on spam.
  */
 export function classOfFolder(absolutePath: string, classes: string[] = []): string | undefined {
+  if (isUrl(absolutePath)) return undefined;
   const classOf = (name: string): string | undefined => classes.find((each) => foldName(each) === foldName(name));
   let folder = absolutePath;
   for (let level = 0; level < MAX_LEVELS; level++) {

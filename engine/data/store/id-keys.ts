@@ -1,5 +1,8 @@
 import { composed } from "../cells.ts";
 
+/** Every key is below this. */
+export const KEYS = 2 ** 53;
+
 /** A hash of 53 bits, spread evenly. */
 export function keyOf(text: string, seed = 0): number {
   let [low, high] = [0x9e3779b9 ^ seed, 0x7f4a7c15 + seed];

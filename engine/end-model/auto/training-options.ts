@@ -33,10 +33,11 @@ interface FitRequest {
 export function fitWithOptions(options: TrainingOptions, request: FitRequest, job: Job): Promise<FittedLearner> {
   const { l2, sharpens, balances, goldWeight, hidden, negatives = [], strategy } = options;
   const { trainingSet, trainer, rows, start } = request;
+  const guessedBalance = trainingSet.isPriorGuessed ? trainingSet.prior : undefined;
   const own = rows.map((row): WeightedTarget => {
     const { probabilities, source } = trainingSet.targets[row] as Target;
     if (source !== "votes") return { row, probabilities, weight: goldWeight };
-    return { row, probabilities: sharpens ? sharpen(probabilities) : probabilities };
+    return { row, probabilities: sharpens ? sharpen(probabilities, guessedBalance) : probabilities };
   });
   const plain = own.concat(negatives);
   const targets = balances ? balanceClasses(plain, trainingSet.classCount) : plain;

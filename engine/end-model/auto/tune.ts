@@ -1,7 +1,7 @@
 // Tunes how the end model is trained. It starts from options that work on most data, tries one change at a time, and
 // keeps each change that does clearly better on held-out rows. docs/end-models/auto.md has the reasoning.
 
-import { sum } from "../../analysis/math/arithmetic.ts";
+import { clamp, sum } from "../../analysis/math/arithmetic.ts";
 import type { Job } from "../../core/job.ts";
 import { counted } from "../../core/wording.ts";
 import type { Adjustment } from "../adjustment.ts";
@@ -21,7 +21,11 @@ const USUAL_L2 = { weak: 1, gold: 0.1 };
 const L2_STEP = 5;
 /** By copying the LFs, a weaker penalty can gain this much agreement, times the share of rows without votes. */
 const GAIN_FROM_COPYING = 0.2;
-const GOLD_WEIGHT = 10;
+/**
+ * A gold row starts at this share of the weight of an average class's weak labels. A fixed weight would be too little
+ * to teach a large class anything, or else would drown the weak labels of a small one.
+ */
+const GOLD_WEIGHT = { shareOfClass: 0.1, most: 10 };
 const FEW_LABELS = 300;
 /** With fewer gold rows of other classes, a model of labels for one class gives that class to nearly every row. */
 const ENOUGH_COUNTEREXAMPLES = 25;
@@ -65,7 +69,8 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
   const l2 = settings.l2 ?? (vectors && USUAL_L2[weak > 0 ? "weak" : "gold"]);
   const oneClass = findOneClass(trainingSet);
   const negatives = oneClass && oneClass.counterexamples < ENOUGH_COUNTEREXAMPLES ? oneClass.negatives : undefined;
-  let options: TrainingOptions = { l2, sharpens: true, balances: true, goldWeight: 1, negatives };
+  const goldWeight = Math.round(clamp((GOLD_WEIGHT.shareOfClass * weak) / trainingSet.classCount, 1, GOLD_WEIGHT.most));
+  let options: TrainingOptions = { l2, sharpens: true, balances: true, goldWeight, negatives };
   const noted = (trials: Trial[]): Trial[] => (options.negatives ? [NEGATIVES_USED, ...trials] : trials);
   const untuned = (reason: string): Tuned => ({
     options,
@@ -77,6 +82,8 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
     weak > 0 && settings.unlabelled === "auto" ? findLfFeatures(trainingSet, vectors) : new Set<number>();
   const validation = validationFor(trainingSet, labelled, lfFeatures);
   if (!validation) return untuned("there are too few labels to hold some out for testing");
+  if (trainingSet.hasPredictedLabels && !validation.isGold)
+    return untuned("the labels are a model's predictions, and can't show which settings are better");
   if (oneClass?.counterexamples === 0 || (negatives && !validation.isGold))
     return untuned("labels of only one class can't show which settings are better");
   let fitsLeft = BUDGET / costOfFit(vectors, trainingSet.classCount) / validation.trainingRows.length;
@@ -120,11 +127,17 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
       name: `hiding, half the time, the ${counted(lfFeatures.size, "feature")} that the LFs seem to look for`,
       change: { hidden: lfFeatures },
     });
-  if (validation.isGold && weak > 0)
-    await attempt({ name: `counting each gold row ${GOLD_WEIGHT} times`, change: { goldWeight: GOLD_WEIGHT } });
+  if (validation.isGold && weak > 0) await attempt(otherGoldWeight(goldWeight));
   if (settings.l2 === undefined) await tunePenalty(l2 as number, validation.isGold, attempt);
   for (const step of laterSteps(trainingSet, labelled.length, weak, validation.isGold)) await attempt(step);
   return { options, tried: noted(tried), calibration: { adjustment: best.adjustment, isByGold: validation.isGold } };
+}
+
+/** The step to the farther end of the range of weights. */
+function otherGoldWeight(usual: number): TuningStep {
+  const goldWeight = 2 * usual > GOLD_WEIGHT.most ? 1 : GOLD_WEIGHT.most;
+  const times = (weight: number): string => (weight === 1 ? "once" : `${weight} times`);
+  return { name: `counting each gold row ${times(goldWeight)} instead of ${times(usual)}`, change: { goldWeight } };
 }
 
 function whyNotKept(isBetter: boolean, mayCopy: boolean): string {

@@ -3,12 +3,13 @@ import * as z from "zod";
 import type { Job } from "../../core/job.ts";
 import { compareNames } from "../../core/wording.ts";
 import type { Input, LearnerContext } from "../learner.ts";
-import { type FeatureBlock, joinBlocks } from "./block.ts";
+import { type FeatureBlock, joinBlocks, type Learned } from "./block.ts";
 import { landmarksBlock, landmarksSchema, learnLandmarks } from "./landmarks.ts";
 import { learnPair, pairBlock, pairSchema } from "./pair.ts";
 import { PAIR } from "./pair-input.ts";
 import { learnTable, tableBlock, tableSchema } from "./table.ts";
-import { learnText, textBlock, textSchema } from "./text.ts";
+import { learnText, textBlock, textSchema } from "./text/index.ts";
+import { PieceCache } from "./text/piece-cache.ts";
 
 /** All that is needed to turn a row into a vector, as plain data. */
 export const featuresSchema = z.array(z.union([textSchema, tableSchema, landmarksSchema, pairSchema]));
@@ -33,7 +34,7 @@ export async function learnFeatures(
   inputs: readonly Input[],
   { classCount, settings }: LearnerContext,
   job: Job,
-): Promise<Features> {
+): Promise<Learned<Features>> {
   const surveyed = inputs.slice(0, SURVEYED_ROWS);
   const keysIn = (some: readonly Input[]): string[] =>
     [...new Set(some.flatMap(Object.keys))].filter((key) => key !== PAIR).sort(compareNames);
@@ -55,9 +56,14 @@ export async function learnFeatures(
   }
   if (isPair) features.push(...(await learnPair(inputs, size, job)));
   const length = (isPair ? PASSAGE_LENGTH : 1) * Math.sqrt(1 / kinds.length);
+  const blocks = [blockOf(features)];
   for (const column of texts)
-    for (const kind of kinds) features.push(await learnText(inputs, { kind, column, length }, size, job));
-  return features;
+    for (const kind of kinds) {
+      const text = await learnText(inputs, { kind, column, length }, size, job);
+      features.push(text.features);
+      blocks.push(text.block);
+    }
+  return { features, block: joinBlocks(blocks) };
 }
 
 /** Strings that have several words, or that mostly differ from each other, are of little use as categories. */
@@ -70,11 +76,14 @@ function isProse(values: unknown[]): boolean {
 }
 
 export function blockOf(features: Features): FeatureBlock {
+  const caches = new Map<string, PieceCache>();
   return joinBlocks(
     features.map((part) => {
       if (part.kind === "landmarks") return landmarksBlock(part);
       if (part.kind === "pair") return pairBlock(part);
-      return part.kind === "table" ? tableBlock(part) : textBlock(part);
+      if (part.kind === "table") return tableBlock(part);
+      if (!caches.has(part.column)) caches.set(part.column, new PieceCache());
+      return textBlock(part, caches.get(part.column));
     }),
   );
 }

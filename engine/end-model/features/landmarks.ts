@@ -6,6 +6,7 @@ import { mean, sum } from "../../analysis/math/arithmetic.ts";
 import type { Input } from "../learner.ts";
 import { roundSignificant } from "../rounding.ts";
 import type { FeatureBlock } from "./block.ts";
+import { VectorBuilder } from "./sparse-vector.ts";
 import { type TableFeatures, tableBlock, tableSchema } from "./table.ts";
 
 export const landmarksSchema = z
@@ -47,13 +48,13 @@ export function landmarksBlock({ table, points, decay }: LandmarkFeatures): Feat
   const numbersOf = numberReader(table);
   return {
     size: points.length,
-    vectorOf(input) {
+    addTo(vector, input, offset) {
       const numbers = numbersOf(input);
       const distances = numbers ? points.map((point) => squaredDistance(point, numbers)) : [];
       const near = [...distances.keys()].sort((a, b) => distances[a] - distances[b]).slice(0, MOST_NEAR);
       const nearness = near.map((at) => Math.exp(decay * (distances[near[0]] - distances[at])));
       const scale = LENGTH / Math.hypot(...nearness);
-      return { indices: Uint32Array.from(near), values: Float32Array.from(nearness, (value) => scale * value) };
+      for (const [at, point] of near.entries()) vector.add(offset + point, scale * nearness[at]);
     },
     nameOf(index) {
       const point = points[index];
@@ -65,9 +66,10 @@ export function landmarksBlock({ table, points, decay }: LandmarkFeatures): Feat
 
 /** Reads a row's standardised numbers, if it has any. An empty cell counts as its column's mean. */
 function numberReader(table: TableFeatures): (input: Input) => number[] | undefined {
-  const { vectorOf } = tableBlock(table);
+  const [block, vector] = [tableBlock(table), new VectorBuilder()];
   return (input) => {
-    const { indices, values } = vectorOf(input);
+    block.addTo(vector, input, 0);
+    const { indices, values } = vector.borrow();
     const numbers = table.numbers.map(() => 0);
     for (const [term, index] of indices.entries()) numbers[index] = values[term];
     return indices.length > 0 ? numbers : undefined;

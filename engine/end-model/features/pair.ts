@@ -5,7 +5,7 @@ import type { Job } from "../../core/job.ts";
 import type { Input } from "../learner.ts";
 import type { FeatureBlock } from "./block.ts";
 import { PAIR, type PairTerms, pairParts } from "./pair-input.ts";
-import { countRowsWith, toVocabulary, vectoriser } from "./tf-idf.ts";
+import { countRowsWith, TfIdf, toVocabulary } from "./tf-idf.ts";
 
 export const pairSchema = z
   .object({
@@ -46,10 +46,17 @@ export async function learnPair(inputs: readonly Input[], size: number, job: Job
 }
 
 export function pairBlock(features: PairFeatures): FeatureBlock {
-  const vectorOf = vectoriser(features, features.length);
+  const tfIdf = new TfIdf(features, features.length);
+  const indexOf = new Map(features.terms.map((term, index) => [term, index]));
   return {
     size: features.terms.length,
-    vectorOf: (input) => vectorOf(new Map(termsOf(input, features.part).map((term) => [term, 1]))),
+    addTo(vector, input, offset) {
+      for (const term of new Set(termsOf(input, features.part))) {
+        const index = indexOf.get(term);
+        if (index !== undefined) tfIdf.count(index);
+      }
+      tfIdf.flush(vector, offset);
+    },
     nameOf: (index) => features.terms[index],
   };
 }

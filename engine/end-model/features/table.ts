@@ -33,6 +33,7 @@ export const tableSchema = z.object({
 export type TableFeatures = z.infer<typeof tableSchema>;
 type Columns = Pick<TableFeatures, "columns" | "isSparse">;
 type NumberFeature = z.infer<typeof numberSchema>;
+type Bins = Map<string, (value: number) => string>;
 type Cell = [name: string, value: string | number | boolean | null];
 
 export const MOST_CELLS = 5000;
@@ -70,12 +71,12 @@ function cellsIn(input: Input, columns: string[]): Cell[] {
   return cells;
 }
 
-function factsOf(cells: Cell[], numbers: Map<string, NumberFeature>): Set<string> {
+function factsOf(cells: Cell[], bins: Bins): Set<string> {
   const facts = new Set<string>();
   for (const [name, value] of cells) {
-    const edges = numbers.get(name)?.edges;
+    const binOf = bins.get(name);
     if (value === null || value === "") facts.add(`${name} is empty`);
-    else if (typeof value === "number" && edges) facts.add(binOf(name, value, edges));
+    else if (typeof value === "number" && binOf) facts.add(binOf(value));
     else {
       const category = String(value).slice(0, LONGEST_CATEGORY);
       facts.add(`${name} = ${category}`);
@@ -86,10 +87,19 @@ function factsOf(cells: Cell[], numbers: Map<string, NumberFeature>): Set<string
   return facts;
 }
 
-function binOf(name: string, value: number, edges: number[]): string {
-  const above = edges.findIndex((edge) => value < edge);
-  if (above < 0) return `${name} ≥ ${edges.at(-1)}`;
-  return above === 0 ? `${name} < ${edges[0]}` : `${edges[above - 1]} ≤ ${name} < ${edges[above]}`;
+/** For each number that has bins, a function from a value to the name of its bin. */
+function binsOf(numbers: NumberFeature[]): Bins {
+  const bins: Bins = new Map();
+  for (const { name, edges } of numbers) {
+    if (!edges) continue;
+    const below = edges.map((edge, at) => (at === 0 ? `${name} < ${edge}` : `${edges[at - 1]} ≤ ${name} < ${edge}`));
+    const highest = `${name} ≥ ${edges.at(-1)}`;
+    bins.set(name, (value) => {
+      const above = edges.findIndex((edge) => value < edge);
+      return above < 0 ? highest : below[above];
+    });
+  }
+  return bins;
 }
 
 function describeNumber(name: string, values: number[]): NumberFeature {
@@ -126,8 +136,8 @@ export async function learnTable(
     .sort(([nameA, a], [nameB, b]) => b.length - a.length || compareNames(nameA, nameB))
     .slice(0, size / 2)
     .map(([name, values]) => describeNumber(name, values));
-  const byName = new Map(numbers.map((number) => [number.name, number]));
-  const facts = await countRowsWith(inputs, (input) => factsOf(cellsOf(input), byName), job);
+  const bins = binsOf(numbers);
+  const facts = await countRowsWith(inputs, (input) => factsOf(cellsOf(input), bins), job);
   return {
     kind: "table",
     ...columns,
@@ -140,20 +150,22 @@ export async function learnTable(
 export function tableBlock({ scale, numbers, facts, ...columns }: TableFeatures): FeatureBlock {
   const cellsOf = cellReader(columns);
   const byName = new Map(numbers.map((number, index) => [number.name, { ...number, index }]));
+  const bins = binsOf(numbers);
   const indexOf = new Map(facts.map((fact, index) => [fact, numbers.length + index]));
   return {
     size: numbers.length + facts.length,
-    vectorOf(input) {
+    addTo(vector, input, offset) {
       const cells = cellsOf(input);
-      const indices = [...factsOf(cells, byName)].flatMap((fact) => indexOf.get(fact) ?? []);
-      const values = indices.map(() => scale);
+      for (const fact of factsOf(cells, bins)) {
+        const index = indexOf.get(fact);
+        if (index !== undefined) vector.add(offset + index, scale);
+      }
       for (const [name, value] of cells) {
         const number = byName.get(name);
         if (!number || typeof value !== "number" || !Number.isFinite(value)) continue;
-        indices.push(number.index);
-        values.push(scale * NUMBER_SCALE * clamp((value - number.mean) / number.spread, -FARTHEST, FARTHEST));
+        const standardised = clamp((value - number.mean) / number.spread, -FARTHEST, FARTHEST);
+        vector.add(offset + number.index, scale * NUMBER_SCALE * standardised);
       }
-      return { indices: new Uint32Array(indices), values: new Float32Array(values) };
     },
     nameOf: (index) => (index < numbers.length ? numbers[index].name : facts[index - numbers.length]),
   };

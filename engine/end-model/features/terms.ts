@@ -9,9 +9,17 @@ const WORD = new RegExp(
   "gu",
 );
 
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+export function wordsIn(folded: string): string[] {
+  return folded.match(WORD) ?? [];
+}
+
 /** A text's words and symbols, in lower case. Saved models depend on this: a change needs a new run format. */
 export function wordsOf(text: string): string[] {
-  return text.normalize("NFKC").toLowerCase().match(WORD) ?? [];
+  return wordsIn(fold(text));
 }
 
 /** How often each word, and each pair of neighbouring words, occurs. */
@@ -27,7 +35,12 @@ export function countTerms(text: string): Map<string, number> {
 
 // Words and pairs already cover emoji and the scripts without spaces.
 const SPACED_WORD = new RegExp(String.raw`[^\s${UNSPACED}\u{10000}-\u{10ffff}]+`, "gu");
-const NGRAM_LENGTHS = [3, 4, 5];
+export const NGRAM_LENGTHS = [3, 4, 5];
+
+/** The words that n-grams are taken from, each between two spaces. */
+export function paddedWordsIn(folded: string): string[] {
+  return (folded.replace(/\d/g, "0").match(SPACED_WORD) ?? []).map((word) => ` ${word} `);
+}
 
 /**
  * How often each character n-gram occurs within a word and the spaces around it. N-grams see through misspellings and
@@ -35,11 +48,9 @@ const NGRAM_LENGTHS = [3, 4, 5];
  */
 export function countNgrams(text: string): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const word of text.normalize("NFKC").toLowerCase().replace(/\d/g, "0").match(SPACED_WORD) ?? []) {
-    const padded = ` ${word} `;
+  for (const padded of paddedWordsIn(fold(text)))
     for (const length of NGRAM_LENGTHS)
       for (let start = 0; start + length <= padded.length; start++)
         increment(counts, padded.slice(start, start + length));
-  }
   return counts;
 }

@@ -10,7 +10,8 @@ import type { Encoder, FittedLearner, Learner, LearnerContext } from "../learner
 import { DEFAULT_L2 } from "../learner.ts";
 import { roundSignificant } from "../rounding.ts";
 import { textOf } from "./input-text.ts";
-import { classify, fitLinear } from "./linear.ts";
+import { fitLinear } from "./linear/fit.ts";
+import { classify } from "./linear/model.ts";
 import { logistic } from "./logistic.ts";
 
 const learnedSchema = z.object({

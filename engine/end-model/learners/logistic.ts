@@ -1,33 +1,39 @@
 // Multinomial logistic regression on sparse features of texts and tables.
 
 import * as z from "zod";
+import { softmax } from "../../analysis/math/probability.ts";
 import { mapInSteps } from "../../core/job.ts";
-import { type FeatureBlock, foldBlock } from "../features/block.ts";
+import { type FeatureBlock, foldBlock, scorerByVectors, scorerOf } from "../features/block.ts";
 import { blockOf, featuresSchema, learnFeatures } from "../features/index.ts";
 import type { SparseVector } from "../features/sparse-vector.ts";
-import { filterFeatures } from "../features/sparse-vector.ts";
-import type { FeatureWeight, Learner } from "../learner.ts";
+import { filterFeatures, VectorBuilder } from "../features/sparse-vector.ts";
+import type { FeatureWeight, Learner, Predictor } from "../learner.ts";
 import { DEFAULT_L2 } from "../learner.ts";
 import type { Loss } from "../loss.ts";
-import { roundWeights } from "../rounding.ts";
-import { classify, fitLinear } from "./linear.ts";
+import { roundWeight, roundWeights } from "../rounding.ts";
+import { fitLinear } from "./linear/fit.ts";
+import { classify } from "./linear/model.ts";
 
 const MOST_WEIGHTS = 8_000_000;
 
-const learnedSchema = z.object({ features: featuresSchema, size: z.int().min(0), weights: z.array(z.number()) });
+/** There may be millions, which `z.array` would copy one by one. */
+const weightsSchema = z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite));
+const learnedSchema = z.object({ features: featuresSchema, size: z.int().min(0), weights: weightsSchema });
 export type LearnedLogistic = z.infer<typeof learnedSchema>;
 
 export const logistic: Learner<Float64Array> = {
   async prepare(inputs, { classCount, settings }, job) {
-    const features = await learnFeatures(inputs, { classCount, settings }, job);
-    const whole = blockOf(features);
+    const { features, block: whole } = await learnFeatures(inputs, { classCount, settings }, job);
     const block = foldBlock(whole, Math.floor(MOST_WEIGHTS / classCount));
-    const vectors = await mapInSteps(inputs, job, "Building features", block.vectorOf);
+    const builder = new VectorBuilder();
+    const vectors = await mapInSteps(inputs, job, "Building features", (input) => {
+      block.addTo(builder, input, 0);
+      return builder.finish();
+    });
     const maskedVectors = new WeakMap<ReadonlySet<number>, SparseVector[]>();
     const vectorsWithout = (hidden?: ReadonlySet<number>): SparseVector[] => {
       if (!hidden) return vectors;
-      const isShown = (index: number): boolean => !hidden.has(index);
-      const found = maskedVectors.get(hidden) ?? vectors.map((vector) => filterFeatures(vector, isShown));
+      const found = maskedVectors.get(hidden) ?? filterFeatures(vectors, (index) => !hidden.has(index));
       maskedVectors.set(hidden, found);
       return found;
     };
@@ -45,6 +51,8 @@ export const logistic: Learner<Float64Array> = {
           probabilities: (rows, masked) =>
             rows.map((row) => classify(vectorsWithout(masked)[row], weights, classCount)),
           save: (): LearnedLogistic => ({ features, size: block.size, weights: roundWeights(weights) }),
+          // The block knows most words by now, and a scorer of its own would have to work them out again.
+          predictor: () => predictorOf(block, weights.map(roundWeight), classCount, scorerByVectors),
           // Once features are hashed together, a weight has no single name.
           strongest:
             block === whole ? (count) => strongestFeatures(block, vectors, weights, classCount, count) : undefined,
@@ -58,20 +66,29 @@ export const logistic: Learner<Float64Array> = {
     const block = foldBlock(blockOf(features), size);
     if (weights.length !== (block.size + 1) * classCount)
       throw new Error("The weights don't fit the features and classes.");
-    const packed = new Float64Array(weights);
-    return async (inputs) =>
-      inputs.map((input) => {
-        const vector = block.vectorOf(input);
-        return { hasEvidence: vector.indices.length > 0, probabilities: classify(vector, packed, classCount) };
-      });
+    return predictorOf(block, new Float64Array(weights), classCount);
   },
 };
+
+function predictorOf(block: FeatureBlock, weights: Float64Array, classCount: number, toScorer = scorerOf): Predictor {
+  const [score, intercepts] = [toScorer(block, weights, classCount), weights.subarray(-classCount)];
+  return async (inputs) => {
+    // The rows share a buffer, since one for each is slow to allocate and to free.
+    const all = new Float64Array(inputs.length * classCount);
+    return inputs.map((input, row) => {
+      const logits = all.subarray(row * classCount, (row + 1) * classCount);
+      logits.set(intercepts);
+      return { hasEvidence: score(input, logits), probabilities: softmax(logits) };
+    });
+  };
+}
 
 /** The mean of the loss over the rows and over their masked copies, whose numbers are `rowCount` higher. */
 function twice(loss: Loss, rowCount: number): Loss {
   const originals = new Map(loss.units.map((unit) => [unit.map((row) => row + rowCount), unit]));
   return {
     units: [...loss.units, ...originals.keys()],
+    targets: loss.targets?.concat(loss.targets.map((target) => ({ ...target, row: target.row + rowCount }))),
     evaluate(units, logits, gradient) {
       const unmasked = units.map((unit) => originals.get(unit) ?? unit);
       return loss.evaluate(unmasked, logits, gradient);

@@ -79,5 +79,5 @@ function halves(vectors: SparseVector[], seed: number): SparseVector[][] {
   const sides = new Uint8Array(featureCount(vectors));
   for (let index = 0; index < sides.length; index++)
     sides[index] = index % 2 ? 1 - sides[index - 1] : Number(random() < 0.5);
-  return [0, 1].map((side) => vectors.map((vector) => filterFeatures(vector, (index) => sides[index] === side)));
+  return [0, 1].map((side) => filterFeatures(vectors, (index) => sides[index] === side));
 }

@@ -3,7 +3,7 @@
 import { mean } from "../../analysis/math/arithmetic.ts";
 import type { SparseVector } from "../features/sparse-vector.ts";
 import { featureCount } from "../features/sparse-vector.ts";
-import { classify } from "../learners/linear.ts";
+import { classify } from "../learners/linear/model.ts";
 import type { WeightedTarget } from "../loss.ts";
 
 /** The additive smoothing, as a share of a feature's mean value. */

@@ -1,25 +1,15 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import fs from "node:fs/promises";
-import { createRequire } from "node:module";
-import path from "node:path";
-import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
 import type { Job } from "../../core/job.ts";
-import { InputError } from "../../core/problem.ts";
-import { describeFileError } from "../../storage/files.ts";
-import { ensureStateFolder, STATE_FOLDER } from "../../storage/state-folder.ts";
+import { Driver, type Message } from "./driver.ts";
+import { Secrets } from "./failures.ts";
+import { type Entry, UrlReader } from "./url-reader.ts";
+
+export type { Message };
 
 /** A kind of task for executors. Each task gets the plan and some of the inputs. */
 export interface Step {
   step: string;
   plan: object;
   inputs: object[];
-}
-
-/** What a task sends back. Spark keeps those of the kind `rows`, adds up `counts`, and hands on the rest. */
-export interface Message {
-  kind: string;
-  body: unknown;
 }
 
 export interface SparkOptions {
@@ -44,48 +34,52 @@ export interface IdClashes {
 
 export type KeyedAnswer = [stratumKey: string, label: string | null, source: string | null, probabilities: number[]];
 
-type Reply = { item: [string, string] } | { progress: number } | { done: unknown } | { failure: string; log?: true };
+export interface Setup {
+  python: string;
+  /** The folder whose .lflens gets the log of a failure. */
+  root: string;
+  options: SparkOptions;
+  /** Each file that executors get, with its name in the archive. */
+  shipment: [string, string][];
+}
 
-/** Starts each of the driver's replies, to tell them from what Python's start-up scripts print. */
-const MARK = "\x1e";
-const LOG = { file: `${STATE_FOLDER}/spark.log`, length: 2 ** 20 };
-const STOP_MS = 30_000;
+/** The cores that are known so far, the bytes that the settings allow a task, and the folder of the driver's pipes. */
+interface Started {
+  cores: number;
+  taskBytes: number;
+  pipes: string;
+}
 
-/** A Spark application, driven through a Python process that ends it when its input closes. */
+/** A Spark application. It starts when it is first needed, so that a plain mistake doesn't cost its start. */
 export class Cluster<Steps extends Step> {
-  private readonly child: ChildProcessWithoutNullStreams;
-  private readonly replies: AsyncIterator<string>;
-  /** Java inherits Python's standard error, so this settles only when both have ended. */
-  private readonly closed: Promise<unknown>;
-  private readonly stop = (): unknown => this.child.stdin.end();
-  private log = "";
-  private startFailure?: string;
+  readonly reader: UrlReader;
+  private readonly driver: Driver;
+  private starting?: Promise<Started>;
+  private pipes = "";
 
   constructor(
-    python: string,
-    private readonly root: string,
+    private readonly setup: Setup,
     private readonly job: Job,
   ) {
-    const driver = createRequire(import.meta.url).resolve("#spark-driver");
-    // In a process group of its own, it doesn't get Ctrl+C, and all that it starts can be killed together.
-    this.child = spawn(python, ["-B", "-X", "utf8", driver], { detached: true });
-    this.child.on("error", (error) => {
-      this.startFailure = `Spark needs Python, but ${python} can't be run: ${describeFileError(error)}.`;
-    });
-    // Writing fails only if the process has ended, which `ask` reports.
-    this.child.stdin.on("error", () => {});
-    this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.log = (this.log + text).slice(-LOG.length);
-    });
-    this.replies = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
-    this.closed = new Promise((resolve) => this.child.on("close", resolve));
-    job.signal?.addEventListener("abort", this.stop);
+    const secrets = new Secrets(setup.options.settings);
+    this.driver = new Driver(setup.python, setup.root, secrets);
+    this.reader = new UrlReader(() => this.pipes, secrets.redact);
   }
 
-  /** Returns the number of cores that are known so far, and the bytes that the settings allow a task. */
-  async start(options: SparkOptions, files: [string, string][]): Promise<{ cores: number; taskBytes: number }> {
-    const request = { do: "start", ...options, files, node: process.execPath };
-    return (await this.ask<{ cores: number; taskBytes: number }>(request, "Starting Spark")).done;
+  start(): Promise<Started> {
+    const { options, shipment: files } = this.setup;
+    this.starting ??= this.driver
+      .ask<Started>({ do: "start", ...options, files, node: process.execPath }, "Starting Spark", this.job)
+      .then(({ done }) => {
+        this.pipes = done.pipes;
+        return done;
+      });
+    return this.starting;
+  }
+
+  /** Gives what a folder holds, or nothing where there is none. A file holds itself, under an empty name. */
+  async list(url: string): Promise<Entry[]> {
+    return (await this.ask<Entry[]>({ do: "entries", url }, "Listing files")).done;
   }
 
   /** Runs a task for each list of inputs, and returns their messages in order. */
@@ -108,51 +102,34 @@ export class Cluster<Steps extends Step> {
     return { messages, clashes: done };
   }
 
-  /** Writes each row's answer as Parquet, and returns the number of rows that the driver then finds in the folder. */
-  async write(folder: string, answers: KeyedAnswer[], ownNames: string[]): Promise<number> {
-    return (await this.ask<number>({ do: "write", folder, answers, ownNames }, "Writing the labels")).done;
+  /** Runs the step `predict`. The executors keep each row with its answer for `write`. */
+  async predict(plan: object, tasks: object[][], types: string[]): Promise<Message[]> {
+    return (await this.ask({ do: "predict", plan, tasks, types }, "Classifying rows")).messages;
+  }
+
+  /** Checks that a draft can be written. Whatever is left of it is removed when Spark stops. */
+  async reserve(draft: string): Promise<void> {
+    await this.ask({ do: "reserve", draft }, "Checking the output folder");
+  }
+
+  /** Writes the kept rows as Parquet, and returns the number of rows that the driver then finds in the draft. */
+  async write(draft: string, ownNames: string[], answers?: KeyedAnswer[]): Promise<number> {
+    return (await this.ask<number>({ do: "write", draft, answers, ownNames }, "Writing the labels")).done;
+  }
+
+  /** Puts the draft in the folder's place, with `summary` in the file `mark`. Once begun, it can't be cancelled. */
+  async publish(folder: string, mark: string, summary: string): Promise<void> {
+    this.job.signal?.throwIfAborted();
+    await this.driver.ask({ do: "publish", folder, mark, summary }, "Moving the labels", { report: this.job.report });
   }
 
   async close(): Promise<void> {
-    this.job.signal?.removeEventListener("abort", this.stop);
-    this.stop();
-    this.child.stdout.resume();
-    await Promise.race([this.closed, setTimeout(STOP_MS, undefined, { ref: false })]);
-    try {
-      if (this.child.pid) process.kill(-this.child.pid, "SIGKILL");
-    } catch {
-      // The whole group had ended already.
-    }
+    this.reader.close();
+    await this.driver.close();
   }
 
-  private async ask<Done>(request: object, message: string): Promise<{ messages: Message[]; done: Done }> {
-    const { signal, report } = this.job;
-    signal?.throwIfAborted();
-    report?.({ message });
-    this.child.stdin.write(`${JSON.stringify(request)}\n`);
-    const messages: Message[] = [];
-    for (;;) {
-      const { done: hasEnded, value: line } = await this.replies.next();
-      signal?.throwIfAborted();
-      if (hasEnded) throw await this.withLog("Spark's driver ended early. It may have run out of memory.");
-      if (!line.startsWith(MARK)) continue;
-      const reply = JSON.parse(line.slice(MARK.length)) as Reply;
-      if ("done" in reply) return { messages, done: reply.done as Done };
-      if ("failure" in reply) throw reply.log ? await this.withLog(reply.failure) : new InputError(reply.failure);
-      if ("progress" in reply) report?.({ message, fraction: reply.progress });
-      else messages.push({ kind: reply.item[0], body: JSON.parse(reply.item[1]) });
-    }
-  }
-
-  private async withLog(reason: string): Promise<InputError> {
-    await this.close();
-    if (this.startFailure) return new InputError(this.startFailure);
-    const where = await ensureStateFolder(this.root)
-      .then(() => fs.writeFile(path.join(this.root, LOG.file), this.log))
-      .then(
-        () => ` Its log is in ${LOG.file}.`,
-        () => "",
-      );
-    return new InputError(reason + where);
+  private async ask<Done>(request: object, activity: string): Promise<{ messages: Message[]; done: Done }> {
+    await this.start();
+    return this.driver.ask(request, activity, this.job);
   }
 }

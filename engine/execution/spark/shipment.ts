@@ -1,4 +1,4 @@
-// Chooses the files that are sent to every executor: the engine, and the project's folder without its data.
+// Chooses the files that are sent to every executor: the engine, and a model or the project without its data.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -27,7 +27,17 @@ export function shipmentOf(root: string, lfFiles: string[], dataFiles: string[])
     throw new InputError(
       `Every executor gets a copy of the project's folder, which has over ${MAX.bytes / MEGABYTE} MB beside its data. Move out what the LFs don't need.`,
     );
-  return [...engineFiles(hasScripts), ...own.map(([file]): [string, string] => [file, path.join("copy", file)])];
+  return [
+    ...engineFiles(),
+    ...(hasScripts ? esbuildFiles() : []),
+    ...own.map(([file]): [string, string] => [file, path.join("copy", file)]),
+  ];
+}
+
+/** The engine, and under `model` those of an exported model's `entries` that it has. */
+export function shipmentOfModel(folder: string, entries: string[], hasEncoder: boolean): [string, string][] {
+  const runtime = hasEncoder ? [`dist/onnxruntime/${process.platform}/${process.arch}/**`] : [];
+  return [...engineFiles(runtime), ...filesIn(folder, entries, "model")];
 }
 
 /** Throws if an LF has listed a folder that was not sent whole. Files among the `used` paths are ignored. */
@@ -60,18 +70,21 @@ function* filesUnder(folder: string, withPackages: boolean, above: string[]): Ge
   }
 }
 
-function engineFiles(withEsbuild: boolean): [string, string][] {
-  const require = createRequire(import.meta.url);
-  const from = (folder: string, patterns: string[], to: string): [string, string][] =>
-    globSync(patterns, { cwd: folder }).map((name) => [path.join(folder, name), path.join("lflens", to, name)]);
-  const home = path.resolve(require.resolve("#spark-executor"), "../..");
-  const engine = from(home, ["package.json", "dist/*.{js,cjs}", "dist/python/**/*.py"], "");
-  if (!withEsbuild) return engine;
-  const esbuild = require.resolve("esbuild/package.json");
+function filesIn(folder: string, patterns: string[], to: string): [string, string][] {
+  return globSync(patterns, { cwd: folder }).map((name) => [path.join(folder, name), path.join(to, name)]);
+}
+
+function engineFiles(more: string[] = []): [string, string][] {
+  const home = path.resolve(createRequire(import.meta.url).resolve("#spark-executor"), "../..");
+  return filesIn(home, ["package.json", "dist/*.{js,cjs}", "dist/python/**/*.py", ...more], "lflens");
+}
+
+function esbuildFiles(): [string, string][] {
+  const esbuild = createRequire(import.meta.url).resolve("esbuild/package.json");
   const binary = `@esbuild/${process.platform}-${process.arch}`;
+  const folderOfBinary = path.dirname(createRequire(esbuild).resolve(`${binary}/package.json`));
   return [
-    ...engine,
-    ...from(path.dirname(esbuild), ["package.json", "lib/main.js"], "node_modules/esbuild"),
-    ...from(path.dirname(createRequire(esbuild).resolve(`${binary}/package.json`)), ["**"], `node_modules/${binary}`),
+    ...filesIn(path.dirname(esbuild), ["package.json", "lib/main.js"], "lflens/node_modules/esbuild"),
+    ...filesIn(folderOfBinary, ["**"], `lflens/node_modules/${binary}`),
   ];
 }

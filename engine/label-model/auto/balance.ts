@@ -10,14 +10,21 @@ const LARGEST_SHIFT = 3;
 /** The commonest class's votes over an even share. It is taken for bias up to `ignored`, and real at `trusted`. */
 const UNEVEN = { ignored: 1.25, trusted: 1.5 };
 const NEARLY_ALL = 0.8;
+/**
+ * The ratio of a class's rows to the median class's, by the votes. Its power grows from 0 at `ignored` to `trust` at
+ * `trusted`. It is lower where the median class's rules cover less than `coverage` of an even share of the rows.
+ */
+const RARE = { ignored: 0.55, trusted: 0.35, trust: 0.75, coverage: 0.4, addedRows: 5 };
 /** A balance that was guessed from votes counts as this many gold rows for each class. */
 const BALANCE_PSEUDO_ROWS = 4;
 
-/**
- * Guesses an even balance, since how often rules vote for a class reflects their author's effort, not the corpus. The
- * exception is multiclass sources that vote on nearly all rows and clearly favour one class.
- */
+/** Guesses the balance from the votes. It is even unless they clearly show otherwise. */
 export function guessBalance(votes: VoteIndex): number[] {
+  return votes.isMostlyMulticlass ? balanceOfClassifiers(votes) : balanceOfRules(votes);
+}
+
+/** The votes' shares, where multiclass sources vote on nearly all rows and clearly favour one class. */
+export function balanceOfClassifiers(votes: VoteIndex): number[] {
   const { classCount, votesFor } = votes;
   const coverage = sum(votes.lfs.map((tally) => tally.votes ** 2)) / sum(votesFor) / votes.rows;
   if (!votes.isMostlyMulticlass || coverage < NEARLY_ALL || votes.votedClasses < classCount)
@@ -26,6 +33,31 @@ export function guessBalance(votes: VoteIndex): number[] {
   const lean = shares.reduce((most, share) => Math.max(most, share)) * classCount;
   const trust = clamp((lean - UNEVEN.ignored) / (UNEVEN.trusted - UNEVEN.ignored), 0, 1);
   return toShares(shares.map((share) => share ** trust));
+}
+
+/**
+ * How often rules vote for a class mostly reflects their author's effort, so a class with many votes is not taken to be
+ * common. But a class with far fewer than the median class is taken to be rare. If it is not, that loses little against
+ * majority vote. The opposite mistake would give a rare class most conflicts, and ruin its precision.
+ */
+function balanceOfRules(votes: VoteIndex): number[] {
+  const rows = rowsVotedFor(votes);
+  const usual = rows.toSorted()[votes.classCount >> 1];
+  const trust = RARE.trust * Math.min(1, (usual * votes.classCount) / votes.rows / RARE.coverage);
+  return toShares(
+    rows.map((own) => {
+      // A class without votes has no rule yet, which says nothing about its share.
+      const ratio = own === 0 ? 1 : (own + RARE.addedRows) / (usual + RARE.addedRows);
+      return ratio ** (trust * clamp((RARE.ignored - ratio) / (RARE.ignored - RARE.trusted), 0, 1));
+    }),
+  );
+}
+
+/** How many rows the votes give to each class, if each row is split evenly among its votes. */
+export function rowsVotedFor({ groups, classCount }: VoteIndex): Float64Array {
+  const rows = new Float64Array(classCount);
+  for (const { classes, count } of groups) for (const voted of classes) rows[voted] += count / classes.length;
+  return rows;
 }
 
 /** The gold rows' share of each class, shrunk toward `balance` while they are few. */

@@ -1,4 +1,5 @@
-// Chooses between Dawid–Skene, a weighted vote and their mean, by how far the LFs seem to err independently.
+// Chooses between Dawid–Skene, a weighted vote and their mean, by how far the LFs seem to err independently. A
+// classifier that is not one of a panel is left out of that choice, and then weighed against the model of the rest.
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { mostProbable } from "../../analysis/math/probability.ts";
 import { canFitConfusions, type EmOptions, fitConfusions } from "../dawid-skene.ts";
@@ -7,8 +8,11 @@ import { averaged, type LogLinearModel, probabilitiesOf } from "../log-linear.ts
 import type { Evidence } from "../model.ts";
 import { type AgreementModel, testIndependence } from "../structure/agreement.ts";
 import { findAnticorrelated } from "../structure/anticorrelated.ts";
+import { findExceptions } from "../structure/exceptions.ts";
 import { rowsIn, type VoteIndex } from "../vote-index.ts";
-import { guessBalance } from "./balance.ts";
+import { balanceOfClassifiers, guessBalance } from "./balance.ts";
+import { addClassifier } from "./classifier.ts";
+import { splitOffClassifier } from "./classifier-split.ts";
 import type { JointVotes } from "./joint-votes.ts";
 import { anyVote, fitWeightedVote } from "./weighted-vote.ts";
 
@@ -23,6 +27,8 @@ interface IndependenceFinding {
 
 export interface ChosenModel extends IndependenceFinding {
   name: string;
+  /** Whether the model learned the class balance and the scale of its weights from the votes, and didn't assume them. */
+  isCalibrated?: boolean;
   model: LogLinearModel;
 }
 
@@ -34,12 +40,34 @@ const OVERLAP = { most: 0.5, some: 0.25, votesEach: 15 };
 const MOST_OVERTURNED = 0.18;
 const MOST_CELLS_COMPARED = 2e6;
 
-export function chooseModel(
-  { votes, jointKinds }: JointVotes,
+export function chooseModel(joint: JointVotes, agreement: AgreementModel, evidence: Evidence): ChosenModel {
+  const { votes } = joint;
+  const { classBalance } = evidence;
+  const isPanel = votes.isCrowdLike && assessIndependence(votes, agreement).independence > 0;
+  const split = isPanel ? undefined : splitOffClassifier(votes);
+  if (!split) return chooseForVotes(joint, agreement, classBalance ?? guessBalance(votes), evidence);
+
+  const { others, isFairSample } = split;
+  // A fair sample of the classifier's answers shows the balance, so the rules need not guess at it.
+  const balance = classBalance ?? (isFairSample ? balanceOfClassifiers(others) : guessBalance(others));
+  const { model } = chooseForVotes(joint, joint.agreementIn(others), balance, evidence);
+  return {
+    independence: 0,
+    isCalibrated: isFairSample,
+    name: "to weigh one source against the rest",
+    reason: "it picks among all classes",
+    model: addClassifier(votes, split, model, classBalance),
+  };
+}
+
+/** Chooses a model for the votes that `agreement` was fitted to. */
+function chooseForVotes(
+  { jointKinds }: JointVotes,
   agreement: AgreementModel,
+  balance: number[],
   { classBalance, goldSample }: Evidence,
 ): ChosenModel {
-  const balance = classBalance ?? guessBalance(votes);
+  const { votes } = agreement.counter;
   if (votes.votedClasses < 2)
     return {
       independence: 0,
@@ -48,14 +76,17 @@ export function chooseModel(
       reason: "all votes that count are for one class",
     };
 
-  const finding = assessIndependence(votes, agreement);
+  const anticorrelated = findAnticorrelated(agreement);
+  const exceptions = findExceptions(agreement.counter, anticorrelated);
+  const finding = assessIndependence(votes, agreement, exceptions.length > 0);
   const hasMatrices = canFitConfusions(votes);
   const name = hasMatrices ? "Dawid–Skene" : "the independent model";
   const fitByEm = (options?: EmOptions): LogLinearModel =>
     hasMatrices ? fitConfusions({ votes, classBalance }, options) : fitIndependent({ votes, classBalance, goldSample });
-  if (finding.independence === 1 && votes.isCrowdLike) return { ...finding, name, model: fitByEm() };
+  if (finding.independence === 1 && votes.isCrowdLike)
+    return { ...finding, name, isCalibrated: finding.isTested, model: fitByEm() };
 
-  const weighted = fitWeightedVote(votes, balance, { jointKinds, anticorrelated: findAnticorrelated(agreement) });
+  const weighted = fitWeightedVote(votes, balance, { jointKinds, anticorrelated, exceptions, pairs: agreement.pairs });
   const byWeights = (reason: string): ChosenModel => ({
     independence: 0,
     reason,
@@ -67,11 +98,12 @@ export function chooseModel(
   if (shareOverturned(votes, weighted, model) > MOST_OVERTURNED)
     return byWeights(`${name} strays too far from the votes to be believed`);
   return finding.independence === 1
-    ? { ...finding, name, model }
+    ? { ...finding, name, isCalibrated: finding.isTested, model }
     : { ...finding, name: `the mean of a weighted vote and ${name}`, model: averaged(model, weighted) };
 }
 
-function assessIndependence(votes: VoteIndex, agreement: AgreementModel): IndependenceFinding {
+function assessIndependence(votes: VoteIndex, agreement: AgreementModel, hasExceptions = false): IndependenceFinding {
+  if (hasExceptions && !votes.isCrowdLike) return { independence: 0, reason: "some rules are exceptions to others" };
   const test = testIndependence(agreement);
   if (test === "holds" && (votes.isCrowdLike || canFitConfusions(votes)))
     return { independence: 1, isTested: true, reason: "the LFs agree about as they would if they erred independently" };

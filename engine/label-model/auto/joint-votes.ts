@@ -3,7 +3,9 @@ import type { Dependency } from "../../core/dependency.ts";
 import { addToGroup } from "../../core/grouping.ts";
 import type { LogLinearModel } from "../log-linear.ts";
 import type { Evidence } from "../model.ts";
+import { type AgreementModel, fitAgreement } from "../structure/agreement.ts";
 import { DisjointSets } from "../structure/disjoint-sets.ts";
+import { PairCounter } from "../structure/pairs.ts";
 import type { JointVoteKind } from "../structure/precisions.ts";
 import { VoteIndex } from "../vote-index.ts";
 
@@ -39,9 +41,9 @@ export class JointVotes {
     this.votes = groups ? new VoteIndex(groups, this.lfCount + this.newSources.size, votes.classCount) : votes;
   }
 
-  /** Whether two sources are tied by declared dependencies. */
-  areRelated(a: number, b: number): boolean {
-    return this.families.rootOf(a) === this.families.rootOf(b);
+  /** How the sources agree in the rewritten votes, or in a part of them. Related sources are not compared. */
+  agreementIn(votes: VoteIndex): AgreementModel {
+    return fitAgreement(new PairCounter(votes), (a, b) => !this.areRelated(a, b));
   }
 
   /** Turns a model of the rewritten votes into a model of the LFs' own votes. */
@@ -71,6 +73,11 @@ export class JointVotes {
         source < this.lfCount ? lf === source : this.areRelated(lf, source) && !rewritten.lfs.includes(lf);
       return [...lfs.keys()].filter((at) => classes[at] === rewritten.classes[vote] && standsFor(originals[at]));
     });
+  }
+
+  /** Whether two sources are tied by dependencies. */
+  private areRelated(a: number, b: number): boolean {
+    return this.families.rootOf(a) === this.families.rootOf(b);
   }
 
   private get changesNothing(): boolean {

@@ -1,6 +1,7 @@
 // The default label model. docs/label-models/auto.md has the reasoning. It takes these steps:
 // 1. Count related LFs once (joint-votes.ts).
-// 2. Test whether the LFs err independently, and fit Dawid–Skene, a weighted vote or their mean (choose.ts).
+// 2. Test whether the LFs err independently, and fit Dawid–Skene, a weighted vote or their mean (choose.ts). A
+//    classifier among rules is then weighed against them (classifier.ts).
 // 3. Correct that model by gold (gold-correction.ts).
 // 4. Shift it to fit a declared class balance (balance.ts).
 
@@ -10,18 +11,16 @@ import { toFittedModel, UNTESTED_PSEUDO_VOTES } from "../fitted-model.ts";
 import { areCorrections, misleads } from "../gold-sample.ts";
 import type { LogLinearModel } from "../log-linear.ts";
 import type { Evidence, FittedLabelModel, LabelModel } from "../model.ts";
-import { fitAgreement } from "../structure/agreement.ts";
 import { findOpposites } from "../structure/anticorrelated.ts";
-import { PairCounter } from "../structure/pairs.ts";
 import type { VoteIndex } from "../vote-index.ts";
 import { balanceWithGold, honourBalance, keepTotals } from "./balance.ts";
 import { type ChosenModel, chooseModel } from "./choose.ts";
 import { correctByGold } from "./gold-correction.ts";
 import { JointVotes } from "./joint-votes.ts";
-import { coveringIntervalsOf, withVotedBalance } from "./unknown-balance.ts";
+import { coveringIntervalsOf, withOtherBalances } from "./unknown-balance.ts";
 
 /** How many gold votes an estimate from votes counts as. Gold on any LF adds to that for all of them. */
-const PSEUDO_VOTES = { tested: 60, halfIndependent: 10, dependent: 4, fromGold: 8, halfOfThatAt: 100 };
+const PSEUDO_VOTES = { tested: 60, halfIndependent: 10, dependent: 4, fromGold: 9, halfOfThatAt: 100 };
 /** How far gold may correct a model, by its `independence`. Dawid–Skene has used the gold already, so it needs less. */
 const FREEDOM = { 0: 1, 0.5: 0.65, 1: 0.3 };
 
@@ -38,22 +37,18 @@ export const auto: LabelModel = {
       dependencies: [...evidence.dependencies, ...findOpposites(evidence.agreement)],
     });
     const { votes } = joint;
-    const agreement =
-      votes === evidence.votes
-        ? evidence.agreement
-        : fitAgreement(new PairCounter(votes), (a, b) => !joint.areRelated(a, b));
+    const agreement = votes === evidence.votes ? evidence.agreement : joint.agreementIn(votes);
     const choice = chooseModel(joint, agreement, evidence);
     const corrected = learnFromGold(votes, choice, evidence);
     const model = classBalance ? honourBalance(votes, corrected, classBalance) : corrected;
     const fitted = (fit: LogLinearModel): FittedLabelModel =>
-      toFittedModel(
-        evidence,
-        joint.restore(fit),
-        summarise(choice, evidence, picksMislead),
-        pseudoVotesOf(choice, evidence),
-      );
-    const alternative = choice.independence === 0 && withVotedBalance(evidence, model);
-    return alternative ? coveringIntervalsOf(fitted(model), fitted(alternative)) : fitted(model);
+      toFittedModel(evidence, joint.restore(fit), summarise(choice, evidence, picksMislead), {
+        pseudoVotes: pseudoVotesOf(choice, evidence),
+        isCalibrated: choice.isCalibrated,
+      });
+    const alternatives = choice.independence === 0 ? withOtherBalances(evidence, model) : [];
+    const isPriorGuessed = choice.independence === 0 && !classBalance && evidence.votes.goldRows === 0;
+    return { ...alternatives.map(fitted).reduce(coveringIntervalsOf, fitted(model)), isPriorGuessed };
   },
 };
 

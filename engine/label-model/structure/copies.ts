@@ -8,7 +8,7 @@ import type { VoteIndex } from "../vote-index.ts";
 import { DisjointSets } from "./disjoint-sets.ts";
 import type { LfPair, PairCounter } from "./pairs.ts";
 
-const PROBES = 24;
+/** How many of an LF's probed votes another must repeat. */
 const FEWEST_HITS = 14;
 const CANDIDATES_EACH = 5;
 /** Thresholds on Cohen's kappa over all rows, with abstaining as one more answer. */
@@ -68,11 +68,7 @@ function likelyPairs(counter: PairCounter): LfPair[] {
   const hits = new Uint8Array(lfs.length);
   return counter.columns.flatMap((column, lf) => {
     hits.fill(0);
-    const probes = spreadOver(
-      column.groups.map((group) => groups[group].count),
-      lfs[lf].votes,
-    );
-    for (const at of probes) {
+    for (const at of counter.probe(lf)) {
       const group = groups[column.groups[at]];
       // Each pair is looked at from its later LF.
       for (let vote = 0; group.lfs[vote] < lf; vote++)
@@ -92,17 +88,6 @@ function likelyPairs(counter: PairCounter): LfPair[] {
     }
     return closest.map((other) => counter.count(lf, other));
   });
-}
-
-/** The indexes of the groups that hold `PROBES` evenly spaced rows, where `counts` gives each group's rows. */
-function spreadOver(counts: number[], total: number): number[] {
-  const places: number[] = [];
-  let passed = 0;
-  for (const [at, count] of counts.entries()) {
-    passed += count;
-    while (((places.length + 0.5) * total) / PROBES < passed) places.push(at);
-  }
-  return places;
 }
 
 function kappa({ lfs }: VoteIndex, { a, b, both, agree, bothByChance, chance }: LfPair): number {

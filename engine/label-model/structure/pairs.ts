@@ -21,6 +21,8 @@ export interface LfPair {
   variance: number;
 }
 
+const PROBES = 24;
+
 /** Counts pairs of LFs on demand, in time proportional to their votes. It is quickest while `a` stays the same. */
 export class PairCounter {
   /** For each LF, the groups it votes on, and its class on each. */
@@ -69,6 +71,19 @@ export class PairCounter {
     if (this.isOneClass(a) && this.isOneClass(b)) this.measureByRows(pair);
     else if (both > 0 && pair.chance > 0) this.measureByClasses(pair);
     return pair;
+  }
+
+  /** A small sample of the LF's votes, evenly spaced over its rows, as indexes into its column. */
+  probe(lf: number): number[] {
+    const { groups } = this.columns[lf];
+    const total = this.votes.lfs[lf].votes;
+    const places: number[] = [];
+    let passed = 0;
+    for (let at = 0; at < groups.length; at++) {
+      passed += this.counts[groups[at]];
+      while (((places.length + 0.5) * total) / PROBES < passed) places.push(at);
+    }
+    return places;
   }
 
   isOneClass(lf: number): boolean {

@@ -6,17 +6,18 @@
 // gain′ times as often as by chance, whatever the balance. Agreement is left out, because rules for one class overlap
 // or exclude each other for reasons that have nothing to do with being right.
 import { sum } from "../../analysis/math/arithmetic.ts";
-import { classCounter } from "../../analysis/patterns.ts";
 import type { VoteIndex } from "../vote-index.ts";
+import { countConflicts, type Overlaps } from "./conflicts.ts";
 
 /** The prior gain. A keyword rule is usually more precise than a rule that has an answer for several classes. */
-const USUAL_GAIN = { oneClass: 0.73, severalClasses: 0.5 };
+const USUAL_GAIN = { oneClass: 0.83, severalClasses: 0.5 };
 const GAINS = { anticorrelated: -0.7, lowest: 0.01, highest: 0.94 };
 const RARE = 0.1;
 const LAST_POINTS = 0.06;
-const BREADTH_PENALTY = 0.2;
+/** How the prior gain falls with an LF's breadth, which is its votes over its class's rows. */
+const BREADTH_PENALTY = { squared: 0.09, toTheFourth: 0.06 };
 /** Standard deviations of a project's mean gain, of one gain around it, and of a gain measured from conflicts. */
-const SPREADS = { project: 0.14, lfClass: 0.35, measurement: 0.45 };
+const SPREADS = { project: 0.08, lfClass: 0.42, measurement: 0.45 };
 /** The ratio of conflicts to expected conflicts has a sampling variance of this over the expected number. */
 const COUNT_NOISE = 0.6;
 const SWEEPS = 12;
@@ -24,8 +25,8 @@ const SWEEPS = 12;
 /** A joint vote is `trusted` where one of its LFs fixes or reinforces another, and `tied` where its LFs are split. */
 export type JointVoteKind = "trusted" | "tied";
 
-/** What is known about some sources beforehand, and changes their prior gains. */
-export interface SourceHints {
+/** What is known about some sources beforehand, and changes their gains. */
+export interface SourceHints extends Overlaps {
   jointKinds: Map<number, JointVoteKind>;
   /** The sources that go against the others. */
   anticorrelated: Set<number>;
@@ -35,11 +36,11 @@ export interface SourceHints {
 export function estimatePrecisions(
   votes: VoteIndex,
   balance: number[],
-  hints: SourceHints = { jointKinds: new Map(), anticorrelated: new Set() },
+  hints: SourceHints = { jointKinds: new Map(), anticorrelated: new Set(), pairs: [], exceptions: [] },
 ): number[] {
   const { lfClasses, rows } = votes;
   const priors = lfClasses.map((_, lfClass) => priorGain(votes, lfClass, balance, hints));
-  const conflicts = countConflicts(votes);
+  const conflicts = countConflicts(votes, hints);
   const byChance = amongOpponents(
     votes,
     lfClasses.map((lfClass) => lfClass.votes / rows),
@@ -100,19 +101,8 @@ function priorGain(
   const usual = votes.lfs[lf].lfClasses.size > 1 && !isRare ? USUAL_GAIN.severalClasses : USUAL_GAIN.oneClass;
   // An LF can't be precise on more rows than its class has.
   const breadth = size / votes.rows / balance[classIndex];
-  return (jointKinds.get(lf) === "trusted" ? (1 + usual) / 2 : usual) / Math.sqrt(1 + BREADTH_PENALTY * breadth ** 2);
-}
-
-/** For each `LfClass`, how many votes for other classes there are on its rows. */
-function countConflicts({ groups, lfClassesIn, lfClasses, classCount }: VoteIndex): Float64Array {
-  const conflicts = new Float64Array(lfClasses.length);
-  const countVotes = classCounter(classCount);
-  for (const [group, { classes, count }] of groups.entries()) {
-    const votesFor = countVotes(classes);
-    for (let vote = 0; vote < classes.length; vote++)
-      conflicts[lfClassesIn[group][vote]] += count * (classes.length - votesFor[classes[vote]]);
-  }
-  return conflicts;
+  const penalty = BREADTH_PENALTY.squared * breadth ** 2 + BREADTH_PENALTY.toTheFourth * breadth ** 4;
+  return (jointKinds.get(lf) === "trusted" ? (1 + usual) / 2 : usual) / Math.sqrt(1 + penalty);
 }
 
 /** For each `LfClass`, the sum of `values` over those with another LF and another class. */

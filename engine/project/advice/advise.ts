@@ -36,7 +36,7 @@ export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasTex
   const { isCrowdLike } = votes;
   return [
     ...lfs.flatMap((lf) => [
-      ...neverVotes(lf, corpusSize, hasText),
+      ...(lf.softVotes ? [] : neverVotes(lf, corpusSize, hasText)),
       ...worseThanChance(lf, baseline, anticorrelated.has(lf.name)),
     ]),
     ...duplicates(lfs, {
@@ -54,13 +54,10 @@ export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasTex
 }
 
 /** With `useGold` off, the models have seen no gold, but advice still goes by it. */
-function scoringGold(
-  { config, task, patternCounts, stratumTable, canonicalLfs }: Fit,
-  evidence: Evidence,
-): GoldEvidence {
+function scoringGold({ config, task, patternCounts, hardTable, canonicalLfs }: Fit, evidence: Evidence): GoldEvidence {
   if (config.useGold || patternCounts.strata.every(({ gold }) => gold < 0)) return evidence;
   const strata = patternCounts.strata.map((stratum) => ({ ...stratum, usableGold: stratum.gold }));
-  return gatherGold(stratumTable, strata, canonicalLfs.length, task.classes.length);
+  return gatherGold(hardTable, strata, canonicalLfs.length, task.classes.length);
 }
 
 function checkBalance({ task, locate }: Fit, evidence: Evidence, gold: GoldEvidence): Problem[] {

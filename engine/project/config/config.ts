@@ -19,7 +19,7 @@ import { readBytes } from "../../data/files/bytes.ts";
 import { decode, LINE_END } from "../../data/files/decode.ts";
 import { createTask } from "../../tasks/index.ts";
 import type { Task } from "../../tasks/task.ts";
-import { type Config, configJsonSchema, configSchema } from "./schema.ts";
+import { type Config, type ConfigFile, configJsonSchema, configSchema } from "./schema.ts";
 
 export const CONFIG_FILE = "lflens.json";
 
@@ -68,7 +68,7 @@ export function parseConfig(text: string): LoadedConfig {
   const result = configSchema.safeParse(written, { reportInput: true });
   if (result.success) return { config: result.data, task: createTask(result.data), locate };
   // Report the likeliest root cause: a newer version brings unknown keys, and a misspelt key leaves one missing.
-  const { issues } = result.error;
+  const issues = result.error.issues.flatMap(causesOf);
   const issue =
     issues.find(({ path: [key] }) => key === "version") ??
     issues.find(({ code }) => code === "unrecognized_keys") ??
@@ -78,6 +78,12 @@ export function parseConfig(text: string): LoadedConfig {
     locate(...issue.path, ...(issue.code === "unrecognized_keys" ? [issue.keys[0]] : [])),
     respellingOf(issue, written),
   );
+}
+
+/** An object with a name is meant as a described class, so the fault is inside it. */
+function causesOf(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union" || issue.path[0] !== "classes" || !Object(issue.input).name) return [issue];
+  return issue.errors[1].map((cause) => ({ ...cause, path: [...issue.path, ...cause.path] }));
 }
 
 function parseJson(text: string, locateOffset: (offset: number) => Location): Node {
@@ -93,15 +99,15 @@ function parseJson(text: string, locateOffset: (offset: number) => Location): No
 
 /** The keys that may stand where the unknown one does, and the one of them that it belongs under, if any. */
 function keysAround(issue: z.core.$ZodIssueUnrecognizedKeys): { known: string[]; owner?: string } {
-  const { properties = {} } = issue.path.reduce(
-    (schema, key) => Object(schema.items ?? schema.properties?.[String(key)] ?? schema.additionalProperties),
-    configJsonSchema(),
-  );
+  const { properties = {} } = issue.path.reduce((schema, key) => {
+    const inner = Object(schema.items ?? schema.properties?.[String(key)] ?? schema.additionalProperties);
+    return inner.anyOf?.find((option: object) => "properties" in option) ?? inner;
+  }, configJsonSchema());
   const known = Object.keys(properties);
   return { known, owner: known.find((key) => Object.hasOwn(Object(properties[key]).properties ?? {}, issue.keys[0])) };
 }
 
-function respellingOf(issue: z.core.$ZodIssue, written: Config): Respelling | undefined {
+function respellingOf(issue: z.core.$ZodIssue, written: ConfigFile): Respelling | undefined {
   const at = issue.path as Respelling["path"];
   const respell = (
     part: Respelling["part"],
@@ -126,8 +132,9 @@ function respellingOf(issue: z.core.$ZodIssue, written: Config): Respelling | un
     );
   // The schema's own checks run only once every key has the right type.
   if (issue.code !== "custom") return undefined;
-  if (at[0] === "positive") return respell("value", at, written.positive, written.classes);
-  return at[0] === "classBalance" ? respell("key", at, at[1], written.classes) : undefined;
+  const classes = written.classes.map((each) => (typeof each === "string" ? each : each.name));
+  if (at[0] === "positive") return respell("value", at, written.positive, classes);
+  return at[0] === "classBalance" ? respell("key", at, at[1], classes) : undefined;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {

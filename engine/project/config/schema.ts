@@ -2,6 +2,7 @@ import iconv from "iconv-lite";
 import * as z from "zod";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { dependencyKinds } from "../../core/dependency.ts";
+import type { DescribedClass } from "../../core/described-class.ts";
 import { limits, TIMEOUTS } from "../../core/limits.ts";
 import { foldName, quoted, quotedList } from "../../core/wording.ts";
 import { namesNoRelation } from "../../data/candidates/relations.ts";
@@ -11,6 +12,7 @@ import { notationNames } from "../../data/notation/notation.ts";
 import { settingsSchema } from "../../end-model/settings.ts";
 import { type LabelModelName, labelModels } from "../../label-model/index.ts";
 import { sourceSettings } from "../../sources/index.ts";
+import type { LlmSettings } from "../../sources/llm/settings.ts";
 import { classIndexOf } from "../../tasks/class-reader.ts";
 import type { TaskName } from "../../tasks/index.ts";
 import { tasks } from "../../tasks/index.ts";
@@ -24,8 +26,15 @@ const ROUNDING = 0.021;
 
 const name = z.string("Expected a name in quotes").min(1);
 const LEAST = "Expected a share from 0 to 1, such as 0.8";
-const least = z.number(LEAST).min(0, LEAST).max(1, LEAST).optional();
+const share = z.number(LEAST).min(0, LEAST).max(1, LEAST);
+const least = share.optional();
 const paths = z.union([name, z.array(name).min(1)], { error: "Expected a path, a glob, or a list of them" });
+
+const describedClass = z.strictObject({
+  name,
+  description: z.string().optional().describe("What rows of this class are about, in a sentence."),
+  examples: z.array(name).optional().describe("Texts such as rows of this class have."),
+});
 
 const fileSettings = {
   format: z.enum(formats).optional().describe("The [format](formats.md) of data files whose names don't tell it."),
@@ -65,7 +74,23 @@ export const configSchema = z
     corpus: paths.describe(
       "The rows to label: a path, a glob or a list, relative to the project. A glob's files are read in name order. `FILE#NAME` is a sheet, a table, or a variable of a Python script.",
     ),
-    classes: z.array(name).min(2).max(limits.classes).describe("Class names. A class's index is its place here."),
+    classes: z
+      .array(
+        z.union([name, describedClass], {
+          error: 'Expected a name in quotes, or { "name": …, "description": …, "examples": […] }',
+        }),
+      )
+      .min(2)
+      .max(limits.classes)
+      .describe(
+        'The classes, each a name or `{ "name": "refund", "description": "Wants money back", "examples": ["Where is my refund?"] }`. A class\'s index is its place here.',
+      ),
+    meaning: z
+      .boolean()
+      .default(false)
+      .describe(
+        "Whether a source named `meaning` votes by how near a row is to each class's name, description, examples and gold. It also lets the queue, the suggestions and the default end model use the encoder.",
+      ),
     task: z
       .enum(Object.keys(tasks) as TaskName[])
       .default("single-label")
@@ -212,9 +237,20 @@ export const configSchema = z
         lfCoverage: least.describe("Each LF's coverage."),
         accuracy: least.describe("Each LF's learned accuracy, where it has one."),
         score: least.describe("The labels' accuracy on the gold rows or, with `positive`, their F1."),
+        testScore: least.describe("The end model's accuracy on the test rows or, with `positive`, its F1."),
+        slices: z
+          .union([share, z.record(name, share)], { error: `${LEAST}, or one for each slice's name` })
+          .optional()
+          .describe("The end model's score on the test rows of every slice, or of each slice that is named."),
+        baseline: z
+          .union([name, z.int().min(1)], { error: "Expected the folder of an exported model, or the number of a run" })
+          .optional()
+          .describe("The model that a fall is measured from: an exported model's folder, or a run's number."),
+        fall: least.describe("How far the test score may lie below the baseline's. With a baseline, 0 by default."),
+        sliceFall: least.describe("How far each slice's test score may lie below the baseline's."),
       })
       .default({})
-      .describe("The lowest shares, from 0 to 1, with which `lflens check` passes."),
+      .describe("The shares, from 0 to 1, that figures must reach for [`lflens check`](checks.md) to pass."),
     version: z
       .literal(CONFIG_VERSION, {
         error: `This LF Lens reads version ${CONFIG_VERSION}. Update it to open a newer project`,
@@ -222,6 +258,10 @@ export const configSchema = z
       .optional()
       .describe("The version of this format. Absent means 1."),
     $schema: z.string().optional().describe("A JSON Schema, for editors other than VS Code."),
+  })
+  .transform(({ classes, ...rest }) => {
+    const describedClasses = classes.map((each): DescribedClass => (typeof each === "string" ? { name: each } : each));
+    return { ...rest, classes: describedClasses.map((each) => each.name), describedClasses };
   })
   .superRefine((config, context) => {
     const { classes, classValues, positive, unrelated, fields, voteColumns, dependencies, classBalance, candidates } =
@@ -272,7 +312,7 @@ function checkBalance(shares: Record<string, number>, classCount: number): strin
   return Math.abs(total - 1) < ROUNDING ? undefined : `The shares add up to ${total}, not to 1`;
 }
 
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & { llm?: LlmSettings };
 export type ConfigFile = z.input<typeof configSchema>;
 
 export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
@@ -283,10 +323,10 @@ export function configJsonSchema(): z.core.JSONSchema.JSONSchema {
   };
 }
 
-export function positiveIndex({ classes, positive }: Config): number | undefined {
+export function positiveIndex({ classes, positive }: Pick<Config, "classes" | "positive">): number | undefined {
   return classIndexOf(classes, positive);
 }
 
-export function unrelatedIndex({ classes, unrelated }: Config): number | undefined {
+export function unrelatedIndex({ classes, unrelated }: Pick<Config, "classes" | "unrelated">): number | undefined {
   return classIndexOf(classes, unrelated);
 }

@@ -1,12 +1,13 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { dictionariesOf } from "../../data/candidates/settings.ts";
-import { formatByExtension, listsClassNames } from "../../data/files/data-file.ts";
+import { formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
 import { readTable } from "../../data/files/read-table.ts";
+import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
-import { relativePath } from "../../storage/files.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { findFiles, matchPatterns, type Patterns } from "../config/find-files.ts";
+import { matchPatternsAndUrls, urlsAmong } from "../config/find-urls.ts";
 import type { Config } from "../config/schema.ts";
 import { frameOf } from "./frames/frame-path.ts";
 import { storedFrames } from "./frames/frame-store.ts";
@@ -52,19 +53,18 @@ export function dataFilesOf(root: string, config: Config | undefined): string[] 
   return [...files.filter((file) => !frames.some(({ script }) => script === file)), ...stored];
 }
 
-/** The data paths of a split. */
-export function filesOf(root: string, loaded: LoadedConfig, split: Split): string[] {
+/** The data paths of a split. A run on Spark gives the files that it has `listed` for the config's URLs. */
+export function filesOf(root: string, loaded: LoadedConfig, split: Split, listed?: string[]): string[] {
   const { config, locate } = loaded;
   if (config[split] === undefined) return [];
-  if (split === "corpus") requireFilesOfSettings(root, loaded);
-  const matches = matchPatterns(root, config[split]);
+  const [url] = urlsAmong(config[split]);
+  if (url && !listed) throw new InputError(needsSpark(url, `"${split}"`), locate(split));
+  if (split === "corpus") requireFilesOfSettings(root, loaded, listed);
+  const matches = matchPatternsAndUrls(root, config[split], listed ?? []);
   const unmatched =
     matches.length === 0 ? String(config[split]) : matches.find(({ files }) => files.length === 0)?.pattern;
   if (unmatched === undefined) return [...new Set(matches.flatMap((match) => withoutCompanions(match.files)))];
-  throw new InputError(
-    `No file matches ${JSON.stringify(unmatched)} in "${split}". Paths are relative to this file.`,
-    locate(split),
-  );
+  throw new InputError(noMatch(unmatched, split), locate(split));
 }
 
 /** Leaves out files that only describe the others, such as a list of class names, which a glob may match too. */
@@ -73,13 +73,15 @@ export function withoutCompanions(files: string[]): string[] {
 }
 
 /** Refuses a path in "files" that matches nothing, or a typo would silently leave its file with other settings. */
-function requireFilesOfSettings(root: string, { config, locate }: LoadedConfig): void {
+function requireFilesOfSettings(root: string, { config, locate }: LoadedConfig, listed: string[] = []): void {
   for (const pattern of Object.keys(config.files ?? {}))
-    if (!matchPatterns(root, pattern)[0]?.files.length)
-      throw new InputError(
-        `No file matches ${JSON.stringify(pattern)} in "files". Paths are relative to this file.`,
-        locate("files", pattern),
-      );
+    if (!matchPatterns(root, pattern)[0]?.files.length && !listed.some((url) => hasSettingsOf(url, pattern)))
+      throw new InputError(noMatch(pattern, "files"), locate("files", pattern));
+}
+
+function noMatch(pattern: string, key: string): string {
+  const advice = isUrl(pattern) ? "" : " Paths are relative to this file.";
+  return `No file matches ${JSON.stringify(pattern)} in "${key}".${advice}`;
 }
 
 /** Reads the files of a split whole, and leaves out those that have no rows. */
@@ -99,6 +101,6 @@ export async function readSplit(
   const filled = tables.filter(({ records }) => records.length > 0);
   if (filled.length > 0 || files.length === 0) return filled;
   throw new InputError(`The ${split === "corpus" ? split : `${split} set`} is empty: it has no rows.`, {
-    file: relativePath(root, files[0]),
+    file: nameOf(root, files[0]),
   });
 }

@@ -11,10 +11,12 @@ import { type Config, positiveIndex, unrelatedIndex } from "../config/schema.ts"
 /** Turns a file's records into the records that become rows, such as a document into its candidate pairs. */
 export interface RowMaker {
   /** Tables that share `seen` count a document that both have once. */
-  make(table: Table, job: Job, options?: { text?: string; seen?: SeenCandidates }): Promise<Table>;
+  make(table: Table, job: Job, options?: { id?: string; text?: string; seen?: SeenCandidates }): Promise<Table>;
   /** Why the tables so far have given no row. */
   whyNone(file: string): InputError;
 }
+
+type Settings = Pick<Config, "candidates" | "fields" | "classes" | "positive" | "unrelated">;
 
 /** Whether and how the project's rows are pairs, judged by its config and the corpus's first table. */
 export function pairingOf({ candidates, fields }: Config, table: Table): Pairing | undefined {
@@ -25,7 +27,7 @@ export function pairingOf({ candidates, fields }: Config, table: Table): Pairing
   return candidates?.within;
 }
 
-export async function loadRowMaker(root: string, config: Config, pairing: Pairing | undefined): Promise<RowMaker> {
+export async function loadRowMaker(root: string, config: Settings, pairing: Pairing | undefined): Promise<RowMaker> {
   const { candidates, fields } = config;
   if (pairing === undefined) return recordsAsRows;
   if (pairing !== "spans" && candidates)
@@ -43,7 +45,7 @@ const recordsAsRows: RowMaker = {
 };
 
 function candidatesAsRows(
-  config: Config,
+  config: Settings,
   settings: NonNullable<Config["candidates"]>,
   find: Awaited<ReturnType<typeof loadFinder>>,
 ): RowMaker {
@@ -53,13 +55,13 @@ function candidatesAsRows(
   const isAssumed = config.positive === undefined && unrelated === undefined;
   const typesFound = new Map<string, number>();
   return {
-    async make(table, job, { text = fields.text ?? "text", seen } = {}) {
+    async make(table, job, { id = fields.id ?? "id", text = fields.text ?? "text", seen } = {}) {
       if (!listsMentions(table) && Object.keys(settings.entities).length === 0)
         throw new InputError(
           'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities".',
           { file: table.file },
         );
-      const names = { id: fields.id ?? "id", text, label: fields.label || "label" };
+      const names = { id, text, label: fields.label || "label" };
       const ignoresGold = fields.label === false;
       const reading = { settings, find, fields: names, classes, positive, unrelated, isAssumed, ignoresGold };
       return candidatesOf(table, reading, typesFound, job, seen);

@@ -26,6 +26,7 @@ export function fixConfig(quickFix: ConfigQuickFix, text: string): Fix | undefin
   if (quickFix.kind === "set-notation")
     return setNotation(quickFix.column, quickFix.notation as NotationName, config, text);
   if (quickFix.kind === "use-frame") return switchToFrame(quickFix, config, text);
+  if (quickFix.kind === "use-encoder") return switchEncoder(quickFix.encoder, config, text);
   const declared = config.dependencies;
   const { kind, from, to } = quickFix.dependency;
   const claim = `${quoted(from)} ${VERBS[kind]} ${quoted(to)}`;
@@ -74,6 +75,11 @@ function learnFromPositives(config: Config, text: string): Fix | undefined {
     title: "Train the end model by positive-unlabelled learning",
     edits: write(["endModel", "loss"], loss, text),
   };
+}
+
+function switchEncoder(encoder: string, config: Config, text: string): Fix | undefined {
+  if (config.endModel.encoder === encoder) return undefined;
+  return { title: `Use the multilingual encoder ${encoder}`, edits: write(["endModel", "encoder"], encoder, text) };
 }
 
 const NOTATION_TITLES: Record<NotationName, string> = {

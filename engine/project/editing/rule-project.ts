@@ -9,7 +9,7 @@ import { aliasesOf } from "../sdk-types.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 export function ruleProjectOf(
-  { root, config, dataset, allLfs, codeFiles }: Snapshot,
+  { root, config, dataset, allLfs, slices, codeFiles }: Snapshot,
   editor: Pick<RuleProject, "trusted" | "openText">,
 ): RuleProject {
   return {
@@ -20,6 +20,7 @@ export function ruleProjectOf(
     columns: columnNames(dataset.rows.specimens, aliasesOf(dataset)),
     hasPairs: dataset.schema.hasPairs,
     lfs: allLfs,
+    slices,
     ruleFiles: codeFiles.filter((file) => RULE_FILE.test(file)),
   };
 }

@@ -1,7 +1,7 @@
 import { haveSameVotes, voteChanges } from "../../analysis/vote-changes.ts";
 import { NONE } from "../../analysis/votes.ts";
-import { labelOfPattern } from "../labels.ts";
-import type { LfFigures, Snapshot } from "../snapshot.ts";
+import { classesFromVotes } from "../labels.ts";
+import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 
 /** What an edit has changed, in corpus rows. Labels are those from the votes alone. */
 export interface Effect {
@@ -55,16 +55,16 @@ export class Comparison {
   }
 
   labelBefore(row: number): number | null {
-    const [{ labels, ofRow }] = this.labellings;
-    return labels[ofRow[row]] === NONE ? null : labels[ofRow[row]];
+    const label = this.labellings[0](row);
+    return label === NONE ? null : label;
   }
 
   /** The effect of all edits together: `added` and `removed` are rows that gained their first vote or lost their last. */
   overall(): Effect | undefined {
     if (this.changed.size === 0 && this.gone.every(({ column }) => column.rows.length === 0)) return undefined;
     return this.once("", () => {
-      const [had, has] = [this.before, this.after].map(({ table }) =>
-        Uint8Array.from(table.patterns, ({ lfs }) => Math.sign(lfs.length)),
+      const [had, has] = [this.before, this.after].map((snapshot) =>
+        Uint8Array.from(snapshot.table.patterns, (pattern) => Number(isCovered(snapshot, pattern))),
       );
       const [was, is] = [this.before.table.ofRow, this.after.table.ofRow];
       const changes = new Uint8Array(is.length);
@@ -107,7 +107,7 @@ export class Comparison {
   }
 
   private get labellings(): Labelling[] {
-    this.knownLabellings ??= [this.before, this.after].map(labellingOf);
+    this.knownLabellings ??= [this.before, this.after].map(classesFromVotes);
     return this.knownLabellings;
   }
 
@@ -130,25 +130,16 @@ export class Comparison {
   }
 }
 
-/** A row's label is `labels[ofRow[row]]`, or NONE. */
-interface Labelling {
-  labels: Int16Array;
-  ofRow: Uint32Array;
-}
-
-function labellingOf({ table, labelModel }: Snapshot): Labelling {
-  const labels = Int16Array.from(table.patterns, (pattern) => labelOfPattern(labelModel, pattern).label ?? NONE);
-  return { ofRow: table.ofRow, labels };
-}
+/** Gives a row's label, or NONE. */
+type Labelling = (row: number) => number;
 
 /** Adds to `changes` what became of the labels, on every row or only on those that have a change. */
 function markLabels(changes: Uint8Array, isOfEveryRow: boolean, [was, is]: Labelling[], gold: Int16Array): void {
-  const { labels: oldLabels, ofRow: oldOfRow } = was;
-  const { labels, ofRow } = is;
   for (let row = 0; row < changes.length; row++) {
-    const old = oldLabels[oldOfRow[row]];
-    const now = labels[ofRow[row]];
-    if (old === now || (!isOfEveryRow && changes[row] === 0)) continue;
+    if (!isOfEveryRow && changes[row] === 0) continue;
+    const old = was(row);
+    const now = is(row);
+    if (old === now) continue;
     changes[row] |= CHANGES.labels;
     if (gold[row] !== NONE) changes[row] |= old === gold[row] ? CHANGES.broken : now === gold[row] ? CHANGES.fixed : 0;
   }

@@ -35,7 +35,7 @@ export class GitHead {
     patterns: Patterns,
     lfFiles: string[],
     codeFiles: string[],
-  ): Promise<Pick<Version, "name" | "files" | "unsaved">> {
+  ): Promise<Pick<Version, "name" | "files" | "unsaved"> & { id: string }> {
     if (this.hasMoved()) this.commit = undefined;
     this.commit ??= this.readCommit();
     const { id, files, texts } = await this.commit;
@@ -48,7 +48,7 @@ export class GitHead {
       if (text !== undefined) unsaved.set(file, text);
     }
     const committed = [...lfFiles.filter((file) => unsaved.has(file)), ...deleted.sort(compareNames)];
-    return { name: `${id}:${unsaved.size}`, files: committed, unsaved };
+    return { id, name: `${id}:${unsaved.size}`, files: committed, unsaved };
   }
 
   private async readCommit(): Promise<Commit> {

@@ -6,6 +6,8 @@ import { describeEffect, describeLabelScore } from "../describe.ts";
 import type { Comparison } from "../edits/comparison.ts";
 import { mainScoreOf, scoreLabels } from "../label-score.ts";
 import type { Shown } from "../sampling/with-samples.ts";
+import { hasFigures, sliceFigures } from "../slices/figures.ts";
+import { describeSlice } from "../slices/words.ts";
 import { describeFigures } from "./figure-words.ts";
 import { type RowSet, STRONG_DOUBT } from "./row-sets.ts";
 import type { View } from "./view.ts";
@@ -43,6 +45,16 @@ export function describeSet(view: View, set: RowSet): SetWords {
       // The rows are those of its last exact votes.
       return { title, about: describeFigures({ ...lf, sampled: undefined }), empty };
     }
+    case "slice": {
+      const slice = sliceFigures(view.snapshot).find(({ name }) => name === set.slice);
+      const title = `Slice ${excerpt(set.slice)}`;
+      if (!slice)
+        return { title, about: "", empty: "There is no slice of this name now. Click a lens to see another's rows." };
+      const empty = hasFigures(slice)
+        ? "No row is in this slice. Loosen its condition, and its rows will show here."
+        : "Its rows will show here once it has run on all of them.";
+      return { title, about: describeSlice(slice), empty };
+    }
     case "conflict":
       return {
         title: `${excerpt(set.a, 40)} ↔ ${excerpt(set.b, 40)}`,
@@ -50,7 +62,13 @@ export function describeSet(view: View, set: RowSet): SetWords {
         empty: "These two LFs no longer disagree on any row.",
       };
     case "uncovered":
-      return { title: "Uncovered", about: "No LF votes on these rows.", empty: "Every row has a vote." };
+      return view.snapshot.softModel
+        ? {
+            title: "Covered by meaning alone",
+            about: "No other source votes on these rows.",
+            empty: "Every row has another vote.",
+          }
+        : { title: "Uncovered", about: "No LF votes on these rows.", empty: "Every row has a vote." };
     case "uncertain":
       return {
         title: "Least certain",
@@ -70,7 +88,14 @@ export function describeSet(view: View, set: RowSet): SetWords {
         empty: hasGold() ? "The votes strongly doubt no gold label." : NEEDS_GOLD,
       };
     case "search":
-      return { title: describeClue(set.clue), about: "The rows that match.", empty: "No row matches." };
+      return {
+        title: describeClue(set.clue),
+        about:
+          set.clue.kind === "like"
+            ? `The rows with a similarity of at least ${set.clue.threshold}, the nearest first.`
+            : "The rows that match.",
+        empty: "No row matches.",
+      };
     case "edited": {
       const effect = view.effectOfEdits(set.lfs);
       const title = `Changed by the edits${set.lfs?.length === 1 ? ` to ${excerpt(set.lfs[0], 40)}` : ""}`;

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/problem.ts";
 import { quoted } from "../../core/wording.ts";
 import { idKeyOf } from "../../data/store/id-keys.ts";
+import type { Nearest } from "../../sources/result.ts";
 import type { ItemLabel } from "../../tasks/task.ts";
 import { labelsFromVotes, overrulingGold } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -11,6 +12,8 @@ export interface ExplainedVote {
   contribution: number[];
   file: string | null;
   line: number | null;
+  /** Why it voted so, where the source can say. */
+  reason?: string;
 }
 
 /** `prior`, `other` and the contributions are in log space, and the softmax of their sum is `probabilities`. */
@@ -38,9 +41,9 @@ export function findRow({ dataset }: Snapshot, id: string): number {
 }
 
 export function explainRow(snapshot: Snapshot, row: number): Explanation {
-  const { task, dataset, gold, table, canonicalLfs, lfs, labelModel } = snapshot;
+  const { task, dataset, gold, table, canonicalLfs, lfs, labelModel, softModel } = snapshot;
   const pattern = table.patterns[table.ofRow[row]];
-  const parts = labelModel.explain(pattern);
+  const parts = softModel?.explain(row, pattern) ?? labelModel.explain(pattern);
   const byVotes = labelsFromVotes(snapshot)(row);
   const { label, source } = overrulingGold(snapshot, row) ?? byVotes;
   const placeOf = new Map(pattern.lfs.map((lf, place) => [canonicalLfs[lf].name, place]));
@@ -52,7 +55,7 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
     probabilities: Array.from(byVotes.probabilities),
     prior: fromZero(parts.prior),
     other: fromZero(parts.other),
-    votes: lfs.flatMap(({ name, location }) => {
+    votes: lfs.flatMap(({ name, location, softSource }) => {
       const place = placeOf.get(name);
       if (place === undefined) return [];
       return {
@@ -61,9 +64,17 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
         contribution: fromZero(parts.contributions[place]),
         file: location?.file ?? null,
         line: location?.line ?? null,
+        reason: describeNearest(softSource?.nearest(row)),
       };
     }),
   };
+}
+
+function describeNearest(nearest: Nearest | undefined): string | undefined {
+  return (
+    nearest &&
+    `The row is nearest to the ${nearest.kind === "gold" ? "gold row" : nearest.kind} ${quoted(nearest.text)}.`
+  );
 }
 
 /** The classes to show in an explanation: all of a few, in their own order, or the likeliest of many. */

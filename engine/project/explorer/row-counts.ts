@@ -1,35 +1,88 @@
 // How many rows the explorer's lists and searches hold, without listing them.
-import { type Clue, describeClue } from "../../analysis/suggestions/clue.ts";
+import { isValidThreshold } from "../../analysis/meaning/likeness.ts";
+import { type AnyClue, describeClue, type LikeClue } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import { sliceFigures } from "../slices/figures.ts";
+import { describeSlice } from "../slices/words.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { describeSet } from "./describe-view.ts";
+import { isLikeQuery, likeQuery, phraseOfRow, readLikeQuery } from "./like.ts";
+import { resolveRow } from "./row-detail.ts";
+import type { RowName } from "./row-list.ts";
 import { rowsOf } from "./row-sets.ts";
 import { type ClassMix, classMix, findMatches, readQuery } from "./search.ts";
 import type { View } from "./view.ts";
 
-export type RowCounts = Record<"gold" | "uncovered" | "wrong" | "doubted", number>;
+export type RowCounts = Record<"gold" | "uncovered" | "wrong" | "doubted", number> & {
+  uncoveredTitle: string;
+  /** Each slice with its figures in words. It is missing where the project has none. */
+  slices?: { name: string; figures: string }[];
+};
 
 export async function countRowSets(view: View, job: Job): Promise<RowCounts> {
   const count = async (kind: "uncovered" | "wrong" | "doubted"): Promise<number> =>
     (await rowsOf(view, { kind }, job)).length;
   const gold = view.snapshot.gold.classes.reduce((rows, label) => rows + Number(label >= 0), 0);
-  return { gold, uncovered: await count("uncovered"), wrong: await count("wrong"), doubted: await count("doubted") };
+  const uncoveredTitle = describeSet(view, { kind: "uncovered" }).title;
+  const slices = sliceFigures(view.snapshot).map((slice) => ({ name: slice.name, figures: describeSlice(slice) }));
+  return {
+    ...(slices.length > 0 && { slices }),
+    gold,
+    uncoveredTitle,
+    uncovered: await count("uncovered"),
+    wrong: await count("wrong"),
+    doubted: await count("doubted"),
+  };
+}
+
+/** What a user has typed, and where to look for it. */
+export interface Search {
+  query: string;
+  column: string;
 }
 
 export interface SearchResult {
-  clue: Clue;
+  clue: AnyClue;
   title: string;
   rows: number;
   mix: ClassMix;
   classes: string[];
+  /** For a search by meaning, the same search with a higher and a lower threshold, where there is one. */
+  nearby?: { threshold: number; search: Search }[];
 }
+
+const THRESHOLD_STEP = 0.05;
 
 export function searchableColumns({ dataset }: Snapshot): string[] {
   return dataset.rowKind.searchSubjects.map(({ column }) => column);
 }
 
-export async function searchRows(snapshot: Snapshot, query: string, column: string, job: Job): Promise<SearchResult> {
+export async function searchRows(snapshot: Snapshot, { query, column }: Search, job: Job): Promise<SearchResult> {
   const { dataset, config } = snapshot;
-  const clue = readQuery(query, dataset.rowKind.searchSubjects.find((each) => each.column === column) ?? { column });
-  const rows = await findMatches(dataset, clue, job);
-  return { clue, title: describeClue(clue), rows: rows.length, mix: classMix(snapshot, rows), classes: config.classes };
+  const subject = dataset.rowKind.searchSubjects.find((each) => each.column === column) ?? { column };
+  const clue = isLikeQuery(query) ? await readLikeQuery(snapshot, query, subject, job) : readQuery(query, subject);
+  const rows = await findMatches(snapshot, clue, job);
+  return {
+    clue,
+    title: describeClue(clue),
+    rows: rows.length,
+    mix: classMix(snapshot, rows),
+    classes: config.classes,
+    nearby: clue.kind === "like" ? nearbySearches(clue) : undefined,
+  };
+}
+
+function nearbySearches({ column, phrase, threshold: own }: LikeClue): SearchResult["nearby"] {
+  return [own + THRESHOLD_STEP, own - THRESHOLD_STEP]
+    .map((threshold) => Number(threshold.toFixed(2)))
+    .filter(isValidThreshold)
+    .map((threshold) => ({ threshold, search: { query: likeQuery(phrase, threshold), column } }));
+}
+
+/** The search for the rows that mean much the same as this one. */
+export function searchLikeRow(snapshot: Snapshot, name: RowName): Search {
+  const phrase = phraseOfRow(snapshot.dataset, resolveRow(snapshot, name));
+  if (phrase === "") throw new InputError("This row has no text to compare others with.");
+  return { query: likeQuery(phrase), column: "text" };
 }

@@ -3,7 +3,9 @@ import type { Entity, Sentence } from "../../core/pairs/pair.ts";
 import { cellText } from "../../data/cells.ts";
 import type { Cell } from "../../data/table.ts";
 import { describeLabel } from "../describe.ts";
+import { gainsSince, type Standing } from "../gold/gains.ts";
 import { whyUnlabellable } from "../gold/label-by-hand.ts";
+import { type LikelyClass, likeliestClassesOf } from "../gold/likeliest.ts";
 import { nextRows, type QueueOrder } from "../gold/queue.ts";
 import { blocksLabels, type Snapshot } from "../snapshot.ts";
 import { type Explanation, explainRow, findRow, likeliestClasses } from "./explain.ts";
@@ -18,6 +20,8 @@ export interface RowDetail extends RowName {
   /** Set where the row is a pair. Offsets are into the text. */
   pair?: { entities: Entity[]; support: Sentence[] };
   classes: string[];
+  /** Every class, in the order in which to offer them. */
+  likeliest: LikelyClass[];
   /** The few classes for which to show what each vote adds. */
   shownClasses: number[];
   explanation: Explanation;
@@ -25,6 +29,8 @@ export interface RowDetail extends RowName {
   labelModel: string;
   caveats: string[];
   canBeLabelled: boolean;
+  /** What labelling by hand has changed so far, as sentences. */
+  gains: string[];
 }
 
 /** Where the rows to label come from. */
@@ -37,12 +43,14 @@ export interface OfferedRow extends RowName {
   reason?: string;
 }
 
+const REAL_CHANCE = 0.1;
+
 export function resolveRow(snapshot: Snapshot, { row, id }: RowName): number {
   return snapshot.dataset.items.at(row)?.id === id ? row : findRow(snapshot, id);
 }
 
-/** `caveat` is what the front end knows to be wrong with the snapshot. */
-export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string): RowDetail {
+/** `caveat` is what the front end knows to be wrong with the snapshot, and `start` is where its labelling began. */
+export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, start?: Standing): RowDetail {
   const { dataset, task, lfs, allLfs, problems, labelModel } = snapshot;
   const row = resolveRow(snapshot, name);
   const explanation = explainRow(snapshot, row);
@@ -58,7 +66,8 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string): Ro
     cells: columns.map((column) => ({ column, text: cellText(dataset.items.at(row)[column] as Cell) })),
     pair: dataset.rowKind.pair?.(dataset.items.at(row)),
     classes: task.classes,
-    shownClasses: likeliestClasses(explanation),
+    likeliest: likeliestClassesOf(snapshot, [row])[0],
+    shownClasses: shownClassesOf(explanation, task.classes),
     explanation,
     verdict: describeLabel(explanation),
     labelModel: labelModel.summary,
@@ -69,7 +78,19 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string): Ro
       dataset.alsoInTest.has(row) && "The test set has this row's content, so no model sees its gold.",
     ].filter((caveat) => typeof caveat === "string"),
     canBeLabelled: !obstacle,
+    gains: start ? gainsSince(start, snapshot) : [],
   };
+}
+
+/** Of many classes, one that has neither a vote nor a real chance would only crowd the panel. */
+function shownClassesOf(explanation: Explanation, classes: string[]): number[] {
+  const { votes, probabilities } = explanation;
+  const likeliest = likeliestClasses(explanation);
+  if (likeliest.length === classes.length) return likeliest;
+  return likeliest.filter(
+    (index, place) =>
+      place === 0 || probabilities[index] >= REAL_CHANCE || votes.some(({ vote }) => vote === classes[index]),
+  );
 }
 
 /** The next row to label: the first after `after` that has not been `seen`, going round to the start of the list. */
@@ -79,7 +100,10 @@ export async function offerRow(
   { after, seen }: { after?: number; seen: string[] },
   job: Job,
 ): Promise<OfferedRow | null> {
-  if (source.kind === "queue") return nextRows(view.snapshot, 1, source.by, seen)[0] ?? null;
+  if (source.kind === "queue") {
+    const [next] = nextRows(view.snapshot, 1, source.by, seen);
+    return next ? { row: next.row, id: next.id, picked: next.picked, reason: next.reason } : null;
+  }
   const rows = Uint32Array.from(await rowsOf(view, source, job));
   const idOf = (row: number): string => view.snapshot.dataset.items.at(row).id;
   const [passed, start] = [new Set(seen), rows.indexOf(after ?? -1) + 1];

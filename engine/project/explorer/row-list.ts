@@ -1,5 +1,5 @@
 import { voteOf } from "../../analysis/patterns.ts";
-import { type Clue, cellOf, patternOf } from "../../analysis/suggestions/clue.ts";
+import { type AnyClue, cellOf, type LikeClue, patternOf } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { excerpt } from "../../core/wording.ts";
 import { cellText } from "../../data/cells.ts";
@@ -8,6 +8,7 @@ import type { TextRange } from "../../sources/lf-files/runner.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { similaritiesTo } from "./like.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
 
@@ -19,6 +20,8 @@ export interface RowName {
 
 export interface ListedRow extends RowName {
   content: string;
+  /** In a search by meaning, the cosine between the row and the phrase. */
+  similarity?: number;
   /** The label from the votes alone. */
   label: string | null;
   probability: number;
@@ -43,11 +46,12 @@ export function contentOf({ items, rowKind }: Dataset, row: number, length: numb
 }
 
 /** Shows why a clue holds on a row: by the cell's value, or by the text from `lead` characters before the match. */
-export function contentAround(clue: Clue, dataset: Dataset, row: number, length: number, lead: number): string {
+export function contentAround(clue: AnyClue, dataset: Dataset, row: number, length: number, lead: number): string {
   const cell = cellText(cellOf(clue, dataset.items.at(row)) as Cell);
   if (clue.kind === "threshold" || clue.kind === "value")
     return excerpt(`${excerpt(clue.column, 40)}: ${excerpt(cell, 40)} · ${contentOf(dataset, row, length)}`, length);
   if (dataset.rowKind.name) return contentOf(dataset, row, length);
+  if (clue.kind === "like") return excerpt(cell, length);
   const start = cell.search(patternOf(clue)) - lead;
   // The cut may fall inside a character.
   return start <= 0 ? excerpt(cell, length) : `…${excerpt(cell.slice(start).replace(/^\p{Cs}/u, ""), length)}`;
@@ -94,16 +98,30 @@ export async function listRows(
   set: RowSet,
   { offset, limit, contentLength }: Page,
   job: Job,
-): Promise<{ total: number; rows: ListedRow[] }> {
+): Promise<{ total: number; rows: ListedRow[]; hasText: boolean }> {
   const all = await rowsOf(view, set, job);
+  const shown = Array.from({ length: Math.max(0, Math.min(limit, all.length - offset)) }, (_, at) => all[offset + at]);
+  const rows = await describeRows(view, set, shown, contentLength, job);
+  return { total: all.length, rows, hasText: view.snapshot.dataset.schema.text !== undefined };
+}
+
+/** Shows some rows as their set's list does. */
+export async function describeRows(
+  view: View,
+  set: RowSet,
+  rows: number[],
+  contentLength: number,
+  job: Job,
+): Promise<ListedRow[]> {
   const { dataset, table, canonicalLfs, gold, task } = view.snapshot;
   const answer = labelsFromVotes(view.snapshot);
   const nameOf = (classIndex: number | null): string | null => task.classes[classIndex ?? -1] ?? null;
   const comparison = set.kind === "edited" ? view.edits : set.kind === "muted" ? view.muting : undefined;
   const subjects = lfsOf(set).map((name) => canonicalLfs.findIndex((lf) => lf.name === name));
+  const isByMeaning = set.kind === "search" && set.clue.kind === "like";
+  const similarities = isByMeaning ? await similaritiesTo(view.snapshot, set.clue as LikeClue, job) : undefined;
 
-  const rows = Array.from({ length: Math.max(0, Math.min(limit, all.length - offset)) }, (_, at): ListedRow => {
-    const row = all[offset + at];
+  return rows.map((row): ListedRow => {
     const pattern = table.patterns[table.ofRow[row]];
     const { label, probabilities } = answer(row);
     const shown = new Set([...subjects.filter((lf) => pattern.lfs.includes(lf)), ...pattern.lfs.slice(0, MOST_VOTES)]);
@@ -115,6 +133,7 @@ export async function listRows(
         set.kind === "search"
           ? contentAround(set.clue, dataset, row, contentLength, Math.floor(contentLength / 8))
           : contentOf(dataset, row, contentLength),
+      similarity: similarities?.[row],
       label: nameOf(label),
       probability: label === null ? 0 : probabilities[label],
       labelBefore: comparison && nameOf(comparison.labelBefore(row)),
@@ -123,7 +142,6 @@ export async function listRows(
       moreVotes: pattern.lfs.length - votes.length,
     };
   });
-  return { total: all.length, rows };
 }
 
 function lfsOf(set: RowSet): string[] {

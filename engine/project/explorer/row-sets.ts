@@ -1,19 +1,20 @@
 import { marginOf } from "../../analysis/queue.ts";
-import type { Clue } from "../../analysis/suggestions/clue.ts";
+import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import { voteChanges } from "../../analysis/vote-changes.ts";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
 import { labelsFromVotes } from "../labels.ts";
-import type { LfFigures, Snapshot } from "../snapshot.ts";
+import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 import { findMatches } from "./search.ts";
 import type { View } from "./view.ts";
 
 /** Rows worth reading, named so that they can be found again after an edit. */
 export type RowSet =
   | { kind: "votes"; lf: string }
+  | { kind: "slice"; slice: string }
   | { kind: "conflict"; a: string; b: string }
   | { kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "muted" }
-  | { kind: "search"; clue: Clue }
+  | { kind: "search"; clue: AnyClue }
   /** The rows that the edits to these LFs have changed or, without `lfs`, that all edits have. */
   | { kind: "edited"; lfs?: string[] };
 
@@ -33,17 +34,21 @@ export async function rowsOf(view: View, set: RowSet, job: Job): Promise<ArrayLi
 
 function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<ArrayLike<number>> {
   const { snapshot } = view;
-  const { dataset, table, allLfs } = snapshot;
+  const { dataset, allLfs } = snapshot;
   const lfNamed = (name: string): LfFigures | undefined => allLfs.find((lf) => lf.name === name);
   switch (set.kind) {
     case "votes":
       return lfNamed(set.lf)?.column.rows.subarray(0, lfNamed(set.lf)?.votes) ?? [];
+    case "slice":
+      return (
+        snapshot.slices.find(({ name }) => name === set.slice)?.items.filter((row) => row < dataset.corpusSize) ?? []
+      );
     case "conflict": {
       const [a, b] = [set.a, set.b].map(lfNamed).map((lf) => (!lf || lf.isMuted || lf.isUnused ? NO_VOTES : lf.column));
       return voteChanges([a], [b]).switched.filter((row) => row < dataset.corpusSize);
     }
     case "uncovered":
-      return rowsWhere(dataset.corpusSize, (row) => table.patterns[table.ofRow[row]].lfs.length === 0);
+      return uncoveredRows(snapshot);
     case "uncertain":
       return leastCertain(snapshot);
     case "wrong":
@@ -51,7 +56,7 @@ function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<Ar
     case "doubted":
       return doubtedGold(snapshot);
     case "search":
-      return findMatches(dataset, set.clue, job);
+      return findMatches(snapshot, set.clue, job);
     case "edited":
       return view.effectOfEdits(set.lfs)?.rows() ?? [];
     case "muted":
@@ -66,19 +71,21 @@ function rowsWhere(count: number, holds: (row: number) => boolean): Uint32Array 
   return rows.slice(0, length);
 }
 
+export function uncoveredRows(snapshot: Snapshot): Uint32Array {
+  const { patterns, ofRow } = snapshot.table;
+  const covered = patterns.map((pattern) => isCovered(snapshot, pattern));
+  return rowsWhere(snapshot.dataset.corpusSize, (row) => !covered[ofRow[row]]);
+}
+
 /** Rows with votes, by the gap between their two likeliest classes. Gold that the models see leaves no doubt. */
-function leastCertain({ dataset, table: { patterns, ofRow }, labelModel, usableGold }: Snapshot): Uint32Array {
-  const margins = patterns.map((pattern) => marginOf(labelModel.probabilities(pattern)));
+function leastCertain(snapshot: Snapshot): Uint32Array {
+  const { dataset, table, usableGold } = snapshot;
+  const { patterns, ofRow } = table;
+  const answer = labelsFromVotes(snapshot);
   const open = rowsWhere(dataset.corpusSize, (row) => usableGold[row] < 0 && patterns[ofRow[row]].lfs.length > 0);
-  // A counting sort: `places` holds each pattern's number of rows, and then the place for its next row.
-  const places = new Uint32Array(patterns.length);
-  for (const row of open) places[ofRow[row]]++;
-  let start = 0;
-  for (const index of [...patterns.keys()].sort((a, b) => margins[a] - margins[b]))
-    [places[index], start] = [start, start + places[index]];
-  const rows = new Uint32Array(open.length);
-  for (const row of open) rows[places[ofRow[row]]++] = row;
-  return rows;
+  const margins = new Float64Array(dataset.corpusSize);
+  for (const row of open) margins[row] = marginOf(answer(row).probabilities);
+  return open.sort((a, b) => margins[a] - margins[b] || a - b);
 }
 
 function againstGold(snapshot: Snapshot): Uint32Array {

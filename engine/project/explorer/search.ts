@@ -1,4 +1,11 @@
-import { type Clue, cellOf, type Subject, type TextClue, testOf } from "../../analysis/suggestions/clue.ts";
+import {
+  type AnyClue,
+  type Clue,
+  cellOf,
+  type Subject,
+  type TextClue,
+  testOf,
+} from "../../analysis/suggestions/clue.ts";
 import { attempt } from "../../core/attempt.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError, messageOf } from "../../core/problem.ts";
@@ -7,6 +14,7 @@ import { OutOfTime, within } from "../../execution/time-limit.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes, overrulingGold } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { itemsLike } from "./like.ts";
 
 /** How the rows that match are labelled, commonest class first. */
 export interface ClassMix {
@@ -25,7 +33,8 @@ const MOST_KEPT = 100;
 /** Reads what the user has typed: words, or a regular expression between slashes. */
 export function readQuery(query: string, subject: Subject): TextClue {
   const [, source, flags] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(query.trim()) ?? [];
-  if (query.trim() === "") throw new InputError("Type a word, a phrase, or a /regular expression/.");
+  if (query.trim() === "")
+    throw new InputError("Type a word, a phrase, a /regular expression/, or ~ and what the rows should mean.");
   if (source === undefined) return { kind: "words", ...subject, words: query.trim() };
   // With g or y, an expression would remember its place from one row to the next.
   const clue = {
@@ -45,13 +54,15 @@ export function readQuery(query: string, subject: Subject): TextClue {
 /** The matches of each dataset's recent clues, the least recently used first. */
 const kept = new WeakMap<Dataset, Map<string, Uint32Array | InputError>>();
 
-/** The corpus's items on which a clue holds. */
-export async function findMatches(dataset: Dataset, clue: Clue, job: Job): Promise<number[]> {
-  return [...(await matchesWithDev(dataset, clue, job))].filter((item) => item < dataset.corpusSize);
+/** The corpus's items on which a clue holds. Those of a clue by meaning come nearest first. */
+export async function findMatches(snapshot: Snapshot, clue: AnyClue, job: Job): Promise<number[]> {
+  return [...(await matchesWithDev(snapshot, clue, job))].filter((item) => item < snapshot.dataset.corpusSize);
 }
 
 /** The same among the items of `dev` too. A runaway expression is stopped, and not tried again. */
-export async function matchesWithDev(dataset: Dataset, clue: Clue, job: Job): Promise<Uint32Array> {
+export async function matchesWithDev(snapshot: Snapshot, clue: AnyClue, job: Job): Promise<Uint32Array> {
+  if (clue.kind === "like") return itemsLike(snapshot, clue, job);
+  const { dataset } = snapshot;
   const known = kept.get(dataset) ?? new Map<string, Uint32Array | InputError>();
   const key = JSON.stringify(clue);
   const outcome = known.get(key) ?? (await scan(dataset.items, clue, job));

@@ -10,6 +10,11 @@ export function suggestionSubjects(dataset: Dataset): Subjects {
   return dataset.rowKind.suggestionSubjects(columns, dataset.items);
 }
 
+/** Whether a row is a text of its own, so that its meaning tells it from others. The pairs of a text share theirs. */
+export function hasPlainText({ schema, rowKind }: Dataset): boolean {
+  return schema.text !== undefined && !rowKind.pair;
+}
+
 /** Clues are tested on a cell's text. This says whether LFs get something else for it, such as a parsed date. */
 export function isRespelled({ rows }: Dataset, { key, notation }: Column): boolean {
   const areNumbers = notation?.kind === "numbers" && rows.specimens.every((row) => typeof row[key] !== "string");

@@ -2,17 +2,16 @@ import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { counted, formatCount } from "../../core/wording.ts";
 import type { Table } from "../../data/table.ts";
-import { classifyRows } from "../../model-runner/classify.ts";
 import { readConfig } from "../config/config.ts";
-import { labelFromModel, labelsFromVotes, overrulingGold } from "../labels.ts";
+import { labelsFromVotes, overrulingGold } from "../labels.ts";
+import { withCorpusModel } from "../prediction/corpus-model.ts";
+import { Model } from "../prediction/model.ts";
+import { filesOfRun } from "../prediction/sources.ts";
 import { hasRun, loadModel, type RunChoice } from "../runs/runs.ts";
 import { dataWarnings, requireEveryLf, type Snapshot } from "../snapshot.ts";
-import { withCorpusModel } from "../training/corpus-model.ts";
 import type { DownloadOptions } from "../training/download.ts";
-import { readNewRows } from "../training/new-rows.ts";
-import { withModel } from "../training/saved-model.ts";
+import { type AnyOutput, type Destination, outputTo } from "./destination.ts";
 import { FACT_COLUMNS, type FactSources, Facts } from "./facts.ts";
-import { Output } from "./output.ts";
 
 export const factSources = ["model", "votes"] as const;
 
@@ -37,13 +36,13 @@ const NO_PAIRS =
 /** Writes the related pairs of the corpus as a table of facts. */
 export async function exportFacts(
   snapshot: Snapshot,
-  out: string,
+  out: Destination,
   options: FactOptions,
   job: Job,
 ): Promise<WrittenFacts> {
   const { root, config, dataset, locate } = snapshot;
   if (!dataset.pairing) throw new InputError(NO_PAIRS, locate("corpus"));
-  const output = new Output(out, root, config, snapshot.codeFiles);
+  const output = outputTo(out, root, config, snapshot.codeFiles);
   const from = options.from ?? (options.run !== undefined || hasRun(root) ? "model" : "votes");
   if (from === "votes") requireEveryLf(snapshot);
   // Pairs are always held in memory.
@@ -58,24 +57,25 @@ export async function exportFacts(
 /** The facts in a file of new documents. Like `predictFile`, it needs only the saved model. */
 export async function extractFacts(
   root: string,
-  { input, out, least, mayDownload, run }: { input: string; out: string } & FactOptions & DownloadOptions,
+  { input, out, least, mayDownload, run }: { input: string; out: Destination } & FactOptions & DownloadOptions,
   job: Job,
 ): Promise<WrittenFacts> {
   const { config } = await readConfig(root);
   const model = await loadModel(root, { run }, config);
-  const output = new Output(out, root, config, [input, ...model.codeFiles]);
+  const output = outputTo(out, root, config, [input, ...model.codeFiles]);
   const [facts, warnings] = [new Facts(config, least), new Set<string>()];
-  await withModel(root, config, model, { mayDownload }, job, async (thread) => {
-    for await (const { table, rows, columns } of readNewRows(input, { root, config, model, warnings }, job)) {
+  const opened = await Model.open(filesOfRun(root, config, model, { mayDownload }), job);
+  await opened.closingAfter(async () => {
+    for await (const { table, rows, columns } of (await opened.rowReader()).readFile(input, warnings, job)) {
       if (!table.pairs) throw new InputError(NO_PAIRS, { file: table.file });
-      const predictions = await classifyRows(thread, rows, columns, job);
-      facts.add([table], rows, (row) => labelFromModel(predictions[row]));
+      const labels = await opened.labelItems(rows, columns, job);
+      facts.add([table], rows, (row) => labels[row]);
     }
   });
   return { ...(await write(facts, output, job)), warnings: [...warnings] };
 }
 
-async function write(facts: Facts, output: Output, job: Job): Promise<Omit<WrittenFacts, "warnings">> {
+async function write(facts: Facts, output: AnyOutput, job: Job): Promise<Omit<WrittenFacts, "warnings">> {
   const lines = facts.lines(output.format);
   await output.write(FACT_COLUMNS, [lines], job);
   return { file: output.file, facts: lines.count, candidates: facts.candidates, sources: facts.sources() };

@@ -6,11 +6,11 @@ import { mapItemsOfRow } from "../../tasks/items.ts";
 import type { ItemLabel } from "../../tasks/task.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes, overrulingGold } from "../labels.ts";
+import type { LabelItems } from "../prediction/corpus-model.ts";
+import { withCorpusModel } from "../prediction/corpus-model.ts";
 import type { RunChoice } from "../runs/runs.ts";
 import { dataWarnings, placesOfCanonicalLfs, requireEveryLf, type Snapshot } from "../snapshot.ts";
-import type { LabelItems } from "../training/corpus-model.ts";
-import { withCorpusModel } from "../training/corpus-model.ts";
-import { Output } from "./output.ts";
+import { type AnyOutput, type Destination, outputTo } from "./destination.ts";
 import { ownCells, ownColumns } from "./own-columns.ts";
 import type { LabelledRows, Written } from "./write-labels.ts";
 import { writeLabels } from "./write-labels.ts";
@@ -22,8 +22,8 @@ export interface LabelOptions extends RunChoice {
   fill?: boolean;
 }
 
-function prepareOutput(snapshot: Snapshot, out: string): Output {
-  const output = new Output(out, snapshot.root, snapshot.config, snapshot.codeFiles);
+function prepareOutput(snapshot: Snapshot, out: Destination): AnyOutput {
+  const output = outputTo(out, snapshot.root, snapshot.config, snapshot.codeFiles);
   requireEveryLf(snapshot);
   return output;
 }
@@ -49,7 +49,12 @@ async function* batchesWithTables({ corpusTables }: Dataset): AsyncGenerator<Bat
 }
 
 /** Writes each corpus row's label: from gold, else from the votes, else with `fill` from the saved end model. */
-export async function exportLabels(snapshot: Snapshot, out: string, options: LabelOptions, job: Job): Promise<Written> {
+export async function exportLabels(
+  snapshot: Snapshot,
+  out: Destination,
+  options: LabelOptions,
+  job: Job,
+): Promise<Written> {
   const { task, dataset } = snapshot;
   const output = prepareOutput(snapshot, out);
   const byVotes = labelsFromVotes(snapshot);
@@ -86,7 +91,7 @@ export async function exportLabels(snapshot: Snapshot, out: string, options: Lab
 }
 
 /** Writes the vote matrix: a line for each of the corpus's items, with a class index or -1 for each LF. */
-export async function exportVotes(snapshot: Snapshot, out: string, job: Job): Promise<Written> {
+export async function exportVotes(snapshot: Snapshot, out: Destination, job: Job): Promise<Written> {
   const { dataset, task, lfs, table } = snapshot;
   const output = prepareOutput(snapshot, out);
   const places = placesOfCanonicalLfs(snapshot);

@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { InputError } from "../../core/problem.ts";
 import { isFolder, splitPart } from "../../data/files/data-path.ts";
-import { describeFileError, relativePath } from "../../storage/files.ts";
+import { AGENT_LABELS_FILE } from "../../sources/agent-labels/file.ts";
+import { describeFileError, relativePath, tryOnDisk } from "../../storage/files.ts";
 import { STATE_FOLDER } from "../../storage/state-folder.ts";
 import { writeAtomically } from "../../storage/write-atomically.ts";
 import { CONFIG_FILE } from "../config/config.ts";
@@ -20,27 +21,27 @@ export class OutputFile {
     readonly file: string,
     extensions: string[],
     root: string,
-    config: Config,
+    /** An exported model has no project. */
+    config: Config | undefined,
     otherInputs: string[],
   ) {
     this.extension = path.extname(file).toLowerCase();
     if (!extensions.includes(this.extension)) throw this.refusal(`Its name must end in ${extensions.join(" or ")}.`);
 
-    const patterns = [...dataPatterns(config), config.lfs, config.onDemand];
-    const own = [CONFIG_FILE, GOLD_FILE].map((name) => path.join(root, name));
+    const patterns = config ? [...dataPatterns(config), config.lfs, config.onDemand] : [];
+    const own = [CONFIG_FILE, GOLD_FILE, AGENT_LABELS_FILE].map((name) => path.join(root, name));
     const others = otherInputs.flatMap((each) => (isFolder(each) ? findFiles(each, "**") : splitPart(each).file));
     const inputs = [
       ...own,
       ...patterns.flatMap((each) => findFiles(root, each)),
       ...others,
-      ...filesBehindFrames(root, config),
+      ...(config ? filesBehindFrames(root, config) : []),
     ];
     const identity = identityOf(file);
     if (inputs.some((input) => identityOf(input) === identity))
       throw this.refusal("It is an input, and inputs are never written over.");
 
-    const realRoot = fs.realpathSync(root);
-    const inProject = path.join(root, relativePath(realRoot, canonicalPathOf(file)));
+    const inProject = path.resolve(root, relativePath(canonicalPathOf(root), canonicalPathOf(file)));
     const matching = patterns.find((each) => wouldMatch(root, each, file) || wouldMatch(root, each, inProject));
     if (matching)
       throw this.refusal(
@@ -64,8 +65,9 @@ export class OutputFile {
 
 /** Resolves links and, where the disk ignores letter case, corrects that too. The file need not exist yet. */
 function canonicalPathOf(file: string): string {
-  if (fs.existsSync(file) || path.dirname(file) === file) return fs.realpathSync.native(file);
-  return path.join(canonicalPathOf(path.dirname(file)), path.basename(file));
+  // Some of Windows' virtual drives can't give a file's real path.
+  const [real, folder] = [tryOnDisk(() => fs.realpathSync.native(file)), path.dirname(file)];
+  return real ?? (folder === file ? file : path.join(canonicalPathOf(folder), path.basename(file)));
 }
 
 /** The same for two names of one file, whether they differ by a link or by letter case. */

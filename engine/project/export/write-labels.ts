@@ -1,7 +1,7 @@
 import type { Job } from "../../core/job.ts";
 import { claimName } from "../../core/wording.ts";
 import type { ItemLabel, Task } from "../../tasks/task.ts";
-import type { Lines, Output } from "./output.ts";
+import type { Lines, Output, StreamOutput } from "./output.ts";
 import { SharedCells } from "./output.ts";
 
 export interface Written {
@@ -25,7 +25,7 @@ export interface LabelledRows {
 
 /** Writes a line for each row: its id, its label as the task spells it, and then the `extra` columns. */
 export async function writeLabels(
-  output: Output,
+  output: Output | StreamOutput,
   parts: AsyncIterable<LabelledRows>,
   { task, extra = [] }: { task: Task; extra?: string[] },
   job: Job,
@@ -36,11 +36,11 @@ export async function writeLabels(
   const written = { file: output.file, rows: 0, labelled: 0, warnings: [] };
   // Rows with the same votes have the same label object, so their cells are made once.
   const known = new WeakMap<ItemLabel, SharedCells>();
-  const labelCells = (labels: ItemLabel[]): SharedCells => {
+  const labelCells = (labels: ItemLabel[]): unknown[] => {
     const mayRepeat = labels.length === 1 && (labels[0].source === "votes" || labels[0].source === null);
-    const cells = (mayRepeat && known.get(labels[0])) || new SharedCells(task.outputCells(labels, output.format));
-    if (mayRepeat) known.set(labels[0], cells);
-    return cells;
+    if (!mayRepeat) return task.outputCells(labels, output.format);
+    if (!known.has(labels[0])) known.set(labels[0], new SharedCells(task.outputCells(labels, output.format)));
+    return [known.get(labels[0])];
   };
   async function* lines(): AsyncGenerator<Lines> {
     for await (const { rows, labelsOf, extraOf, fraction } of parts) {
@@ -48,7 +48,7 @@ export async function writeLabels(
       const cellsOf = (row: number): unknown[] => {
         const labels = labelsOf(row);
         if (labels.some(({ label }) => label !== null)) written.labelled++;
-        return [rows[row].id, labelCells(labels)];
+        return [rows[row].id, ...labelCells(labels)];
       };
       yield { count: rows.length, cellsOf, extraOf, fraction };
     }

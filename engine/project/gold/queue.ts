@@ -1,10 +1,15 @@
+import { argmax } from "../../analysis/math/arithmetic.ts";
 import { countByClass } from "../../analysis/patterns.ts";
-import { type Cluster, marginOf, planQueue, type QueryStrategy, queryStrategies } from "../../analysis/queue.ts";
-import { typicalFirst } from "../../analysis/typical.ts";
-import { counted, percent } from "../../core/wording.ts";
-import { findRepeats, idKeyOf } from "../../data/store/id-keys.ts";
+import { type Candidate, gainOf, marginOf, mostInformative, record } from "../../analysis/queue.ts";
+import { addToGroup, groupBy, increment } from "../../core/grouping.ts";
+import { counted, percent, quoted } from "../../core/wording.ts";
+import { idKeyOf } from "../../data/store/id-keys.ts";
 import type { Dataset } from "../dataset/dataset.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { labelsFromVotes } from "../labels.ts";
+import { isCovered, type Snapshot } from "../snapshot.ts";
+import { comparable, neighboursOf } from "./neighbours.ts";
+import { type QueryStrategy, Questions, queryStrategies, type RowAnswer, variationRatio } from "./questions.ts";
+import { rowOrdersOf } from "./row-orders.ts";
 
 /** Only random rows are a fair sample, which is what narrows the intervals of accuracies. */
 export const queueOrders = [...queryStrategies, "random"] as const;
@@ -13,110 +18,170 @@ export type QueueOrder = (typeof queueOrders)[number];
 export interface QueuedRow {
   row: number;
   id: string;
+  /** Its whole text or, for a pair or a row without one, what stands for it in lists. */
+  text: string;
   reason: string;
-  /** For the row's line in gold.jsonl, so that it isn't taken for a random row. */
+  /** For the row's line in gold.jsonl, so that only random rows are taken for a fair sample. */
   picked: QueueOrder;
 }
 
-/** The most typical row of a cluster is looked for among this many. */
-const COMPARED_ROWS = 200;
+type Choice = Omit<QueuedRow, "id" | "text">;
 
-/** The corpus rows without gold that are most worth labelling by hand. */
+/** One row of the sample, the other rows of one pattern, or the rows to draw at random. */
+interface RowSupply extends Candidate {
+  rows: number[];
+  answers: RowAnswer[];
+  /** Whether `answers` has what the row's content says, and not only its votes. */
+  isByContent?: boolean;
+}
+
+const SUMMARY_LENGTH = 2000;
+/** Beside the patterns of the sample's rows, this many others are weighed. */
+const MOST_PATTERNS = 2000;
+/** The first rows of the order for drawing are never picked, so that the rows drawn among picked ones are a fair sample. */
+const RESERVE = { share: 0.1, rows: 300 };
+/** A row that is this similar to a labelled one keeps only this share of its worth. */
+const COPY = { cosine: 0.9, novelty: 1e-3 };
+
+/** The corpus rows without gold that are most worth labelling by hand, the best first. */
 export function nextRows(snapshot: Snapshot, count: number, only?: QueueOrder, skipped: string[] = []): QueuedRow[] {
-  const { dataset, gold, table, labelModel } = snapshot;
-  const passed = new Set(skipped.map(idKeyOf));
-  const candidates = shuffledRows(dataset).filter((row) => gold.classes[row] < 0 && !passed.has(dataset.idKeys[row]));
-  const queued = (row: number, picked: QueueOrder, reason: string): QueuedRow => ({
-    row,
-    id: dataset.items.at(row).id,
-    reason,
-    picked,
-  });
-  if (only === "random") return candidates.slice(0, count).map((row) => queued(row, only, "It was drawn at random."));
+  const { dataset } = snapshot;
+  const passed = passedRows(snapshot, skipped);
+  const chosen = only === "random" ? draw(dataset, passed, count) : choose(snapshot, passed, count, only);
+  const items = dataset.items.pick(chosen.map(({ row }) => row));
+  const isText = dataset.schema.text !== undefined && !dataset.rowKind.pair;
+  return items.map((item, at) => ({
+    ...chosen[at],
+    id: item.id,
+    text: isText ? item.text : dataset.rowKind.summary(item, SUMMARY_LENGTH),
+  }));
+}
 
-  const pools = table.patterns.map(() => new Pool(dataset));
-  for (const row of candidates) pools[table.ofRow[row]].open.push(row);
-  for (const row of shuffledRows(dataset)) if (gold.classes[row] >= 0) pools[table.ofRow[row]].known.push(row);
-  const labelled = new Uint32Array(pools.length);
-  for (const [row, label] of gold.classes.entries())
-    if (label >= 0 || (passed.size > 0 && passed.has(dataset.idKeys[row]))) labelled[table.ofRow[row]]++;
-  const clusters = table.patterns.map(
-    (pattern, index): Cluster => ({
-      pattern,
-      margin: marginOf(labelModel.probabilities(pattern)),
-      open: pools[index].open.length,
-      labelled: labelled[index],
-    }),
+/** The rows that have gold or were skipped. */
+function passedRows({ gold, dataset }: Snapshot, skipped: string[]): number[] {
+  const keys = new Set(skipped.map(idKeyOf));
+  const rows = [];
+  for (let row = 0; row < gold.classes.length; row++)
+    if (gold.classes[row] >= 0 || (keys.size > 0 && keys.has(dataset.idKeys[row]))) rows.push(row);
+  return rows;
+}
+
+function draw(dataset: Dataset, passed: number[], count: number): Choice[] {
+  const isPassed = new Set(passed);
+  return Array.from(rowOrdersOf(dataset).forDrawing.subarray(0, count + passed.length))
+    .filter((row) => !isPassed.has(row))
+    .slice(0, count)
+    .map((row) => ({ row, picked: "random", reason: "It was drawn at random." }));
+}
+
+function choose(snapshot: Snapshot, passed: number[], count: number, only?: QueryStrategy): Choice[] {
+  const { dataset } = snapshot;
+  const { forDrawing } = rowOrdersOf(dataset);
+  const isClosed = new Uint8Array(dataset.items.length);
+  for (const row of passed) isClosed[row] = 1;
+  const reservedRows = only ? 0 : Math.min(RESERVE.rows, Math.floor(RESERVE.share * forDrawing.length));
+  const reserved = Array.from(forDrawing.subarray(0, reservedRows)).filter((row) => !isClosed[row]);
+  for (const row of reserved) isClosed[row] = 1;
+
+  const neighbours = neighboursOf(snapshot);
+  const questions = new Questions(snapshot, neighbours, passed, only);
+  const [sampled, others] = candidatesOf(snapshot, questions, neighbours.sample, { count, only, isClosed });
+  const random: RowSupply = { rows: reserved, answers: questions.ofRandomRow, novelty: 1, supply: reserved.length };
+  const markCopiesOf = (rows: number[]): void => {
+    for (const { place, cosine } of neighbours.of(rows).flat())
+      if (cosine >= COPY.cosine) sampled[place].novelty = COPY.novelty;
+  };
+  markCopiesOf(comparable(dataset, passed));
+
+  const chosen: Choice[] = [];
+  for (const candidate of mostInformative([...sampled, ...others, random])) {
+    const row = candidate.rows[candidate.rows.length - candidate.supply];
+    chosen.push(
+      candidate === random
+        ? { row, picked: "random", reason: "It was drawn at random, to narrow the intervals of accuracies." }
+        : { row, ...explain(snapshot, row, candidate.answers, only) },
+    );
+    if (chosen.length === count) break;
+    markCopiesOf([row]);
+    if (!candidate.isByContent) record(questions.byContent([row])[0]);
+  }
+  return chosen;
+}
+
+/** A candidate for each row of the sample, and one for the other rows of each pattern, which are told apart by nothing. */
+function candidatesOf(
+  snapshot: Snapshot,
+  questions: Questions,
+  sample: number[],
+  { count, only, isClosed }: { count: number; only?: QueryStrategy; isClosed: Uint8Array },
+): [sampled: RowSupply[], others: RowSupply[]] {
+  const { patterns, ofRow } = snapshot.table;
+  const unsampled = new Map<number, number[]>();
+  for (const row of rowOrdersOf(snapshot.dataset).forPicking.subarray(sample.length))
+    if (!isClosed[row] && (unsampled.get(ofRow[row])?.length ?? 0) < count) addToGroup(unsampled, ofRow[row], row);
+  const size = (index: number): number =>
+    patterns[index].count * (only === "disagreement" ? variationRatio(patterns[index]) : 1);
+  const largest = Array.from(unsampled, ([index, rows]) => ({ index, rows, size: size(index) }))
+    .sort((a, b) => b.size - a.size)
+    .slice(0, MOST_PATTERNS + count);
+
+  const standIns = groupBy(sample, (row) => ofRow[row]);
+  for (const { index, rows } of largest) if (!standIns.has(index)) standIns.set(index, rows.slice(0, 1));
+  const byVotes = new Map(Array.from(standIns, ([index, rows]) => [index, questions.byVotes(rows)]));
+  // The label model takes a picked row for any row with its votes. Picking an LF's rows by their content would break
+  // that, and bias its learned accuracy.
+  const free = sample.filter(
+    (row) => !isClosed[row] && (only === "representativeness" || !isCovered(snapshot, patterns[ofRow[row]])),
   );
-  return planQueue(clusters, count, only).map(({ cluster, strategy }) => {
-    // Where no LF votes, contents are all that tells rows apart.
-    const byContent = strategy === "representativeness" || clusters[cluster].pattern.lfs.length === 0;
-    const row = byContent ? pools[cluster].takeTypical() : pools[cluster].takeAny();
-    return queued(row, strategy, reasonFor(clusters[cluster], strategy));
+  const byContent = new Map(questions.byContent(free).map((answers, at) => [free[at], answers]));
+  const supplyOf = (rows: number[]): RowSupply => ({
+    rows,
+    answers: [...(byContent.get(rows[0]) ?? []), ...(byVotes.get(ofRow[rows[0]]) as RowAnswer[])],
+    isByContent: byContent.has(rows[0]),
+    novelty: 1,
+    supply: isClosed[rows[0]] ? 0 : rows.length,
   });
+  return [sample.map((row) => supplyOf([row])), largest.map(({ rows }) => supplyOf(rows))];
 }
 
-/** The rows of one cluster, in a random order. */
-class Pool {
-  readonly open: number[] = [];
-  readonly known: number[] = [];
-  private typical?: { rows: number[]; order: Generator<number> };
+/** Says what a row is mainly offered for. */
+function explain(
+  snapshot: Snapshot,
+  row: number,
+  answers: RowAnswer[],
+  only?: QueryStrategy,
+): Pick<QueuedRow, "picked" | "reason"> {
+  const gains = new Map<string, number>();
+  for (const answer of answers) increment(gains, answer.question.about, gainOf(answer));
+  const main = [...gains.keys()][argmax([...gains.values()])];
+  const ofMain = answers.filter(({ question }) => question.about === main);
+  const question = ofMain[argmax(ofMain.map(gainOf))]?.question;
+  const pattern = snapshot.table.patterns[snapshot.table.ofRow[row]];
+  const { lfs, classes, count } = pattern;
+  const picked = only ?? (main === "votes" || main === "lf" ? "uncertainty" : "representativeness");
 
-  constructor(private readonly dataset: Dataset) {}
-
-  takeAny(): number {
-    return this.take(this.open[0]);
+  if (question?.about === "class")
+    return { picked, reason: `It may be ${quoted(question.name)}, a class with few labels or none.` };
+  const isTypical = main === "row" && ofMain.length > 1;
+  const typical = "It is like other rows that have no gold.";
+  const lead = `its likeliest class leads by ${percent(marginOf(labelsFromVotes(snapshot)(row).probabilities), 0)}.`;
+  // Rows that share only the vote of `meaning` have little else in common, so their number goes unsaid.
+  if (!isCovered(snapshot, pattern)) {
+    const state = lfs.length === 0 ? "No LF votes on it." : `By meaning, ${lead}`;
+    return { picked, reason: isTypical ? `${state} ${typical}` : state };
   }
-
-  takeTypical(): number {
-    for (;;) {
-      if (!this.typical) {
-        const [rows, known] = [this.open, this.known].map((all) => all.slice(0, COMPARED_ROWS));
-        const termsOf = (row: number): Set<string> => this.dataset.rowKind.terms(this.dataset.items.at(row));
-        this.typical = { rows, order: typicalFirst(rows.map(termsOf), known.map(termsOf)) };
-      }
-      const { done, value } = this.typical.order.next();
-      if (done) this.typical = undefined;
-      else if (this.open.lastIndexOf(this.typical.rows[value], COMPARED_ROWS) >= 0)
-        return this.take(this.typical.rows[value]);
-    }
-  }
-
-  private take(row: number): number {
-    this.open.splice(this.open.indexOf(row), 1);
-    this.known.push(row);
-    return row;
-  }
-}
-
-const shuffled = new WeakMap<Dataset, number[]>();
-
-/**
- * The corpus rows that may be offered, in a random order. An id is offered once, since one line of gold.jsonl labels all
- * its rows. A row that is also in the test set never is, since no model could use its label.
- */
-function shuffledRows(dataset: Dataset): number[] {
-  let order = shuffled.get(dataset);
-  if (order) return order;
-  const { idKeys, corpusSize, ambiguousIds, alsoInTest } = dataset;
-  const [left, ambiguous] = [new Uint8Array(corpusSize), new Set(Array.from(ambiguousIds, idKeyOf))];
-  findRepeats(idKeys.subarray(0, corpusSize), (row) => {
-    left[row] = 1;
-  });
-  // The keys are as good as random, and the same in any order of the rows.
-  order = Array.from(left.keys())
-    .filter((row) => !left[row] && !ambiguous.has(idKeys[row]) && !alsoInTest.has(row))
-    .sort((a, b) => idKeys[a] - idKeys[b]);
-  shuffled.set(dataset, order);
-  return order;
-}
-
-function reasonFor({ pattern, margin }: Cluster, strategy: QueryStrategy): string {
-  const { lfs, count } = pattern;
-  if (lfs.length === 0) return "No LF votes on it.";
+  const sides = [...countByClass(classes).values()].sort((a, b) => b - a);
   const alike =
     count > 1 ? `It stands for ${counted(count, "row")} with the same votes.` : "No other row has its votes.";
-  if (strategy === "uncertainty") return `Its likeliest class leads by ${percent(margin, 0)}. ${alike}`;
-  const sides = [...countByClass(pattern.classes).values()].sort((a, b) => b - a);
-  return strategy === "disagreement" && sides.length > 1 ? `Its votes split ${sides.join(" to ")}. ${alike}` : alike;
+  if (only === "representativeness") return { picked, reason: isTypical ? typical : alike };
+  if (only === "disagreement")
+    return { picked, reason: sides.length > 1 ? `Its votes split ${sides.join(" to ")}. ${alike}` : alike };
+  if (question?.about === "lf") {
+    const { name, low, high } = question;
+    return {
+      picked,
+      reason: `It checks ${name}, whose accuracy may be from ${percent(low, 0)} to ${percent(high, 0)}.`,
+    };
+  }
+  return { picked, reason: `By the votes, ${lead} ${isTypical ? typical : alike}` };
 }

@@ -8,32 +8,40 @@ import { TYPES_PATH } from "../../sources/typescript/sdk/types-path.ts";
 import { describeFileError, relativePath } from "../../storage/files.ts";
 import { CONFIG_FILE, parseConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
-import { CONFIG_VERSION, type ConfigFile } from "../config/schema.ts";
+import { CONFIG_VERSION, type Config, type ConfigFile } from "../config/schema.ts";
+import type { Dataset } from "../dataset/dataset.ts";
 import { RowsNotLoaded } from "../dataset/frames/read-frame.ts";
 import { loadDataset } from "../dataset/load.ts";
 import { writeTypes } from "../sdk-types.ts";
-import { writeStarter } from "./starter.ts";
+import type { StarterLanguage } from "./starter/templates.ts";
+import { type Starter, writeStarter } from "./starter/write.ts";
 
 export interface Plan
   extends FileSettings,
-    Pick<ConfigFile, "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates"> {
+    Pick<
+      ConfigFile,
+      "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates" | "meaning" | "endModel"
+    > {
   corpus: string;
   classes: string[];
   id?: string;
   text?: string;
   label?: string | false;
+  /** That of the starter file. The default is TypeScript. */
+  language?: StarterLanguage;
 }
 
 export interface Created {
   /** Relative to the project. */
   files: string[];
-  /** The LF file to open first. */
-  lfFile: string;
+  /** The file to open first: the config if `meaning` has its figures there, or else an LF file. */
+  firstFile: string;
+  /** Set if a starter file was written. */
+  starter?: Starter["lfs"];
   /** The number of pairs, if the rows are pairs. */
   pairs?: number;
 }
 
-const STARTER_FILE = "lfs/starter.ts";
 const TSCONFIG_FILE = "lfs/tsconfig.json";
 
 /** Gives `tsc` and other editors the project's types. VS Code finds them without it. */
@@ -57,24 +65,43 @@ export function requireNoProject(root: string): void {
     );
 }
 
-/** Writes a project once its plan is known to load. Files that exist stay as they are. */
-export async function createProject(root: string, plan: Plan, job: Job): Promise<Created> {
-  requireNoProject(root);
-  const { corpus, classes, id, text, label, ...settings } = plan;
-  const config: ConfigFile = { version: CONFIG_VERSION, corpus, classes, fields: { id, text, label }, ...settings };
-  const loaded = parseConfig(toJson(config));
-  // A script's rows are checked when they are first loaded.
+/** Gives the plan's lflens.json and its rows. A script's rows are checked when they are first loaded. */
+export async function loadPlan(
+  root: string,
+  plan: Plan,
+  job: Job,
+): Promise<{ json: string; config: Config; dataset?: Dataset }> {
+  const { corpus, meaning, classes, id, text, label, language: _, ...settings } = plan;
+  // `meaning` has a lens, which a long list of classes would push out of sight.
+  const file: ConfigFile = {
+    version: CONFIG_VERSION,
+    corpus,
+    meaning,
+    classes,
+    fields: { id, text, label },
+    ...settings,
+  };
+  const loaded = parseConfig(toJson(file));
   const dataset = await loadDataset(root, loaded, job).catch((error: unknown) =>
     error instanceof RowsNotLoaded ? undefined : Promise.reject(error),
   );
+  return { json: toJson(file), config: loaded.config, dataset };
+}
+
+/** Writes a project once its plan is known to load. Files that exist stay as they are. */
+export async function createProject(root: string, plan: Plan, job: Job): Promise<Created> {
+  requireNoProject(root);
+  const { classes, language = "typescript" } = plan;
+  const { json, config, dataset } = await loadPlan(root, plan, job);
 
   const files = new Map<string, string>();
-  const [ownLfFile] = findFiles(root, loaded.config.lfs);
-  if (!ownLfFile && dataset) files.set(STARTER_FILE, writeStarter(dataset, loaded.config));
-  if (!plan.lfs && ![TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name))))
-    files.set(TSCONFIG_FILE, toJson(TSCONFIG));
+  const [ownLfFile] = findFiles(root, config.lfs);
+  const starter = !ownLfFile && dataset ? writeStarter(root, dataset, config, language) : undefined;
+  if (starter) files.set(starter.file, starter.text);
+  const hasTsconfig = [TSCONFIG_FILE, "tsconfig.json"].some((name) => fs.existsSync(path.join(root, name)));
+  if (!plan.lfs && language === "typescript" && !hasTsconfig) files.set(TSCONFIG_FILE, toJson(TSCONFIG));
   // The config is written last, because it is what makes the folder a project.
-  files.set(CONFIG_FILE, toJson(config));
+  files.set(CONFIG_FILE, json);
   try {
     if (dataset) await writeTypes(root, dataset, classes);
     for (const [name, content] of files) {
@@ -84,9 +111,11 @@ export async function createProject(root: string, plan: Plan, job: Job): Promise
   } catch (error) {
     throw new InputError(`The project can't be written to ${root}: ${describeFileError(error)}.`);
   }
+  const lfFile = ownLfFile ? relativePath(root, ownLfFile) : starter?.file;
   return {
     files: [...files.keys()].reverse(),
-    lfFile: ownLfFile ? relativePath(root, ownLfFile) : STARTER_FILE,
+    firstFile: lfFile && !plan.meaning ? lfFile : CONFIG_FILE,
+    starter: starter?.lfs,
     pairs: dataset?.schema.hasPairs ? dataset.corpusSize : undefined,
   };
 }

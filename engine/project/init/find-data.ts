@@ -16,7 +16,7 @@ const NO_CLASS = /^(?:train(?:ing)?|unsup(?:ervised)?|unlabell?ed|lfs|[\d_-]{4,}
 const IGNORED = [
   "**/node_modules/**",
   "**/{package,package-lock,tsconfig,jsconfig,lflens}.json",
-  "**/gold.jsonl",
+  "**/{gold,agent-labels}.jsonl",
   "**/~$*",
 ];
 const TEXTS_IN_FOLDERS = "*/*.txt";

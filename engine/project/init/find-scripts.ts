@@ -47,7 +47,7 @@ export async function surveyScripts(host: ScriptHost, files: string[]): Promise<
   try {
     for (const file of files) {
       const sources = new Sources(root, new Map());
-      const analysis = await analyser.analyse(path.join(root, file), (each) => sources.read(each));
+      const analysis = await analyser.analyse({ file: path.resolve(root, file) }, (each) => sources.read(each));
       if (analysis.type !== "analysed") scripts.push({ file, readsText: false });
       else if (analysis.survey.hasLfs) {
         const { constants, gold, readsText } = analysis.survey;

@@ -41,7 +41,8 @@ export async function proposeFrames(host: ScriptHost, script: Script, answers: A
   // Loading takes a config, whose classes don't matter here.
   const config = parseConfig(JSON.stringify({ ...Object.fromEntries(paths), classes: ["0", "1"] }));
   await loadFrames({ ...host, ...config }, job);
-  const read = (variable: string): Promise<Table> => readFrame(root, { script: path.join(root, file), variable }, {});
+  const read = (variable: string): Promise<Table> =>
+    readFrame(root, { script: path.resolve(root, file), variable }, {});
   const corpus = await read(variables.corpus);
   if (corpus.records.length === 0) throw new InputError("The frame is empty: it has no rows.", { file: corpus.file });
   const heldOut: Table[] = [];
@@ -71,7 +72,7 @@ export async function proposeUnloaded(root: string, script: Script, answers: Ans
   const { file, gold, readsText, classes } = script;
   const frames = framesOf(script);
   const places = (name: string): string[] =>
-    [root, path.dirname(path.join(root, file))].map((each) => path.resolve(each, name));
+    [root, path.dirname(path.resolve(root, file))].map((each) => path.resolve(each, name));
   const [source] = frames.main.files.length === 1 ? places(frames.main.files[0]).filter(isFile) : [];
   const table = source && !frames.isBare && (await tableIfReadable(root, source));
   const hasText = readsText || frames.isBare;

@@ -5,10 +5,11 @@ import { RowsNotLoaded } from "../dataset/frames/read-frame.ts";
 import type { Figures } from "../fit.ts";
 import { scoreLabels } from "../label-score.ts";
 import { OutdatedRunError } from "../runs/provenance.ts";
+import { slicesAsJson } from "../slices/figures.ts";
 
 type ProblemFields = Pick<Problem, "severity" | "message" | "location" | "lfs" | "dependency"> & { code: string };
 
-export function figuresAsJson(figures: Figures): object {
+export function figuresAsJson(figures: Figures) {
   const { corpusSize, coverage, conflict, allLfs, problems, config, task, labelModel } = figures;
   return {
     rows: corpusSize,
@@ -32,21 +33,23 @@ export function figuresAsJson(figures: Figures): object {
       coverage: lf.coverage,
       overlap: lf.overlap,
       conflict: lf.conflict,
+      onRowsAsked: lf.onRowsAsked,
       errors: lf.errors,
       learnedAccuracy: lf.learnedAccuracy,
       goldAccuracy: lf.goldAccuracy,
     })),
+    slices: slicesAsJson(figures),
     problems: problems.map(problemAsJson),
   };
 }
 
-export function problemAsJson({ code, severity, message, location, lfs, dependency }: ProblemFields): object {
+export function problemAsJson({ code, severity, message, location, lfs, dependency }: ProblemFields) {
   const { file = null, line = null, cell } = location ?? {};
   return { code, severity, message, file, line, cell, lfs, dependency };
 }
 
 /** The problems behind anything that the engine throws. */
-export function failureAsJson(error: unknown): object[] {
+export function failureAsJson(error: unknown): ReturnType<typeof problemAsJson>[] {
   if (error instanceof BrokenLfsError) return error.problems.map(problemAsJson);
   const fields =
     error instanceof InputError

@@ -1,6 +1,7 @@
 import type { CountedFigures } from "../../analysis/figures.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import type { ConflictMap } from "../explorer/conflicts.ts";
+import type { OnRowsAsked } from "../rows-asked.ts";
 
 /** All that a report shows. It holds no rows, so the page can't give any away. */
 export interface ReportContent {
@@ -22,6 +23,8 @@ export interface ReportContent {
 
 export interface ReportedLf extends CountedFigures {
   name: string;
+  /** Set for an on-demand LF that has answered only some rows. Its shares are then of those. */
+  onRowsAsked?: OnRowsAsked;
   learnedAccuracy: Estimate | null;
   /** The two accuracies, as the lens words them. */
   inWords: { learned: string; gold: string };

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import { counted, formatCount, percent, shortNames } from "../../core/wording.ts";
+import { counted, formatCount, percent, quoted, shortNames } from "../../core/wording.ts";
+import { describeRowsAsked } from "../rows-asked.ts";
 import type { ReportContent, ReportedLf } from "./content.ts";
 import { BLUE, MOST_LFS_IN_A_PLOT, ORANGE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
 import { heaviest, type Section } from "./section.ts";
@@ -15,7 +16,7 @@ export function coverageSection({ lfs }: ReportContent, document: Document): Sec
   const bar = { x: "coverage", y: byPlace };
   return {
     title,
-    sentences: ["Each bar is the share of all rows on which an LF votes.", ...leftOut],
+    sentences: ["Each bar is the share of all rows on which an LF votes.", ...notesOnRowsAsked(shown), ...leftOut],
     figure: lineForEach(shown, document, { nice: true }, [
       Plot.barX(shown, {
         ...bar,
@@ -83,6 +84,12 @@ export function accuracySection({ lfs }: ReportContent, document: Document): Sec
       }),
     ]),
   };
+}
+
+export function notesOnRowsAsked(lfs: ReportedLf[]): string[] {
+  return lfs.flatMap(({ name, onRowsAsked }) =>
+    onRowsAsked ? `${quoted(name)} ${describeRowsAsked(onRowsAsked)}` : [],
+  );
 }
 
 function withMostVotes(lfs: ReportedLf[]): { shown: ReportedLf[]; leftOut: string[] } {

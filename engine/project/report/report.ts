@@ -39,6 +39,7 @@ async function contentOf(snapshot: Snapshot, job: Job): Promise<ReportContent> {
     warnings: shareableWarnings(problems),
     lfs: lfs.map((lf) => ({
       ...lf,
+      ...lf.onRowsAsked,
       inWords: {
         learned: lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",
         gold: lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",

@@ -19,11 +19,15 @@ const SHAREABLE = new Set<ProblemCode>([
   "joined-lines",
   "unknown-lf",
   "unanswered",
+  "budget-spent",
+  "undescribed-class",
   "unmerged-gold",
+  "unused-agent-label",
 ]);
 
 const WITHOUT_QUOTES: Partial<Record<ProblemCode, (problem: Problem) => string>> = {
   unstable: ({ lfs }) => `${quotedList(lfs)} answered differently when asked again about a row.`,
+  "unreadable-reply": ({ lfs }) => `${quotedList(lfs)} abstains on rows where the model's reply was unreadable.`,
   "duplicate-id": () => "Different rows have the same id.",
   "unmatched-gold": () => "Some gold labels match no single row, and are not used.",
   "broken-gold": () => "This line is broken, and is not used.",
@@ -46,13 +50,14 @@ export function shareableWarnings(problems: Problem[]): string[] {
 }
 
 function describeForSharing(problem: Problem): string {
-  const { code, message, location } = problem;
-  return describeProblem({
-    location: location && withoutOuterFolders(location),
-    message: SHAREABLE.has(code)
-      ? message
-      : `${WITHOUT_QUOTES[code]?.(problem) ?? `There is a warning of the kind "${code}".`} ${SEE_STATS} for details.`,
-  });
+  const { location } = problem;
+  return describeProblem({ location: location && withoutOuterFolders(location), message: shareableMessage(problem) });
+}
+
+export function shareableMessage(problem: Problem): string {
+  const { code, message } = problem;
+  if (SHAREABLE.has(code)) return message;
+  return `${WITHOUT_QUOTES[code]?.(problem) ?? `There is a warning of the kind "${code}".`} ${SEE_STATS} for details.`;
 }
 
 /** The path of a file outside the project would give away the machine's folders. */

@@ -1,5 +1,6 @@
 import { formatCount, percent } from "../../core/wording.ts";
 import type { ReportContent, ReportedLf } from "./content.ts";
+import { notesOnRowsAsked } from "./lf-sections.ts";
 import { element, type Section } from "./section.ts";
 
 const MOST_CLASSES_IN_A_CELL = 4;
@@ -28,6 +29,7 @@ export function tableSection({ lfs, classes }: ReportContent, document: Document
     title: "All LFs",
     sentences: [
       "Of all rows, coverage is the share where an LF votes, overlap where another votes too, and conflict where another votes for a different class.",
+      ...notesOnRowsAsked(lfs),
     ],
     figure: element(
       document,

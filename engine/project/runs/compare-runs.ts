@@ -1,5 +1,6 @@
-import { formatCount, percent } from "../../core/wording.ts";
+import { formatCount, percent, withInterval } from "../../core/wording.ts";
 import type { RunFacts } from "./run-record.ts";
+import type { RunReport, SliceReport, TestReport } from "./run-report.ts";
 
 /** A line of a table with a column for each run. */
 export interface RunDifference {
@@ -11,6 +12,8 @@ export interface RunDifference {
 
 export interface RunComparison {
   scores: RunDifference[];
+  /** The end model's score on each slice. It is missing where neither run has slices. */
+  slices?: RunDifference[];
   /** The LFs that differ between the runs come first. */
   lfs: RunDifference[];
   caveats: string[];
@@ -19,7 +22,10 @@ export interface RunComparison {
 const NONE = "–";
 const Z_90 = 1.645;
 
-export function compareRuns(first: RunFacts, second: RunFacts): RunComparison {
+/** `reports` are those of the two runs, where they have one. */
+export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunReport | undefined)[] = []): RunComparison {
+  const tests = reports.map((report) => report?.test);
+  const slices = compareSlices(tests[0], tests[1]);
   const line = (name: string, read: (run: RunFacts) => string, change = ""): RunDifference => ({
     name,
     first: read(first),
@@ -41,9 +47,34 @@ export function compareRuns(first: RunFacts, second: RunFacts): RunComparison {
       line("label model", ({ labelModel }) => labelModel.name),
       line("end model", ({ model }) => model),
     ],
+    ...(slices.length > 0 && { slices }),
     lfs: compareLfs(first, second),
-    caveats: caveatsOf(first, second),
+    caveats: caveatsOf(first, second, tests),
   };
+}
+
+/** A change is given only between scores of one kind on the same rows. */
+function compareSlices(...tests: (TestReport | undefined)[]): RunDifference[] {
+  const [first, second] = tests.map((test) => new Map(test?.slices?.map((slice) => [slice.name, slice])));
+  const changeOf = (was: SliceReport | undefined, is: SliceReport | undefined): string => {
+    if (!was || !is) return was ? "removed" : "added";
+    if (was.rows === null || is.rows === null) return "";
+    if (was.digest !== is.digest) return "not comparable: its test rows differ";
+    if (tests[0]?.measure !== tests[1]?.measure) return "not comparable: the measures differ";
+    const change = points((was.endModel ?? was.accuracy)?.value, (is.endModel ?? is.accuracy)?.value);
+    return change && is.endModel && is.caveat ? `${change}, on few rows` : change;
+  };
+  return [...new Set([...second.keys(), ...first.keys()])].map((name) => {
+    const [was, is] = [first.get(name), second.get(name)];
+    return { name, first: shownSlice(was, tests[0]), second: shownSlice(is, tests[1]), change: changeOf(was, is) };
+  });
+}
+
+function shownSlice(slice: SliceReport | undefined, test: TestReport | undefined): string {
+  const score = slice?.endModel ?? slice?.accuracy;
+  if (!slice || !score) return slice?.caveat ?? NONE;
+  const measure = slice.endModel && test?.measure !== "accuracy" ? "F1" : "accuracy";
+  return `${measure} ${withInterval(score)} · ${formatCount(slice.rows ?? 0)}`;
 }
 
 function compareLfs(...runs: RunFacts[]): RunDifference[] {
@@ -57,10 +88,12 @@ function compareLfs(...runs: RunFacts[]): RunDifference[] {
   return lines.sort((a, b) => Number(a.change === "") - Number(b.change === ""));
 }
 
-function caveatsOf(first: RunFacts, second: RunFacts): string[] {
+function caveatsOf(first: RunFacts, second: RunFacts, tests: (TestReport | undefined)[]): string[] {
   const [a, b] = [first.test, second.test];
   if (!a || !b) return ['A run has scores only where the project has a test set: see "test" in lflens.json.'];
-  if (a.rows !== b.rows || String(first.classes) !== String(second.classes))
+  // Runs of earlier releases have no digest.
+  const digests = new Set(tests.flatMap((test) => test?.digest ?? []));
+  if (digests.size > 1 || a.rows !== b.rows || String(first.classes) !== String(second.classes))
     return ["The runs have different test sets or classes, so their scores can't be compared."];
   const noise = Z_90 * Math.sqrt((a.accuracy * (1 - a.accuracy)) / a.rows);
   return [

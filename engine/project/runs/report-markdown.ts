@@ -1,18 +1,15 @@
 // A run's report as Markdown, for people who train without the editor. Its tables are padded, so it also reads as text.
 import { counted, formatCount, percent, withInterval } from "../../core/wording.ts";
+import { escaped, section } from "./markdown.ts";
 import type { RunRecord } from "./run-record.ts";
 import { GROUP_NAMES, modelsIn, type RunReport, type TestReport } from "./run-report.ts";
-
-/** One longer cell must not widen its whole column. */
-const MOST_PADDING = 40;
-/** What Markdown could read as emphasis, code, HTML, a link, a formula or the edge of a cell. */
-const MARKUP = /[\\`*_[\]<>|&~$@]|:(?=\/\/)|(?<=www)\./gi;
+import { sliceTableOf } from "./slice-table.ts";
 
 export function reportAsMarkdown(record: RunRecord, { test, strongest, tried }: RunReport): string {
   const blocks = [
     "# Training report",
     summarise(record),
-    ...(test ? [...scoresSection(test), ...confusionSection(test), ...curveSection(test)] : []),
+    ...(test ? [...scoresSection(test), ...slicesSection(test), ...confusionSection(test), ...curveSection(test)] : []),
     ...section(
       "Strongest features",
       "These features speak most for each class.",
@@ -67,6 +64,16 @@ function scoresSection(test: TestReport): string[] {
   );
 }
 
+function slicesSection(test: TestReport): string[] {
+  const { about, head, lines } = sliceTableOf(test);
+  return section(
+    "Slices",
+    about,
+    ["slice", ...head, "note"],
+    lines.map(({ name, figures, note }) => [name, ...figures, note]),
+  );
+}
+
 function confusionSection({ confusion: { classes, rows } }: TestReport): string[] {
   return section(
     "Confusion matrix",
@@ -99,22 +106,4 @@ function mistakesSection({ wrong, mistakes }: TestReport): string[] {
       content,
     ]),
   );
-}
-
-/** A heading, a sentence and a table. A section without lines is left out. */
-function section(title: string, about: string, head: string[], lines: string[][]): string[] {
-  if (lines.length === 0) return [];
-  const [names, ...body] = [head, ...lines].map((line) => line.map(escaped));
-  const widths = names.map((name, column) =>
-    Math.min(MOST_PADDING, Math.max(name.length, ...body.map((line) => line[column].length), 3)),
-  );
-  const table = [names, widths.map((width) => "-".repeat(width)), ...body].map(
-    (line) => `| ${line.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`,
-  );
-  return [`## ${title}`, escaped(about), table.join("\n")];
-}
-
-/** Users' text stays text: on one line, without markup, and without control codes for a terminal. */
-function escaped(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(MARKUP, "\\$&");
 }

@@ -4,6 +4,8 @@ import type { Provenance } from "./provenance.ts";
 /** The part of run.json that every version has, and that lists and comparisons of runs show. */
 export const runFactsSchema = z.object({
   finishedAt: z.string(),
+  /** The git commit at which it was trained, and whether the LFs or lflens.json differed from that. */
+  commit: z.object({ id: z.string(), hasChanges: z.boolean() }).optional(),
   model: z.string(),
   classes: z.array(z.string()),
   positive: z.string().nullable(),

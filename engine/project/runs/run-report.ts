@@ -2,6 +2,23 @@ import * as z from "zod";
 
 const estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
 
+/** The scores on the test rows of one slice. */
+const sliceReport = z.object({
+  name: z.string(),
+  /** Null where the slice couldn't run on every test row. */
+  rows: z.number().nullable(),
+  /** As `test.digest`, of the slice's rows alone. */
+  digest: z.string().optional(),
+  /** In `test.measure`. Missing where the slice has no test rows or, for an F1, none of the positive class. */
+  endModel: estimate.optional(),
+  labelModel: estimate.optional(),
+  majority: estimate.optional(),
+  /** The end model's accuracy, which a slice with rows has whatever the measure. */
+  accuracy: estimate.optional(),
+  /** Why `endModel` is missing, or rests on too few rows to say much, as in "no test row is in it". */
+  caveat: z.string().optional(),
+});
+
 /** What a run's report.json holds, beside its version. It gives classes by name. */
 export const runReportSchema = z.object({
   tried: z.array(z.object({ finding: z.string(), isKept: z.boolean() })),
@@ -10,6 +27,8 @@ export const runReportSchema = z.object({
     .object({
       /** Such as "accuracy" or "F1 of SPAM". */
       measure: z.string(),
+      /** A digest of the test rows and their gold, in any order. Runs that share it took the same test. Older runs have none. */
+      digest: z.string().optional(),
       /** The scores on all test rows and, where their votes are known, on those with a vote and those without. */
       groups: z.array(
         z.object({
@@ -20,6 +39,8 @@ export const runReportSchema = z.object({
           majority: estimate.optional(),
         }),
       ),
+      /** Missing where the project has no slices. */
+      slices: z.array(sliceReport).optional(),
       /** Each row is a true class. It has a count for each predicted class, and then one for no label. */
       confusion: z.object({ classes: z.array(z.string()), rows: z.array(z.array(z.number())) }),
       curve: z.array(z.object({ trainedOn: z.number(), score: estimate })),
@@ -44,6 +65,7 @@ export const runReportSchema = z.object({
 
 export type RunReport = z.infer<typeof runReportSchema>;
 export type TestReport = NonNullable<RunReport["test"]>;
+export type SliceReport = z.infer<typeof sliceReport>;
 
 export const GROUP_NAMES = { all: "all", covered: "with a vote", uncovered: "without a vote" };
 const MODEL_NAMES = { endModel: "end model", labelModel: "label model", majority: "majority vote" };

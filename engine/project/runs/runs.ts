@@ -7,23 +7,17 @@ import { globSync } from "tinyglobby";
 import * as z from "zod";
 import { InputError } from "../../core/problem.ts";
 import { quoted, quotedList } from "../../core/wording.ts";
-import { readings } from "../../data/columns/column-types.ts";
-import { dateOrders } from "../../data/notation/dates.ts";
-import { dateForms, numericDateUnits } from "../../data/notation/notation.ts";
-import { pairings } from "../../data/row-kinds/index.ts";
-import { fromVersion1, type SavedModel, savedSchema } from "../../end-model/saved.ts";
-import type { InputColumn } from "../../model-runner/inputs.ts";
+import { fromVersion1 } from "../../end-model/saved.ts";
 import { UNNAMED_TEXT } from "../../model-runner/inputs.ts";
 import { describeFileError } from "../../storage/files.ts";
 import { ensureStateFolder, STATE_FOLDER } from "../../storage/state-folder.ts";
 import { StoredFormat } from "../../storage/stored-format.ts";
-import { withDraft } from "../../storage/write-atomically.ts";
-import type { TaskName } from "../../tasks/index.ts";
-import { tasks } from "../../tasks/index.ts";
+import { renameWhenFree, withDraft } from "../../storage/write-atomically.ts";
 import { type Provenance, provenanceSchema } from "./provenance.ts";
 import { reportAsMarkdown } from "./report-markdown.ts";
 import { type RunFacts, type RunRecord, runFactsSchema } from "./run-record.ts";
 import { type RunReport, runReportSchema } from "./run-report.ts";
+import { type StoredModel, storedModelSchema } from "./stored-model.ts";
 
 export const READABLE_REPORT = "report.md";
 const RUN_FORMAT = new StoredFormat(2, "A newer LF Lens trained this model. Update LF Lens, or train again.");
@@ -38,48 +32,17 @@ export interface RunSummary extends RunRecord {
 
 const versioned = z.looseObject({ version: z.number() });
 const runFile = z.object({ codeFiles: z.array(z.string()), provenance: provenanceSchema.optional() });
-const classList = z.array(z.string()).min(2);
-const notation = z.union([
-  z.object({ kind: z.literal("numbers"), mark: z.enum([".", ","]), unit: z.string(), areShares: z.boolean() }),
-  z.object({
-    kind: z.literal("dates"),
-    order: z.enum([...dateOrders, ...numericDateUnits]).optional(),
-    orders: z.record(z.string(), z.enum(dateOrders)).optional(),
-    form: z.enum(dateForms),
-  }),
-]);
 const modelFile = z.union([
-  z.object({
-    version: z.literal(RUN_FORMAT.version),
-    task: z.enum(Object.keys(tasks) as TaskName[]).default("single-label"),
-    classes: classList,
-    inputs: z.array(
-      z.object({
-        name: z.string(),
-        key: z.string(),
-        reading: z.enum(readings),
-        notation: notation.optional(),
-        pairing: z.enum(pairings).optional(),
-        types: z.array(z.string()).optional(),
-        holds: z.enum(["numbers", "lists"]).optional(),
-      }),
-    ),
-    saved: savedSchema,
-  }),
-  z.object({ version: z.literal(1), classes: classList, learned: z.unknown() }).transform(({ classes, learned }) => ({
-    task: "single-label" as const,
-    classes,
-    inputs: [{ name: UNNAMED_TEXT, key: "text", reading: "as-is" as const }],
-    saved: fromVersion1(learned),
-  })),
+  storedModelSchema.extend({ version: z.literal(RUN_FORMAT.version) }),
+  z
+    .object({ version: z.literal(1), classes: storedModelSchema.shape.classes, learned: z.unknown() })
+    .transform(({ classes, learned }) => ({
+      task: "single-label" as const,
+      classes,
+      inputs: [{ name: UNNAMED_TEXT, key: "text", reading: "as-is" as const }],
+      saved: fromVersion1(learned),
+    })),
 ]);
-
-export interface StoredModel {
-  task: TaskName;
-  classes: string[];
-  inputs: InputColumn[];
-  saved: SavedModel;
-}
 
 function runNumbers(root: string, pattern: string): number[] {
   const names = globSync(pattern, { cwd: path.join(root, RUNS), onlyFiles: false, expandDirectories: false });
@@ -119,7 +82,7 @@ export async function saveRun(
 async function claimFolder(root: string, draft: string): Promise<string> {
   for (let number = Math.max(0, ...runNumbers(root, "*")) + 1; ; number++)
     try {
-      await fs.rename(draft, path.join(root, runFolder(number)));
+      await renameWhenFree(draft, path.join(root, runFolder(number)));
       return runFolder(number);
     } catch (error) {
       if (!existsSync(path.join(root, runFolder(number)))) throw error;

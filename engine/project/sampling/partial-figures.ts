@@ -30,7 +30,9 @@ export function isAsGood({ lfs }: RunResult, samples: Sample[], preview: Partial
  */
 export function analysePartial(loaded: Loaded, run: RunResult, codeFiles: string[], before?: Snapshot): Snapshot {
   if (before?.gold !== loaded.gold || !haveSameVoters(before.run, run)) return analyse(loaded, run, codeFiles);
-  const isSame = run.lfs.every(({ state }, at) => state === before.run.lfs[at].state);
+  const { slices = [] } = run;
+  const isSame =
+    run.lfs.every(({ state }, at) => state === before.run.lfs[at].state) && isDeepStrictEqual(slices, before.slices);
   if (isSame && isDeepStrictEqual(run.problems, before.run.problems)) return before;
 
   const allLfs = before.allLfs.map((lf, at): LfFigures => ({ ...lf, ...run.lfs[at] }));
@@ -38,7 +40,7 @@ export function analysePartial(loaded: Loaded, run: RunResult, codeFiles: string
   const ofSources = new Set(before.run.problems);
   const advice = before.problems.filter((each) => !ofSources.has(each) && each.lfs.every((lf) => fresh.has(lf)));
   const lfs = allLfs.filter(({ isUnused }) => !isUnused);
-  return { ...before, run, codeFiles, allLfs, lfs, problems: [...run.problems, ...advice] };
+  return { ...before, run, codeFiles, allLfs, lfs, slices, problems: [...run.problems, ...advice] };
 }
 
 function haveSameVoters(a: RunResult, b: RunResult): boolean {

@@ -22,7 +22,8 @@ export class Preview {
       if (!dataset) return;
       const gold = await readGold(root, dataset, loaded.task.classes);
       if (this.stop.signal.aborted) return;
-      const stage = new Stage(contextFor(dataset), { ...loaded, root, dataset, gold });
+      const context = contextFor(dataset);
+      const stage = new Stage(context, { ...loaded, root, dataset, gold, embeddings: context.embeddings });
       this.preview = { stage, estimatedRows: dataset.estimatedSize };
     };
     // The real reading meets the same faults, and reports them.

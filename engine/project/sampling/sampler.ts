@@ -1,10 +1,12 @@
 import path from "node:path";
+import { SoftVotes } from "../../analysis/soft-votes.ts";
 import type { VoteColumn } from "../../analysis/votes.ts";
 import { checkpoint } from "../../core/job.ts";
 import type { Row } from "../../core/row.ts";
 import { joinColumns } from "../../sources/join-columns.ts";
 import type { LfRun, RunResult } from "../../sources/result.ts";
 import type { Code, SourceContext } from "../../sources/source.ts";
+import { CONFIG_FILE } from "../config/config.ts";
 import type { Loaded } from "../snapshot.ts";
 import { drawRows, narrowed, type Sample, votesOn } from "./sample.ts";
 import { Stage } from "./stage.ts";
@@ -52,7 +54,7 @@ export class Sampler {
   grow(awaited: LfRun[], code: Code, loaded: Loaded, refresh: AbortSignal): void {
     const known = this.growth?.refresh === refresh ? this.growth.files : [];
     const files = [...new Set([...known, ...filesOf(awaited, code, loaded.root)])].slice(0, MOST_FILES);
-    if (files.length === known.length) return;
+    if (awaited.length === 0 || (this.growth?.refresh === refresh && files.length === known.length)) return;
     this.growth?.stop.abort();
     this.growth = { refresh, files, stop: new AbortController() };
     const signal = AbortSignal.any([refresh, this.growth.stop.signal]);
@@ -90,7 +92,7 @@ export class Sampler {
         if (runs.length > index) return { ...lf, ...this.joined(runs.slice(0, index + 1)) };
         const column = this.exactVotes[index].get(lf.column) ?? votesOn(lf.column, drawn);
         this.exactVotes[index].set(lf.column, column);
-        return { ...lf, column };
+        return { ...lf, column, softVotes: lf.softVotes?.pick(drawn) };
       });
       return { names, run: { ...exact, lfs }, loaded: narrowed(loaded, drawn, this.rows.slice(0, size)) };
     });
@@ -112,25 +114,26 @@ export class Sampler {
       }
       signal.throwIfAborted();
       const start = this.sizes[index - 1] ?? 0;
-      this.stages[index] ??= new Stage(
-        this.context,
-        narrowed(loaded, this.drawn.slice(start, end), this.rows.slice(start, end)),
-      );
-      await this.stages[index].run(code, signal);
+      const own = narrowed(loaded, this.drawn.slice(start, end), this.rows.slice(start, end));
+      this.stages[index] ??= new Stage(this.context, own);
+      await this.stages[index].run(code, signal, own);
     }
   }
 
   /** Joins one LF's runs in the first few stages. */
-  private joined(runs: LfRun[]): Pick<LfRun, "column" | "errors" | "state" | "secondsPerRow"> {
+  private joined(runs: LfRun[]): Pick<LfRun, "column" | "softVotes" | "errors" | "state" | "secondsPerRow"> {
     const column = joinColumns(runs.map(({ column }, index) => ({ column, start: this.sizes[index - 1] ?? 0 })));
     const errors = runs.reduce((sum, run) => sum + run.errors, 0);
-    return { column, errors, state: "fresh", secondsPerRow: runs.at(-1)?.secondsPerRow };
+    const soft = runs.flatMap(({ softVotes }) => softVotes ?? []);
+    const softVotes = soft.length > 0 ? SoftVotes.join(soft) : undefined;
+    return { column, softVotes, errors, state: "fresh", secondsPerRow: runs.at(-1)?.secondsPerRow };
   }
 }
 
 /** The files to run for these LFs, those being edited first. An LF made in a helper module may belong to any file. */
 function filesOf(lfs: LfRun[], { files, onDemand, unsaved }: Code, root: string): string[] {
-  const own = new Set(lfs.flatMap(({ location }) => (location ? path.resolve(root, location.file) : [])));
+  const places = lfs.flatMap(({ location }) => (location && location.file !== CONFIG_FILE ? location.file : []));
+  const own = new Set(places.map((file) => path.resolve(root, file)));
   const hasHelper = [...own].some((file) => !files.includes(file));
   return files
     .filter((file) => (hasHelper || own.has(file)) && !onDemand.includes(file))

@@ -20,7 +20,7 @@ export class Stage {
   ) {
     this.applier = new LfApplier(
       { ...contextOn(context, loaded.dataset), cache: undefined, isSample: true },
-      ({ runs, dependsOn }) => runs === "live" && dependsOn !== "gold",
+      ({ runs, dependsOn, hasUseForSamples = false }) => runs === "live" && (dependsOn !== "gold" || hasUseForSamples),
     );
   }
 
@@ -28,12 +28,13 @@ export class Stage {
     return !this.older;
   }
 
-  run(code: Code, signal: AbortSignal): Promise<void> {
+  /** `loaded` has the same rows as at first, under the present config and gold. */
+  run(code: Code, signal: AbortSignal, loaded: Loaded = this.loaded): Promise<void> {
     return this.runs.run(async () => {
       signal.throwIfAborted();
       this.older = new Set(this.applier.resultOfCode().lfs.map(({ column }) => column));
       this.signal = signal;
-      await this.applier.run(requestOf(this.loaded, code), { signal });
+      await this.applier.run(requestOf(loaded, code), { signal });
       this.older = undefined;
     });
   }

@@ -1,4 +1,5 @@
 import { NO_VOTES } from "../../analysis/votes.ts";
+import type { Job } from "../../core/job.ts";
 import { InputError, type Problem } from "../../core/problem.ts";
 import type { Row, Value } from "../../core/row.ts";
 import { quoted } from "../../core/wording.ts";
@@ -35,8 +36,8 @@ export interface Outline {
 }
 
 /** Has executors read every row once, since a column has one type in the whole corpus. */
-export async function surveyFiles(files: Partition[], plan: Plan, cluster: SparkCluster): Promise<Survey[]> {
-  const tasks = groupBySize(await cutIntoPartitions(files, plan, cluster), plan.partitionBytes);
+export async function surveyFiles(files: Partition[], plan: Plan, cluster: SparkCluster, job: Job): Promise<Survey[]> {
+  const tasks = groupBySize(await cutIntoPartitions(files, plan, cluster, job), plan.partitionBytes);
   const messages = await cluster.run("survey", plan, tasks, "Reading the rows");
   throwFirstError(messages);
   return bodiesOf(messages, "survey");

@@ -1,8 +1,10 @@
 // Cuts the data files into partitions. Executors look for the places, so that the driver reads only each file's start.
 import fs from "node:fs";
-import { GZIP_EXTENSION } from "../../data/files/bytes.ts";
+import { checkpoint, type Job } from "../../core/job.ts";
+import { GZIP_EXTENSION, sizeOf } from "../../data/files/bytes.ts";
 import { findDataFile } from "../../data/files/data-file.ts";
 import { type CutPlan, cutAtRecords, planCuts } from "../../data/files/ranges.ts";
+import { readerOf } from "../../data/files/urls.ts";
 import type { RowGroup } from "../../data/formats/parquet.ts";
 import { bodiesOf, type Partition, type Plan, type Probe, type SparkCluster, throwFirstError } from "./protocol.ts";
 
@@ -11,12 +13,14 @@ const PROBES_PER_TASK = 8;
 
 /** Unlike `stampOf`, it leaves out what differs between machines that mount the same disk. */
 export function sharedStampOf(file: string): string {
+  const reader = readerOf(file);
+  if (reader) return reader.stat(file)?.stamp ?? "missing";
   const { size, mtimeMs } = fs.statSync(file);
   return `${size}:${Math.floor(mtimeMs)}`;
 }
 
 export function wholeFile(path: string, isInCorpus: boolean): Partition {
-  return { path, isInCorpus, stamp: sharedStampOf(path), bytes: fs.statSync(path).size };
+  return { path, isInCorpus, stamp: sharedStampOf(path), bytes: sizeOf(path) };
 }
 
 /** Groups neighbouring items up to a total of `bytes`. A larger item is a group of its own. */
@@ -34,9 +38,17 @@ export function groupBySize<Item extends { bytes: number }>(items: Item[], bytes
   return groups;
 }
 
-export async function cutIntoPartitions(files: Partition[], plan: Plan, cluster: SparkCluster): Promise<Partition[]> {
+export async function cutIntoPartitions(
+  files: Partition[],
+  plan: Plan,
+  cluster: SparkCluster,
+  job: Job,
+): Promise<Partition[]> {
   const planned: FileProbes[] = [];
-  for (const file of files) planned.push(await probesOf(file, plan));
+  for (const [index, file] of files.entries()) {
+    await checkpoint(job, "Cutting files", index / files.length);
+    planned.push(await probesOf(file, plan));
+  }
   const all = planned.flatMap(({ probes }) => probes);
   if (all.length === 0) return files;
   const sized = all.map((probe) => ({ ...probe, bytes: probe.range ? probe.range.end - probe.range.start : 0 }));
@@ -63,7 +75,7 @@ interface FileProbes {
 
 async function probesOf(file: Partition, { root, options, partitionBytes }: Plan): Promise<FileProbes> {
   if (GZIP_EXTENSION.test(file.path)) return { probes: [] };
-  const source = findDataFile(root, file.path, options);
+  const source = findDataFile(root, file.path, file.options ?? options);
   if (source.format === "parquet") return { probes: [{ file }] };
   const cuts = file.bytes > partitionBytes && (await planCuts(source));
   if (!cuts) return { probes: [] };

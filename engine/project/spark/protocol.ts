@@ -12,12 +12,19 @@ import type { ReadOptions, Table } from "../../data/table.ts";
 import type { Cluster, Message } from "../../execution/spark/cluster.ts";
 import type { CorpusOutline } from "../../sources/lf-files/runner.ts";
 import type { LfRun, RunResult } from "../../sources/result.ts";
+import type { ModelSettings } from "../prediction/settings.ts";
+import type { OwnColumn } from "./own-columns.ts";
 
-/** The steps that executors run, in their order. */
+/** How many rows or counts go into one message. */
+export const ROWS_PER_MESSAGE = 2000;
+
+/** The steps that executors run. `stats` and `label` probe, survey and vote. */
 export type SparkStep =
   | { step: "probe"; plan: Plan; inputs: Probe[] }
   | { step: "survey"; plan: Plan; inputs: Partition[] }
-  | { step: "vote"; plan: VotePlan; inputs: PlacedPartition[] };
+  | { step: "vote"; plan: VotePlan; inputs: PlacedPartition[] }
+  | { step: "columns"; plan: PredictPlan; inputs: NumberedPartition[] }
+  | { step: "predict"; plan: PredictPlan; inputs: NumberedPartition[] };
 
 export type SparkCluster = Cluster<SparkStep>;
 
@@ -26,13 +33,15 @@ export interface Plan {
   root: string;
   options: ReadOptions;
   partitionBytes: number;
-  testFiles: string[];
 }
 
 /** A data file, or a run of its rows. */
 export interface Partition {
+  /** An absolute path, or a URL. */
   path: string;
-  /** The file's size and time of change, by which an executor checks that it reads the same file. */
+  /** Set where the file is read with other options than the plan's. */
+  options?: ReadOptions;
+  /** The file's size and version, by which an executor checks that it reads the same file. */
   stamp: string;
   isInCorpus: boolean;
   bytes: number;
@@ -69,13 +78,8 @@ export interface Survey {
   votes: ({ names: string[]; location: Location } | null)[];
 }
 
-/** A column of the rows that `--with-columns` writes beside their labels. */
-export interface OwnColumn {
-  name: string;
-  type: "string" | "double" | "boolean";
-}
-
 export interface VotePlan extends Plan {
+  testFiles: string[];
   schema: Schema;
   specimens: Row[];
   corpusOutline: CorpusOutline;
@@ -100,6 +104,28 @@ export interface PlacedPartition extends Partition {
   columns: string[];
 }
 
+export interface PredictPlan extends Plan {
+  /** Those of a project's run say more of its files than an export does. */
+  settings: ModelSettings;
+  ownColumns: OwnColumn[];
+}
+
+export type NumberedPartition = Partition & { index: number };
+
+/** What an executor has found in one table of new rows. */
+export interface PartReport {
+  /** The index of its partition, and its own index there. */
+  place: [number, number];
+  head: Table;
+  rows: number;
+  /** Only the step `predict` counts these. */
+  labelled: number;
+  /** The kinds of value in each of its own columns. Only the step `columns` lists these. */
+  columns: { name: string; kinds: string[] }[];
+  /** About cells that the model skips. */
+  warnings: string[];
+}
+
 /** What the rows of one stratum share: their votes and their gold. Spark groups rows by its JSON. */
 export interface StratumTraits {
   /** The indexes of the LFs that vote, and the class of each vote. */
@@ -119,6 +145,7 @@ export interface Messages {
   scan: RangeScan;
   rowGroups: RowGroup[];
   survey: Survey;
+  part: PartReport;
   lf: Omit<LfRun, "column" | "errors"> & { place: number };
   dependencies: RunResult["dependencies"];
   /** The LFs' problems in one partition, and the number of rows on which each LF failed. */
@@ -128,10 +155,13 @@ export interface Messages {
   /** `stratum` is the JSON of `StratumTraits`, and `key` a hash of it. */
   counts: { stratum: string; key: string; count: number }[];
   /**
-   * Each row's id, stratum key, content hash, number and line, and its own cells as `x0`, `x1`… The names are short
-   * because executors store them for every row.
+   * Each row's id, stratum key, content hash, number and line or, from `predict`, its id and answer. Its own cells
+   * follow as `x0`, `x1`… The names are short because executors store them for every row.
    */
-  rows: { i: string; k: string; c?: string; r?: number; l?: number }[];
+  rows: (
+    | { i: string; k: string; c?: string; r?: number; l?: number }
+    | { i: string; label: string | null; source: string | null; p: number[] }
+  )[];
 }
 
 export type Send = <Kind extends keyof Messages>(kind: Kind, body: Messages[Kind]) => Promise<void>;
@@ -145,8 +175,10 @@ export function throwFirstError(messages: Message[]): void {
   if (first) throw new InputError(first.reason, first.location, first.fixedBy);
 }
 
-/** Where an executor has its copy of the driver's files, and its own Python. */
+/** Where an executor has its copy of the driver's files, the shipped model, the pipes to Java, and its own Python. */
 export interface ExecutorPaths {
   copy: string;
+  model: string;
+  pipes: string;
   python: string;
 }

@@ -2,13 +2,11 @@
 
 import type { Job } from "../../core/job.ts";
 import { describeProblem, InputError, type Problem, problem } from "../../core/problem.ts";
-import { claimName, counted, foldName, formatCount, quoted, quotedList } from "../../core/wording.ts";
-import type { IdClashes, Message } from "../../execution/spark/cluster.ts";
-import { Cluster, type KeyedAnswer, type SparkOptions } from "../../execution/spark/cluster.ts";
+import { counted, formatCount, quoted, quotedList } from "../../core/wording.ts";
+import { nameOf } from "../../data/files/urls.ts";
+import type { IdClashes, KeyedAnswer, Message, SparkOptions } from "../../execution/spark/cluster.ts";
 import { requireWholeFolders, shipmentOf, WHAT_IS_SENT } from "../../execution/spark/shipment.ts";
-import { findInterpreter } from "../../sources/python/interpreter.ts";
 import type { RunResult } from "../../sources/result.ts";
-import { relativePath } from "../../storage/files.ts";
 import { type LoadedConfig, readConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
 import { outlineCorpus } from "../dataset/corpus-outline.ts";
@@ -21,17 +19,18 @@ import { problemsOfLfs, requireEveryLf, requireNoBrokenLf } from "../snapshot.ts
 import { gatherPatternCounts, gatherRun } from "./gather.ts";
 import { type Outline, outlineOf, surveyFiles } from "./outline.ts";
 import { OutputFolder } from "./output-folder.ts";
+import { kindsIn, type OwnColumn, ownNamesAmong, typeOfKinds } from "./own-columns.ts";
 import { groupBySize, wholeFile } from "./partitions.ts";
-import type { OwnColumn, Plan, SparkCluster, SparkStep, VotePlan } from "./protocol.ts";
+import type { Plan, SparkCluster, VotePlan } from "./protocol.ts";
 import { bodiesOf } from "./protocol.ts";
-import { requireDuplicatesByContent, requireSupported } from "./unsupported.ts";
+import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.ts";
+import { requireDuplicatesByContent, requireSplittable, requireSupported } from "./unsupported.ts";
 
-/** On a smaller partition, starting the LFs would take longer than running them. */
-const MIN_PARTITION_BYTES = 2 ** 22;
+export { predictOnSpark } from "./predict.ts";
+
 const TRIAL_ROWS = 1000;
 /** Limits on the table of answers, which the driver holds and sends to every executor. */
 const MAX = { strata: 1e6, probabilities: 2e7 };
-const WRITTEN_COLUMNS = ["id", "label", "source", "probabilities"];
 /** Matches the errors of compilers and interpreters for a module that is missing. */
 const NOT_FOUND = /Could not resolve|Cannot find|No module named/;
 
@@ -47,26 +46,19 @@ export async function labelOnSpark(
   job: Job,
 ): Promise<Written> {
   const loaded = await readConfig(root);
-  const output = new OutputFolder(out, root, loaded.config);
-  const run = new SparkRun(root, loaded, job);
-  try {
-    return await run.within(options, async (cluster, outline, basis) => {
-      const plan = { ...basis, keepsRows: true, ownColumns: withColumns ? ownColumnsOf(outline) : [] };
-      await run.tryLfs(cluster, outline, plan);
-      const { figures, keys, warnings } = await run.vote(cluster, outline, plan);
-      requireEveryLf(figures);
-      const { answers, labelled } = answersOf(figures, keys);
-      const rows = await cluster.write(output.draft.path, answers, namesOf(plan.ownColumns));
-      if (rows !== figures.corpusSize)
-        throw new InputError(
-          `Of the labels of ${counted(figures.corpusSize, "row")}, ${formatCount(rows)} have reached ${out}. Choose a folder on a disk that every machine mounts at the same path.`,
-        );
-      output.keep({ classes: loaded.config.classes, rows });
-      return { file: out, rows, labelled, warnings };
-    });
-  } finally {
-    output.draft.discard();
-  }
+  const output = new OutputFolder(out, { root, config: loaded.config });
+  const run = new SparkRun(root, loaded, job, output);
+  return run.within(options, async (cluster, outline, basis) => {
+    const ownColumns = withColumns ? ownColumnsOf(outline) : [];
+    const plan = { ...basis, keepsRows: true, ownColumns };
+    await run.tryLfs(cluster, outline, plan);
+    const { figures, keys, warnings } = await run.vote(cluster, outline, plan);
+    requireEveryLf(figures);
+    const { answers, labelled } = answersOf(figures, keys);
+    const rows = figures.corpusSize;
+    await output.write(cluster, { classes: loaded.config.classes, rows, ownColumns, answers });
+    return { file: out, rows, labelled, warnings };
+  });
 }
 
 class SparkRun {
@@ -76,6 +68,7 @@ class SparkRun {
     private readonly root: string,
     private readonly loaded: LoadedConfig,
     private readonly job: Job,
+    private readonly output?: OutputFolder,
   ) {}
 
   /** Starts Spark, surveys the data, does the work and stops Spark. */
@@ -85,36 +78,48 @@ class SparkRun {
   ): Promise<Result> {
     const { root, loaded, job } = this;
     const { config } = loaded;
-    const [corpus, dev, testFiles] = splits.map((split) => filesOf(root, loaded, split));
-    const dataFiles = [...corpus, ...dev, ...testFiles];
-    requireSupported(root, loaded, dataFiles);
-    const files = [...corpus.map((file) => wholeFile(file, true)), ...dev.map((file) => wholeFile(file, false))];
-    const test = await readSplit(root, testFiles, "test", config, job);
-    const labelledIds = [...new Set((await readGoldLines(root)).lines.map(({ id }) => id))];
+    requireSupported(root, loaded);
     const lfFiles = findFiles(root, config.lfs);
-    this.shipment = shipmentOf(root, lfFiles, dataFiles);
-    const python = await this.findPython();
+    const onDisk = splits.flatMap((split) => findFiles(root, config[split]));
+    this.shipment = shipmentOf(root, lfFiles, onDisk);
+    const python = await findPython(root, config.python);
 
-    const { PYSPARK_DRIVER_PYTHON, PYSPARK_PYTHON } = process.env;
-    const cluster = new Cluster<SparkStep>(PYSPARK_DRIVER_PYTHON || PYSPARK_PYTHON || python, root, job);
-    try {
-      const { cores, taskBytes } = await cluster.start(options, this.shipment);
-      const share = Math.ceil(files.reduce((total, { bytes }) => total + bytes, 0) / cores);
-      const partitionBytes = Math.min(taskBytes, Math.max(MIN_PARTITION_BYTES, share));
-      const plan: Plan = { root, options: readOptions(config), partitionBytes, testFiles };
-      const surveys = await surveyFiles(files, plan, cluster);
+    return withCluster({ python, root, options, shipment: this.shipment }, job, async (cluster) => {
+      let listed: string[] = [];
+      for (const split of splits)
+        listed = [
+          ...new Set(listed.concat(await listUrls(cluster, config[split], `"${split}"`, loaded.locate(split)))),
+        ];
+      const [corpus, dev, testFiles] = splits.map((split) => filesOf(root, loaded, split, listed));
+      const dataFiles = [...corpus, ...dev, ...testFiles];
+      const reading = readOptions(config);
+      for (const file of dataFiles) requireSplittable(root, file, reading);
+      const files = [...corpus.map((file) => wholeFile(file, true)), ...dev.map((file) => wholeFile(file, false))];
+      const test = await readSplit(root, testFiles, "test", config, job);
+      const labelledIds = [...new Set((await readGoldLines(root)).lines.map(({ id }) => id))];
+      await this.output?.prepare(cluster, dataFiles);
+
+      const plan: Plan = { root, options: reading, partitionBytes: await partitionBytesFor(files, cluster) };
+      const surveys = await surveyFiles(files, plan, cluster, job);
       const [inCorpus, inDev] = [true, false].map((is) => surveys.some(({ partition }) => partition.isInCorpus === is));
       this.requireRows("corpus", corpus, inCorpus);
       this.requireRows("dev set", dev, inDev);
       const outline = outlineOf(surveys, test, config);
       const { schema, specimens, voteSources, hasGold } = outline;
       if (hasGold || labelledIds.length > 0) requireDuplicatesByContent(loaded, schema);
-      const outlined = outlineCorpus(root, config, outline.heads, schema);
-      const forVotes = { schema, specimens, corpusOutline: outlined, voteSources, lfFiles, labelledIds, python };
-      return await work(cluster, outline, { ...plan, ...forVotes, keepsRows: schema.id !== undefined, ownColumns: [] });
-    } finally {
-      await cluster.close();
-    }
+      const outlined = outlineCorpus(root, config, outline.heads, schema, listed);
+      const forVotes = {
+        schema,
+        specimens,
+        corpusOutline: outlined,
+        voteSources,
+        lfFiles,
+        testFiles,
+        labelledIds,
+        python,
+      };
+      return work(cluster, outline, { ...plan, ...forVotes, keepsRows: schema.id !== undefined, ownColumns: [] });
+    });
   }
 
   /** Runs the LFs on the first rows, so that a plainly broken one doesn't cost a whole run. */
@@ -180,22 +185,12 @@ class SparkRun {
     const message =
       `Column ${quoted(schema.id ?? "")} gives ${counted(count, "id")} to different rows: ${quotedList(first.map(({ id }) => id))}${more}. ` +
       "All the rows are kept, but gold.jsonl can't label them.";
-    return [
-      problem("duplicate-id", message, { file: relativePath(this.root, path), line: first[0].line ?? undefined }),
-    ];
+    return [problem("duplicate-id", message, { file: nameOf(this.root, path), line: first[0].line ?? undefined })];
   }
 
   private requireRows(name: string, files: string[], hasRows: boolean): void {
     if (files.length > 0 && !hasRows)
-      throw new InputError(`The ${name} is empty: it has no rows.`, { file: relativePath(this.root, files[0]) });
-  }
-
-  /** The interpreter that a local run would use for Python LFs. */
-  private async findPython(): Promise<string> {
-    const python = { configured: this.loaded.config.python, askEditor: async () => undefined };
-    const { outcome } = await findInterpreter({ root: this.root, python, explain: () => {} });
-    if (typeof outcome === "string") throw new InputError(`Spark is driven from Python. ${outcome}`);
-    return outcome.executable;
+      throw new InputError(`The ${name} is empty: it has no rows.`, { file: nameOf(this.root, files[0]) });
   }
 }
 
@@ -214,23 +209,6 @@ function answersOf(fit: Fit, keys: string[]): { answers: KeyedAnswer[]; labelled
   return { answers, labelled };
 }
 
-/** Types the rows' own columns for `--with-columns`. A Parquet column has one type, so a mixed one is text. */
 function ownColumnsOf({ columns, schema, specimens }: Outline): OwnColumn[] {
-  return columns
-    .filter((name) => !(name === "id" && schema.id === "id"))
-    .map((name) => {
-      const key = schema.columns.find((column) => column.name === name)?.key;
-      const values = key === undefined ? [] : specimens.map((row) => row[key]).filter((value) => value !== null);
-      const isAll = (type: string): boolean => values.length > 0 && values.every((value) => typeof value === type);
-      return { name, type: isAll("number") ? "double" : isAll("boolean") ? "boolean" : "string" };
-    });
-}
-
-/** Gives the rows' own columns names that stay unique in Spark, which ignores letter case. */
-function namesOf(columns: OwnColumn[]): string[] {
-  const taken = new Set(WRITTEN_COLUMNS);
-  return columns.map(({ name }) => {
-    const wanted = WRITTEN_COLUMNS.includes(foldName(name)) ? `input_${name}` : name;
-    return wanted + claimName(foldName(wanted), taken).slice(foldName(wanted).length);
-  });
+  return ownNamesAmong(columns, schema).map((name) => ({ name, type: typeOfKinds(kindsIn(specimens, name, schema)) }));
 }

@@ -44,6 +44,7 @@ export function caseOfBag(rows: Case[], positive: number): Case {
   );
   return {
     ...(rows.find((each) => each.prediction === prediction) as Case),
+    items: rows.flatMap(({ items }) => items),
     label: label === NONE ? null : label,
     votes: [...votes].map(([lf, vote]) => ({ lf, vote })),
   };

@@ -1,10 +1,10 @@
 import { increment } from "../../core/grouping.ts";
+import { KEYS } from "../../data/store/id-keys.ts";
 import type { TrainingSet } from "../../end-model/training-set.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 
 /** Limits on what is read for training. The end model may then learn from fewer rows still. */
 const MOST = { rows: 250_000, fair: 100_000, byLabel: 100_000, bytes: 200 * 2 ** 20 };
-const KEYS = 2 ** 53;
 
 interface Drawn {
   /** Ascending. */

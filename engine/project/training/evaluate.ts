@@ -1,15 +1,20 @@
+import type { Estimate } from "../../analysis/math/estimate.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import type { Row } from "../../core/row.ts";
 import { quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
-import type { TestReport } from "../runs/run-report.ts";
+import type { SliceReport, TestReport } from "../runs/run-report.ts";
+import { casesIn, scoreSlice, type TestSlice } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { scoreWithInterval } from "./score-interval.ts";
+import { digestOfCases } from "./test-digest.ts";
 import type { TestVotes } from "./test-votes.ts";
 
 /** One thing to score: a test item, or a bag of them. */
 export interface Case extends TestVotes {
   row: Row;
+  /** Its place in the test set or, for a bag, the places of all its items. */
+  items: number[];
   gold: number;
   prediction: Prediction;
 }
@@ -17,35 +22,47 @@ export interface Case extends TestVotes {
 const MOST = { mistakes: 100, classes: 12, columns: 200, characters: 5000, votes: 50, contentLength: 160 };
 
 /** Compares the end model with the label model and majority vote. `missing` are the LFs without votes on the test set. */
-export function evaluate(snapshot: Snapshot, cases: Case[], missing: string[]): Omit<TestReport, "curve"> {
+export function evaluate(
+  snapshot: Snapshot,
+  cases: Case[],
+  missing: string[],
+  slices: TestSlice[] = [],
+): Omit<TestReport, "curve"> {
   const { task, labelModel, lfs } = snapshot;
   const { classes, positive } = task;
   const hasVotes = missing.length < lfs.length;
   // Leaving rows unlabelled would count them as wrong, and flatter the end model.
   const usual = labelModel.prior.indexOf(Math.max(...labelModel.prior));
-  const group = (name: TestReport["groups"][number]["name"], own: Case[]): TestReport["groups"] => {
-    const scoreOf = (labelOf: (each: Case) => number | null): ReturnType<typeof scoreWithInterval> =>
-      scoreWithInterval(
-        own.map(labelOf),
-        own.map(({ gold }) => gold),
-        positive,
-      );
-    if (own.length === 0) return [];
-    const byVotes = hasVotes && {
-      labelModel: scoreOf(({ label }) => label ?? usual),
-      majority: scoreOf((each) => majorityOf(each, labelModel.prior) ?? usual),
+  const scoreOf = (own: Case[], labelOf: (each: Case) => number | null): Estimate =>
+    scoreWithInterval(
+      own.map(labelOf),
+      own.map(({ gold }) => gold),
+      positive,
+    );
+  const byVotes = (own: Case[]): false | Record<"labelModel" | "majority", Estimate> =>
+    hasVotes && {
+      labelModel: scoreOf(own, ({ label }) => label ?? usual),
+      majority: scoreOf(own, (each) => majorityOf(each, labelModel.prior) ?? usual),
     };
-    return [{ name, rows: own.length, endModel: scoreOf(({ prediction }) => prediction.label), ...byVotes }];
+  const group = (name: TestReport["groups"][number]["name"], own: Case[]): TestReport["groups"] =>
+    own.length === 0
+      ? []
+      : [{ name, rows: own.length, endModel: scoreOf(own, ({ prediction }) => prediction.label), ...byVotes(own) }];
+  const reportOn = (slice: TestSlice): SliceReport => {
+    const report = scoreSlice(snapshot, slice, cases);
+    return { ...report, ...(report.endModel && byVotes(casesIn(slice, cases))) };
   };
   const covered = cases.filter(({ votes }) => votes.length > 0);
   const uncovered = cases.filter(({ votes }) => votes.length === 0);
   const wrong = cases.filter(({ prediction, gold }) => prediction.label !== gold);
   return {
     measure: positive === undefined ? "accuracy" : `F1 of ${classes[positive]}`,
+    digest: digestOfCases(snapshot, cases),
     groups: [
       ...group("all", cases),
       ...(hasVotes ? [...group("covered", covered), ...group("uncovered", uncovered)] : []),
     ],
+    ...(slices.length > 0 && { slices: slices.map(reportOn) }),
     confusion: confusionOf(cases, classes),
     wrong: wrong.length,
     mistakes: wrong
@@ -61,6 +78,8 @@ export function evaluate(snapshot: Snapshot, cases: Case[], missing: string[]): 
       hasVotes &&
         missing.length > 0 &&
         `The votes of ${quotedList(missing, 3)} on the test rows aren't known, and count as abstentions.`,
+      snapshot.problems.some(({ code }) => code === "broken-slice") &&
+        'Some slices have problems, and may have no score here. "lflens stats" lists the problems.',
     ].filter((caveat) => typeof caveat === "string"),
   };
 }

@@ -1,13 +1,13 @@
 import type { Scores } from "../../analysis/scores.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
-import type { SavedModel } from "../../end-model/saved.ts";
 import { bagClass } from "../../end-model/strategies/bags.ts";
 import type { TrainingSet } from "../../end-model/training-set.ts";
 import { classifyRows } from "../../model-runner/classify.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
 import type { Thread } from "../../model-runner/thread.ts";
 import type { TestReport } from "../runs/run-report.ts";
+import { slicesOnTest } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { caseOfBag } from "./bags.ts";
 import { type Case, evaluate } from "./evaluate.ts";
@@ -21,25 +21,21 @@ const FEWEST_ROWS_ON_THE_CURVE = 10;
 /** Scores the model that the thread has just fitted. The model is final by now, and no test label is sent to it. */
 export async function testRun(
   snapshot: Snapshot,
-  {
-    thread,
-    trainingSet,
-    inputs,
-    saved,
-  }: { thread: Thread; trainingSet: TrainingSet; inputs: InputColumn[]; saved: SavedModel },
+  { thread, trainingSet, inputs }: { thread: Thread; trainingSet: TrainingSet; inputs: InputColumn[] },
   job: Job,
 ): Promise<{ scores: Scores; report: TestReport } | undefined> {
   const { test } = snapshot.dataset;
   if (!test) return undefined;
-  const { classCount, positive, settings } = trainingSet;
+  const { positive } = trainingSet;
   const items = [...test.items];
   const voted = await voteOnTest(snapshot, test, job);
-  const casesBy = async (model: SavedModel): Promise<Case[]> => {
-    await thread("load", model, { classCount, settings });
+  const casesBy = async (share: number): Promise<Case[]> => {
+    await thread("loadFitted", share);
     const predictions = await classifyRows(thread, items, inputs, job);
     const cases = items.map((row, at) => ({
       ...voted.items[at],
       row,
+      items: [at],
       gold: test.gold[at],
       prediction: predictions[at],
     }));
@@ -55,16 +51,16 @@ export async function testRun(
     cases.map(({ gold }) => gold),
   ];
 
-  const cases = await casesBy(saved);
+  const cases = await casesBy(1);
   const trainedOn = trainingSet.targets.filter(Boolean).length;
   const curve: TestReport["curve"] = [];
   for (const share of CURVE_SHARES.filter((each) => each * trainedOn >= FEWEST_ROWS_ON_THE_CURVE)) {
-    const smaller = await casesBy(await thread("fromShare", share));
+    const smaller = await casesBy(share);
     curve.push({ trainedOn: Math.ceil(share * trainedOn), score: scoreWithInterval(...outcome(smaller), positive) });
   }
   curve.push({ trainedOn, score: scoreWithInterval(...outcome(cases), positive) });
   return {
     scores: snapshot.task.score(...outcome(cases)),
-    report: { ...evaluate(snapshot, cases, voted.missing), curve },
+    report: { ...evaluate(snapshot, cases, voted.missing, await slicesOnTest(snapshot, job)), curve },
   };
 }

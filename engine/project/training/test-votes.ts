@@ -1,3 +1,4 @@
+import { SoftVotes } from "../../analysis/soft-votes.ts";
 import { NO_VOTES, NONE } from "../../analysis/votes.ts";
 import { attempt } from "../../core/attempt.ts";
 import type { Job } from "../../core/job.ts";
@@ -39,11 +40,15 @@ export async function voteOnTest(
   };
   const ran = (await snapshot.runOn?.(data, job)) ?? [];
   const columns = new Map(ran.filter(hasAllVotes).map(({ name, column }) => [name, column]));
+  const soft = lfs.find(({ softSource }) => softSource);
+  const softOnTest = await soft?.softSource?.voteOn(test.items, job);
+  if (soft && softOnTest) columns.set(soft.name, softOnTest.toColumn());
   const start = dataset.items.length;
   const classes = new Int16Array(start + test.gold.length).fill(NONE);
   classes.set(gold.classes);
   const withTestVotes = (lf: LfRun): LfRun => ({
     ...lf,
+    softVotes: lf.softVotes && softOnTest && SoftVotes.join([lf.softVotes, softOnTest]),
     column: joinColumns([
       { column: lf.column, start: 0 },
       { column: columns.get(lf.name) ?? NO_VOTES, start },

@@ -10,18 +10,21 @@ import { requireDistinctItems } from "../../model-runner/distinct-items.ts";
 import { inputColumns } from "../../model-runner/inputs.ts";
 import { withThread } from "../../model-runner/thread.ts";
 import { relativePath } from "../../storage/files.ts";
+import { requireKinds, withKinds } from "../prediction/learned-columns.ts";
+import { commitOf } from "../runs/commit.ts";
 import { provenanceOf } from "../runs/provenance.ts";
 import type { RunReport } from "../runs/run-report.ts";
 import { type RunSummary, saveRun } from "../runs/runs.ts";
 import { dataWarnings, requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
-import { type DownloadOptions, hasConsent, provideEncoder } from "./download.ts";
-import { requireKinds, withKinds } from "./learned-columns.ts";
+import { type DownloadOptions, endModelOf, hasConsent, provideEncoder } from "./download.ts";
 import { testRun } from "./test-run.ts";
 import { trainingSetOf } from "./training-set.ts";
 
 export interface TrainOptions extends DownloadOptions {
   /** The kind of model to train, in place of `endModel.model`. */
   model?: EndModelName;
+  /** The editor's text of files that differ from the disk, by absolute path. */
+  unsaved?: ReadonlyMap<string, string>;
 }
 
 /** Fits the end model to the label model's probabilities, scores it on the test set, and saves the run. */
@@ -29,13 +32,14 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
   requireNoBrokenLf(snapshot);
   const { root, config, task, dataset, lfs, labelModel } = snapshot;
   const { classes, positive } = task;
+  const commit = await commitOf(snapshot, options.unsaved);
   const inputs = withKinds(inputColumns(snapshot), dataset.items);
   requireDistinctItems(dataset, inputs);
   for (const table of dataset.labelledHeads)
     for (const { name } of inputs) requireColumn(table, name, 'the end model to learn from (see "endModel.inputs")');
   if (dataset.test) requireKinds(inputs, dataset.test.items, (dataset.labelledHeads.at(-1) as Table).file);
-  const settings = { ...config.endModel, model: options.model ?? config.endModel.model };
-  const trainingSet = trainingSetOf(snapshot, inputs, settings);
+  const settings = { ...config.endModel, model: endModelOf(config, options.model) };
+  const trainingSet = await trainingSetOf(snapshot, inputs, settings, job);
   requireText(trainingSet);
   const targets = trainingSet.targets.filter((target) => target !== null);
   if (targets.length === 0) {
@@ -50,9 +54,10 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     strongest = [],
     test,
   } = await withThread(job, async (thread) => {
-    await provideEncoder(thread, root, settings, hasConsent(options, config.endModel), job);
+    if (settings.model === "embedding")
+      await provideEncoder(thread, { ...snapshot.embeddings.options, mayDownload: hasConsent(options, config) }, job);
     const result = await thread("fitEndModel", trainingSet);
-    return { ...result, test: await testRun(snapshot, { thread, trainingSet, inputs, saved: result.saved }, job) };
+    return { ...result, test: await testRun(snapshot, { thread, trainingSet, inputs }, job) };
   });
   const report: RunReport = {
     tried,
@@ -82,6 +87,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
       codeFiles: snapshot.codeFiles.map((file) => relativePath(root, file)),
       provenance: provenanceOf(trainingSet, config),
       warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(targets, classes)],
+      commit,
       finishedAt: new Date().toISOString(),
     },
     { task: config.task, classes: config.classes, inputs, saved },

@@ -1,13 +1,16 @@
 import { hashOf } from "../../core/hash.ts";
+import type { Job } from "../../core/job.ts";
 import { compareNames } from "../../core/wording.ts";
 import type { Input } from "../../end-model/learner.ts";
 import type { EndModelSettings } from "../../end-model/settings.ts";
 import type { Target, TrainingSet } from "../../end-model/training-set.ts";
 import { type InputColumn, inputOf, viewKeys } from "../../model-runner/inputs.ts";
-import { labelFromGold, labelsFromVotes } from "../labels.ts";
+import type { ItemLabel } from "../../tasks/task.ts";
+import { labelFromGold } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { bagTarget } from "./bags.ts";
 import { drawForTraining } from "./draw.ts";
+import { weakLabels } from "./weak-labels.ts";
 
 /** The rows that make a bag positive often lie in a small region, which a plane can't cut out. */
 const BAG_LANDMARKS = 500;
@@ -23,12 +26,17 @@ interface Group {
  * Gathers all that an end model may learn from. Items come in the order of a hash of their content, so that the order
  * of the corpus changes nothing, and the first few are a fair sample.
  */
-export function trainingSetOf(snapshot: Snapshot, columns: InputColumn[], settings: EndModelSettings): TrainingSet {
+export async function trainingSetOf(
+  snapshot: Snapshot,
+  columns: InputColumn[],
+  settings: EndModelSettings,
+  job: Job,
+): Promise<TrainingSet> {
   const { dataset, task, labelModel } = snapshot;
   const { bags } = dataset;
   const { groups, drawnFrom } = bags
     ? { groups: groupsOfBags(snapshot, bags, columns), drawnFrom: undefined }
-    : singleItems(snapshot, columns);
+    : singleItems(snapshot, columns, await weakLabels(snapshot, job));
   groups.sort(
     (a, b) => compareNames(a.order, b.order) || compareNames(JSON.stringify(a.target), JSON.stringify(b.target)),
   );
@@ -38,25 +46,31 @@ export function trainingSetOf(snapshot: Snapshot, columns: InputColumn[], settin
     positive: task.positive,
     classBalance: snapshot.classBalance,
     prior: labelModel.prior,
+    isPriorGuessed: labelModel.isPriorGuessed,
     settings: bags ? { landmarks: BAG_LANDMARKS, ...settings } : settings,
     inputs: groups.flatMap(({ inputs }) => inputs),
     targets: groups.flatMap(({ inputs, target }) => inputs.map(() => target)),
     bags: bags && groups.map(({ inputs }) => inputs.map(() => next++)),
     drawnFrom,
+    hasPredictedLabels: snapshot.softModel !== undefined,
     views: viewKeys(snapshot, columns),
   };
 }
 
-function singleItems(snapshot: Snapshot, columns: InputColumn[]): { groups: Group[] } & Pick<TrainingSet, "drawnFrom"> {
+function singleItems(
+  snapshot: Snapshot,
+  columns: InputColumn[],
+  byVotes: (item: number) => ItemLabel,
+): { groups: Group[] } & Pick<TrainingSet, "drawnFrom"> {
   const { dataset, usableGold, gold, hasFairGold, task } = snapshot;
   const classCount = task.classes.length;
-  const byVotes = labelsFromVotes(snapshot);
   const targetOf = (item: number): Target | null => {
     if (usableGold[item] >= 0) {
       const source = hasFairGold && !gold.picked.has(item) ? "gold" : "picked-gold";
       return { ...labelFromGold(usableGold[item], classCount), source };
     }
-    return byVotes(item).source === null ? null : { ...byVotes(item), source: "votes" };
+    const label = byVotes(item);
+    return label.source === null ? null : { ...label, source: "votes" };
   };
   const stratumOf = (item: number): number | null | undefined => {
     if (usableGold[item] >= 0) return classCount + usableGold[item];

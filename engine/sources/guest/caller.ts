@@ -33,8 +33,10 @@ export class GuestCaller implements Caller {
       const found = this.pool.isClosed ? undefined : this.find(name);
       if (!found) return { failure: "is not there to be asked." };
       const result = await this.loadAndCall(found, row);
-      if (result.type === "called")
-        return typeof result.vote === "number" ? { vote: result.vote, spans: result.spans } : { badVote: result.vote };
+      if (result.type === "called") {
+        const { vote, spans, columns } = result;
+        return typeof vote === "number" ? { vote, spans, columns } : { badVote: vote, columns };
+      }
       if (result.type === "stalled") return { failure: `was stopped after ${this.options.seconds} s.` };
       if (result.type !== "failed") return { failure: describeCrash(result) };
       const { program, lf } = found;

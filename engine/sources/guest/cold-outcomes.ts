@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { hashOf } from "../../core/hash.ts";
+import type { Job } from "../../core/job.ts";
 import { digestOfFile, digestOfVariable, realPathOf, stampOf, tryOnDisk } from "../../storage/files.ts";
 import type { VoteCache, VoteEntry } from "../../storage/vote-cache.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 import type { InstalledFiles } from "./installed.ts";
 import type { GuestLanguage, Lf } from "./language.ts";
 import type { LfFile } from "./lf-file.ts";
+import { fingerprintOfEncoder } from "./meaning/comparer.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** A larger file, such as a model, is known by its stamp and not by its content. */
@@ -20,6 +22,8 @@ interface Manifest {
   variables: Map<string, string>;
   /** The key of the entry with the stamps of installed packages, which all LF files share. */
   installed: string;
+  /** The encoder's fingerprint, if the code has compared by meaning. */
+  encoder?: string;
 }
 
 interface Entry {
@@ -46,7 +50,7 @@ export class ColdOutcomes {
   ) {}
 
   /** Gives loaded files the outcomes that are known, and has them watch what their code had read back then. */
-  restore(files: LfFile[], counted: Set<Lf>, installed: InstalledFiles): void {
+  async restore(files: LfFile[], counted: Set<Lf>, installed: InstalledFiles, job: Job): Promise<void> {
     const checked = new Map<string, boolean>();
     const fromDisk = (key: string, lfs: Lf[]): Entry | undefined => {
       const manifest = this.cache.get<Manifest>(["manifest", key]);
@@ -60,6 +64,9 @@ export class ColdOutcomes {
       const [key, lfs, last] = [this.keyOf(file, files, counted), file.running(counted), this.inMemory.get(file.path)];
       const entry = last?.key === key && this.isUnchanged(last.manifest) ? last : fromDisk(key, lfs);
       if (!entry) continue;
+      const { encoder } = entry.manifest;
+      if (encoder && encoder !== (await fingerprintOfEncoder(this.context, job))) continue;
+      file.encoder ??= encoder;
       this.inMemory.set(file.path, entry);
       for (const read of entry.manifest.files.keys()) file.reads.add(read, this.contentOf(read).stamp);
       for (const name of entry.manifest.variables.keys()) file.variables.add(name);
@@ -101,12 +108,12 @@ export class ColdOutcomes {
   }
 
   private keyOf(file: LfFile, files: LfFile[], counted: Set<Lf>): string {
-    const { root, classes, aliases, notations, hasPairs } = this.context;
+    const { root, classes, aliases, notations, hasPairs, runsSlices } = this.context;
     const influencers = influencersOf(file, files);
     const mayKnowDate =
       this.language.hidesClockOfPackages && influencers.some(({ externals }) => externals?.usesPackages);
     return hashOf([
-      ...[realPathOf(root), file.path, file.running(counted).map(({ definition }) => definition)],
+      ...[realPathOf(root), file.path, runsSlices, file.running(counted).map(({ definition }) => definition)],
       influencers.map(({ path, compilation }) => [path, compilation?.digest, compilation?.packageInputs.files.sort()]),
       ...[classes, aliases, notations, hasPairs, mayKnowDate && new Date().toDateString()],
       ...[AMBIENT_VARIABLES.map(digestOfVariable), new Date(0).getTimezoneOffset()],
@@ -119,7 +126,8 @@ export class ColdOutcomes {
     const files = new Map(read.map((file) => [file, this.contentOf(file).digest]));
     if (influencers.some(({ reads }) => reads.changed())) return undefined;
     const names = influencers.flatMap(({ variables }) => [...variables]);
-    return { files, installed, variables: new Map(names.map((name) => [name, digestOfVariable(name)])) };
+    const encoder = influencers.find((each) => each.encoder)?.encoder;
+    return { files, installed, encoder, variables: new Map(names.map((name) => [name, digestOfVariable(name)])) };
   }
 
   private isUnchanged({ files, variables }: Manifest): boolean {
@@ -164,8 +172,8 @@ function influencersOf(file: LfFile, files: LfFile[]): LfFile[] {
 }
 
 /** The manifest is part of the key, so that outcomes from before and after a change to a file are never mixed. */
-function outcomeKey(key: string, { files, variables, installed }: Manifest, at: number): unknown[] {
-  return ["outcome", key, [...files], [...variables], installed, at];
+function outcomeKey(key: string, { files, variables, installed, encoder }: Manifest, at: number): unknown[] {
+  return ["outcome", key, [...files], [...variables], installed, encoder, at];
 }
 
 function digestOfContent(file: string): string | undefined {

@@ -1,5 +1,6 @@
 // What a language must supply for its LFs to run as guests: in a process of their own, which can be killed.
 
+import type { ThresholdPlace } from "../../analysis/meaning/likeness.ts";
 import type { Location } from "../../core/location.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { LfCode } from "../../core/quick-fix.ts";
@@ -66,6 +67,8 @@ export interface Lf extends Pick<LfRun, "name" | "uses" | "listedAt" | "isUnused
   changesState?: boolean;
   /** Its code can keep something from one row for the next, so it must meet all rows, in their order. */
   remembers?: boolean;
+  /** Its code names a helper that compares by meaning. */
+  mayUseMeaning?: boolean;
   /** It lacks something that it needs, and a problem of its file says what. */
   isBroken?: boolean;
 }
@@ -74,6 +77,8 @@ export interface Defined {
   lfs: Lf[];
   /** Whether a statement that makes LFs has failed. */
   isIncomplete?: boolean;
+  /** Whether the file may make slices. */
+  hasSlices: boolean;
   /** Gives the problems that don't stop the whole file. `codeAt` finds the code that a quick fix would change. */
   problems(codeAt: (location: Location, isAlone: boolean) => LfCode | undefined, counted: ReadonlySet<Lf>): Problem[];
 }
@@ -85,11 +90,14 @@ export interface Program {
   readonly importsPackages: boolean;
   /** A digest of the code whose effects may outlast it in the worker, if it has any. */
   readonly sideEffects: string | undefined;
-  define(definitions: unknown, start: Location): Defined;
+  /** Gives the LFs or, with `runsSlices`, the slices in their place. */
+  define(definitions: unknown, start: Location, runsSlices?: boolean): Defined;
   /** Finds the externals from the code, for a language whose worker doesn't send them. */
   externalsOf?(definitions: unknown, runsOnDemand: boolean): Externals;
   /** Finds the innermost of the stack frames that is in the user's own code. */
   anchor(frames: unknown[]): Anchor | undefined;
   /** Finds an anchor again. If the same code is in several places, it takes the one nearest to `line` of `cell`. */
   locate(anchor: Anchor | undefined, line?: number, cell?: number): Location | undefined;
+  /** Finds the threshold of the comparison by meaning at an anchor. `sources` are those of the program's compilation. */
+  thresholdPlace(anchor: Anchor, near: Location, sources: ReadonlyMap<string, string>): ThresholdPlace | undefined;
 }

@@ -14,9 +14,10 @@ import { type RunnerContext, tooManyLfs } from "../lf-files/runner.ts";
 import type { LfRun, LfState, RunResult } from "../result.ts";
 import type { InstalledFiles } from "./installed.ts";
 import type { Compilation, Defined, Lf, Program } from "./language.ts";
+import { likenessesOf } from "./meaning/likenesses.ts";
 import type { Outcome } from "./outcome.ts";
 import type { PartialVotes } from "./partial-votes.ts";
-import type { Externals, Influence, LoadRequest } from "./protocol.ts";
+import type { EncoderUse, Externals, Influence, LoadRequest } from "./protocol.ts";
 
 export interface Runnable {
   program: Program;
@@ -45,9 +46,15 @@ export class LfFile {
   readonly variables = new Set<string>();
   /** Whether its code has used the clock or chance. */
   varies = false;
+  /** The fingerprint of the encoder that its code has used. */
+  encoder?: string;
+  /** Whether its code has needed the encoder in vain. */
+  lacksEncoder = false;
   /** The votes of the LFs that have yet to finish, by fingerprint. */
   readonly partialVotes = new Map<string, PartialVotes>();
   lfs: Lf[] = [];
+  /** Whether its last version that worked may make slices. */
+  hasSlices = false;
   /** Whether `lfs` are those of `program`. */
   isDefined = false;
   /** The program that `lfs` came from, and its sources. */
@@ -61,7 +68,7 @@ export class LfFile {
   private readonly ranInThisVersion = new Set<string>();
 
   constructor(
-    private readonly context: Pick<RunnerContext, "root" | "onlyDefines">,
+    private readonly context: Pick<RunnerContext, "root" | "onlyDefines" | "runsSlices">,
     readonly path: string,
     public installed: InstalledFiles,
   ) {}
@@ -121,6 +128,7 @@ export class LfFile {
   adopt(cold: LfFile): boolean {
     let hasDiffered = !isDeepStrictEqual(this.failure, cold.failure);
     this.reads.addAll(cold.reads);
+    this.lacksEncoder ||= cold.lacksEncoder;
     [this.failure, this.varies, this.sureReads] = [cold.failure, cold.varies, cold.sureReads];
     if (!cold.lastWorking) return hasDiffered;
     hasDiffered ||= !isDeepStrictEqual(this.lastWorking?.definitions, cold.lastWorking.definitions);
@@ -134,14 +142,16 @@ export class LfFile {
     return hasDiffered;
   }
 
-  note(influence: Influence): void {
+  note(influence: Influence | EncoderUse): void {
     if (influence.type === "read") {
       this.reads.add(influence.file, influence.stamp);
       if (!influence.isInDoubt) this.sureReads.add(influence.file);
     } else if (influence.type === "installed")
       for (const { file, stamp } of influence.files) this.installed.add(file, stamp);
     else if (influence.type === "variable") this.variables.add(influence.name);
-    else this.varies = true;
+    else if (influence.type === "varies") this.varies = true;
+    else if (influence.fingerprint) this.encoder = influence.fingerprint;
+    else this.lacksEncoder = true;
   }
 
   runnable(timeout: number): Runnable | undefined {
@@ -156,12 +166,14 @@ export class LfFile {
     this.partialVotes.clear();
     this.reads = new Inputs();
     this.sureReads.clear();
+    this.lacksEncoder = false;
     if (this.program) this.failure = undefined;
     this.isDefined = false;
   }
 
   define(program: Program, definitions: unknown, externals: Externals | undefined): void {
-    const { lfs, problems, isIncomplete } = program.define(definitions, this.start);
+    const { lfs, problems, isIncomplete, hasSlices } = program.define(definitions, this.start, this.context.runsSlices);
+    this.hasSlices = hasSlices;
     if (!this.context.onlyDefines) numberRepeats(lfs);
     if (lfs.length > limits.lfs) {
       this.failure = tooManyLfs(this.start);
@@ -212,35 +224,44 @@ export class LfFile {
     const follow = this.follower();
     const codeAt = this.codeFinder();
     const problems = this.failure ? [this.failure] : this.problemsOf(codeAt, counted);
-    const lfs = this.lfs
-      .filter((lf) => counted.has(lf) && (!lf.isBroken || this.lastOutcomes.get(lf.name)?.wasStopped === false))
-      .map(({ name, location, fingerprint, isAlone, isBroken, uses, listedAt, isUnused }): LfRun => {
-        const fresh = this.failure || isBroken ? undefined : this.outcomes.get(fingerprint);
-        for (const { code, message, failure, anchor, change, quickFixes } of fresh?.findings ?? [])
-          problems.push({
-            ...problem(
-              code,
-              failure ? describeFailure(name, failure) : `${quoted(name)} ${message}`,
-              follow(this.lastWorking?.program.locate(anchor, location.line, location.cell) ?? location),
-              [name],
-              change ? changeLf(codeAt(location, isAlone), change) : quickFixes,
-            ),
-            failure,
-          });
-        const shown = fresh ?? this.lastOutcomes.get(name);
-        return {
-          name,
-          state: stateOf(fresh, shown),
-          location: follow(location),
-          code: isBroken ? undefined : codeAt(location, isAlone),
-          uses,
-          listedAt,
-          isUnused,
-          column: shown?.column ?? NO_VOTES,
-          errors: shown?.errors ?? 0,
-          secondsPerRow: shown?.secondsPerRow,
-        };
-      });
+    const shownLfs = this.lfs.filter(
+      (lf) => counted.has(lf) && (!lf.isBroken || this.lastOutcomes.get(lf.name)?.wasStopped === false),
+    );
+    const outcomes = shownLfs.map((lf) => (this.failure || lf.isBroken ? undefined : this.outcomeOf(lf)));
+    const { program, compilation, isDefined } = this;
+    const likenesses = likenessesOf(outcomes, (anchor, at) =>
+      isDefined && compilation
+        ? program?.thresholdPlace(anchor, shownLfs[at].location, compilation.sources)
+        : undefined,
+    );
+    const lfs = shownLfs.map(({ name, location, isAlone, isBroken, uses, listedAt, isUnused }, at): LfRun => {
+      const fresh = outcomes[at];
+      for (const { code, message, failure, anchor, change, quickFixes } of fresh?.findings ?? [])
+        problems.push({
+          ...problem(
+            code,
+            failure ? describeFailure(name, failure) : `${quoted(name)} ${message}`,
+            follow(this.lastWorking?.program.locate(anchor, location.line, location.cell) ?? location),
+            [name],
+            change ? changeLf(codeAt(location, isAlone), change) : quickFixes,
+          ),
+          failure,
+        });
+      const shown = fresh ?? this.lastOutcomes.get(name);
+      return {
+        name,
+        state: stateOf(fresh, shown),
+        location: follow(location),
+        code: isBroken ? undefined : codeAt(location, isAlone),
+        uses,
+        listedAt,
+        isUnused,
+        column: shown?.column ?? NO_VOTES,
+        errors: shown?.errors ?? 0,
+        secondsPerRow: shown?.secondsPerRow,
+        likenesses: likenesses[at],
+      };
+    });
     return { lfs: this.failure ? lfs.filter(({ state }) => state === "stale") : lfs, problems };
   }
 
@@ -248,7 +269,10 @@ export class LfFile {
   definitions(counted: Set<Lf>, digests: ReadonlyMap<string, string>): RunResult {
     const {
       setup = "",
+      formerSetup,
       words = [],
+      columns,
+      memos,
       packages: entries = {},
       portableFingerprints,
       formerFingerprints,
@@ -261,13 +285,16 @@ export class LfFile {
     const lfs = this.lfs
       .filter((lf) => counted.has(lf) && !lf.isBroken)
       .map(
-        ({ name, location, fingerprint, definition, uses, listedAt, isUnused }): LfRun => ({
+        ({ name, location, fingerprint, definition, uses, listedAt, isUnused, mayUseMeaning }): LfRun => ({
           ...{ name, uses, listedAt, isUnused },
           basis: {
-            ...{ setup, reads, packages },
+            ...{ setup, formerSetup, reads },
+            packages: mayUseMeaning && this.encoder ? { ...packages, "sentence encoder": this.encoder } : packages,
             fingerprint: portableFingerprints?.[definition] ?? fingerprint,
             formerFingerprints: formerFingerprints?.[definition] ?? [fingerprint],
             words: words[definition] ?? [],
+            columns: columns?.[definition] ?? undefined,
+            memos: memos?.[definition],
           },
           location: follow(location),
           column: NO_VOTES,

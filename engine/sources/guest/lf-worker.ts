@@ -1,16 +1,29 @@
+import type { Job } from "../../core/job.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Crash, GuestProcess } from "../../execution/guest-process.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 import type { GuestLanguage, LaunchOptions, Program } from "./language.ts";
-import { type Answer, type Influence, type Reply, type Request, STALL_FD, type Voted, type Work } from "./protocol.ts";
+import { Questions, type Unanswered } from "./meaning/questions.ts";
+import {
+  type Answer,
+  type EncoderUse,
+  type Influence,
+  type Reply,
+  type Request,
+  STALL_FD,
+  type Voted,
+  type Work,
+} from "./protocol.ts";
 
-export type WorkResult = Answer | Crash;
+export type WorkResult = Answer | Crash | Unanswered;
 
 export interface Listener {
   signal?: AbortSignal;
-  onInfluence?(influence: Influence): void;
+  onInfluence?(influence: Influence | EncoderUse): void;
   onVoted?(voted: Voted): void;
   onProgress?(fraction: number): void;
+  /** Takes the encoder's progress while the worker waits for it. */
+  report?: Job["report"];
 }
 
 /** Anything on the machine may kill a worker, so users' code is blamed only after this many crashes. */
@@ -32,7 +45,11 @@ export class LfWorker extends GuestProcess<Request, Reply> {
   /** What the watchdog wrote before it killed the worker. */
   private watchdogReport = "";
 
-  constructor(context: RunnerContext, language: GuestLanguage, options: LaunchOptions) {
+  constructor(
+    private readonly context: RunnerContext,
+    language: GuestLanguage,
+    options: LaunchOptions,
+  ) {
     const { trusted, classes, aliases, notations = {}, log } = context;
     if (!trusted) throw new Error("Users' code must not run in a workspace that is not trusted.");
     super(language.launch(options), log);
@@ -51,7 +68,7 @@ export class LfWorker extends GuestProcess<Request, Reply> {
   }
 
   /** Work that finishes although it was cancelled still gives its answer. */
-  async ask(request: Work, { signal, onInfluence, onVoted, onProgress }: Listener): Promise<WorkResult> {
+  async ask(request: Work, { signal, onInfluence, onVoted, onProgress, report }: Listener): Promise<WorkResult> {
     signal?.throwIfAborted();
     this.hasRunCode = true;
     let [isInUsersCode, isKilledForCancel] = [false, false];
@@ -73,10 +90,17 @@ export class LfWorker extends GuestProcess<Request, Reply> {
       updateGrace();
     };
     signal?.addEventListener("abort", cancel);
-    const result = await this.exchange(request, (reply): Answer | undefined => {
+    const questions = new Questions(this.context, request, {
+      send: (answer) => this.send(answer),
+      onInfluence,
+      report,
+    });
+    const result = await this.exchange(request, (reply): WorkResult | undefined => {
+      if (questions.unanswered && ["compare", "progress", "voted"].includes(reply.type)) return questions.unanswered;
       if (reply.type === "read" || reply.type === "installed" || reply.type === "variable" || reply.type === "varies")
         onInfluence?.(reply);
-      else if (reply.type === "voted") onVoted?.(reply.voted);
+      else if (reply.type === "compare") questions.take(reply);
+      else if (reply.type === "voted") questions.endLf((comparisons) => onVoted?.({ ...reply.voted, comparisons }));
       else if (reply.type === "progress") onProgress?.(reply.fraction);
       else if (reply.type === "begun" || reply.type === "waiting") {
         isInUsersCode = reply.type === "begun";
@@ -85,8 +109,14 @@ export class LfWorker extends GuestProcess<Request, Reply> {
       return undefined;
     });
     clearTimeout(grace);
+    questions.end();
     signal?.removeEventListener("abort", cancel);
 
+    if (questions.unanswered) {
+      // Code that has caught the error may have kept a wrong value, which another LF could read.
+      if (request.type !== "apply" || result.type !== "failed") this.kill();
+      return questions.unanswered;
+    }
     if (isKilledForCancel) return { type: "cancelled" };
     if (result.type === "crashed" && this.watchdogReport) return JSON.parse(this.watchdogReport);
     if (result.type === "stalled" || result.type === "overflowed") this.kill();

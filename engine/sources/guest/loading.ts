@@ -36,7 +36,7 @@ export async function loadInOrder(
     if (!file.isDefined) job.report?.({ message: `Loading ${file.start.file}` });
     const result = await worker.ask(
       { ...runnable.load, wantsExternals },
-      { signal: job.signal, onInfluence: (each) => file.note(each) },
+      { ...job, onInfluence: (each) => file.note(each) },
     );
     if (result.type === "cancelled") throw job.signal?.reason;
     if (result.type === "loaded") {
@@ -54,6 +54,7 @@ function failureOf(result: WorkResult, { start }: LfFile, { program, load }: Run
     const location = program.locate(program.anchor(result.thrown.frames)) ?? start;
     return problem("lf-error", `This file threw before its LFs could run: ${result.thrown.message}`, location);
   }
+  if (result.type === "unanswered") return problem(result.code, `This file ${describeCrash(result)}`, start);
   if (result.type !== "stalled") return problem("lf-error", `This file ${describeCrash(result)}`, start);
   const message = `This file was stopped after ${result.seconds ?? load.seconds} s. Look for an endless loop outside its LFs.`;
   return problem("lf-timeout", message, start);

@@ -1,3 +1,4 @@
+import type { Likeness } from "../../analysis/meaning/likeness.ts";
 import { NO_VOTES, type VoteColumn } from "../../analysis/votes.ts";
 import type { ProblemCode, RowFailure } from "../../core/problem.ts";
 import { type LfChange, type QuickFix, settleNotation } from "../../core/quick-fix.ts";
@@ -14,6 +15,8 @@ export interface Outcome {
   wasStopped: boolean;
   secondsPerRow?: number;
   findings: Finding[];
+  /** Its comparisons by meaning, each with the call that makes it. */
+  comparisons?: (Omit<Likeness, "place"> & { anchor?: Anchor })[];
 }
 
 /** A problem of one LF. Its `message` follows the LF's name. */
@@ -23,7 +26,7 @@ type Finding = { code: ProblemCode; anchor?: Anchor; change?: LfChange; quickFix
 );
 
 export function outcomeOfVotes(
-  { column, faults, unstableRow, seconds }: Applied,
+  { column, faults, unstableRow, seconds, comparisons = [] }: Applied,
   program: Program,
   context: RunnerContext,
   { causesOfInstability }: GuestLanguage,
@@ -52,7 +55,16 @@ export function outcomeOfVotes(
         `Look for ${causesOfInstability}.`,
     });
   const errors = faults.reduce((sum, { rows }) => sum + rows, 0);
-  return { column, findings, errors, wasStopped: false, secondsPerRow: seconds / Math.max(1, context.rows.length) };
+  const secondsPerRow = seconds / Math.max(1, context.rows.length);
+  const anchored = comparisons.map(({ frames, ...rest }) => ({ ...rest, anchor: program.anchor(frames) }));
+  return {
+    column,
+    findings,
+    errors,
+    wasStopped: false,
+    secondsPerRow,
+    ...(anchored.length > 0 && { comparisons: anchored }),
+  };
 }
 
 export function outcomeOfStop(result: WorkResult, context: RunnerContext): Outcome {
@@ -62,6 +74,7 @@ export function outcomeOfStop(result: WorkResult, context: RunnerContext): Outco
     wasStopped: true,
     findings: [{ code, message }],
   });
+  if (result.type === "unanswered") return stopped(result.code, describeCrash(result));
   if (result.type !== "stalled") return stopped("lf-error", describeCrash(result));
   return stopped(
     "lf-timeout",
@@ -76,6 +89,7 @@ export function asSentence(message: string): string {
 
 /** The text follows the name of an LF or a file. */
 export function describeCrash(result: WorkResult): string {
+  if (result.type === "unanswered") return `can't compare by meaning. ${asSentence(result.reason)}`;
   if (result.type === "overflowed")
     return (
       `was stopped when it took more than ${result.megabytes} MB of memory. ` +

@@ -4,6 +4,7 @@ import { VoteColumnBuilder } from "../../analysis/votes.ts";
 import { joinArrays } from "../../core/arrays.ts";
 import { increment } from "../../core/grouping.ts";
 import type { WorkResult } from "./lf-worker.ts";
+import { MOST_COMPARISONS } from "./meaning/comparer.ts";
 import type { Fault, Voted } from "./protocol.ts";
 
 /** What one LF made of some rows. */
@@ -71,11 +72,17 @@ export class PartialVotes {
       const first = faults.get(fault.code);
       faults.set(fault.code, first ? { ...first, rows: first.rows + fault.rows } : fault);
     }
+    const comparisons = new Map(
+      parts
+        .flatMap((part) => part.comparisons ?? [])
+        .map((each) => [JSON.stringify([each.column, each.phrases, each.threshold]), each]),
+    );
     const rows = parts.map(({ column }) => column.rows);
     const classes = parts.map(({ column }) => column.classes);
     return {
       column: { rows: joinArrays(Uint32Array, rows), classes: joinArrays(Int16Array, classes) },
       seconds: sum(parts.map(({ seconds }) => seconds)),
+      comparisons: [...comparisons.values()].slice(0, MOST_COMPARISONS),
       faults: [...faults.values()].sort((a, b) => a.firstRow - b.firstRow),
       unstableRow: faults.size > 0 ? undefined : (this.knownUnstableRow ?? this.unstableRow),
     };

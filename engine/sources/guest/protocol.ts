@@ -34,6 +34,36 @@ export interface Voted {
   faults: Fault[];
   /** A row that got another answer when asked again. */
   unstableRow?: number;
+  /** The engine adds these, from the questions that it has answered. */
+  comparisons?: Comparison[];
+}
+
+/** Users' code compares a text with phrases by meaning, and its worker does nothing until it gets a `Compared`. */
+export interface Question {
+  type: "compare";
+  /** How many of the request's LFs have voted, since a question may overtake their votes. */
+  lf: number;
+  /** The present row's place in the request's part. It is negative if there is none. */
+  row: number;
+  text: string;
+  phrases: string[];
+  /** With a threshold the answer is 1 or 0. Without one, it is the similarity to the nearest phrase. */
+  threshold?: number | "default";
+  frames: unknown[];
+}
+
+export interface Compared {
+  type: "compared";
+  /** Without an answer the helper throws. If that error reaches the worker's own code, the request has "failed". */
+  answer?: number;
+  /** The answers for a column of the whole part, as 32-bit floats in base 64. Its texts come only once in a request. */
+  column?: { key: string; texts?: (string | null)[]; answers: string };
+}
+
+/** A question that an LF has asked about a column. */
+export interface Comparison extends Pick<Question, "phrases" | "frames"> {
+  column: string;
+  threshold: number;
 }
 
 export interface LoadRequest {
@@ -55,8 +85,11 @@ export interface Externals {
   changesShared: boolean;
   /** The remaining keys are there only if the file's LFs run on demand. `Basis` explains them. */
   setup?: string;
-  /** The three arrays have an item for each definition. */
+  formerSetup?: string;
+  /** The arrays have an item for each definition. */
   words?: string[][];
+  columns?: (string[] | null | undefined)[];
+  memos?: string[][];
   portableFingerprints?: string[];
   /** Without these, an LF's former fingerprint is its present one. */
   formerFingerprints?: string[][];
@@ -104,6 +137,7 @@ export type Request =
   /** A part that isn't kept is dropped when the next comes. */
   | { type: "rows"; start: number; rows: PackedRows; keeps: boolean }
   | { type: "cancel" }
+  | Compared
   | Work;
 
 /** The worker has run out of time or memory, and is of no more use. */
@@ -121,6 +155,12 @@ export type Influence =
   /** The clock, chance, or something else that can't be checked later. */
   | { type: "varies" };
 
+/** The engine notes this influence itself, when it gets a question. The fingerprint is missing if the encoder failed. */
+export interface EncoderUse {
+  type: "encoder";
+  fingerprint?: string;
+}
+
 /** `megabytes` is the worker's resident memory. */
 export type Answer =
   | { type: "loaded"; definitions: unknown; externals?: Externals; megabytes: number }
@@ -128,7 +168,7 @@ export type Answer =
   | { type: "failed"; thrown: Thrown }
   | { type: "applied"; megabytes: number }
   /** `vote` is a class index, -1 to abstain, or a text that says why the answer is no vote. */
-  | { type: "called"; vote: number | string; spans: TextRange[] }
+  | { type: "called"; vote: number | string; spans: TextRange[]; columns?: string[] }
   | { type: "cancelled" }
   | LimitExceeded;
 
@@ -140,4 +180,5 @@ export type Reply =
   | { type: "waiting" }
   | { type: "progress"; fraction: number }
   | { type: "voted"; voted: Voted }
+  | Question
   | Influence;

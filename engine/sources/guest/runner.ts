@@ -19,6 +19,7 @@ import type { GuestLanguage, Lf } from "./language.ts";
 import { LfFile } from "./lf-file.ts";
 import { type Limits, limitsOfMachine } from "./limits.ts";
 import { loadInOrder } from "./loading.ts";
+import { fingerprintOfEncoder } from "./meaning/comparer.ts";
 import { FIRST_SLOT, WorkerPool } from "./pool.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -80,6 +81,7 @@ export class GuestRunner implements Runner, Confirmation {
     // Every run evaluates the files anew, so that no state of an earlier run is in them.
     for (const worker of pool.living) worker.loaded.clear();
     this.forgetIfDiskChanged();
+    if (this.all.some(({ lacksEncoder }) => lacksEncoder)) await this.forgetIfEncoderHasCome(job);
     await this.compile(unsaved);
     this.forgetIfSideEffectsChanged();
 
@@ -156,6 +158,10 @@ export class GuestRunner implements Runner, Confirmation {
     return [...countedLfs(this.all)].flatMap(({ name, remembers }) => (remembers ? name : []));
   }
 
+  filesWithSlices(): string[] {
+    return this.all.flatMap(({ path, hasSlices }) => (hasSlices ? path : []));
+  }
+
   close(): void {
     this.stopColdRun();
     this.language.close?.();
@@ -198,11 +204,13 @@ export class GuestRunner implements Runner, Confirmation {
     if (context.onlyDefines) {
       for (const entry of files.flatMap(({ externals }) => Object.values(externals?.packages ?? {})))
         this.packageDigests.set(entry, await installed.digestOf(entry, context.cache));
+      for (const file of files.filter(({ lfs }) => lfs.some(({ mayUseMeaning }) => mayUseMeaning)))
+        file.encoder = await fingerprintOfEncoder(context, job);
       return;
     }
 
     const counted = countedLfs(files);
-    cache?.restore(files, counted, installed);
+    await cache?.restore(files, counted, installed, job);
     await new Scheduler(pool, files, counted, isCold, job).run();
     // Workers that were killed for a cancelled run look like code that crashed.
     if (pool !== this.pool) job.signal?.throwIfAborted();
@@ -272,6 +280,13 @@ export class GuestRunner implements Runner, Confirmation {
     }
     // Nothing is left of an earlier run, so this one needs no confirming.
     if (forgotten.length === this.all.length) this.codeRun = "none";
+  }
+
+  private async forgetIfEncoderHasCome(job: Job): Promise<void> {
+    if (!(await fingerprintOfEncoder(this.context, job))) return;
+    this.noteChange();
+    for (const file of this.all) if (file.lacksEncoder) file.forgetOutcomes();
+    this.coldOutcomes?.forgetAll();
   }
 
   /** Code that changes globals or packages can change any LF's votes, and its effects outlast it. */

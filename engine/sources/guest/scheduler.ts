@@ -159,6 +159,7 @@ export class Scheduler {
     };
     const result = await worker.ask(this.requestOf(assignments, part), {
       signal: AbortSignal.any([tooSlow.signal, ...(job.signal ? [job.signal] : [])]),
+      report: job.report,
       onInfluence: (influence) => assignments[Math.min(at, assignments.length - 1)].pending.file.note(influence),
       onProgress: (fraction) => {
         report(fraction * length);
@@ -249,8 +250,13 @@ function votesOf({ file, lf }: PendingLf): PartialVotes {
   return file.partialVotes.get(lf.fingerprint) as PartialVotes;
 }
 
-/** LFs of a lower rank run first. Those of one rank share a pass, unless they must run alone. */
+/**
+ * LFs of a lower rank run first. Those of one rank share a pass, unless they must run alone. LFs by meaning come last,
+ * since they may wait minutes for the encoder.
+ */
 function rankOf(pending: PendingLf): number {
   const { isSlow, runsAlone } = votesOf(pending);
-  return (isSlow ? 4 : 0) + (runsAlone ? 2 : 0) + (pending.lf.changesState ? 1 : 0);
+  return (
+    (pending.lf.mayUseMeaning ? 8 : 0) + (isSlow ? 4 : 0) + (runsAlone ? 2 : 0) + (pending.lf.changesState ? 1 : 0)
+  );
 }

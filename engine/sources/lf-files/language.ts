@@ -1,3 +1,4 @@
+import type { Source, SourceContext } from "../source.ts";
 import type { LfFixer } from "./fixer.ts";
 import type { LfWriter, Runner, RunnerContext } from "./runner.ts";
 
@@ -11,6 +12,8 @@ export interface Language {
   /** What starts a comment that ends with its line. */
   comment: string;
   createRunner(context: RunnerContext): Runner;
+  /** For a language whose source does more than run its files. */
+  createSource?(language: Language, context: SourceContext): Source;
   writeLf: LfWriter;
   fixLf?: LfFixer;
 }

@@ -1,4 +1,4 @@
-import type { Clue } from "../../analysis/suggestions/clue.ts";
+import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 
 const MOST_WORDS = 4;
 
@@ -6,15 +6,16 @@ const MOST_WORDS = 4;
  * Returns the words for a new LF's name, such as "says", "free". The first is always ours, so that no name is a
  * reserved word or starts with a digit.
  */
-export function wordsForName(clue: Clue): string[] {
+export function wordsForName(clue: AnyClue): string[] {
   const [verb, subject] = verbAndSubject(clue);
-  const place = clue.ofPair && (clue.kind === "words" || clue.kind === "pattern") ? [clue.column.split(".")[0]] : [];
+  const place = clue.ofPair && clue.kind !== "threshold" && clue.kind !== "value" ? [clue.column.split(".")[0]] : [];
   const words = subject.toLowerCase().match(/[\p{L}\p{M}\p{Nd}]{1,20}/gu) ?? [];
   return [...place, verb, ...words.slice(0, MOST_WORDS)];
 }
 
-function verbAndSubject(clue: Clue): [string, string] {
+function verbAndSubject(clue: AnyClue): [string, string] {
   if (clue.kind === "words") return ["says", clue.words];
+  if (clue.kind === "like") return ["like", clue.phrase];
   if (clue.kind === "pattern") return ["matches", clue.source.replace(/\\[pP]\{.*?\}|\\./g, " ")];
   if (clue.kind === "threshold") return [clue.comparison === "<" ? "low" : "high", clue.column];
   return ["has", `${clue.column} ${clue.value}`];

@@ -1,6 +1,6 @@
 // What a language provides so that its LF files can be a source: a `Runner`, which turns files and rows into votes.
 
-import type { Clue } from "../../analysis/suggestions/clue.ts";
+import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { limits } from "../../core/limits.ts";
 import type { Location } from "../../core/location.ts";
@@ -11,6 +11,7 @@ import { formatCount } from "../../core/wording.ts";
 import type { FileColumn } from "../../data/columns/file-columns.ts";
 import type { Notations } from "../../data/notation/notation.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
+import type { Embeddings } from "../../model-runner/embeddings.ts";
 import type { Cache } from "../../storage/cache.ts";
 import type { RunResult } from "../result.ts";
 
@@ -54,6 +55,8 @@ export interface RunnerContext {
   explain: (line: string) => void;
   /** The interpreter that the config names, and the one that the editor has chosen. */
   python: { configured?: string; askEditor(): Promise<string | undefined> };
+  /** The vectors of rows and phrases, for LFs that go by meaning. */
+  embeddings: Embeddings;
   /** Where a key of the config is. */
   locate: (key: "python") => Location;
   /** Keeps votes on rows that have a `digest`. Missing where nothing may be written. */
@@ -64,6 +67,8 @@ export interface RunnerContext {
   isSample?: boolean;
   /** Whether to find the LFs but run none, because they are asked on demand through a `Caller`. */
   onlyDefines?: boolean;
+  /** Whether to run the files' slices in place of their LFs. A slice then votes class 0 on its rows. See `Slicer`. */
+  runsSlices?: boolean;
 }
 
 /** A file that code is about to read. Its stamp and digest are taken by the process that reads it, just before. */
@@ -99,7 +104,7 @@ export interface TextRange {
 
 /** An LF that votes for a class where a clue holds. */
 export interface Draft {
-  clue: Clue;
+  clue: AnyClue;
   className: string;
 }
 
@@ -123,10 +128,13 @@ export interface CallOptions {
   onRead?: (read: FileRead) => void;
 }
 
-/** `badVote` says what the LF returned, and `failure` is a sentence that follows the LF's name. */
+/**
+ * `badVote` says what the LF returned, and `failure` is a sentence that follows the LF's name.
+ * `columns` are the names that a paid LF's process has looked up in rows so far. Without them, it may have read all.
+ */
 export type CallResult =
-  | { vote: number; spans: TextRange[] }
-  | { badVote: string }
+  | { vote: number; spans: TextRange[]; columns?: string[] }
+  | { badVote: string; columns?: string[] }
   | { failure: string; location?: Location; status?: number; retryAfter?: number };
 
 /** Asks LFs about single rows, one at a time. */
@@ -153,6 +161,8 @@ export interface Runner {
   changedOnDisk(checksAll?: boolean): boolean;
   /** The LFs whose code may keep something from one row for the next. */
   statefulLfs?(): string[];
+  /** The files that may have slices, as far as the last run has shown. */
+  filesWithSlices(): string[];
   close(): void;
 }
 

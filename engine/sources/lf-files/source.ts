@@ -10,16 +10,19 @@ export function lfFiles(language: Language): SourceKind {
     name: language.name,
     dependsOn: "code",
     runs: "live",
-    create: (context) => sourceOfFiles(language, context),
+    create: (context) => (language.createSource ?? sourceOfFiles)(language, context),
   };
 }
 
 function sourceOfFiles(language: Language, context: SourceContext): Source {
   if (language.needsTrust && !context.trusted)
     return { run: async () => {}, result: () => ({ lfs: [], problems: [] }) };
-  const runner = language.createRunner(context);
+  return sourceOfRunner(language, language.createRunner(context), context);
+}
+
+export function sourceOfRunner(language: Language, runner: Runner, context: SourceContext): Source {
   return {
-    // Rules can't call a service, so they run live even where `onDemand` names their file.
+    // A rule's own text says whether it asks, so `onDemand` makes no difference to a file of rules.
     run: ({ files, onDemand, unsaved }, job) => {
       const own = files.filter(
         (file) => language.files.test(file) && !(language.needsTrust && onDemand.includes(file)),
@@ -33,6 +36,7 @@ function sourceOfFiles(language: Language, context: SourceContext): Source {
     confirmations: runner.confirmation && [runner.confirmation],
     matches: (lf, row, vote) => runner.matches(lf, row, vote),
     statefulLfs: () => runner.statefulLfs?.() ?? [],
+    filesWithSlices: () => runner.filesWithSlices(),
     close: () => runner.close(),
   };
 }

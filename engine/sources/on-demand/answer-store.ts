@@ -1,23 +1,32 @@
 // The answers of LFs that run on demand. Files are only ever added, so nothing that was paid for is lost.
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { InputError } from "../../core/problem.ts";
 import { quoted } from "../../core/wording.ts";
-import { describeFileError, Inputs, stampOf, tryOnDisk } from "../../storage/files.ts";
-import { ensureStateFolder } from "../../storage/state-folder.ts";
-import type { FileRead } from "../lf-files/runner.ts";
-import { type Conditions, ReadFiles, UNKNOWN } from "./conditions.ts";
-import { ANSWERS, ANSWERS_FORMAT, type Head, type Line, type Round, readRound, type StoredAnswer } from "./rounds.ts";
+import { describeFileError, Inputs, realPathOf, stampOf, tryOnDisk } from "../../storage/files.ts";
+import { ANSWERS, ensureAnswersFolder, SHARED_ANSWERS } from "../../storage/state-folder.ts";
+import type { FileRead, RunnerContext } from "../lf-files/runner.ts";
+import type { Conditions } from "./conditions.ts";
+import { GitView } from "./git-view.ts";
+import { isAlias, ReadFiles, UNKNOWN } from "./read-files.ts";
+import {
+  ANSWERS_FORMAT,
+  type Answer,
+  appendToRound,
+  type Entries,
+  type Head,
+  newRoundName,
+  type Round,
+  readRound,
+  writeRound,
+} from "./rounds.ts";
 
 export interface Answers {
   /** The answers that count for the present code and files, by their rows' keys. */
-  current: Map<string, StoredAnswer>;
-  /** The keys of the current answers that the user has kept from earlier versions. */
-  kept: Set<string>;
+  current: Map<string, Answer>;
   /** The answers of other versions of this LF, and of this code under another name. */
-  earlier: Map<string, StoredAnswer>;
+  earlier: Map<string, Answer>;
   /** The names of the files that the LF read for any of these answers. */
   reads: string[];
   /** What has changed since the latest earlier answers, in words. It is empty if those were only set aside. */
@@ -25,8 +34,8 @@ export interface Answers {
 }
 
 export interface RoundWriter {
-  answer(row: string, vote: StoredAnswer): void;
-  read(read: FileRead): void;
+  /** `reads` are the files that have been read since the last answer. */
+  add(row: string, answer: Answer, reads: FileRead[]): void;
 }
 
 export class AnswerStore {
@@ -37,10 +46,11 @@ export class AnswerStore {
   /** Each round with its file's name, oldest first. */
   private rounds: [string, Round][] = [];
   private inputs = new Inputs();
+  private isReadOnly = false;
 
-  constructor(private readonly root: string) {
-    this.folder = path.join(root, ANSWERS);
-    this.files = new ReadFiles(root);
+  constructor(private readonly context: Pick<RunnerContext, "root" | "corpus">) {
+    this.folder = path.join(context.root, ANSWERS);
+    this.files = new ReadFiles(context.root);
   }
 
   /** Reads what has changed on disk. */
@@ -56,7 +66,8 @@ export class AnswerStore {
         return [name, known?.stamp === stamp ? known : { stamp, round: readRound(file) }];
       }),
     );
-    this.rounds = [...this.known].flatMap(([name, { round }]) => (round ? [[name, round]] : []));
+    const copied = new Set(Array.from(this.known.values(), ({ round }) => round?.copyOf));
+    this.rounds = [...this.known].flatMap(([name, { round }]) => (round && !copied.has(name) ? [[name, round]] : []));
   }
 
   changedOnDisk(): boolean {
@@ -65,87 +76,106 @@ export class AnswerStore {
 
   /** Where several rounds have an answer for a row, the latest wins. */
   answersOf(conditions: Conditions): Answers {
-    const found: Answers = { current: new Map(), kept: new Set(), earlier: new Map(), reads: [], changes: [] };
+    const found: Answers = { current: new Map(), earlier: new Map(), reads: [], changes: [] };
     const current = new Set(this.currentRounds(conditions).map(([, round]) => round));
     const codes = [conditions.code, ...conditions.codesOfVersion1];
     const related = this.rounds.filter(([, { code, lf }]) => codes.includes(code) || lf === conditions.lf);
     for (const [, round] of related) {
       found.reads.push(...round.reads.keys());
-      for (const [row, answer] of round.answers) {
-        found[current.has(round) ? "current" : "earlier"].set(row, answer);
-        if (current.has(round)) found.kept[round.kept ? "add" : "delete"](row);
-      }
+      for (const [row, answer] of round.answers) found[current.has(round) ? "current" : "earlier"].set(row, answer);
     }
     const latest = related.findLast(([, round]) => round.answers.size > 0 && !round.kept && !current.has(round));
     return latest ? { ...found, changes: this.changesSince(latest, conditions) } : found;
   }
 
   needsMigrating(conditions: Conditions): boolean {
-    return this.unmigrated(conditions).length > 0;
+    return !this.isReadOnly && this.unmigrated(conditions).length + this.uncopied(conditions).length > 0;
   }
 
-  /** Answers of version 1 record only their LF's fingerprint. This ties them to its other conditions as they are now. */
-  migrate(conditions: Conditions): void {
-    const old = this.unmigrated(conditions);
-    const head = headOf(conditions, { migrates: old.map(([name]) => name) });
-    const reads = this.readsNow(
-      conditions,
-      old.flatMap(([, round]) => [...round.reads.keys()]),
-    );
-    // A read-only project still has its answers, so this may fail.
-    tryOnDisk(() => fs.appendFileSync(this.newFile(), textOf([head, ...linesOf(reads)])));
+  /**
+   * Copies the current answers of earlier formats into the present one, with what `complete` adds. Answers of
+   * version 1 record only their LF's fingerprint, so this first ties them to its other conditions as they are now.
+   */
+  migrate(conditions: Conditions, complete: (answers: Map<string, Answer>) => Map<string, Answer>): void {
+    const write = (head: Partial<Head>, rounds: Round[], answers?: Entries["answers"]): void => {
+      const names = rounds.flatMap((round) => [...round.reads.keys()]);
+      const reads = this.readsNow(conditions, names);
+      const file = this.newFile(this.mayShare(reads.keys()), head.copyOf);
+      writeRound(file, { head: headOf(conditions, head), reads: this.entriesOf(reads), answers });
+    };
+    const isDone = tryOnDisk(() => {
+      ensureAnswersFolder(this.context.root);
+      const old = new Map(this.unmigrated(conditions));
+      if (old.size > 0) write({ migrates: [...old.keys()] }, [...old.values()]);
+      this.refresh();
+      for (const [name, round] of this.uncopied(conditions))
+        write({ copyOf: name, kept: round.kept }, [round], complete(round.answers));
+      return true;
+    });
+    // A read-only project still has its answers.
+    this.isReadOnly = !isDone;
+    this.refresh();
   }
 
   /** Call this before asking, so that no answer is paid for that can't be saved. */
-  async requireWritable(): Promise<void> {
+  requireWritable(): void {
     try {
-      await ensureStateFolder(this.root);
-      await fs.promises.mkdir(this.folder, { recursive: true });
-      await fs.promises.access(this.folder, fs.constants.W_OK);
+      ensureAnswersFolder(this.context.root);
+      fs.accessSync(this.folder, fs.constants.W_OK);
     } catch (error) {
       throw unsaved(error);
     }
   }
 
   /** Makes earlier answers count for the present version, for as long as the files that they read stay as they are now. */
-  keep(conditions: Conditions, answers: [row: string, vote: StoredAnswer][]): void {
+  keep(conditions: Conditions, answers: [row: string, answer: Answer][]): void {
     if (answers.length === 0) return;
-    const reads = linesOf(this.readsNow(conditions, this.answersOf(conditions).reads));
-    const lines = answers.map(([row, vote]) => ({ row, vote }));
-    this.append(this.newFile(), [headOf(conditions, { kept: true }), ...reads, ...lines]);
+    const reads = this.readsNow(conditions, this.answersOf(conditions).reads);
+    const file = this.newFile(this.mayShare(reads.keys()));
+    this.append(file, { head: headOf(conditions, { kept: true }), reads: this.entriesOf(reads), answers });
   }
 
   /** Turns current answers into earlier ones, so that their rows are asked about again. */
   setAside(conditions: Conditions, which: "kept" | "all"): void {
     const rounds = this.currentRounds(conditions).filter(([, { kept }]) => kept || which === "all");
+    const isShared = rounds.some(([name]) => name.endsWith(SHARED_ANSWERS));
     if (rounds.length > 0)
-      this.append(this.newFile(), [headOf(conditions, { setsAside: rounds.map(([name]) => name) })]);
+      this.append(this.newFile(isShared), { head: headOf(conditions, { setsAside: rounds.map(originOf) }) });
   }
 
-  /** The round's file is made with its first answer. When a file that the LF reads changes, a new round begins. */
+  /** The round's file is made with its first answer. A new round begins when a file that the LF reads changes, or is one that git ignores. */
   newRound(conditions: Conditions): RoundWriter {
     const reads = this.readsNow(conditions, []);
-    const sinceLastAnswer = new Set<string>();
     let written = new Map<string, string>();
     let file: string | undefined;
     return {
-      read: (read) => {
-        const name = this.files.nameOf(read.file);
-        if (name === undefined) return;
-        const digest = this.files.digestOfRead(name, read);
-        // If the file has changed during one call, nobody can tell which version the answer is for.
-        reads.set(name, sinceLastAnswer.has(name) && reads.get(name) !== digest ? UNKNOWN : digest);
-        sinceLastAnswer.add(name);
-      },
-      answer: (row, vote) => {
-        if ([...written].some(([name, digest]) => reads.get(name) !== digest)) [file, written] = [undefined, new Map()];
-        const head = file ? [] : [headOf(conditions)];
-        file ??= this.newFile();
-        this.append(file, [...head, ...linesOf([...reads].filter(([name]) => !written.has(name))), { row, vote }]);
+      add: (row, answer, newReads) => {
+        const sinceLastAnswer = new Set<string>();
+        for (const read of newReads) {
+          const name = this.files.nameOf(read.file);
+          if (name === undefined) continue;
+          const digest = this.files.digestOfRead(name, read);
+          // If the file has changed during one call, nobody can tell which version the answer is for.
+          reads.set(name, sinceLastAnswer.has(name) && reads.get(name) !== digest ? UNKNOWN : digest);
+          sinceLastAnswer.add(name);
+        }
+        const hasChanged = [...written].some(([name, digest]) => reads.get(name) !== digest);
+        const firstRead = [...sinceLastAnswer].filter((name) => !written.has(name));
+        const mustHide = file?.endsWith(SHARED_ANSWERS) && this.files.isAnyIgnored(firstRead);
+        // A checkout of another branch may have taken the round's file away.
+        if (hasChanged || mustHide || (file && !fs.existsSync(file))) [file, written] = [undefined, new Map()];
+        const head = file ? undefined : headOf(conditions);
+        if (head) this.requireWritable();
+        file ??= this.newFile(this.mayShare(reads.keys()));
+        const unwritten = this.entriesOf([...reads].filter(([name]) => !written.has(name)));
+        this.append(file, { head, reads: unwritten, answers: [[row, answer]] });
         written = new Map(reads);
-        sinceLastAnswer.clear();
       },
     };
+  }
+
+  private uncopied(conditions: Conditions): [string, Round][] {
+    return this.currentRounds(conditions).filter(([, { version }]) => version < ANSWERS_FORMAT.version);
   }
 
   private unmigrated({ lf, codesOfVersion1 }: Conditions): [string, Round][] {
@@ -162,7 +192,9 @@ export class AnswerStore {
     const setAside = new Set(own.flatMap(([, { setsAside = [] }]) => setsAside));
     return own.filter(
       ([name, round]) =>
-        !setAside.has(name) && round.answers.size > 0 && this.changesSince([name, round], conditions).length === 0,
+        !setAside.has(originOf([name, round])) &&
+        round.answers.size > 0 &&
+        this.changesSince([name, round], conditions).length === 0,
     );
   }
 
@@ -187,26 +219,47 @@ export class AnswerStore {
     );
     return [
       lf !== now.lf && "its name",
-      ...[...reads].map(([name, digest]) => this.files.digestOf(name) !== digest && quoted(name)),
+      ...[...reads].map(
+        ([name, digest]) =>
+          !this.files.has(name, digest, now.files) && (isAlias(name) ? "a file outside the project" : quoted(name)),
+      ),
       ...otherPackages.map((name) => `the package ${quoted(name)}`),
       code !== now.code
-        ? "its code, a value that it uses or the classes"
-        : setup !== now.setup && 'other code that its file runs, an environment variable or "notation"',
+        ? now.codeInWords
+        : ![now.setup, ...(now.formerSetups ?? [])].some((each) => each === setup) &&
+          'other code that its file runs, an environment variable or "notation"',
     ].filter((each) => each !== false);
   }
 
   private readsNow({ files }: Conditions, names: string[]): Map<string, string> {
-    const all = [...names, ...files.flatMap((file) => this.files.nameOf(file) ?? [])];
+    const all = [...names.filter((name) => !isAlias(name)), ...files.flatMap((file) => this.files.nameOf(file) ?? [])];
     return new Map(all.map((name) => [name, this.files.digestOf(name)]));
   }
 
-  private newFile(): string {
-    return path.join(this.folder, `${new Date().toISOString().replace(/\D/g, "")}-${randomUUID()}.jsonl`);
+  private entriesOf(reads: Iterable<[string, string]>): Entries["reads"] {
+    return Array.from(reads, ([name, digest]) => ({ name, digest, alias: this.files.aliasOf(name) }));
   }
 
-  private append(file: string, lines: (Head | Line)[]): void {
+  /**
+   * A short cell can be guessed from its hash, and a file's name may be a row's id. So git is shown answers only if it
+   * gets the rows too, and ignores none of the files that were `read`. Nobody can tell where a script's rows come from.
+   */
+  private mayShare(read: Iterable<string>): boolean {
+    const { root, corpus } = this.context;
+    const paths = [...corpus.paths.corpus, ...corpus.paths.dev];
+    const data = paths.map(({ file }) => realPathOf(path.resolve(root, file)));
+    const git = new GitView(root);
+    if (paths.some(({ variable }) => variable) || !data.every((file) => git.contains(file))) return false;
+    return !git.mayIgnore(data) && !this.files.isAnyIgnored(read);
+  }
+
+  private newFile(isShared: boolean, original?: string): string {
+    return path.join(this.folder, newRoundName(isShared, original));
+  }
+
+  private append(file: string, entries: Entries): void {
     try {
-      fs.appendFileSync(file, textOf(lines));
+      appendToRound(file, entries);
     } catch (error) {
       throw unsaved(error);
     }
@@ -217,12 +270,9 @@ function headOf({ lf, code, setup, packages }: Conditions, more: Partial<Head> =
   return { version: ANSWERS_FORMAT.version, lf, code, setup, packages, ...more };
 }
 
-function textOf(lines: (Head | Line)[]): string {
-  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
-}
-
-function linesOf(reads: Iterable<[string, string]>): Line[] {
-  return [...reads].map(([read, digest]) => ({ read, digest }));
+/** Two branches may each have copied a round, and setting one copy aside must reach both. */
+function originOf([name, { copyOf }]: [string, Round]): string {
+  return copyOf ?? name;
 }
 
 function unsaved(error: unknown): InputError {

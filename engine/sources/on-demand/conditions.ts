@@ -4,40 +4,51 @@
 import fs from "node:fs";
 import path from "node:path";
 import { valueNotation } from "../../data/notation/notation.ts";
-import { digestOfFile, Inputs, realPathOf, relativePath, stampOf, tryOnDisk } from "../../storage/files.ts";
-import type { FileRead, RunnerContext } from "../lf-files/runner.ts";
+import { tryOnDisk } from "../../storage/files.ts";
+import type { RunnerContext } from "../lf-files/runner.ts";
 import type { Basis } from "../result.ts";
 import { digestOf } from "./keys.ts";
 
 /** Matches the names of secrets and addresses, such as OPENAI_API_KEY or token.json, but not KEY_WORDS. */
 const ACCESS =
   /(?:^|[^a-z])(?:(?:api|access|secret)?(?:keys?|tokens?)|secrets?|passw(?:or)?d|credentials?|auth|netrc|pem|ur[il]|endpoint|host|port|proxy)(?:[_-](?:id|file|path|name|\d+))?(?:\.\w+)?$/i;
+/** Matches the other names that passwords go by, such as PGPASSWORD and DB_PASS. */
+const PASSWORD_NAME = /passw(?:or)?d|passphrase|secret|(?:^|_)(?:pass|pwd?|pin|dsn|salt)(?:_\d+)?$/i;
+/** Matches a database's address with a password in it. */
+const PASSWORD_IN_VALUE = /:\/\/[^/@\s]*:[^@\s]+@|\b(?:password|pwd)\s*=/i;
 /** The part of a web address that chooses a model. */
 const MODEL_IN_ADDRESS = /^\W*https?:\/\/[^?]*\/(?:models|deployments|engines)\/([^/?'"]+)/;
 /** Matches names such as MAX_TOKENS, which look like those of secrets but are settings. */
 const LIMIT = /(?:max|min|num)\w*tokens/i;
-const ENV_FILE = /^\.env(?:\.|$)|\.env$/;
 /** These differ between an editor and a terminal, and between people. */
 const AMBIENT = /^(?:HOME|PATH|PWD|USER|SHELL|TERM|TMPDIR|TE?MP|USERPROFILE)$/i;
 
-/** Stands for a file whose content at the time isn't known. No file has this digest. */
-export const UNKNOWN = "?";
+export type Variable = [name: string, value: string];
 
 export interface Conditions {
   lf: string;
   /** A digest of the LF's fingerprint and the classes. */
   code: string;
+  /** What `code` stands for, in a message that it has changed. */
+  codeInWords: string;
   /** What version 1 of the format may have in place of `code`. */
   codesOfVersion1: string[];
   /** A digest of the code that runs as its file loads, the environment variables that it names, and `notation`. */
   setup: string;
+  /** What earlier releases stored in place of `setup`. That of version 2 depends on passwords too, so git must never see it. */
+  formerSetups?: string[];
   packages: Record<string, string>;
   /** The files that it is known to depend on before it is asked, as absolute paths. */
   files: string[];
 }
 
+/** For a source that runs no code of the user's. Its answers count while `basis`, which is any JSON, stays the same. */
+export function plainConditions(lf: string, basis: unknown, codeInWords = "its model, prompt or classes"): Conditions {
+  return { lf, code: digestOf(basis), codeInWords, codesOfVersion1: [], setup: "", packages: {}, files: [] };
+}
+
 export function conditionsOf(lf: string, basis: Basis, { root, classes, notations = {} }: RunnerContext): Conditions {
-  const { fingerprint, setup, words, reads, packages } = basis;
+  const { fingerprint, setup, formerSetup = setup, words, reads, packages } = basis;
   const readsEnvironment = words.some((word) => /^(?:env|environ|getenv)$/.test(word));
   const variables = (readsEnvironment ? words.toSorted() : []).flatMap((name) => {
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
@@ -55,82 +66,29 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
     packages,
     files,
     code: digestOf([fingerprint, classes]),
+    codeInWords: "its code, a value that it uses or the classes",
     codesOfVersion1: basis.formerFingerprints.map((former) => digestOf([former, classes])),
-    setup: digestOf([setup, variables, ...settings]),
+    setup: digestOf([setup, withoutPasswords(variables), ...settings]),
+    formerSetups: [variables, withoutPasswords(variables)].map((each) => digestOf([formerSetup, each, ...settings])),
   };
 }
 
 /** The part of a variable's value that can change an answer. For a secret or a plain address, there is none. */
-function relevantPartOf(name: string, value: string): [name: string, value: string][] {
+export function relevantPartOf(name: string, value: string): Variable[] {
   const bearing = givesAccess(name, value) ? MODEL_IN_ADDRESS.exec(value)?.[1] : value;
   return bearing === undefined ? [] : [[name, bearing]];
 }
 
-function givesAccess(name: string, value = ""): boolean {
+/** A password can be guessed from its hash, and changes no answer. */
+export function withoutPasswords(variables: Variable[]): Variable[] {
+  return variables.filter(([name, value]) => !PASSWORD_NAME.test(name) && !PASSWORD_IN_VALUE.test(value));
+}
+
+export function givesAccess(name: string, value = ""): boolean {
   return (ACCESS.test(name) && !LIMIT.test(name)) || /^\W*https?:\/\//.test(value);
 }
 
-/** The digests of the files that LFs read, by names that hold wherever the project is. */
-export class ReadFiles {
-  /** The files that have been hashed, so that a change to one is noticed. */
-  inputs = new Inputs();
-  private readonly digests = new Map<string, { stamp: string; digest: string }>();
-
-  constructor(private readonly root: string) {}
-
-  /** The file's name in the store, or nothing for one that holds a secret. Workers give paths with links resolved. */
-  nameOf(file: string): string | undefined {
-    const names = [relativePath(this.root, file), relativePath(realPathOf(this.root), file)];
-    const name = names.find((each) => !isOutside(each)) ?? names[1];
-    const isHiddenOrOutside = isOutside(name) || /(?:^|\/)\./.test(name);
-    return name.split("/")[0] === ".lflens" || (isHiddenOrOutside && givesAccess(path.basename(name)))
-      ? undefined
-      : name;
-  }
-
-  /** The digest of a file as it was when a worker read it. */
-  digestOfRead(name: string, { stamp, digest }: FileRead): string {
-    if (digest !== undefined && !ENV_FILE.test(path.basename(name))) return digest;
-    const present = this.digestOf(name);
-    return stamp === undefined || stamp === this.digests.get(name)?.stamp ? present : UNKNOWN;
-  }
-
-  digestOf(name: string): string {
-    const file = this.pathOf(name);
-    const stamp = stampOf(file);
-    this.inputs.add(file, stamp);
-    if (this.digests.get(name)?.stamp !== stamp) this.digests.set(name, { stamp, digest: digestOfContent(file) });
-    return this.digests.get(name)?.digest as string;
-  }
-
-  isFolder(name: string): boolean {
-    return kindOf(this.pathOf(name)) === "folder";
-  }
-
-  private pathOf(name: string): string {
-    return path.resolve(realPathOf(this.root), name);
-  }
-}
-
-function isOutside(name: string): boolean {
-  return name.split("/")[0] === ".." || path.isAbsolute(name);
-}
-
-function kindOf(file: string): "file" | "folder" | undefined {
+export function kindOf(file: string): "file" | "folder" | undefined {
   const stats = tryOnDisk(() => fs.statSync(file));
   return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
-}
-
-/** Hashes a file, or a folder's list of names. What is missing or can't be read gives an empty string. */
-function digestOfContent(file: string): string {
-  if (kindOf(file) === "folder") {
-    const names = tryOnDisk(() => fs.readdirSync(file));
-    return names ? digestOf(names.filter((name) => !/^(?:\.|__pycache__$)/.test(name)).sort()) : "";
-  }
-  if (!ENV_FILE.test(path.basename(file))) return digestOfFile(file) ?? "";
-  const text = tryOnDisk(() => fs.readFileSync(file, "utf8")) ?? "";
-  const settings = [...text.matchAll(/^\s*(?:export\s+)?(\w+)\s*=\s*(.*?)\s*$/gm)].flatMap(([, name, value]) =>
-    relevantPartOf(name, value),
-  );
-  return settings.length > 0 ? digestOf(settings) : "";
 }

@@ -1,22 +1,19 @@
 import * as z from "zod";
 import { sum } from "../../analysis/math/arithmetic.ts";
-import { hashOf } from "../../core/hash.ts";
+import { groupBy } from "../../core/grouping.ts";
 import type { Job } from "../../core/job.ts";
 import { allFinished } from "../../core/job.ts";
 import { TIMEOUTS } from "../../core/limits.ts";
-import { problem } from "../../core/problem.ts";
-import { counted, quoted } from "../../core/wording.ts";
+import { DisjointSets } from "../../label-model/structure/disjoint-sets.ts";
 import { languages } from "../languages.ts";
-import type { Caller, Confirmation, Runner } from "../lf-files/runner.ts";
+import type { Confirmation, Runner } from "../lf-files/runner.ts";
 import { isSameText } from "../lf-files/same-text.ts";
 import { runFiles, withVotesOnItems } from "../lf-files/source.ts";
 import type { Basis, LfRun, RunResult } from "../result.ts";
-import type { Asked, Asking, Quote, Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
-import { AnswerStore, type RoundWriter } from "./answer-store.ts";
-import { makeCalls } from "./calls.ts";
-import { type Conditions, conditionsOf } from "./conditions.ts";
-import { keysOfRows } from "./keys.ts";
-import { hasEarlier, StoredVotes } from "./stored-votes.ts";
+import type { Asked, AskRequest, Quote, Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
+import { conditionsOf } from "./conditions.ts";
+import { FileAsker } from "./file-asker.ts";
+import { PaidAnswers } from "./paid-answers.ts";
 
 /** Each call has a process of its own. */
 const MOST_CALLS_AT_ONCE = 32;
@@ -44,21 +41,15 @@ export const onDemandFiles: SourceKind<Settings> = {
 interface OnDemandLf {
   lf: LfRun;
   runner: Runner;
-  conditions: Conditions;
-  stored: StoredVotes;
+  basis: Basis;
 }
-
-/** Each process reads the LF's files at its own time, so each stores its answers in a round of its own. */
-type RecordingCaller = Caller & { round: RoundWriter };
 
 class OnDemandSource implements Source<Settings> {
   readonly confirmations: Confirmation[];
   /** These load the files to find their LFs, and call none of them. */
   private readonly runners: { runner: Runner; files: RegExp }[];
-  private readonly store: AnswerStore;
-  private storeRevision = 0;
+  private readonly paid: PaidAnswers;
   private config?: Settings;
-  private keys?: string[];
   private defined: OnDemandLf[] = [];
 
   constructor(private readonly context: SourceContext) {
@@ -66,7 +57,7 @@ class OnDemandSource implements Source<Settings> {
       .filter(({ needsTrust }) => needsTrust && context.trusted)
       .map(({ files, createRunner }) => ({ files, runner: createRunner({ ...context, onlyDefines: true }) }));
     this.confirmations = this.runners.flatMap(({ runner }) => runner.confirmation ?? []);
-    this.store = new AnswerStore(context.root);
+    this.paid = new PaidAnswers(context);
   }
 
   async run({ files, onDemand, unsaved, config }: SourceRequest<Settings>, job: Job): Promise<void> {
@@ -77,14 +68,26 @@ class OnDemandSource implements Source<Settings> {
         return runFiles(runner, { files: own, unsaved }, this.context, job);
       }),
     );
-    this.readAnswers(() => this.inputFiles().every((file) => isSameText(file, { unsaved }, { unsaved: new Map() })));
+    this.defined = this.runners.flatMap(({ runner }) =>
+      runner.result().lfs.map((lf) => ({ lf, runner, basis: lf.basis as Basis })),
+    );
+    this.paid.update(
+      this.defined.map(({ lf: { name, location }, basis }) => ({
+        conditions: conditionsOf(name, basis, this.context),
+        location,
+        readable: basis.columns,
+      })),
+      (name) =>
+        this.chosen([name]).length > 0 &&
+        this.inputFiles().every((file) => isSameText(file, { unsaved }, { unsaved: new Map() })),
+    );
   }
 
   result(): RunResult {
-    const lfs = this.defined.map(({ lf, stored }) => ({ ...lf, ...stored.votes }));
+    const lfs = this.defined.map(({ lf }) => ({ ...lf, ...this.paid.storedOf(lf.name).votes }));
     const problems = [
       ...this.runners.flatMap(({ runner }) => runner.result().problems),
-      ...this.defined.flatMap(({ lf, stored }) => stored.problems.map((each) => ({ ...each, location: lf.location }))),
+      ...this.defined.flatMap(({ lf }) => this.paid.storedOf(lf.name).problems),
     ];
     return withVotesOnItems({ lfs, problems }, this.context);
   }
@@ -93,141 +96,75 @@ class OnDemandSource implements Source<Settings> {
     return this.runners.flatMap(({ runner }) => runner.inputFiles());
   }
 
+  filesWithSlices(): string[] {
+    return this.runners.flatMap(({ runner }) => runner.filesWithSlices());
+  }
+
   changedOnDisk(checksAll: boolean): boolean {
     const hasNewCode = this.runners.some(({ runner }) => runner.changedOnDisk(checksAll));
-    return hasNewCode || (this.defined.length > 0 && this.store.changedOnDisk());
+    return hasNewCode || this.paid.changedOnDisk();
   }
 
   revision(): number {
-    return sum(this.confirmations.map(({ packageRevision }) => packageRevision)) + this.storeRevision;
+    return sum(this.confirmations.map(({ packageRevision }) => packageRevision)) + this.paid.revision;
   }
 
   close(): void {
     for (const { runner } of this.runners) runner.close();
   }
 
-  /** Finds each LF's stored answers. `isSaved` says whether the runners have loaded the code that is on disk. */
-  private readAnswers(isSaved: () => boolean): void {
-    const lfs = this.runners.flatMap(({ runner }) =>
-      runner
-        .result()
-        .lfs.map((lf) => ({ lf, runner, conditions: conditionsOf(lf.name, lf.basis as Basis, this.context) })),
-    );
-    const known = new Map(this.defined.map(({ conditions, stored }) => [hashOf(conditions), stored]));
-    if (lfs.length > 0 && (known.size === 0 || this.store.changedOnDisk())) {
-      this.store.refresh();
-      this.storeRevision++;
-      known.clear();
-    }
-    const old = lfs.filter(({ lf, conditions }) => lf.state === "fresh" && this.store.needsMigrating(conditions));
-    if (old.length > 0 && isSaved()) {
-      for (const { conditions } of old) this.store.migrate(conditions);
-      this.store.refresh();
-    }
-    this.defined = lfs.map((each) => ({
-      ...each,
-      stored: known.get(hashOf(each.conditions)) ?? this.storedVotesOf(each.conditions),
-    }));
-  }
-
-  quotes(names?: string[]): Quote[] {
-    return this.chosen(names).map(({ lf, stored }) => {
-      const open = stored.open();
-      const { answered, kept } = stored.settled();
-      const earlier = open.filter(hasEarlier).length;
-      return {
-        ...{ lf: lf.name, calls: open.length, earlier },
-        ...(earlier > 0 && { whyEarlier: stored.whyEarlier() }),
-        ...(answered > 0 && { answered }),
-        ...(kept > 0 && { kept }),
-      };
+  quotes(request: AskRequest): Quote[] {
+    const chosen = this.chosen(request.lfs);
+    const groups = groupBySharing(chosen).map((group) => group.map(({ lf }) => lf.name));
+    return chosen.map(({ lf: { name } }) => {
+      const sharesWith = groups.find((group) => group.includes(name))?.filter((other) => other !== name) ?? [];
+      return { ...this.paid.quote(name, request), ...(sharesWith.length > 0 && { sharesWith }) };
     });
   }
 
-  async ask(asking: Asking, job: Job): Promise<Asked> {
+  async ask(request: AskRequest, job: Job): Promise<Asked> {
     if (!this.config) return { answered: 0, problems: [] };
     const { concurrency, timeout: seconds = TIMEOUTS.onDemand } = this.config;
-    const callerFor = ({ conditions, runner }: OnDemandLf): RecordingCaller[] => {
-      const round = this.store.newRound(conditions);
-      const caller = runner.caller?.({
-        mayUseNetwork: true,
-        traces: false,
-        seconds,
-        onRead: round.read,
-      });
-      return caller ? [Object.assign(caller, { round })] : [];
-    };
-    // All callers are made now, so that they hold the present code whatever is typed meanwhile.
-    const pending = this.chosen(asking.lfs).map((defined) => ({
-      defined,
-      callers: Array.from({ length: concurrency }, () => callerFor(defined)).flat(),
-    }));
+    // All askers are made now, so that they hold the present code whatever is typed meanwhile.
+    const pending = groupBySharing(this.chosen(request.lfs)).map((group) => {
+      const lfs = new Map(group.map(({ lf, basis }) => [lf.name, basis]));
+      const askers = Array.from(
+        { length: concurrency },
+        () => new FileAsker(group[0].runner, lfs, this.context.classes, seconds),
+      );
+      return { askers, ask: this.paid.prepare([...lfs.keys()], askers, request) };
+    });
     const asked: Asked = { answered: 0, problems: [] };
-    for (const { defined, callers } of pending)
+    for (const { askers, ask } of pending)
       try {
         if (job.signal?.aborted) break;
-        const { answered, problems } = await this.askOne(defined, callers, asking, job);
+        const { answered, problems } = await ask(job);
         asked.answered += answered;
         asked.problems.push(...problems);
       } finally {
-        for (const caller of callers) caller.close();
+        for (const asker of askers) asker.close();
       }
     return asked;
-  }
-
-  private async askOne(
-    { lf, conditions }: OnDemandLf,
-    callers: RecordingCaller[],
-    { sample, keepsEarlier, setsAside }: Asking,
-    job: Job,
-  ): Promise<Asked> {
-    const { rows, classes } = this.context;
-    // The store is read afresh, since another window may have added to it.
-    const store = new AnswerStore(this.context.root);
-    store.refresh();
-    if (setsAside) {
-      store.setAside(conditions, setsAside);
-      store.refresh();
-    }
-    const open = this.storedVotesOf(conditions, store).open();
-    if (open.length > 0) await store.requireWritable();
-    if (keepsEarlier)
-      store.keep(
-        conditions,
-        open.filter(hasEarlier).map(({ key, earlier = null }) => [key, earlier]),
-      );
-
-    const { answered, failed, firstFailure, gaveUp } = await makeCalls(
-      {
-        lf: lf.name,
-        callers,
-        items: open.filter((item) => !keepsEarlier || !hasEarlier(item)).slice(0, sample),
-        rowOf: ({ row }) => rows.at(row),
-        onAnswer: ({ key }, result, caller) =>
-          caller.round.answer(key, "vote" in result ? (classes[result.vote] ?? null) : { bad: result.badVote }),
-      },
-      job,
-    );
-    const findings = [
-      firstFailure && `${firstFailure.failure} It failed on ${counted(failed, "row")}, which the next run asks again.`,
-      gaveUp && `${firstFailure ? "It " : ""}gave no vote so many times in a row that no more were asked.`,
-    ].filter(Boolean);
-    const location = firstFailure?.location ?? lf.location;
-    const problems =
-      findings.length > 0 ? [problem("lf-error", [quoted(lf.name), ...findings].join(" "), location, [lf.name])] : [];
-    return { answered, problems };
-  }
-
-  private storedVotesOf(conditions: Conditions, store = this.store): StoredVotes {
-    const keys = (): string[] => {
-      this.keys ??= keysOfRows(this.context);
-      return this.keys;
-    };
-    return new StoredVotes(conditions.lf, store.answersOf(conditions), this.context, keys);
   }
 
   /** Without `names`, gives all the LFs that are in use. */
   private chosen(names: string[] | undefined): OnDemandLf[] {
     return this.defined.filter(({ lf }) => lf.state === "fresh" && (names ? names.includes(lf.name) : !lf.isUnused));
   }
+}
+
+/** LFs that share a preprocessor or a memoised helper must be asked in one process, so that it runs once for a row. */
+function groupBySharing(lfs: OnDemandLf[]): OnDemandLf[][] {
+  const sets = new DisjointSets();
+  const firstUser = new Map<string, number>();
+  for (const [at, { lf, basis }] of lfs.entries())
+    for (const memo of [...(basis.memos ?? []), ...preprocessorsOf(lf)]) {
+      if (!firstUser.has(memo)) firstUser.set(memo, at);
+      sets.join(at, firstUser.get(memo) as number);
+    }
+  return [...groupBy(lfs, (lf) => sets.rootOf(lfs.indexOf(lf))).values()];
+}
+
+function preprocessorsOf({ uses = [] }: LfRun): string[] {
+  return uses.flatMap(({ kind, key }) => (kind === "preprocessor" ? key : []));
 }

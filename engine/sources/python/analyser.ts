@@ -7,6 +7,14 @@ import type { Analysis } from "./protocol.ts";
 /** A file's text, a notebook's cells with `null` for those that aren't code, or nothing where there is no file. */
 export type Content = string | (string | null)[] | undefined;
 
+interface AnalysisRequest {
+  file: string;
+  /** Whether to plan for the file's slicing functions, in place of its LFs. */
+  runsSlices?: boolean;
+  /** Whether its LFs run on demand. */
+  isPaid?: boolean;
+}
+
 type Reply = Analysis | { type: "read"; file: string };
 
 const TIMEOUT_SECONDS = 60;
@@ -25,21 +33,21 @@ export class Analyser {
   }
 
   /** Anything on the machine may kill the process, so it gets a second try. */
-  async analyse(file: string, read: (file: string) => Content): Promise<Analysis> {
-    const analysis = await this.ask(file, read);
-    return analysis.type === "failed" ? this.ask(file, read) : analysis;
+  async analyse(request: AnalysisRequest, read: (file: string) => Content): Promise<Analysis> {
+    const analysis = await this.ask(request, read);
+    return analysis.type === "failed" ? this.ask(request, read) : analysis;
   }
 
   close(): void {
     this.pool.close();
   }
 
-  private ask(file: string, read: (file: string) => Content): Promise<Analysis> {
+  private ask(request: AnalysisRequest, read: (file: string) => Content): Promise<Analysis> {
     return this.queue.run(async (): Promise<Analysis> => {
       if (this.pool.isClosed) return { type: "failed", message: "the project is closed" };
       const python = this.pool.start();
       const timer = setTimeout(() => python.kill(), 1000 * TIMEOUT_SECONDS);
-      const result = await python.exchange({ file }, (reply) =>
+      const result = await python.exchange(request, (reply) =>
         reply.type === "read" ? void python.send({ content: read(reply.file) }) : reply,
       );
       clearTimeout(timer);

@@ -5,7 +5,8 @@ import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { quoted } from "../../core/wording.ts";
-import { Inputs } from "../../storage/files.ts";
+import { isFolder } from "../../data/files/data-path.ts";
+import { Inputs, tryOnDisk } from "../../storage/files.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 
 export interface Interpreter {
@@ -50,7 +51,7 @@ async function search(context: SearchContext, earlier: InterpreterSearch | undef
   for await (const { why, files } of candidates(context))
     for (const file of files) {
       inputs.add(file);
-      if (!fs.existsSync(file) || fs.statSync(file).isDirectory()) continue;
+      if (!mayBeProgram(file)) continue;
       const found = await probe(file, root);
       if (typeof found === "string") {
         passedOver.push(`${file} ${found}.`);
@@ -108,9 +109,20 @@ function onPath(command: string): string[] {
   return folders.map((folder) => path.join(folder, name));
 }
 
+/** The Microsoft Store and Python's install manager put aliases on PATH. These run, but `stat` can't follow them. */
+function mayBeProgram(file: string): boolean {
+  return tryOnDisk(() => fs.lstatSync(file, { throwIfNoEntry: false })) !== undefined && !isFolder(file);
+}
+
 /** Runs a file, and gives its details or else the reason why it won't do. */
 async function probe(file: string, root: string): Promise<Interpreter | string> {
-  const env = { ...process.env, PYTHONIOENCODING: "utf-8", PYTHONDONTWRITEBYTECODE: "1" };
+  const env = {
+    ...process.env,
+    PYTHONIOENCODING: "utf-8",
+    PYTHONDONTWRITEBYTECODE: "1",
+    // Without a Python of its own, the install manager would download one unasked.
+    PYTHON_MANAGER_AUTOMATIC_INSTALL: "false",
+  };
   const printed = await (async () => {
     const running = promisify(execFile)(file, ["-c", PROBE], { cwd: root, env, timeout: PROBE_MS, windowsHide: true });
     running.child.stdin?.end();

@@ -1,4 +1,5 @@
 import { globSync } from "tinyglobby";
+import { ROUNDING } from "../../analysis/meaning/likeness.ts";
 import { hashOf } from "../../core/hash.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
@@ -74,7 +75,10 @@ export function pythonLanguage(context: RunnerContext): GuestLanguage {
         analyser = new Analyser(outcome.executable, root, log);
       }
       if (isClosed) analyser.close();
-      const analysis = await analyser.analyse(file, (each) => sources.read(each));
+      const analysis = await analyser.analyse(
+        { file, runsSlices: context.runsSlices, isPaid: context.onlyDefines },
+        (each) => sources.read(each),
+      );
       const digest = hashOf([outcome, [...sources.contents]]);
       const key = hashOf([outcome, analysis.type, sources.failure, [...sources.texts]]);
       return { ...seen, key, digest, build: () => sources.failure ?? build(analysis, file, sources) };
@@ -90,7 +94,7 @@ export function pythonLanguage(context: RunnerContext): GuestLanguage {
           if (request.type === "call") asked = request.row;
           if (request.type === "call") python.send({ ...request, original: originalOf(asked) });
           else if (request.type === "rows") python.send({ ...request, ...byColumn(request.rows) });
-          else python.send(request.type === "start" ? { ...request, corpus, hasPairs } : request);
+          else python.send(request.type === "start" ? { ...request, corpus, hasPairs, rounding: ROUNDING } : request);
         },
         onReply: (listener) => python.onReply((reply) => listener(replyOf(reply, asked))),
       };
@@ -126,7 +130,7 @@ function replyOf(reply: WorkerReply, asked: Row): Reply {
     const hits = reply.searches.flatMap(({ subject, hits }) =>
       hits.map(([start, end, by]) => ({ subject, start, end, by: by || undefined })),
     );
-    return { type: "called", vote: reply.vote, spans: spansOf(hits, asked) };
+    return { type: "called", vote: reply.vote, spans: spansOf(hits, asked), columns: reply.columns ?? undefined };
   }
   if (reply.type !== "voted") return reply;
   const votes = new Int16Array(new Uint8Array(Buffer.from(reply.voted.votes, "base64")).buffer);

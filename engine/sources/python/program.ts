@@ -1,16 +1,20 @@
+import path from "node:path";
+import type { ThresholdPlace } from "../../analysis/meaning/likeness.ts";
 import { increment } from "../../core/grouping.ts";
 import type { Location } from "../../core/location.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import { quotedList } from "../../core/wording.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { Anchor, Defined, Lf, Program } from "../guest/language.ts";
+import { readCells } from "../lf-files/notebook.ts";
 import { fileResource, listResource, patternResource, type Resource } from "../lf-files/resource.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 import { contradiction } from "./class-constants.ts";
+import { Source } from "./editing/source.ts";
+import { thresholdPlaceOf } from "./editing/threshold.ts";
 import type { Analysed, Failure, RawResource, Report } from "./protocol.ts";
 import { findGoldReaders, findMismatches, type Mismatch } from "./row-changes.ts";
 
-const HOW_TO_SEPARATE = "Move what the LFs need to statements of its own, or save it in a file and read that.";
 /** From the least severe to the most. */
 const EFFECTS: Failure["effect"][] = ["none", "unknown", "unused", "list", "votes", "lfs"];
 
@@ -20,6 +24,8 @@ export class PythonProgram implements Program {
   readonly sideEffects: string | undefined;
   /** The worker keeps tables, models and preprocessed rows, whichever file they were made for. */
   readonly importsPackages = true;
+  /** The files and cells in which thresholds have been looked for. */
+  private readonly parsed = new Map<string, Source>();
 
   constructor(
     private readonly context: RunnerContext,
@@ -55,13 +61,14 @@ export class PythonProgram implements Program {
     );
     return {
       lfs,
+      hasSlices: this.analysis.hasSlices,
       isIncomplete: report.failures.some(({ effect }) => effect === "lfs"),
       problems: (_, counted) => [
         ...report.failures.flatMap((failure, index) => {
           const broken = lfs.filter((lf) => counted.has(lf) && report.lfs[lf.definition].failure === index);
           const location = failure.location ? this.inProject(failure.location) : (broken[0]?.location ?? start);
           const names = broken.map(({ name }) => name);
-          return problemOf(failure, location, names) ?? [];
+          return problemOf(failure, location, names, this.context.runsSlices) ?? [];
         }),
         ...caveats,
         ...mismatches.flatMap(({ lfs: affected, location, toProblem }) => {
@@ -74,9 +81,9 @@ export class PythonProgram implements Program {
 
   /** Finds where the script's classes or rows are not the project's. */
   private mismatchesOf({ lfs }: Report, start: Location): Mismatch[] {
-    const { corpus, classes } = this.context;
+    const { corpus, classes, runsSlices } = this.context;
     const { survey } = this.analysis;
-    const constant = contradiction(survey.constants, classes);
+    const constant = !runsSlices && contradiction(survey.constants, classes);
     if (!constant) return [...findMismatches(survey, lfs, corpus, start.file), ...findGoldReaders(lfs, corpus)];
     const toProblem: Mismatch["toProblem"] = (names, location) =>
       problem("lf-error", constant.message, location, names);
@@ -97,6 +104,18 @@ export class PythonProgram implements Program {
         return this.inProject({ file, line, column, ...(cell !== null && { cell }) });
       })
       .sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  thresholdPlace(anchor: Anchor, near: Location, sources: ReadonlyMap<string, string>): ThresholdPlace | undefined {
+    const start = this.locate(anchor, near.line, near.cell);
+    if (!start) return undefined;
+    const { file, cell } = start;
+    const whole = sources.get(path.resolve(this.context.root, file)) ?? "";
+    const source =
+      this.parsed.get(`${cell}:${file}`) ??
+      new Source(cell === undefined ? whole : (readCells(whole)?.[cell - 1]?.text ?? ""));
+    this.parsed.set(`${cell}:${file}`, source);
+    return thresholdPlaceOf(source, start);
   }
 
   private inProject(location: Location): Location {
@@ -130,28 +149,30 @@ function problemOf(
   { message, effect, isObstacle, lacksArgument, needsInstall }: Failure,
   location: Location,
   broken: string[],
+  areSlices = false,
 ): Problem | undefined {
+  const [lfs, subject, vote] = areSlices ? ["slices", "Slices", "choose rows"] : ["LFs", "LFs", "vote"];
+  const advice = `Move what the ${lfs} need to statements of its own, or save it in a file and read that.`;
   const sentence = /[.?!]$/.test(message) || needsInstall ? message : `${message}.`;
-  const cause = isObstacle
-    ? `can't be run apart from its script: ${sentence} ${HOW_TO_SEPARATE}`
-    : `failed: ${sentence}`;
+  const cause = isObstacle ? `can't be run apart from its script: ${sentence} ${advice}` : `failed: ${sentence}`;
   if (effect === "lfs" && !lacksArgument)
-    return problem("lf-error", `Some LFs can't be made, because this statement ${cause}`, location);
+    return problem("lf-error", `Some ${lfs} can't be made, because this statement ${cause}`, location);
   if (broken.length > 0)
     return problem("lf-error", `${quotedList(broken)} can't run, because this statement ${cause}`, location, broken);
   if (effect === "votes")
     return problem(
       "lf-error",
-      `LFs would vote otherwise than in the script, because this statement ${cause}`,
+      `${subject} would ${vote} otherwise than in the script, because this statement ${cause}`,
       location,
     );
-  if (effect === "none") return undefined;
+  // An applier's list doesn't decide which slices count.
+  if (effect === "none" || (areSlices && effect === "list")) return undefined;
   const consequence = {
     // Another file may call the function that makes them.
-    lfs: "Some LFs aren't made here",
-    unused: "Some LFs that aren't in use can't be made",
+    lfs: `Some ${lfs} aren't made here`,
+    unused: areSlices ? "Some slices can't be made" : "Some LFs that aren't in use can't be made",
     list: "The applier's list isn't known, so all of this file's LFs vote",
-    unknown: "LFs may vote otherwise than in the script",
+    unknown: `${subject} may ${vote} otherwise than in the script`,
   }[effect];
   return problem("not-separable", `${consequence}, because this statement ${cause}`, location);
 }

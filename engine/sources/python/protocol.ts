@@ -18,6 +18,8 @@ export interface Analysed {
   /** A digest of the code whose changes to the process or its packages outlast a load, if there is any. */
   lastingDigest: string | null;
   survey: ScriptSummary;
+  /** Whether its code, or that of the user's modules that it imports, names a slicing function. */
+  hasSlices: boolean;
 }
 
 /** What a script assumes of its rows and classes. */
@@ -100,6 +102,7 @@ export interface Definition {
   isAlone: boolean;
   changesState: boolean;
   remembers: boolean;
+  mayUseMeaning: boolean;
   fingerprint: string;
   /** Indexes into the resources. */
   uses: number[];
@@ -149,7 +152,7 @@ export type WorkerReply =
   | Exclude<Reply, { type: "voted" | "called" }>
   /** `votes` has 16 bits for each row, in base 64. */
   | { type: "voted"; voted: Omit<Voted, "votes"> & { votes: string } }
-  | { type: "called"; vote: number | string; searches: { subject: string; hits: Match[] }[] };
+  | { type: "called"; vote: number | string; searches: { subject: string; hits: Match[] }[]; columns: string[] | null };
 
 /** `by` is the regular expression that matched, if one did. */
 type Match = [start: number, end: number, by: string | null];

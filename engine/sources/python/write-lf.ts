@@ -1,5 +1,5 @@
 // Writes a suggested LF into a Python file, with its imports and its entry in the applier's list.
-import { type Clue, helperOf } from "../../analysis/suggestions/clue.ts";
+import { type AnyClue, helperOf } from "../../analysis/suggestions/clue.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Edit } from "../../core/quick-fix.ts";
 import { claimName } from "../../core/wording.ts";
@@ -33,13 +33,12 @@ export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames,
     imports.set(wanted, isFree ? statement : `${statement} as ${local}`);
     return local;
   };
-  const helper = helperOf(clue);
-  const reader = helper && imported(helper, new RegExp(`^lflens\\.${helper}$`), `from lflens import ${helper}`);
+  const helper = clue.kind === "like" ? "is_like" : helperOf(clue);
   const { setUp, test } = conditionOf(
     clue,
     data,
     (name) => imported(name, new RegExp(`^${name}$`), `import ${name}`),
-    reader,
+    (name) => imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`),
   );
   const decorator = imported(
     "labeling_function",
@@ -65,7 +64,7 @@ export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames,
   return { name, code: `${code}\n`, helper, edits: toEdits(insertions, text.includes("\r\n") ? "\r\n" : "\n") };
 };
 
-function nameOf(clue: Clue): string {
+function nameOf(clue: AnyClue): string {
   const [verb, ...words] = wordsForName(clue);
   const name = [verb, ...words].join("_").normalize("NFKC");
   return words.length > 0 && /^\p{XID_Continue}+$/u.test(name) ? name : `${verb}_symbol`;

@@ -4,13 +4,16 @@ import type { Location } from "../../core/location.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import { changeLf, type LfCode } from "../../core/quick-fix.ts";
 import { quoted } from "../../core/wording.ts";
+import { EncoderMissing } from "../../model-runner/embeddings.ts";
 import { relativePath, stampOf } from "../../storage/files.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 import { tooManyLfs } from "../lf-files/runner.ts";
 import type { LfRun, RunResult } from "../result.ts";
-import type { CheckedRule } from "./checks/checked.ts";
+import { type AskingProgress, progressOf, unansweredProblems } from "./asking/progress.ts";
+import type { CheckedRule, Scan } from "./checks/checked.ts";
 import { Checker, type Scope } from "./checks/checker.ts";
 import { readProjectText } from "./checks/project-files.ts";
+import type { LikeTests } from "./meaning/like-tests.ts";
 import type { Pass } from "./scanning/pass.ts";
 import type { RuleError } from "./syntax/errors.ts";
 import { parse } from "./syntax/parser.ts";
@@ -25,7 +28,9 @@ export interface Rule {
 
 /** One file of rules, kept from edit to edit: its statements, its errors, and the last votes of each rule. */
 export class RuleFile {
+  /** Its rules or, for a runner of slices, its slices. */
   rules: Rule[] = [];
+  hasSlices = false;
   private readonly name: string;
   private version?: { stamp: string; unsaved: string | undefined };
   private text = "";
@@ -48,17 +53,17 @@ export class RuleFile {
   }
 
   /** Parses the file if it has changed. The checks always run, since a list's file may have changed instead. */
-  update(unsaved: string | undefined, scope: Scope): void {
+  update(unsaved: string | undefined, scope: Omit<Scope, "file">): void {
     if (this.changedOnDisk() || this.version?.unsaved !== unsaved) this.read(unsaved);
     if (this.refusal) {
       this.rules = this.rules.map(({ name, location }) => ({ name, location }));
       this.problems = [this.refusal];
       return;
     }
-    const checker = new Checker(this.statements, scope);
+    const checker = new Checker(this.statements, { ...scope, file: this.name, runsSlices: this.context.runsSlices });
     this.rules = this.statements.flatMap((statement): Rule | [] => {
       const { kind, name, tokens } = statement;
-      if (kind !== "rule" || !name) return [];
+      if (kind === "list" || !name) return [];
       const end = name.line === tokens[0].line ? name.end : tokens[0].end;
       return { name: name.value, location: this.locate({ ...tokens[0], end }), checked: checker.check(statement) };
     });
@@ -74,7 +79,7 @@ export class RuleFile {
   }
 
   /** Keeps each rule's current votes, which are shown as stale while the rule is broken or running. */
-  remember(passOf: (rule: CheckedRule) => Pass): void {
+  remember(passOf: (scan: Scan) => Pass): void {
     const earlier = this.lastVotes;
     this.lastVotes = new Map();
     for (const { name, checked: rule } of this.rules) {
@@ -85,12 +90,17 @@ export class RuleFile {
     }
   }
 
-  result(passOf: (rule: CheckedRule) => Pass): Required<RunResult> {
+  result(
+    passOf: (scan: Scan) => Pass,
+    { encoder, failure }: LikeTests,
+  ): Required<Omit<RunResult, "slices">> & { asking: AskingProgress[] } {
+    const asking: AskingProgress[] = [];
     const problems = [...this.problems];
     const lfs = this.rules.flatMap(({ name, location, checked: rule }): LfRun | [] => {
       const last = this.lastVotes.get(name);
       if (!rule) return last ? { name, location, ...last, errors: 0, state: "stale" } : [];
-      const pass = passOf(rule);
+      const passes = scansIn(rule).map(passOf);
+      const pass = passes.find((each) => each.failure) ?? passes.find((each) => !each.hasEnded) ?? passes[0];
       const run = (state: LfRun["state"], column: VoteColumn, errors = 0): LfRun => ({
         name,
         location,
@@ -100,9 +110,22 @@ export class RuleFile {
         code: this.codeAt(location),
         uses: rule.uses,
         likelyFix: rule.likelyFix,
+        likenesses: encoder && likenessesOf(rule, encoder.threshold),
       });
+      if (!pass.hasEnded && pass.waitsForEncoder && failure) {
+        const code = failure instanceof EncoderMissing ? "no-encoder" : "lf-error";
+        problems.push(problem(code, `${quoted(name)} compares by meaning. ${failure.reason}`, location, [name]));
+        return run("stopped", NO_VOTES, 1);
+      }
       if (!pass.hasEnded) return last ? run("stale", last.column) : run("running", NO_VOTES);
-      if (!pass.failure) return { ...run("fresh", pass.column(rule.vote)), secondsPerRow: pass.outcome?.secondsPerRow };
+      if (!pass.failure) {
+        const fresh = run("fresh", pass.column(rule.vote));
+        if (!rule.asking) return { ...fresh, secondsPerRow: pass.outcome?.secondsPerRow };
+        const progress = progressOf(name, location, rule.asking, (scan) => passOf(scan).column(rule.vote).rows);
+        asking.push(progress);
+        problems.push(...unansweredProblems(progress, this.context.trusted));
+        return { ...fresh, answered: progress.answered };
+      }
       problems.push(problem(pass.failure.code, `${quoted(name)} ${pass.failure.message}`, location, [name]));
       return run("stopped", NO_VOTES, 1);
     });
@@ -112,7 +135,7 @@ export class RuleFile {
       const locations = { from: this.locate(from), to: this.locate(to) };
       return { dependency: { kind, from: from.value, to: to.value }, locations };
     });
-    return { lfs, problems, dependencies };
+    return { lfs, problems, dependencies, asking };
   }
 
   /** Only a trusted lflens.json may name rules outside its project. */
@@ -128,7 +151,10 @@ export class RuleFile {
     const { statements } = parse(reading.text);
     this.text = reading.text;
     this.refusal = statements.length > limits.lfs ? tooManyLfs(top) : undefined;
-    this.statements = this.refusal ? [] : statements;
+    this.hasSlices = statements.some(({ kind }) => kind === "slice");
+    const isOwn = ({ kind }: Statement): boolean =>
+      this.context.runsSlices ? kind === "slice" || kind === "list" : kind !== "slice";
+    this.statements = this.refusal ? [] : statements.filter(isOwn);
   }
 
   private locate({ line, column, start, end }: RuleError["at"]): Location {
@@ -138,4 +164,17 @@ export class RuleFile {
   private codeAt(location: Location): LfCode {
     return { location, sources: new Map([[this.name, this.text]]), isAlone: true };
   }
+}
+
+/** The scan that finds the rule's votes comes first. */
+export function scansIn(rule: CheckedRule): Scan[] {
+  return rule.asking ? [rule, rule.asking.scope, ...rule.asking.needs] : [rule];
+}
+
+function likenessesOf({ likes, condition, vote }: CheckedRule, defaultThreshold: number): LfRun["likenesses"] {
+  if (likes.length === 0) return undefined;
+  const decides = condition.kind === "marked" ? vote : undefined;
+  return likes.map(({ column, phrases, threshold = defaultThreshold, place }) => {
+    return { column, phrases: phrases.items as string[], threshold, place, decides };
+  });
 }

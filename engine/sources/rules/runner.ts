@@ -3,14 +3,17 @@ import type { Job } from "../../core/job.ts";
 import type { Pair } from "../../core/pairs/pair.ts";
 import { VoteCache, type VoteEntry } from "../../storage/vote-cache.ts";
 import type { Runner, RunnerContext, RunRequest, TextRange } from "../lf-files/runner.ts";
+import type { AskingRule, Questions } from "../llm/questions.ts";
 import type { RunResult } from "../result.ts";
-import type { CheckedRule } from "./checks/checked.ts";
+import type { Scan } from "./checks/checked.ts";
 import type { Scope } from "./checks/checker.ts";
+import { leavesOf } from "./checks/leaves.ts";
 import { ListStore } from "./checks/library.ts";
 import { columnNames, Names } from "./checks/names.ts";
 import { samplePairs } from "./checks/pair-samples.ts";
 import { Inspector } from "./evaluation/inspector.ts";
-import { type Rule, RuleFile } from "./rule-file.ts";
+import { LikeTests } from "./meaning/like-tests.ts";
+import { type Rule, RuleFile, scansIn } from "./rule-file.ts";
 import { type Outcome, Pass } from "./scanning/pass.ts";
 import { type Resources, Scheduler } from "./scanning/scheduler.ts";
 
@@ -18,9 +21,6 @@ export const RULE_FILE = /\.lfr$/i;
 
 /** This much is kept beyond the passes in use, so that undo costs nothing. */
 const SPARE = { passes: 20, votes: 10_000_000 };
-
-/** A rule's fingerprint covers the contents of its lists and files too. */
-const keyOf = ({ fingerprint }: Pass): unknown[] => ["rule", fingerprint];
 
 /** Runs rules in this process and its threads, since they are data. After an edit it reruns only those whose meaning has changed. */
 export class RuleRunner implements Runner {
@@ -30,6 +30,7 @@ export class RuleRunner implements Runner {
   private readonly passes = new Map<string, Pass>();
   private readonly scheduler: Scheduler;
   private readonly cache: VoteCache;
+  private readonly likeTests: LikeTests;
   /** The scheduler has an inspector of its own, so that a highlight doesn't wait for a runaway rule. */
   private readonly highlighter = new Inspector();
   private names?: Pick<Scope, "classes" | "columns">;
@@ -39,9 +40,11 @@ export class RuleRunner implements Runner {
   constructor(
     private readonly context: RunnerContext,
     resources?: Resources,
+    private readonly questions?: Questions,
   ) {
     this.scheduler = new Scheduler(context, resources);
     this.cache = new VoteCache(context);
+    this.likeTests = new LikeTests(context);
   }
 
   async run({ files, unsaved }: RunRequest, job: Job): Promise<void> {
@@ -58,37 +61,68 @@ export class RuleRunner implements Runner {
     }
 
     const inUse = new Map<Pass, string>();
-    for (const { name, checked } of this.rules) if (checked) inUse.set(this.passOf(checked), name);
+    for (const { name, checked } of this.rules)
+      for (const scan of checked ? scansIn(checked) : []) inUse.set(this.passOf(scan), name);
     this.dropSpare(inUse);
-    await this.restore([...inUse.keys()], job);
+    // Encoding the rows may take minutes, so the other rules get their votes first.
+    const byMeaning = [...inUse.keys()].filter(({ likes }) => likes.length > 0);
+    await this.restore(
+      [...inUse.keys()].filter(({ likes }) => likes.length === 0),
+      job,
+    );
     await this.scheduler.finish(inUse, job);
+    if (byMeaning.some(({ hasEnded }) => !hasEnded))
+      await this.likeTests.withEncoder(job, async () => {
+        await this.restore(byMeaning, job);
+        for (const { condition, hasEnded } of byMeaning) if (!hasEnded) await this.likeTests.fill(condition, job);
+        await this.scheduler.finish(inUse, job);
+      });
     const entries = [...inUse.keys()].flatMap((pass): VoteEntry[] =>
-      pass.outcome ? [[keyOf(pass), pass.outcome]] : [],
+      pass.outcome ? [[this.keyOf(pass), pass.outcome]] : [],
     );
     this.cache.queue("rules", entries);
     this.cache.writeSoon(!this.inputFiles().some((file) => unsaved.has(file)));
   }
 
   result(): RunResult {
-    const results = [...this.files.values()].map((file) => file.result(this.passOf));
+    const results = this.results();
+    const asking = results.flatMap((result) => result.asking);
     return {
       lfs: results.flatMap(({ lfs }) => lfs),
-      problems: results.flatMap(({ problems }) => problems),
+      problems: [
+        ...results.flatMap(({ problems }) => problems),
+        ...asking.flatMap(({ rule }) => this.questions?.problemsOf(rule) ?? []),
+      ],
       dependencies: results.flatMap(({ dependencies }) => dependencies),
     };
   }
 
+  /** The rules that ask, and that know by now which rows they need answers for. */
+  askingRules(): AskingRule[] {
+    return this.results().flatMap(({ asking }) => asking.map(({ rule }) => rule));
+  }
+
   async matches(lf: string, row: number, vote: number): Promise<TextRange[]> {
     const checked = this.rules.find(({ name }) => name === lf)?.checked;
-    if (checked?.vote !== vote || this.passOf(checked).failure) return [];
-    const question = { row: this.context.rows.at(row), wantsMatches: true, milliseconds: 1000 * this.context.timeout };
+    if (checked?.vote !== vote || !leavesOf(checked.condition).some((leaf) => "subject" in leaf)) return [];
+    const pass = this.passOf(checked);
+    // Votes that came from the cache have no marks yet.
+    if (pass.outcome && pass.waitsForEncoder)
+      await this.likeTests.withEncoder({}, () => this.likeTests.fill(pass.condition, {}));
+    if (pass.failure || pass.waitsForEncoder) return [];
+    const { rows, timeout } = this.context;
+    const question = { row: rows.at(row), index: row, wantsMatches: true, milliseconds: 1000 * timeout };
     // A row that takes too long is shown without highlights.
-    const inspection = await this.highlighter.inspect(checked.condition, question).catch(() => undefined);
+    const inspection = await this.highlighter.inspect(pass.condition, question).catch(() => undefined);
     return inspection?.holds ? inspection.matches : [];
   }
 
   inputFiles(): string[] {
     return [...this.files.keys(), ...(this.library?.files ?? [])];
+  }
+
+  filesWithSlices(): string[] {
+    return [...this.files].flatMap(([path, { hasSlices }]) => (hasSlices ? path : []));
   }
 
   changedOnDisk(): boolean {
@@ -101,15 +135,24 @@ export class RuleRunner implements Runner {
     this.cache.flush();
   }
 
+  private results(): ReturnType<RuleFile["result"]>[] {
+    return [...this.files.values()].map((file) => file.result(this.passOf, this.likeTests));
+  }
+
   private get rules(): Rule[] {
     return [...this.files.values()].flatMap(({ rules }) => rules);
   }
 
-  private readonly passOf = ({ fingerprint, condition }: CheckedRule): Pass => {
+  private readonly passOf = ({ fingerprint, condition }: Scan): Pass => {
     const pass = this.passes.get(fingerprint) ?? new Pass(condition, fingerprint, this.context);
     this.passes.set(fingerprint, pass);
     return pass;
   };
+
+  /** A fingerprint covers the contents of lists and files, but not the encoder. */
+  private keyOf({ fingerprint, likes }: Pass): unknown[] {
+    return ["rule", fingerprint, ...(likes.length > 0 ? [this.likeTests.encoder] : [])];
+  }
 
   private check(unsaved: RunRequest["unsaved"], library: ListStore): void {
     const { aliases, classes, hasPairs, rows, notations = {} } = this.context;
@@ -118,14 +161,21 @@ export class RuleRunner implements Runner {
         classes: new Names(classes.map((name, index) => [name, index])),
         columns: columnNames(rows.specimens, aliases),
       };
-      file.update(unsaved.get(path), { ...this.names, notations, hasPairs, samples: this.samples, library });
+      file.update(unsaved.get(path), {
+        ...this.names,
+        notations,
+        hasPairs,
+        samples: this.samples,
+        library,
+        questions: this.questions,
+      });
     }
   }
 
   /** Ends the passes whose outcomes are in the cache. */
   private async restore(passes: Pass[], { signal }: Job): Promise<void> {
     for (const pass of passes.filter(({ hasEnded }) => !hasEnded)) {
-      pass.outcome = this.cache.get<Outcome>(keyOf(pass));
+      pass.outcome = this.cache.get<Outcome>(this.keyOf(pass));
       if (!pass.outcome) continue;
       await setImmediate();
       signal?.throwIfAborted();

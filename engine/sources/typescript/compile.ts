@@ -12,11 +12,7 @@ import { decode } from "../../data/files/decode.ts";
 import { Inputs, relativePath } from "../../storage/files.ts";
 import type { Compilation } from "../guest/language.ts";
 import { HOST } from "./protocol.ts";
-import * as sdk from "./sdk/index.ts";
-
-const SDK_NAMES = Object.keys(sdk);
-
-const SDK_SOURCE = SDK_NAMES.map((name) => `export const ${name} = ${HOST}.${name};`).join("\n");
+import { FIRST_NAMES, SDK_NAMES, sdkSource, withMissingNames } from "./sdk/bundled.ts";
 
 /** An LF file and the user's own modules, as one ES module without imports. */
 export interface Bundle {
@@ -64,12 +60,13 @@ async function bundle(
   root: string,
   file: string,
   unsaved: ReadonlyMap<string, string>,
+  sdkNames = FIRST_NAMES,
 ): Promise<Bundling> {
   const seen: FilesRead = { sources: new Map(), unsaved: new Set(), inputs: new Inputs(), packageInputs: new Inputs() };
   addSettingsFiles(file, seen.inputs);
   const packages = new Set<string>();
   try {
-    const { outputFiles } = await esbuild.build({
+    const { outputFiles, warnings } = await esbuild.build({
       entryPoints: [file],
       absWorkingDir: root,
       outfile: path.join(root, "bundle.js"),
@@ -87,13 +84,19 @@ async function bundle(
       sourcesContent: false,
       legalComments: "none",
       logLevel: "silent",
-      plugins: [externalModules(packages, seen.packageInputs), readSources(unsaved, seen)],
+      logOverride: { "import-is-undefined": "warning" },
+      plugins: [externalModules(sdkNames, packages, seen.packageInputs), readSources(unsaved, seen)],
     });
+    const names = withMissingNames(sdkNames, warnings);
+    if (names) return bundle(esbuild, root, file, unsaved, names);
     const [sourceMap, code] = [".map", ".js"].map(
       (end) => outputFiles.find((out) => out.path.endsWith(end))?.text ?? "",
     );
     return { ...seen, outcome: { code, sourceMap, packages: [...packages] } };
   } catch (error) {
+    const { errors = [] } = error as Partial<Esbuild.BuildFailure>;
+    const names = withMissingNames(sdkNames, errors);
+    if (names) return bundle(esbuild, root, file, unsaved, names);
     return { ...seen, outcome: describeFailure(error, root, file) };
   }
 }
@@ -132,21 +135,29 @@ function describeFailure(error: unknown, root: string, file: string): { error: s
   // esbuild counts columns in bytes.
   const column = Buffer.from(at.lineText).subarray(0, at.column).toString().length;
   return {
-    error: first.text.replace('"sdk:lflens"', `"lflens", which has only { ${SDK_NAMES.join(", ")} },`),
+    error: explained(first.text),
     location: { file: relativePath(root, path.resolve(root, at.file)), line: at.line, column },
   };
+}
+
+/** The npm package has more names than the module that LF files get. */
+function explained(message: string): string {
+  const [, name] = /"sdk:lflens" for import ("(?:loadModel|openProject|initProject|LfLensError)")/.exec(message) ?? [];
+  return name
+    ? `${name} is for programs that drive LF Lens, and an LF file can't import it. Move that code to a script outside "lfs" in lflens.json, which no LF file imports.`
+    : message.replace('"sdk:lflens"', `"lflens", which has only { ${SDK_NAMES.join(", ")} },`);
 }
 
 /**
  * Keeps "lflens", Node's modules and installed packages out of the bundle. The worker loads each once, and the bundle
  * finds it under `HOST`.
  */
-function externalModules(packages: Set<string>, packageInputs: Inputs): Esbuild.Plugin {
+function externalModules(sdkNames: string[], packages: Set<string>, packageInputs: Inputs): Esbuild.Plugin {
   return {
     name: "lend-modules",
     setup(build) {
       build.onResolve({ filter: /^lflens$/ }, () => ({ path: "lflens", namespace: "sdk" }));
-      build.onLoad({ filter: /./, namespace: "sdk" }, () => ({ contents: SDK_SOURCE }));
+      build.onLoad({ filter: /./, namespace: "sdk" }, () => ({ contents: sdkSource(sdkNames) }));
 
       build.onResolve({ filter: /./, namespace: "package" }, ({ importer }) => ({
         path: importer,

@@ -1,15 +1,19 @@
 import { createRequire } from "node:module";
+import { createInterface } from "node:readline";
+import type { Duplex } from "node:stream";
 import { hashOf } from "../../core/hash.ts";
 import type { Location } from "../../core/location.ts";
 import { type InputError, messageOf, type Problem, problem } from "../../core/problem.ts";
-import { launchNode } from "../../execution/guest-process.ts";
+import { tryParseJson } from "../../data/cells.ts";
+import { type Launched, launchNode } from "../../execution/guest-process.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { GuestLanguage } from "../guest/language.ts";
+import type { Reply, Request } from "../guest/protocol.ts";
 import type { RunnerContext } from "../lf-files/runner.ts";
 import { compile } from "./compile.ts";
 import { filesOfPackage } from "./installed.ts";
 import { BundledProgram } from "./program.ts";
-import { WITH_NETWORK } from "./protocol.ts";
+import { QUESTIONS_FD, WITH_NETWORK } from "./protocol.ts";
 
 const uncompiled = (reason: string, location: Location): Problem =>
   problem("lf-error", `This code doesn't compile: ${reason}`, location);
@@ -52,7 +56,31 @@ export function typeScriptLanguage({ root, notations = {} }: RunnerContext): Gue
       // The watchdog needs a thread, and a pipe of its own at STALL_FD.
       const flags = [permission, "--allow-fs-read=*", "--allow-worker", "--no-warnings", ...heap, ...network];
       const entry = createRequire(import.meta.url).resolve("#lf-worker");
-      return launchNode([...flags, entry, ...args], { cwd: root, stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"] });
+      return withQuestions(
+        launchNode([...flags, entry, ...args], { cwd: root, stdio: ["ignore", "pipe", "pipe", "ipc", "pipe", "pipe"] }),
+      );
+    },
+  };
+}
+
+/** Questions about meaning have a pipe of their own, since the worker can't wait for a message without yielding. */
+function withQuestions(launched: Launched<Request, Reply>): Launched<Request, Reply> {
+  // A process that couldn't start may have no pipes.
+  const pipe = launched.child.stdio?.at(QUESTIONS_FD) as Duplex | undefined;
+  if (!pipe) return launched;
+  // The pipe fails only when the process has ended, which "close" reports with the cause.
+  const lines = createInterface({ input: pipe.on("error", () => {}) }).on("error", () => {});
+  return {
+    ...launched,
+    send: (request) =>
+      request.type === "compared" ? pipe.write(`${JSON.stringify(request)}\n`) : launched.send(request),
+    onReply(listener) {
+      launched.onReply(listener);
+      lines.on("line", (line) => {
+        // A process that is killed may leave half a line.
+        const question: unknown = tryParseJson(line);
+        if (question) listener(question as Reply);
+      });
     },
   };
 }

@@ -1,7 +1,8 @@
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import { type AnyNode, parse, type Program as SyntaxTree } from "acorn";
+import { type AnyNode, type CallExpression, parse, type Program as SyntaxTree } from "acorn";
+import { findNodeAround } from "acorn-walk";
+import type { ThresholdPlace } from "../../analysis/meaning/likeness.ts";
 import { groupBy, increment } from "../../core/grouping.ts";
 import type { Location } from "../../core/location.ts";
 import { InputError, problem } from "../../core/problem.ts";
@@ -12,24 +13,34 @@ import type { Anchor, Defined, Lf, Program } from "../guest/language.ts";
 import type { Externals } from "../guest/protocol.ts";
 import { columnUsesIn } from "./analysis/column-uses.ts";
 import { Fingerprinter, type Piece } from "./analysis/fingerprint.ts";
+import { callsIsLike, thresholdPlaceOf, USES_MEANING } from "./analysis/meaning.ts";
 import { type Misreading, misreadingsIn } from "./analysis/misreadings.ts";
 import { calledNames } from "./analysis/names.ts";
+import { readableColumns } from "./analysis/readable.ts";
 import { resourcesOf } from "./analysis/resources.ts";
 import { digestOfSetup, stringsIn } from "./analysis/setup.ts";
+import { withoutSlices } from "./analysis/slices.ts";
 import { contains, keyOf, nameOf } from "./ast.ts";
 import type { Bundle } from "./compile.ts";
 import { packageNameOf } from "./installed.ts";
 import type { Definition, Frame, Payload } from "./protocol.ts";
+import { withLaterNames } from "./sdk/bundled.ts";
 
-const NOT_EXPORTED = "This LF is not exported, so it doesn't vote. Export it, alone or in an array.";
+const NOT_EXPORTED = {
+  lf: "This LF is not exported, so it doesn't vote. Export it, alone or in an array.",
+  slice: "This slice is not exported, so it has no figures. Export it, alone or in an array.",
+};
 
 /** A compiled LF file: the code that the worker runs, and the way from its LFs back to the user's source. */
 export class BundledProgram implements Program {
   readonly payload: Payload;
+  private readonly code: string;
   private readonly map: TraceMap;
   private readonly lineStarts = [0];
   private readonly fingerprinter: Fingerprinter;
   private readonly misreadings: Map<AnyNode, Misreading>;
+  /** The offsets at which the bundle takes a helper that compares by meaning. */
+  private readonly meaningAt: number[];
   private readonly localOfExport = new Map<string, string>();
 
   constructor(
@@ -40,10 +51,12 @@ export class BundledProgram implements Program {
     private readonly entries: string[],
     notations: Notations,
   ) {
+    this.code = code;
     this.map = new TraceMap(sourceMap);
     for (const { index } of code.matchAll(/\n/g)) this.lineStarts.push(index + 1);
+    this.meaningAt = Array.from(code.matchAll(USES_MEANING), ({ index }) => index);
     const tree = this.parse(code);
-    this.fingerprinter = new Fingerprinter(code, tree, (node) => this.locateOffset(node.start) !== undefined);
+    this.fingerprinter = this.fingerprinterOf(tree);
     this.misreadings = misreadingsIn(Object.keys(notations).length > 0 ? columnUsesIn(tree) : [], notations);
 
     // esbuild ends an ES module with one list of exports, and a CommonJS one with `export default`.
@@ -56,7 +69,7 @@ export class BundledProgram implements Program {
       returned = `{${names.map(([name, local]) => `[${JSON.stringify(name)}]: ${local}`)}}`;
     }
     const statements = last?.type.startsWith("Export") ? code.slice(0, last.start) : code;
-    this.payload = { code: `${statements.replace(/^#!.*/, "")}\nreturn ${returned};`, packages };
+    this.payload = { code: `${withLaterNames(statements.replace(/^#!.*/, ""))}\nreturn ${returned};`, packages };
   }
 
   get sideEffects(): string | undefined {
@@ -67,7 +80,7 @@ export class BundledProgram implements Program {
     return this.payload.packages.length > 0;
   }
 
-  define(definitions: Definition[], start: Location): Defined {
+  define(definitions: Definition[], start: Location, runsSlices = false): Defined {
     const locations = this.locateDefinitions(definitions).map((location) => location ?? start);
     const madeAt = new Map<string, number>();
     const origins = locations.map((location) => {
@@ -78,6 +91,7 @@ export class BundledProgram implements Program {
     const lfs: Lf[] = [];
     const unexported: { location: Location; names: string[] }[] = [];
     for (const [index, definition] of definitions.entries()) {
+      if (definition.isSlice !== runsSlices) continue;
       const [{ name, exportName }, location] = [definition, locations[index]];
       if (name !== undefined && exportName !== undefined)
         lfs.push({
@@ -93,21 +107,26 @@ export class BundledProgram implements Program {
         if (name !== undefined) unexported.at(-1)?.names.push(name);
       }
     }
-    const misread = Array.from(this.misreadings, ([node, misreading]) => {
-      const readers = lfs.filter(({ definition }) => {
-        const root = this.rootOf(definitions[definition]);
-        return root && contains(root.node, node);
-      });
+    const slices = definitions.filter(({ isSlice }) => isSlice);
+    const misread = [...this.misreadings].flatMap(([node, misreading]) => {
+      const isReader = (definition: Definition): boolean => {
+        const root = this.rootOf(definition);
+        return root !== undefined && contains(root.node, node);
+      };
+      const readers = lfs.filter(({ definition }) => isReader(definitions[definition]));
+      // What only a slice misreads is no fault of the LFs.
+      if (readers.length === 0 && slices.some(isReader)) return [];
       const [location, names] = [this.locateOffset(node.start) ?? start, readers.map(({ name }) => name)];
       return problem("lf-error", misreading.message, location, names, settleNotation(misreading));
     });
     return {
       lfs,
+      hasSlices: slices.length > 0,
       problems: (codeAt) => [
         ...misread,
         ...unexported.map(({ location, names }) => {
           const quickFixes = changeLf(codeAt(location, isAlone(location)), { kind: "export", names });
-          return problem("not-exported", NOT_EXPORTED, location, [], quickFixes);
+          return problem("not-exported", NOT_EXPORTED[runsSlices ? "slice" : "lf"], location, [], quickFixes);
         }),
       ],
     };
@@ -122,21 +141,30 @@ export class BundledProgram implements Program {
       changesShared: fingerprinter.changesShared(),
     };
     if (!runsOnDemand) return externals;
-    const setup = fingerprinter.setup();
-    const words = definitions.map((each) => stringsIn([...setup, ...fingerprinter.reachedFrom(this.rootOf(each))]));
+    const ofLfs = this.fingerprinterOf(withoutSlices(this.parse(this.code)));
+    const setup = ofLfs.setup();
+    const roots = definitions.map((each) => this.rootOf(each, ofLfs));
+    const words = roots.map((root) => stringsIn([...setup, ...ofLfs.reachedFrom(root)]));
     const portableFingerprints = definitions.map(
-      (each) => fingerprinter.fingerprintWithout(this.root, this.rootOf(each)) + this.suffixOf(each),
+      (each, at) => ofLfs.fingerprintWithout(this.root, roots[at]) + this.suffixOf(each),
     );
-    return { ...externals, words, portableFingerprints, setup: digestOfSetup(setup, this.root) };
+    const columns = definitions.map(({ frames }) => readableColumns(this.plainLfOf(frames, ofLfs), ofLfs));
+    return { ...externals, words, columns, portableFingerprints, setup: digestOfSetup(setup, this.root) };
+  }
+
+  private fingerprinterOf(tree: SyntaxTree): Fingerprinter {
+    return new Fingerprinter(this.code, tree, (node) => this.locateOffset(node.start) !== undefined);
   }
 
   /** Finds the piece of the bundle that makes an LF. */
-  private rootOf({ frames, exportName }: Definition): Piece | undefined {
-    return this.plainLfOf(frames) ?? this.fingerprinter.declarationOf(this.localOfExport.get(exportName ?? ""));
+  private rootOf({ frames, exportName }: Definition, fingerprinter = this.fingerprinter): Piece | undefined {
+    return (
+      this.plainLfOf(frames, fingerprinter) ?? fingerprinter.declarationOf(this.localOfExport.get(exportName ?? ""))
+    );
   }
 
-  private plainLfOf(frames: Frame[]): Piece | undefined {
-    return frames.length === 1 ? this.fingerprinter.plainLfAt(this.offsetOf(frames[0])) : undefined;
+  private plainLfOf(frames: Frame[], fingerprinter = this.fingerprinter): Piece | undefined {
+    return frames.length === 1 ? fingerprinter.plainLfAt(this.offsetOf(frames[0])) : undefined;
   }
 
   /** An unexported LF is no oversight if other code calls it, as with `const isKnown = knownPairs(…)`. */
@@ -146,11 +174,16 @@ export class BundledProgram implements Program {
     return name !== "" && (usedBy ?? []).some((user) => calledNames(user.node).has(name));
   }
 
-  private analysisOf(definition: Definition): Pick<Lf, "fingerprint" | "uses" | "remembers"> {
+  private analysisOf(definition: Definition): Pick<Lf, "fingerprint" | "uses" | "remembers" | "mayUseMeaning"> {
     const [root, plain] = [this.rootOf(definition), this.plainLfOf(definition.frames)];
     return {
       fingerprint: this.fingerprinter.fingerprint(root) + this.suffixOf(definition),
       remembers: this.fingerprinter.remembers(root),
+      mayUseMeaning:
+        this.meaningAt.length > 0 &&
+        this.fingerprinter
+          .reachedFrom(root)
+          .some(({ node }) => this.meaningAt.some((at) => node.start <= at && at < node.end)),
       // If one statement makes several LFs, it isn't known which of them uses which resource.
       ...(plain && { uses: resourcesOf(plain, (node) => this.locateOffset(node.start)?.file) }),
     };
@@ -185,12 +218,33 @@ export class BundledProgram implements Program {
 
   /** Just after a copy and paste the same code is in two places, and the one nearest to `line` is meant. */
   locate(anchor: Anchor | undefined, line = 1): Location | undefined {
-    if (!anchor) return undefined;
+    return anchor && this.find(anchor, line)?.location;
+  }
+
+  thresholdPlace(
+    anchor: Anchor,
+    { line = 1 }: Location,
+    sources: ReadonlyMap<string, string>,
+  ): ThresholdPlace | undefined {
+    const { node } = this.find(anchor, line) ?? {};
+    const call =
+      node && (findNodeAround(node, node.start + anchor.offset, "CallExpression")?.node as CallExpression | undefined);
+    if (!call || !callsIsLike(call, this.fingerprinter)) return undefined;
+    return thresholdPlaceOf(call, (offset) => {
+      const location = this.locateOffset(offset);
+      return location && { location, lines: sources.get(path.resolve(this.root, location.file))?.split("\n") ?? [] };
+    });
+  }
+
+  private find({ digest, offset }: Anchor, line: number): { node: AnyNode; location: Location } | undefined {
     const distance = (place: Location): number => Math.abs((place.line ?? 1) - line);
     return this.fingerprinter
-      .withDigest(anchor.digest)
-      .flatMap(({ node }) => this.locateOffset(node.start + anchor.offset) ?? [])
-      .sort((a, b) => distance(a) - distance(b))[0];
+      .withDigest(digest)
+      .flatMap(({ node }) => {
+        const location = this.locateOffset(node.start + offset);
+        return location ? { node, location } : [];
+      })
+      .sort((a, b) => distance(a.location) - distance(b.location))[0];
   }
 
   /** Throws an InputError for what esbuild passes through unread, such as a bad regular expression. */
@@ -214,8 +268,9 @@ export class BundledProgram implements Program {
       column: offset - this.lineStarts[index],
     });
     if (source === null) return undefined;
-    // Source maps name files by URL.
-    const spellings = source.startsWith("file:") ? [fileURLToPath(source)] : [source, decodePath(source)];
+    // Source maps name files by URL, and by now an absolute one has lost the slashes that tell a share from a drive.
+    const decoded = decodePath(source).replace(/^file:\/+/, "");
+    const spellings = source.startsWith("file:") ? [`//${decoded}`, decoded] : [source, decoded];
     const file = spellings.map((name) => path.resolve(this.root, name)).find((name) => this.sourceFiles.has(name));
     return file === undefined ? undefined : { file: relativePath(this.root, file), line, column };
   }

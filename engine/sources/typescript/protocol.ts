@@ -5,6 +5,9 @@ export const HOST = "__lflens";
 /** The worker's argument that leaves the network open. */
 export const WITH_NETWORK = "--with-network";
 
+/** The pipe through which the worker sends each `Question`, and gets its answer, as a line of JSON. */
+export const QUESTIONS_FD = 5;
+
 export interface Payload {
   /** The body of an async function that returns the file's exports. It keeps the bundle's lines. */
   code: string;
@@ -18,8 +21,9 @@ export interface Frame {
   column: number;
 }
 
-/** One call of `lf`. */
+/** One call of `lf` or `slice`. */
 export interface Definition {
+  isSlice: boolean;
   /** It is missing for an LF that is neither named nor exported. */
   name: string | undefined;
   /** The export that holds the LF, if any. */

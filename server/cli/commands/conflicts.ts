@@ -2,11 +2,11 @@ import {
   blocksLabels,
   type ConflictingPair,
   conflictingPairs,
+  conflictsAsJson,
   counted,
   dataWarnings,
   excerpt,
   formatCount,
-  problemAsJson,
 } from "../../../engine/index.ts";
 import { projectCommand } from "../options.ts";
 import { snapshotOf } from "../project.ts";
@@ -18,16 +18,15 @@ export const conflictsCommand = projectCommand("conflicts", "show which LFs disa
   .option("--json", "print JSON, with every pair, in place of a table")
   .action(async (dir: string, { json }: { json?: boolean }) => {
     const snapshot = await snapshotOf(dir);
-    const { pairs, total } = await conflictingPairs(snapshot, job, json ? undefined : MOST_IN_A_TABLE);
     const errors = snapshot.problems.filter(blocksLabels);
-    const problems = errors.length > 0 ? errors.map(problemAsJson) : undefined;
-    print(json ? JSON.stringify({ pairs, problems }) : toTable(pairs, total));
+    if (json) print(JSON.stringify(await conflictsAsJson(snapshot, job)));
+    else print(toTable(await conflictingPairs(snapshot, job, MOST_IN_A_TABLE)));
     tellWarnings(dataWarnings(snapshot));
     tellProblems(errors);
     if (errors.length > 0) process.exitCode = EXIT.brokenLf;
   });
 
-function toTable(shown: ConflictingPair[], total: number): string {
+function toTable({ pairs: shown, total }: { pairs: ConflictingPair[]; total: number }): string {
   if (total === 0) return "No two LFs disagree on any row.";
 
   const hasGold = shown.some(({ gold }) => gold);

@@ -1,15 +1,11 @@
 import {
   contentOf,
-  dataWarnings,
   describeLabel,
   type Explanation,
   excerpt,
-  explainRow,
-  findRow,
+  explainId,
   likeliestClasses,
   percent,
-  quoted,
-  requireEveryLf,
   type Snapshot,
 } from "../../../engine/index.ts";
 import { projectCommand } from "../options.ts";
@@ -27,14 +23,9 @@ export const explainCommand = projectCommand("explain", "show why one row got it
   .option("--json", "print JSON in place of a table")
   .action(async (dir: string, { id, json }: { id: string; json?: boolean }) => {
     const snapshot = await snapshotOf(dir);
-    requireEveryLf(snapshot);
-    const row = findRow(snapshot, id);
-    const explanation = explainRow(snapshot, row);
+    const { row, explanation, warnings } = explainId(snapshot, id);
     print(json ? JSON.stringify(explanation) : describe(explanation, snapshot, row));
-    const ambiguity = snapshot.dataset.ambiguousIds.has(id)
-      ? [`Different rows have the id ${quoted(id)}. This is the first.`]
-      : [];
-    tellWarnings([...dataWarnings(snapshot), ...ambiguity]);
+    tellWarnings(warnings);
   });
 
 function describe(explanation: Explanation, { task, dataset, labelModel }: Snapshot, row: number): string {
@@ -54,6 +45,7 @@ function describe(explanation: Explanation, { task, dataset, labelModel }: Snaps
   return [
     contentOf(dataset, row, CONTENT_LENGTH),
     table.toString(),
+    ...votes.flatMap(({ lf, reason }) => (reason ? `${lf}: ${reason}` : [])),
     describeLabel(explanation),
     `Label model: ${labelModel.summary}`,
   ].join("\n");

@@ -8,9 +8,9 @@ import {
   factSources,
   InputError,
 } from "../../../engine/index.ts";
-import { projectCommand, runOption } from "../options.ts";
+import { type JsonFlag, jsonOption, projectCommand, runOption } from "../options.ts";
 import { snapshotOf } from "../project.ts";
-import { job, tell, tellWarnings } from "../terminal.ts";
+import { job, printJson, tell, tellWarnings } from "../terminal.ts";
 
 function parseShare(text: string): number {
   const share = Number(text.trim() || Number.NaN);
@@ -31,16 +31,20 @@ export const factsCommand = projectCommand(
   )
   .addOption(runOption("use this run's model, even if the project has changed since"))
   .option("--least <probability>", "leave out facts that are less likely", parseShare)
-  .action(async (dir: string, { input, out, ...options }: { input?: string; out: string } & FactOptions) => {
-    if (options.run !== undefined && options.from === "votes")
-      throw new InputError("--run names an end model, and --from votes uses none. Leave out one of them.");
-    const written = await (input === undefined
-      ? exportFacts(await snapshotOf(dir), path.resolve(out), options, job)
-      : extractFacts(
-          path.resolve(dir),
-          { ...options, input: path.resolve(input), out: path.resolve(out), mayDownload: "if-configured" },
-          job,
-        ));
-    tellWarnings(written.warnings);
-    tell(describeFacts(written));
-  });
+  .addOption(jsonOption())
+  .action(
+    async (dir: string, { input, out, json, ...options }: { input?: string; out: string } & JsonFlag & FactOptions) => {
+      if (options.run !== undefined && options.from === "votes")
+        throw new InputError("--run names an end model, and --from votes uses none. Leave out one of them.");
+      const written = await (input === undefined
+        ? exportFacts(await snapshotOf(dir), path.resolve(out), options, job)
+        : extractFacts(
+            path.resolve(dir),
+            { ...options, input: path.resolve(input), out: path.resolve(out), mayDownload: "if-configured" },
+            job,
+          ));
+      if (json) printJson(written);
+      tellWarnings(written.warnings);
+      tell(describeFacts(written));
+    },
+  );

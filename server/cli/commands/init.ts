@@ -1,49 +1,25 @@
-import fs from "node:fs";
 import path from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import {
-  type Answers,
   arePlaceholders,
+  type Created,
   counted,
-  createProject,
   describeValues,
-  type Format,
-  findCorpus,
   formatCount,
   formats,
-  InputError,
-  isFile,
-  isInside,
+  type Initialised,
+  type InitOptions,
+  initAsJson,
+  initProject,
   listedRelations,
   type Plan,
-  type Proposal,
-  propose,
   quoted,
   quotedList,
-  requireNoProject,
-  SCRIPT,
-  splitPart,
-  withScripts,
+  starterLanguages,
 } from "../../../engine/index.ts";
-import { askForPlan } from "../init/questions.ts";
-import { chooseScripts, proposeFromScript, type ScriptOptions } from "../init/scripts.ts";
-import { job, print, printable, tell } from "../terminal.ts";
-
-interface Options extends ScriptOptions {
-  data?: string;
-  text?: string | false;
-  label?: string | false;
-  classes?: string[];
-  classValues?: string[];
-  pair?: [string, string];
-  positive?: string;
-  unrelated?: string;
-  format?: Format;
-  encoding?: string;
-  columns?: string[];
-  header?: boolean;
-  quote: boolean;
-}
+import { frontEnd } from "../front-end.ts";
+import { type JsonFlag, jsonOption } from "../options.ts";
+import { job, print, printable, printJson, tell } from "../terminal.ts";
 
 const list = (value: string): string[] => value.split(",").map((item) => item.trim());
 
@@ -66,6 +42,11 @@ export const initCommand = new Command("init")
   .option("--no-label", "no column holds gold labels")
   .option("--classes <a,b,…>", "the class names (default: the values of the label column)", list)
   .option("--class-values <1,2,…>", "what the label column calls each class, in the order of --classes", list)
+  .option("--meaning", "start from the meaning of the class names; later commands then download a sentence encoder")
+  .option("--no-meaning", "start from LFs alone, without being asked")
+  .addOption(
+    new Option("--language <name>", "the starter LFs' language (default: typescript)").choices(starterLanguages),
+  )
   .option("--pair <type,type>", "the types of entity to pair, in documents with mentions", twoTypes)
   .option("--positive <class>", "the class of related pairs, or the one whose F1 is the score")
   .option("--unrelated <class>", "the class of pairs without a relation, if there are more than two classes")
@@ -75,45 +56,35 @@ export const initCommand = new Command("init")
   .addOption(new Option("--format <format>", "the format, where the file's name doesn't tell it").choices(formats))
   .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: UTF-8)")
   .option("--no-quote", 'read " as an ordinary character')
-  .action(async (dir: string, dataArgument: string | undefined, options: Options) => {
-    const { root, data } = findRootAndData(dir, options.data ?? dataArgument);
-    requireNoProject(root);
-    const { format, encoding, columns, header } = options;
-    const reading = { format, encoding, columns, header, quote: options.quote ? undefined : false };
-    const fields = { text: options.text || undefined, label: options.label || undefined };
-    const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
-    const given = answersIn(options);
-    const chosen = await chooseScripts(root, data, options);
-    const file = data === undefined || SCRIPT.test(splitPart(path.resolve(root, data)).file) ? undefined : data;
-    const ofFile = async (): Promise<Proposal> =>
-      withScripts(await propose(root, file ?? (await findCorpus(root, known)), known, given), chosen.scripts);
-    const ofScript = file === undefined && (await proposeFromScript(root, chosen, given, options));
-    const proposal = ofScript || (await ofFile().catch(suggestOption));
-    const { plan, answers } = await askForPlan(proposal, given);
-    const created = await createProject(root, { ...plan, ...reading }, { report: job.report });
+  .addOption(jsonOption())
+  .action(async (dir: string, data: string | undefined, { json, ...options }: InitOptions & JsonFlag) => {
+    const initialised = await initProject(dir, { data, ...options }, frontEnd, job);
+    const { root, plan, created, notes } = initialised;
+    if (json) return printJson(initAsJson(initialised));
 
-    print(printable(describeProject(proposal, answers, plan, created, Boolean(given.classes))));
+    print(printable(describeProject(initialised, Boolean(options.classes))));
     if (plan.classes.every((name, index) => name === String(index)))
       tell("You can rename the classes in lflens.json and the LFs, if you keep their order.");
-    tell(`Next, open ${path.join(root, created.lfFile)} in VS Code, or run "lflens stats".`);
+    for (const note of notes) tell(note);
+    tell(describeNextStep(path.join(root, created.firstFile), plan, created));
   });
 
-function answersIn({ text, label, classes, classValues, pair, positive, unrelated }: Options): Answers {
-  const orNone = (name: string | false | undefined): string | null | undefined => (name === false ? null : name);
-  return { text: orNone(text), label: orNone(label), unrelated, classes, classValues, pair, positive };
+function describeNextStep(file: string, { meaning }: Plan, { starter }: Created): string {
+  if (meaning)
+    return 'Next, run "lflens train" for a first model, and "lflens next" for the rows most worth labelling.';
+  if (starter && starter.fromNames + starter.fromGold === 0) return `Nothing votes yet. Next, write an LF in ${file}.`;
+  return `Next, open ${file} in VS Code, or run "lflens stats".`;
 }
 
-function describeProject(
-  proposal: Proposal,
-  answers: Answers,
-  plan: Plan,
-  created: { files: string[]; pairs?: number },
-  hasGivenClasses: boolean,
-): string {
+function describeProject({ proposal, answers, plan, created }: Initialised, hasGivenClasses: boolean): string {
   const { classes, candidates, text, label, positive } = plan;
   const listsGold = listedRelations(proposal, answers).length > 0;
   const areStandIns = !hasGivenClasses && !label && !listsGold && arePlaceholders(classes);
   const column = (name: string | false | undefined): string => (name ? quoted(name) : "none");
+  const { fromNames = 0, fromGold = 0 } = created.starter ?? {};
+  const origins = [fromNames && `${fromNames} from the class names`, fromGold && `${fromGold} from the gold`].filter(
+    Boolean,
+  );
   const size = proposal.scripts?.isUnloaded
     ? "not loaded yet"
     : counted(proposal.rows, candidates ? "document" : "row");
@@ -128,6 +99,8 @@ function describeProject(
     `Classes:  ${quotedList(classes)}${areStandIns ? " (placeholders: name yours in lflens.json and in the LFs)" : ""}`,
     ...(answers.classValues ? [`Values:   ${describeValues(answers.classValues, classes)}`] : []),
     ...(created.pairs && positive ? [`Relation: ${quoted(positive)}`] : []),
+    ...(plan.meaning ? [`Meaning:  on${plan.endModel ? ", with a multilingual encoder" : ""}`] : []),
+    ...(origins.length > 0 ? [`LFs:      ${origins.join(", ")}`] : []),
     `Wrote:    ${created.files.join(", ")}`,
   ].join("\n");
 }
@@ -135,33 +108,4 @@ function describeProject(
 function describePairs(candidates: Plan["candidates"]): string {
   if (!candidates) return 'by the offsets in "span1" and "span2"';
   return `of ${candidates.pair.map((type) => quoted(type)).join(" and ")} within a ${candidates.within} ("candidates" in lflens.json)`;
-}
-
-/** The option that sets each key of the config that says how a data file is read. */
-const READING_OPTIONS = {
-  encoding: "--encoding NAME",
-  format: "--format FORMAT",
-  quote: "--no-quote",
-  columns: "--columns NAME,NAME,… (or --header, if the line is one)",
-};
-
-function suggestOption(error: unknown): never {
-  if (!(error instanceof InputError && error.fixedBy)) throw error;
-  throw new InputError(
-    `${error.reason}\nThere is no lflens.json yet: run init again with ${READING_OPTIONS[error.fixedBy]}, and it writes that key.`,
-    error.location,
-  );
-}
-
-/** A data file is looked for from the current folder first, and then from the project's. */
-function findRootAndData(dir: string, data: string | undefined): { root: string; data?: string } {
-  const target = path.resolve(dir);
-  if (isFile(splitPart(target).file)) {
-    const isBelowHere = isInside(process.cwd(), target);
-    return { root: isBelowHere ? process.cwd() : path.dirname(target), data: target };
-  }
-  return {
-    root: target,
-    data: data !== undefined && fs.existsSync(splitPart(path.resolve(data)).file) ? path.resolve(data) : data,
-  };
 }

@@ -1,24 +1,28 @@
 import path from "node:path";
-import { describeWritten, exportLabels, type LabelOptions } from "../../../engine/index.ts";
+import { describeWritten, exportLabels, type LabelOptions, pathOrUrl } from "../../../engine/index.ts";
 import { type AskOptions, askingCommand } from "../asking.ts";
-import { runOption } from "../options.ts";
+import { type JsonFlag, jsonOption, runOption } from "../options.ts";
 import { snapshotOf } from "../project.ts";
 import { onSpark, type SparkFlags, withSparkFlags } from "../spark.ts";
-import { job, tell, tellWarnings } from "../terminal.ts";
+import { job, printJson, tell, tellWarnings } from "../terminal.ts";
+
+type Options = { out: string } & JsonFlag & LabelOptions & AskOptions & SparkFlags;
 
 export const labelCommand = withSparkFlags(askingCommand("label", "write each row's label and class probabilities"))
-  .requiredOption("--out <file>", "a .jsonl or .csv file or, with --spark, a folder for Parquet files")
+  .requiredOption("--out <file>", "a .jsonl or .csv file or, with --spark, a folder or a URL for Parquet files")
   .option("--with-columns", "add the rows' own columns")
   .option("--fill", "use the trained end model where no LF votes")
   .addOption(runOption("fill with this run's model, even if the project has changed since").implies({ fill: true }))
-  .action(async (dir: string, { out, ...options }: { out: string } & LabelOptions & AskOptions & SparkFlags) => {
-    const [root, file, { withColumns }] = [path.resolve(dir), path.resolve(out), options];
+  .addOption(jsonOption())
+  .action(async (dir: string, { out, json, ...options }: Options) => {
+    const [root, file, { withColumns }] = [path.resolve(dir), pathOrUrl(out), options];
     const written =
       options.spark === undefined
         ? await exportLabels(await snapshotOf(dir, options), file, options, job)
         : await onSpark(options, (spark, cluster, job) =>
             spark.labelOnSpark(root, file, { ...cluster, withColumns }, job),
           );
+    if (json) printJson(written);
     tellWarnings(written.warnings);
     tell(describeWritten(written, "a label"));
   });

@@ -1,19 +1,38 @@
 import path from "node:path";
-import { describeWritten, type PredictOptions, predictFile } from "../../../engine/index.ts";
-import { projectCommand, runOption } from "../options.ts";
-import { job, tell, tellWarnings } from "../terminal.ts";
+import { describeWritten, InputError, pathOrUrl, predictFile } from "../../../engine/index.ts";
+import { type JsonFlag, jsonOption, type ModelFlags, modelCommand, modelSource } from "../options.ts";
+import { onSpark, type SparkFlags, withSparkFlags } from "../spark.ts";
+import { job, printJson, tell, tellWarnings } from "../terminal.ts";
 
-export const predictCommand = projectCommand("predict", "classify new rows with the last trained end model")
-  .requiredOption("--input <file>", "the rows, in any corpus format")
-  .requiredOption("--out <file>", "a .jsonl or .csv file")
+interface Options extends SparkFlags, ModelFlags, JsonFlag {
+  input: string;
+  out: string;
+  withColumns?: boolean;
+}
+
+export const predictCommand = withSparkFlags(modelCommand("predict", "classify new rows with a trained end model"))
+  .requiredOption("--input <file>", "the rows, in any corpus format, or - for JSON Lines on standard input")
+  .requiredOption(
+    "--out <file>",
+    "a .jsonl or .csv file, or - for JSON Lines on standard output; with --spark, a folder",
+  )
   .option("--with-columns", "add the rows' own columns")
-  .addOption(runOption("use this run's model in place of the latest"))
-  .action(async (dir: string, { input, out, withColumns, run }: PredictOptions) => {
-    const written = await predictFile(
-      path.resolve(dir),
-      { input: path.resolve(input), out: path.resolve(out), withColumns, mayDownload: "if-configured", run },
-      job,
-    );
+  .addOption(jsonOption())
+  .action(async (dir: string, { input, out, withColumns, json, ...flags }: Options) => {
+    if (json && out === "-")
+      throw new InputError("With --out -, the rows are the JSON on standard output. Leave out --json.");
+    const [source, shared] = [modelSource(dir, flags), { withColumns, mayDownload: "if-configured" as const }];
+    const here = {
+      input: input === "-" ? process.stdin : path.resolve(input),
+      out: out === "-" ? process.stdout : path.resolve(out),
+    };
+    const written =
+      flags.spark === undefined
+        ? await predictFile(source, { ...shared, ...here }, job)
+        : await onSpark(flags, (spark, cluster, job) =>
+            spark.predictOnSpark(source, { ...shared, ...cluster, input: pathOrUrl(input), out: pathOrUrl(out) }, job),
+          );
+    if (json) printJson(written);
     tellWarnings(written.warnings);
-    tell(describeWritten(written, "a label"));
+    if (out !== "-") tell(describeWritten(written, "a label"));
   });

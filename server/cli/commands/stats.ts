@@ -4,11 +4,14 @@ import {
   describeEstimate,
   describeGold,
   describeLabelScore,
+  describeRowsAsked,
+  describeSlices,
   excerpt,
   type Figures,
   figuresAsJson,
   formatCount,
   percent,
+  quoted,
   scoreLabels,
 } from "../../../engine/index.ts";
 import { type AskOptions, askingCommand } from "../asking.ts";
@@ -45,18 +48,24 @@ function toTable(snapshot: Figures): string {
     ["LF", "votes for"],
     ["votes", "coverage", "overlap", "conflict", "learned accuracy", "gold accuracy"],
   );
-  for (const lf of allLfs)
+  for (const lf of allLfs) {
+    const shares = lf.onRowsAsked ?? lf;
     table.push([
-      excerpt(lf.name, 40) + (lf.isUnused ? " (not in use)" : ""),
+      excerpt(lf.name, 40) + (lf.isUnused ? " (not in use)" : "") + (lf.onRowsAsked ? " *" : ""),
       excerpt(lf.polarity.map((index) => task.classes[index]).join(", "), 24),
       formatCount(lf.votes),
-      ...[lf.coverage, lf.overlap, lf.conflict].map((share) => percent(share)),
+      ...[shares.coverage, shares.overlap, shares.conflict].map((share) => percent(share)),
       lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",
       lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",
     ]);
+  }
+  const notes = allLfs.flatMap(({ name, onRowsAsked }) =>
+    onRowsAsked ? printable(`* ${quoted(name)} ${describeRowsAsked(onRowsAsked)}`) : [],
+  );
   const totals = `${counted(corpusSize, "row")} · ${counted(lfs.length, "LF")} · coverage ${percent(coverage)} · conflict ${percent(conflict)}`;
-  if (allLfs.length === 0) return totals;
+  const slices = describeSlices(snapshot).map((line) => printable(line));
+  if (allLfs.length === 0) return [totals, ...slices].join("\n");
   const score = scoreLabels(snapshot);
   const scored = score ? [printable(describeLabelScore(score, task))] : [];
-  return [table.toString(), totals, `Label model: ${labelModel.summary}`, ...scored].join("\n");
+  return [table.toString(), ...notes, totals, `Label model: ${labelModel.summary}`, ...scored, ...slices].join("\n");
 }

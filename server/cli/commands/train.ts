@@ -2,12 +2,14 @@ import path from "node:path";
 import { Option } from "commander";
 import {
   describeRun,
+  describeSliceScores,
   endModelNames,
   modelsIn,
   READABLE_REPORT,
   type TestReport,
   type TrainOptions,
   train,
+  trainingAsJson,
   withInterval,
 } from "../../../engine/index.ts";
 import { type AskOptions, askingCommand } from "../asking.ts";
@@ -22,8 +24,8 @@ export const trainCommand = askingCommand("train", "fit the label model and an e
   .action(async (dir: string, { json, ...options }: { json?: boolean } & TrainOptions & AskOptions) => {
     // Only a model that the user has named needs a download, and naming it is agreeing.
     const summary = await train(await snapshotOf(dir, options), { ...options, mayDownload: true }, job);
-    const { model, trainedOn, test, alsoInTest, run, report } = summary;
-    if (json) print(JSON.stringify({ model, trainedOn, test, alsoInTest, run, report }));
+    const { run, report } = summary;
+    if (json) print(JSON.stringify(trainingAsJson(summary)));
     else print(printable([...describeRun(summary), ...(report.test ? compareModels(report.test) : [])].join("\n")));
     tellWarnings(summary.warnings);
     tell(`Saved the run in ${run}.`);
@@ -35,5 +37,9 @@ export const trainCommand = askingCommand("train", "fit the label model and an e
 /** The caveats stay beside the scores, which could mislead without them. */
 function compareModels(test: TestReport): string[] {
   const scores = modelsIn(test).map(({ name, scores: [onAllRows] }) => `${name} ${withInterval(onAllRows)}`);
-  return [`The ${test.measure}, with 90% intervals: ${scores.join(", ")}.`, ...test.caveats];
+  return [
+    `The ${test.measure}, with 90% intervals: ${scores.join(", ")}.`,
+    ...test.caveats,
+    ...describeSliceScores(test),
+  ];
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Diagnostic } from "vscode-languageserver";
 import { CONFIG_FILE, type FileFix, type Fixable, Fixer, GOLD_FILE, isInside } from "../../../engine/index.ts";
-import { LOAD_ROWS, SAVE_CONFIG } from "../messages.ts";
+import { FETCH_ENCODER, LOAD_ROWS, SAVE_CONFIG } from "../messages.ts";
 import { toPath, toTextEdits, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -16,9 +16,18 @@ export async function codeActionsFor(
   const { documents } = workspace;
   // Actions are keyed by their edits, since the LFs that one call makes each have the problem but share one fix.
   const actions = new Map<string, CodeAction>();
-  for (const { root, snapshot, rowsToLoad } of workspace.projects) {
-    const toLoad = context.diagnostics.filter(({ code }) => code === `${rowsToLoad}-rows`);
-    if (toLoad.length > 0 && isInside(root, toPath(textDocument.uri))) actions.set(root, loadAction(root, toLoad));
+  for (const { root, snapshot, rowsToLoad, missingEncoder } of workspace.projects) {
+    const offerCommand = (code: string, title: string, command: string, target: object = {}): void => {
+      const diagnostics = context.diagnostics.filter((diagnostic) => diagnostic.code === code);
+      if (diagnostics.length === 0 || !isInside(root, toPath(textDocument.uri))) return;
+      const call = { title, command, arguments: [{ project: toUri(root), ...target }] };
+      actions.set(root + command, { title, kind: CodeActionKind.QuickFix, diagnostics, command: call });
+    };
+    offerCommand(`${rowsToLoad}-rows`, "Load Rows", LOAD_ROWS);
+    if (missingEncoder)
+      offerCommand("no-encoder", `Download ${missingEncoder.description}`, FETCH_ENCODER, {
+        encoder: missingEncoder.name,
+      });
     const fixer = new Fixer(root, snapshot, (open) => workspace.textOf(open));
     const isHere = ({ quickFixes, location = snapshot?.locate("voteColumns") }: Fixable): boolean => {
       if (quickFixes.length === 0 || !location) return false;
@@ -37,12 +46,6 @@ export async function codeActionsFor(
       }
   }
   return [...actions.values()];
-}
-
-function loadAction(root: string, diagnostics: Diagnostic[]): CodeAction {
-  const title = "Load Rows";
-  const command = { title, command: LOAD_ROWS, arguments: [{ project: toUri(root) }] };
-  return { title, kind: CodeActionKind.QuickFix, diagnostics, command };
 }
 
 function toAction({ title, file, text, edits }: FileFix, diagnostics: Diagnostic[]): CodeAction {

@@ -1,11 +1,21 @@
 import path from "node:path";
 import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
 import { describeLoaded, examplesOf, listRows, messageOf, type View } from "../../../engine/index.ts";
-import { ASK, type LensTarget, LOAD_ROWS, SAVE_CONFIG, SHOW_EFFECT, SHOW_ROWS } from "../messages.ts";
+import {
+  ASK,
+  FETCH_ENCODER,
+  type LensTarget,
+  LOAD_ROWS,
+  SAVE_CONFIG,
+  SET_THRESHOLD,
+  SHOW_EFFECT,
+  SHOW_ROWS,
+} from "../messages.ts";
 import { toPath } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { editOfChoice } from "./thresholds.ts";
 
-export const COMMANDS = [SHOW_ROWS, SHOW_EFFECT, ASK, SAVE_CONFIG, LOAD_ROWS];
+export const COMMANDS = [SHOW_ROWS, SHOW_EFFECT, ASK, SAVE_CONFIG, LOAD_ROWS, SET_THRESHOLD, FETCH_ENCODER];
 
 const ROWS_IN_A_MESSAGE = { offset: 0, limit: 5, contentLength: 100 };
 
@@ -17,11 +27,21 @@ export function serveCommands(connection: Connection, workspace: Workspace): voi
     if (command === SAVE_CONFIG) return show(`The change takes effect once ${path.basename(toPath(target))} is saved.`);
     if (command === ASK)
       return show('Run "lflens stats --ask" in the project, or with "--sample 50" first. The figures follow.');
-    const { project, lfs } = target as LensTarget;
+    if (command === SET_THRESHOLD) {
+      const edit = editOfChoice(workspace, target);
+      return edit
+        ? void (await connection.workspace.applyEdit(edit))
+        : show("The LF has changed. Hover over it again.");
+    }
+    const { project, lfs, areSlices } = target as LensTarget;
     if (command === LOAD_ROWS)
       return show(await workspace.projectAt(toPath(project)).loadRows({}, true).then(describeLoaded, messageOf));
+    if (command === FETCH_ENCODER)
+      return show(await workspace.downloadEncoder(toPath(project), target.encoder, {}).catch(messageOf));
     const view = workspace.find(toPath(project))?.view;
-    if (view) await show((command === SHOW_EFFECT ? await changedRows(view, lfs) : votedRows(view, lfs)).join("\n"));
+    if (!view) return;
+    if (areSlices) return show((await slicedRows(view, lfs)).join("\n"));
+    await show((command === SHOW_EFFECT ? await changedRows(view, lfs) : votedRows(view, lfs)).join("\n"));
   });
 }
 
@@ -30,6 +50,14 @@ function votedRows({ snapshot }: View, lfs: LensTarget["lfs"]): string[] {
     `${name}: ${figures}`,
     ...examplesOf(snapshot, name, ROWS_IN_A_MESSAGE).map(({ content }) => `  ${content}`),
   ]);
+}
+
+async function slicedRows(view: View, slices: LensTarget["lfs"]): Promise<string[]> {
+  const lists = slices.map(async ({ name, figures }) => {
+    const { rows } = await listRows(view, { kind: "slice", slice: name }, ROWS_IN_A_MESSAGE, {});
+    return [`${name}: ${figures}`, ...rows.map(({ content }) => `  ${content}`)];
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 async function changedRows(view: View, lfs: LensTarget["lfs"]): Promise<string[]> {

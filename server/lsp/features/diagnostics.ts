@@ -1,10 +1,11 @@
 import path from "node:path";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
-import { CONFIG_FILE, codeOf, describeFigures, InputError, parseConfig } from "../../../engine/index.ts";
+import { CONFIG_FILE, codeOf, describeFigures, describeSlice, InputError, parseConfig } from "../../../engine/index.ts";
 import { headOfLf, restOfLine } from "../places.ts";
 import type { Documents, Place } from "../workspace/documents.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
 import { sitesOf } from "./sites.ts";
+import { sliceSitesOf } from "./slices.ts";
 
 const SOURCE = "LF Lens";
 const SEVERITIES = {
@@ -38,7 +39,9 @@ export function diagnosticsOf({ root, snapshot, failure }: LiveProject, document
   if (!snapshot) return found;
 
   const atLfs = new Set(
-    snapshot.allLfs.map(({ location = snapshot.locate("voteColumns") }) => JSON.stringify(location)),
+    [...snapshot.allLfs, ...snapshot.slices].map(({ location = snapshot.locate("voteColumns") }) =>
+      JSON.stringify(location),
+    ),
   );
   for (const { code, severity, message, location = snapshot.locate("voteColumns"), lfs } of snapshot.problems)
     add(documents.placeOf(root, location), atLfs.has(JSON.stringify(location)) ? headOfLf : restOfLine, {
@@ -52,6 +55,11 @@ export function diagnosticsOf({ root, snapshot, failure }: LiveProject, document
     for (const lf of site.lfs.filter(({ state, sampled }) => sampled || state !== "running")) {
       const message = `${site.lfs.length > 1 ? `${lf.name}: ` : ""}${describeFigures(lf)}`;
       add(site, headOfLf, { code: "figures", severity: DiagnosticSeverity.Hint, message, data: { lfs: [lf.name] } });
+    }
+  for (const site of sliceSitesOf(snapshot, documents))
+    for (const slice of site.slices.filter(({ state }) => state !== "running")) {
+      const message = `slice ${slice.name}: ${describeSlice(slice)}`;
+      add(site, headOfLf, { code: "slice-figures", severity: DiagnosticSeverity.Hint, message });
     }
   return found;
 }

@@ -5,12 +5,17 @@ import {
   describeEstimate,
   describeFigures,
   describeGold,
+  describeOffer,
+  describeRowsAsked,
+  describeSoftSource,
   describeWideInterval,
   examplesOf,
   excerpt,
+  explainRow,
   formatCount,
   formatDuration,
   type LfFigures,
+  listNearRows,
   percent,
   quotedList,
   type Snapshot,
@@ -21,6 +26,7 @@ import { namesOfLf } from "../places.ts";
 import type { Documents } from "../workspace/documents.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
 import { sitesOf } from "./sites.ts";
+import { adviceInTime, linkToOffer } from "./thresholds.ts";
 
 const EXAMPLES = { limit: 3, contentLength: 80 };
 const MOST_LFS_LISTED = 20;
@@ -45,17 +51,29 @@ export async function hoverAt(
     const { lf, sample: snapshot } = lfs[0].sampled ?? { lf: lfs[0], sample: shownSnapshot };
     const examples = examplesOf(snapshot, lf.name, EXAMPLES);
     const matches = Promise.all(examples.map(({ row }) => engine.matches(snapshot, row, {}, lf.name)));
-    const found = await Promise.race([matches, setTimeout(HIGHLIGHT_WAIT_MS, [])]);
+    const [found, thresholds] = await Promise.all([
+      Promise.race([matches, setTimeout(HIGHLIGHT_WAIT_MS, [])]),
+      describeThresholds(shownSnapshot, lfs[0]),
+    ]);
     const shown = examples.map(({ row, content, vote, gold }, at) => {
       const voted = `${excerpt(vote)}${gold === null || gold === vote ? "" : ` (gold: ${excerpt(gold)})`}`;
-      return `${voted}  ${withMatches(snapshot.dataset, row, found[at] ?? [], EXAMPLES.contentLength) ?? content}`;
+      const line = `${voted}  ${withMatches(snapshot.dataset, row, found[at] ?? [], EXAMPLES.contentLength) ?? content}`;
+      const reason = lf.softSource && !lfs[0].sampled && reasonFor(snapshot, row, lf);
+      return reason ? `${line}\n  ${reason}` : line;
     });
     return {
       range,
-      contents: { kind: "markdown", value: describeLf(lf, snapshot, shown, snapshot !== shownSnapshot) },
+      contents: {
+        kind: "markdown",
+        value: describeLf(lf, snapshot, { examples: shown, thresholds }, snapshot !== shownSnapshot),
+      },
     };
   }
   return undefined;
+}
+
+function reasonFor(snapshot: Snapshot, row: number, { name }: LfFigures): string | undefined {
+  return explainRow(snapshot, row).votes.find(({ lf }) => lf === name)?.reason;
 }
 
 /** Escapes every ASCII punctuation mark, so that Markdown shows the text as it is. */
@@ -70,17 +88,37 @@ function fenced(lines: string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSample: boolean): string {
+/** The paragraphs on an LF's comparisons by meaning. */
+async function describeThresholds(snapshot: Snapshot, lf: LfFigures): Promise<string[]> {
+  const all = await adviceInTime(snapshot, lf);
+  if (!all) return ["The rows near its threshold are still being found. Hover again in a moment."];
+  return all.flatMap((advice) => {
+    const [offer, link] = [describeOffer(advice), linkToOffer(snapshot.root, lf, advice)];
+    return [fenced(listNearRows(advice)), ...(offer ? [`${escaped(offer)} ${link ?? ""}`] : [])];
+  });
+}
+
+function describeLf(
+  lf: LfFigures,
+  snapshot: Snapshot,
+  { examples, thresholds }: Record<"examples" | "thresholds", string[]>,
+  isSample: boolean,
+): string {
   const { config, task, dataset, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
   if (lf.isMuted || lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
   const classes = lf.polarity.map((index) => task.classes[index]).join(", ");
   const time = lf.secondsPerRow ?? 0;
   const timeMeaning = `processor time${isSample ? "" : `, which makes ${formatDuration(time * dataset.rows.length)} for all rows`}`;
+  const shares = lf.onRowsAsked ?? lf;
   const figures = [
-    ["coverage", percent(lf.coverage), "the share of all rows on which it votes"],
-    ["overlap", percent(lf.overlap), "it votes, and so does another LF"],
-    ["conflict", percent(lf.conflict), "it votes, and another LF disagrees"],
+    [
+      "coverage",
+      percent(shares.coverage),
+      `the share of ${lf.onRowsAsked ? "the rows asked" : "all rows"} on which it votes`,
+    ],
+    ["overlap", percent(shares.overlap), "it votes, and so does another LF"],
+    ["conflict", percent(shares.conflict), "it votes, and another LF disagrees"],
     lf.learnedAccuracy
       ? [
           "learned accuracy",
@@ -97,9 +135,12 @@ function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSam
   const hints = snapshot.problems.flatMap(({ dependency }) => (dependency?.from === lf.name ? dependency : []));
   return [
     `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, isSample ? "sampled row" : "row")}.`,
+    lf.onRowsAsked && `It ${describeRowsAsked(lf.onRowsAsked)}`,
     isSample && "Figures marked ≈ are from that sample. The exact ones follow once it has run on all rows.",
     lf.state === "stale" && "These figures are stale: they are from before the last edit.",
     lf.isUnused && "It is not in the last list that its file hands to an applier, so it doesn't vote.",
+    ...thresholds,
+    !isSample && escaped(describeSoftSource(snapshot, lf).join(" ")),
     ...describeSharing(lf, snapshot),
     // Hints are repeated here, since the editor shows diagnostics below this long hover, out of sight.
     ...hints.map(({ kind, to }) => `It looks as if it ${VERBS[kind]} **${escaped(to)}**. A quick fix declares that.`),
@@ -112,12 +153,13 @@ function describeLf(lf: LfFigures, snapshot: Snapshot, examples: string[], isSam
     .join("\n\n");
 }
 
-function meaningOfGold({ column }: LfFigures, { config, dataset, gold }: Snapshot): string {
+function meaningOfGold({ column, softVotes }: LfFigures, { config, dataset, gold }: Snapshot): string {
   const among = (rows: { size: number; has(row: number): boolean }): number =>
     rows.size > 0 ? column.rows.filter((row) => gold.classes[row] >= 0 && rows.has(row)).length : 0;
   const [picked, hidden] = [among(gold.picked), config.useGold ? among(dataset.alsoInTest) : 0];
   return [
     `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`,
+    softVotes && config.useGold && "Each of those votes is by a model that hasn't seen the row",
     picked > 0 && `The queue or a list picked ${formatCount(picked)} of them, so they are no fair sample`,
     hidden > 0 && `The test set has ${formatCount(hidden)} of them too, so the models don't see those`,
   ]

@@ -4,9 +4,14 @@ import { ASK, type LensTarget, SHOW_EFFECT, SHOW_ROWS } from "../messages.ts";
 import { headOfLf, toUri } from "../places.ts";
 import type { Documents } from "../workspace/documents.ts";
 import { sitesOf } from "./sites.ts";
+import { sliceLensesFor } from "./slices.ts";
+
+export function lensesFor(view: View, uri: string, documents: Documents): CodeLens[] {
+  return [...lfLensesFor(view, uri, documents), ...sliceLensesFor(view.snapshot, uri, documents)];
+}
 
 /** Above each LF stand its figures and, if it has been edited, what the edit did. */
-export function lensesFor(view: View, uri: string, documents: Documents): CodeLens[] {
+function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] {
   return sitesOf(view.snapshot, documents)
     .filter((site) => site.uri === uri)
     .flatMap(({ location, lines, lfs }) => {
@@ -45,16 +50,18 @@ function describeGroup(lfs: ShownLf[]): string {
   const asked = lfs.flatMap(({ answered }) =>
     answered && answered.rows < answered.of ? answered.rows / answered.of : [],
   );
+  const shares = lfs.map((lf) => lf.onRowsAsked ?? lf);
+  const areChosen = lfs.some(({ answered }) => answered?.only);
   const muted = lfs.filter(({ isMuted }) => isMuted).length;
   if (states.has("running")) return `${counted(lfs.length, "LF")} · running…`;
   return [
     counted(lfs.length, "LF"),
-    `coverage ${range(lfs.map(({ coverage }) => coverage))}`,
-    `conflict ${range(lfs.map(({ conflict }) => conflict))}`,
+    `coverage ${range(shares.map(({ coverage }) => coverage))}`,
+    `conflict ${range(shares.map(({ conflict }) => conflict))}`,
     `accuracy ${accuracies.length > 0 ? range(accuracies, 0) : "unknown"}`,
     failing > 0 && `${failing} failing`,
     unused > 0 && `${unused} not in use`,
-    asked.length > 0 && `answered ${range(asked, 0)}`,
+    asked.length > 0 && `answered ${range(asked, 0)}, and the figures are for those ${areChosen ? "chosen " : ""}rows`,
     muted > 0 && `${muted} muted`,
     states.has("stale") && "stale",
   ]

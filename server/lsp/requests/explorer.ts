@@ -21,6 +21,7 @@ import {
   readReport,
   readRun,
   type ShownLf,
+  sliceTableOf,
   sortLfs,
 } from "../../../engine/index.ts";
 import {
@@ -89,12 +90,16 @@ export function serveExplorer(onQuery: OnQuery): void {
       })),
     };
   });
-  onQuery(RunRequest, async ({ snapshot: { root } }, { number }) => ({
-    summary: describeRun(await readRun(root, number)).join(" "),
-    report: await readReport(root, number),
-  }));
+  onQuery(RunRequest, async ({ snapshot: { root } }, { number }) => {
+    const summary = describeRun(await readRun(root, number)).join(" ");
+    const report = await readReport(root, number);
+    return { summary, report, slices: report?.test?.slices && sliceTableOf(report.test) };
+  });
   onQuery(CompareRunsRequest, async ({ snapshot: { root } }, { runs: [first, second] }) =>
-    compareRuns(await readRun(root, first), await readRun(root, second)),
+    compareRuns(await readRun(root, first), await readRun(root, second), [
+      await readReport(root, first),
+      await readReport(root, second),
+    ]),
   );
 }
 

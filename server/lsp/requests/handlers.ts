@@ -16,6 +16,7 @@ import {
 import {
   CompareRunsRequest,
   type JobFailure,
+  type JobParams,
   JobProgress,
   type JobRequest,
   LfsRequest,
@@ -67,7 +68,8 @@ export function queryHandler(connection: Connection, workspace: Workspace): OnQu
         while (project?.view && (!project.isPreviewing || WITHOUT_ROWS.includes(type.method))) {
           const { view, outdated } = project;
           try {
-            return await work(view, params, { job: { signal: AbortSignal.any([cancelled, outdated]) }, project });
+            const job = { signal: AbortSignal.any([cancelled, outdated]), report: reporter(connection, params) };
+            return await work(view, params, { job, project });
           } catch (error) {
             if (error !== outdated.reason) throw error;
           }
@@ -79,6 +81,15 @@ export function queryHandler(connection: Connection, workspace: Workspace): OnQu
 
 const PROGRESS_EVERY_MS = 100;
 
+function reporter(connection: Connection, { progressToken }: JobParams): (progress: Progress) => void {
+  let nextReportAt = 0;
+  return (progress) => {
+    if (progressToken === undefined || Date.now() < nextReportAt) return;
+    nextReportAt = Date.now() + PROGRESS_EVERY_MS;
+    void connection.sendProgress(JobProgress, progressToken, progress);
+  };
+}
+
 export type OnJob = <Params, Result>(
   type: JobRequest<Params, Result>,
   work: (root: string, params: Params, job: Job) => Promise<Result>,
@@ -88,13 +99,7 @@ export function jobHandler(connection: Connection): OnJob {
   return (type, work) =>
     connection.onRequest(type.method, (params, token) => {
       const root = toPath(params.project);
-      let nextReportAt = 0;
-      const report = (progress: Progress): void => {
-        if (params.progressToken === undefined || Date.now() < nextReportAt) return;
-        nextReportAt = Date.now() + PROGRESS_EVERY_MS;
-        void connection.sendProgress(JobProgress, params.progressToken, progress);
-      };
-      return respond(root, token, (signal) => work(root, params, { signal, report }));
+      return respond(root, token, (signal) => work(root, params, { signal, report: reporter(connection, params) }));
     });
 }
 

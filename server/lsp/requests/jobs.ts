@@ -1,40 +1,40 @@
 import path from "node:path";
 import {
-  counted,
+  describeDrift,
+  describeExport,
   describeFacts,
   describeLoaded,
-  describeProblem,
   describeRun,
   describeWritten,
   exportFacts,
   exportLabels,
+  exportModel,
+  findDrift,
   type Job,
-  pendingDownload,
   predictFile,
-  readConfig,
-  requireAskable,
+  READABLE_CARD,
   type Snapshot,
+  summariseDrift,
   train,
   type Written,
   writeReport,
 } from "../../../engine/index.ts";
 import {
-  type Asking,
-  AskRequest,
-  DownloadRequest,
+  DriftRequest,
   ExportFactsRequest,
   ExportLabelsRequest,
+  ExportModelRequest,
   type FileResult,
   type JobRequest,
   type JobResult,
   LoadRowsRequest,
   PredictRequest,
-  QuoteRequest,
   ReportRequest,
   TrainRequest,
 } from "../messages.ts";
 import { toPath, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { serveAsking } from "./asking.ts";
 import type { OnJob } from "./handlers.ts";
 
 const MUTED = "The muted LFs voted too: muting changes only what the editor shows.";
@@ -54,12 +54,8 @@ export function serveJobs(onJob: OnJob, workspace: Workspace): void {
     });
   }
 
-  onJob(
-    DownloadRequest,
-    async (root) => (await pendingDownload(root, (await readConfig(root)).config.endModel)) ?? null,
-  );
   onJobWithFigures(TrainRequest, async (snapshot, { mayDownload }, job) => {
-    const run = await train(snapshot, { mayDownload }, job);
+    const run = await train(snapshot, { mayDownload, unsaved: new Map(workspace.documents.texts) }, job);
     return { summary: describeRun(run).join(" "), warnings: run.warnings, run: run.number };
   });
   onJobWithFigures(ExportLabelsRequest, async (snapshot, { out, withColumns, fill, run }, job) =>
@@ -71,36 +67,26 @@ export function serveJobs(onJob: OnJob, workspace: Workspace): void {
   onJobWithFigures(ReportRequest, async (snapshot, { out }, job) =>
     toResult(await writeReport(snapshot, toPath(out), job), ({ file }) => `Wrote the report to ${file}.`),
   );
-  onJob(PredictRequest, async (root, { input, out }, job) =>
+  onJobWithFigures(DriftRequest, async (snapshot, { input }, job) => {
+    const drift = await findDrift(snapshot, { input: toPath(input) }, job);
+    return { summary: summariseDrift(drift), warnings: drift.warnings, text: describeDrift(drift) };
+  });
+  onJob(PredictRequest, async (root, { input, out, run }, job) =>
     toResult(
-      await predictFile(root, { input: toPath(input), out: toPath(out), withColumns: true }, job),
+      await predictFile({ root, run }, { input: toPath(input), out: toPath(out), withColumns: true }, job),
       describeLabels,
     ),
   );
+  onJob(ExportModelRequest, async (root, { out, run }, job) => {
+    const exported = await exportModel(root, { out: toPath(out), run }, job);
+    const summary = describeExport({ ...exported, folder: path.basename(exported.folder) });
+    return { summary, warnings: exported.warnings, file: toUri(path.join(exported.folder, READABLE_CARD)) };
+  });
   onJob(LoadRowsRequest, async (root, _, job) => ({
     summary: describeLoaded(await workspace.projectAt(root).loadRows(job, true)),
     warnings: [],
   }));
-  onJob(QuoteRequest, async (root, { lfs }, job) => {
-    const project = workspace.projectAt(root);
-    await project.loadRows(job, false);
-    await project.settled(job);
-    return project.engine.quotes(lfs);
-  });
-  onJob(AskRequest, async (root, asking, job) => {
-    const project = workspace.projectAt(root);
-    requireAskable(await project.settled(job));
-    const { answered, problems } = await project.engine.ask(asking, job);
-    project.checkDisk();
-    return { summary: describeAsking(asking, answered), warnings: problems.map(describeProblem) };
-  });
-}
-
-function describeAsking({ sample, keepsEarlier }: Asking, answered: number): string {
-  if (sample !== 0) return `Got ${counted(answered, "new answer")}.`;
-  return keepsEarlier
-    ? 'The earlier answers count again. To undo that, click "Ask" above the LF.'
-    : "The answers that were kept no longer count. None is deleted.";
+  serveAsking(onJob, workspace);
 }
 
 const describeLabels = (written: Written): string => describeWritten(written, "a label");

@@ -1,4 +1,12 @@
-import { detailOf, labelByHand, offerRow, resolveRow, undoLabel } from "../../../engine/index.ts";
+import {
+  detailOf,
+  labelByHand,
+  offerRow,
+  resolveRow,
+  type Standing,
+  startOfLabelling,
+  undoLabel,
+} from "../../../engine/index.ts";
 import { LabelRequest, MatchedRequest, NextRowRequest, RowRequest, UndoRequest } from "../messages.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
 import type { OnQuery } from "./handlers.ts";
@@ -8,7 +16,10 @@ const REFIT_WAIT_MS = 1000;
 
 /** The requests behind the row panel. */
 export function serveLabelling(onQuery: OnQuery): void {
-  onQuery(RowRequest, ({ snapshot }, { name }, { project }) => detailOf(snapshot, name, project.caveat));
+  const starts = new WeakMap<LiveProject, Standing>();
+  onQuery(RowRequest, ({ snapshot }, { name }, { project }) =>
+    detailOf(snapshot, name, project.caveat, starts.get(project)),
+  );
   onQuery(MatchedRequest, ({ snapshot }, { name }, { project, job }) =>
     project.engine.matches(snapshot, resolveRow(snapshot, name), job),
   );
@@ -16,6 +27,7 @@ export function serveLabelling(onQuery: OnQuery): void {
     row: await offerRow(view, source, history, job),
   }));
   onQuery(LabelRequest, async ({ snapshot }, { name, label }, { project }) => {
+    starts.set(project, startOfLabelling(snapshot, starts.get(project)));
     const undo = await labelByHand(snapshot, resolveRow(snapshot, name), label);
     await refit(project);
     return undo;

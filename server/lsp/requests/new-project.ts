@@ -5,6 +5,7 @@ import {
   findScriptChoices,
   findScriptFiles,
   nextStep,
+  offerMeaning,
   propose,
   proposeFrames,
   requireNoProject,
@@ -14,6 +15,7 @@ import {
   CreateProjectRequest,
   DataFilesRequest,
   FramesRequest,
+  OfferMeaningRequest,
   PlanRequest,
   ProposeRequest,
   ScriptFilesRequest,
@@ -37,9 +39,10 @@ export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
     return withScripts(await propose(root, toPath(data), reading), scripts);
   });
   onJob(PlanRequest, async (_, { proposal, answers }) => nextStep(proposal, answers));
+  onJob(OfferMeaningRequest, async (root, { plan }, job) => (await offerMeaning(root, plan, job)) ?? null);
   onJob(CreateProjectRequest, async (root, { plan }, job) => {
-    const { files, lfFile } = await createProject(root, plan, job);
-    workspace.discoverFrom(path.join(root, lfFile));
-    return { summary: `Wrote ${files.join(", ")}.`, warnings: [], file: toUri(path.join(root, lfFile)) };
+    const { files, firstFile } = await createProject(root, plan, job);
+    workspace.discoverFrom(path.join(root, firstFile));
+    return { summary: `Wrote ${files.join(", ")}.`, warnings: [], file: toUri(path.join(root, firstFile)) };
   });
 }

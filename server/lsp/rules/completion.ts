@@ -9,6 +9,7 @@ const KINDS: Record<Role, CompletionItemKind> = {
   function: CompletionItemKind.Function,
   list: CompletionItemKind.Variable,
   lf: CompletionItemKind.Method,
+  slice: CompletionItemKind.Method,
   path: CompletionItemKind.File,
 };
 

@@ -8,8 +8,9 @@ export function outlineOf({ source, rangeOf }: OpenRules): DocumentSymbol[] {
     name?.value.trim()
       ? {
           name: name.value,
-          kind: kind === "rule" ? SymbolKind.Function : SymbolKind.Array,
-          detail: items?.kind === "inline" ? counted(items.values.length, "item") : vote?.value,
+          kind: kind === "list" ? SymbolKind.Array : kind === "slice" ? SymbolKind.Boolean : SymbolKind.Function,
+          detail:
+            items?.kind === "inline" ? counted(items.values.length, "item") : kind === "slice" ? kind : vote?.value,
           range: rangeOf({ start: tokens[0].start, end: tokens[tokens.length - 1].end }),
           selectionRange: rangeOf(name),
         }

@@ -1,6 +1,8 @@
 import type { PartialFigures, Project } from "../../../engine/index.ts";
 
 const POLL_MS = 100;
+/** At first it looks more often, for the moment when an edit has run beside a source that takes minutes. */
+const WATCH_MS = 3;
 /** Interim figures show only once a refresh has taken this long. */
 const DELAY_MS = 300;
 /** A sample of fewer rows than this shows only if no larger one has come within the delay. */
@@ -12,6 +14,8 @@ const RESTS_PER_WORK = { sampling: 4, refitting: 10 };
 export class InterimFigures {
   private readonly started = performance.now();
   private timer: NodeJS.Timeout;
+  private readonly watch: NodeJS.Timeout;
+  private delayMs = DELAY_MS;
   private wasAwaited = new Set<string>();
   private nextRefitAt = 0;
   private shown?: { snapshot: PartialFigures["snapshot"]; samples: string };
@@ -22,10 +26,23 @@ export class InterimFigures {
     private readonly show: (partialFigures: PartialFigures) => void,
   ) {
     this.timer = setTimeout(() => this.poll(), POLL_MS);
+    this.watch = setInterval(() => this.hurryIfEditHasRun(), WATCH_MS);
   }
 
   end(): void {
     clearTimeout(this.timer);
+    clearInterval(this.watch);
+  }
+
+  /** The delay spares the user a flicker, but here the refresh won't end soon, and the edit's figures are ready. */
+  private hurryIfEditHasRun(): void {
+    if (this.signal.aborted || performance.now() - this.started > DELAY_MS) clearInterval(this.watch);
+    else if (this.engine.awaitsOnlyFirstVotes) {
+      this.end();
+      this.engine.sample(this.engine.awaited());
+      this.delayMs = 0;
+      this.timer = setTimeout(() => this.poll(), WATCH_MS);
+    }
   }
 
   private poll(): void {
@@ -57,7 +74,7 @@ export class InterimFigures {
 
   private partialFigures(): PartialFigures | undefined {
     const now = performance.now();
-    if (now - this.started < DELAY_MS) return undefined;
+    if (now - this.started < this.delayMs) return undefined;
     const partialFigures = this.engine.partialFigures(now >= this.nextRefitAt);
     if (!partialFigures || now - this.started >= TINY_SAMPLE.delayMs) return partialFigures;
     return {

@@ -1,6 +1,8 @@
 import {
   type CompareWith,
   counted,
+  type EncoderDownload,
+  encoderAwaitedBy,
   InputError,
   type Job,
   type LfFigures,
@@ -95,9 +97,19 @@ export class LiveProject {
     return this.snapshot?.problems.some(({ code }) => code === "untrusted") ?? false;
   }
 
+  /** The download that some LFs wait for. */
+  get missingEncoder(): EncoderDownload | undefined {
+    return this.editor.trusted && this.snapshot ? encoderAwaitedBy(this.snapshot) : undefined;
+  }
+
   get rowsToLoad(): "unloaded" | "outdated" | undefined {
     if (this.failure) return this.failure instanceof RowsNotLoaded ? "unloaded" : undefined;
     return this.snapshot?.problems.some(({ code }) => code === "outdated-rows") ? "outdated" : undefined;
+  }
+
+  /** This aborts as soon as a change calls for new figures, which is before they outdate the view. */
+  get changed(): AbortSignal {
+    return this.isSettled && this.running ? this.running.signal : AbortSignal.abort();
   }
 
   get caveat(): string | undefined {
@@ -286,5 +298,8 @@ function markedStale(snapshot: Snapshot): Snapshot {
   const [allLfs, lfs] = [snapshot.allLfs, snapshot.lfs].map((all) =>
     all.map((lf): LfFigures => (lf.state === "fresh" ? { ...lf, state: "stale" } : lf)),
   );
-  return { ...snapshot, problems: [], allLfs, lfs };
+  const slices = snapshot.slices.map((slice) =>
+    slice.state === "fresh" ? { ...slice, state: "stale" as const } : slice,
+  );
+  return { ...snapshot, problems: [], allLfs, lfs, slices };
 }

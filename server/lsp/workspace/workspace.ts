@@ -1,7 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { glob } from "tinyglobby";
-import { CONFIG_FILE, isInside, type ScriptHost } from "../../../engine/index.ts";
+import {
+  CONFIG_FILE,
+  describeDownloaded,
+  downloadEncoder,
+  isInside,
+  type Job,
+  type ScriptHost,
+} from "../../../engine/index.ts";
 import { PrintLimiter } from "../../print-limiter.ts";
 import { Documents } from "./documents.ts";
 import { type Editor, LiveProject } from "./live-project.ts";
@@ -59,6 +66,13 @@ export class Workspace {
     const { trusted, log, askForPython } = this.editor;
     const askEditor = async (): Promise<string | undefined> => (await askForPython?.(root)) ?? undefined;
     return { root, trusted, log: new PrintLimiter(log).add, python: { askEditor } };
+  }
+
+  /** Call it only on the user's command. Every project that waits for the encoder then gets its figures. */
+  async downloadEncoder(root: string, encoder: string | undefined, job: Job): Promise<string> {
+    const summary = describeDownloaded(await downloadEncoder(root, { encoder, trusted: this.editor.trusted }, job));
+    this.checkDisk();
+    return summary;
   }
 
   /** Opens the project that a file belongs to. Trust is given to folders, so no project outside them runs. */

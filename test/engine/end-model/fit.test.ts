@@ -25,13 +25,14 @@ function trainingSetOf(rows, { settings = {}, ...rest } = {}) {
 async function trained(rows, options) {
   const trainingSet = trainingSetOf(rows, options);
   const result = await fitEndModel(trainingSet, {});
-  const classify = (others, saved = result.saved) =>
-    loadClassifier(JSON.parse(JSON.stringify(saved)), trainingSet)(
+  const loaded = loadClassifier(JSON.parse(JSON.stringify(result.saved)), trainingSet);
+  const classify = (others, classifier = loaded) =>
+    classifier(
       others.map(({ input }) => input),
       {},
     );
-  const accuracy = async (others, saved) =>
-    shareOf(await classify(others, saved), ({ label }, row) => label === others[row].label);
+  const accuracy = async (others, classifier) =>
+    shareOf(await classify(others, classifier), ({ label }, row) => label === others[row].label);
   return { ...result, classify, accuracy, trial: (name) => result.tried.find(({ finding }) => name.test(finding)) };
 }
 
@@ -158,4 +159,18 @@ test("the sample of a large corpus keeps its gold and its rare classes", () => {
   const { targets } = subsample(trainingSetOf(rows)).trainingSet;
   expect(targets).toHaveLength(100_000);
   expect(targets.slice(-2)).toEqual([rare, gold(0)]);
+});
+
+test("one picked gold row outweighs three weak labels in large classes, but not in small ones", async () => {
+  const labelOfDisputed = async (rowsPerClass) => {
+    const disputed = { input: { text: "disputed" } };
+    const rows = [
+      ...times(2 * rowsPerClass, (row) => ({ input: { text: row % 2 ? "yes" : "no" }, target: votes(row % 2) })),
+      ...times(3, () => ({ ...disputed, target: votes(0) })),
+      { ...disputed, target: { ...gold(1), source: "picked-gold" } },
+    ];
+    const [{ label }] = await (await trained(rows)).classify([disputed]);
+    return label;
+  };
+  expect([await labelOfDisputed(100), await labelOfDisputed(10)]).toEqual([1, 0]);
 });

@@ -1,7 +1,9 @@
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
+import { minimise } from "../../../engine/analysis/math/lbfgs.ts";
 import { mostProbable, oneHot } from "../../../engine/analysis/math/probability.ts";
-import { linearObjective } from "../../../engine/end-model/learners/linear.ts";
+import { ascendDual } from "../../../engine/end-model/learners/linear/dual-ascent.ts";
+import { linearObjective } from "../../../engine/end-model/learners/linear/fit.ts";
 import { logistic } from "../../../engine/end-model/learners/logistic.ts";
 import { crossEntropy } from "../../../engine/end-model/loss.ts";
 import { settingsSchema } from "../../../engine/end-model/settings.ts";
@@ -110,4 +112,28 @@ test("the logistic gradient matches finite differences", () => {
     const at = (shift) => loss(point.with(index, point[index] + shift), new Float64Array(9));
     expect(gradient[index]).toBeCloseTo((at(1e-6) - at(-1e-6)) / 2e-6, 6);
   }
+});
+
+test.each([
+  ["a strong penalty", 5, 1],
+  ["the usual penalty", 1, 1],
+  ["a weak penalty", 0.02, 1],
+  ["a rare class whose rows weigh much more", 1, 30],
+])("dual ascent comes near the minimum under %s", async (_, l2, rareWeight) => {
+  const random = seedrandom("dual");
+  // The rows are sorted by class, and their labels are noisy.
+  const labels = range(3000).map((row) => Number(row >= 100) + Number(row >= 700));
+  const vectors = labels.map((label) => ({
+    indices: Uint32Array.from(range(4), (part) => 50 * part + 10 * label + Math.floor(30 * random())),
+    values: new Float32Array(4).fill(0.5),
+  }));
+  const targets = labels.map((label, row) => ({
+    row,
+    probabilities: oneHot(random() < 0.9 ? label : 2, 3).map((share) => 0.02 + 0.94 * share),
+    weight: label === 0 ? rareWeight : 1,
+  }));
+  const objective = linearObjective(vectors, crossEntropy(targets), 3, l2);
+  const lossAt = (weights) => objective(weights, new Float64Array(weights.length));
+  const found = await ascendDual(vectors, targets, { features: 200, classCount: 3 }, l2, {});
+  expect(lossAt(found) / lossAt(minimise(objective, found.length, 500))).toBeLessThan(1.01);
 });

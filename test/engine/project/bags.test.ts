@@ -9,7 +9,7 @@ const csv = (...lines) => ["Group,text,vote,label", ...lines].join("\n");
 /** For each bag, by its rows' texts: its label and where that is from. */
 async function taught(files, config) {
   const snapshot = await snapshotOf({ "lflens.json": { ...CONFIG, labelModel: "majority", ...config }, ...files });
-  const { bags, inputs, targets } = trainingSetOf(snapshot, inputColumns(snapshot), snapshot.config.endModel);
+  const { bags, inputs, targets } = await trainingSetOf(snapshot, inputColumns(snapshot), snapshot.config.endModel, {});
   const describe = (bag) => {
     const { label, source } = targets[bag[0]] ?? {};
     return [

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { parseConfig } from "../../../engine/project/config/config.ts";
 
 const withLine = (line) => `{\n  "corpus": "a.csv",\n  "classes": ["A", "B"],\n  ${line}\n}`;
+const withClass = (keys, rest = "") =>
+  `{ "corpus": "a.csv", "classes": ["A",\n{ "name": "refund",\n${keys} }]${rest} }`;
 
 test("comments and trailing commas are fine, and defaults are filled in", () => {
   expect(parseConfig(withLine("// note")).config).toMatchObject({
@@ -18,6 +20,10 @@ test.each([
   ['{ "corpos": "a.csv", "classes": ["A", "B"] }', /Unknown key "corpos".*"corpus"/],
   ['{ "classes": ["A", "B"] }', /The key "corpus" is missing/],
   ['{ "corpus": "a.csv", "classes": ["A", "a"] }', /"a" is listed twice/],
+  [withClass('"descripton": "x"'), /:3: Unknown key "classes.1.descripton".*nearest.*"description"/],
+  [withClass('"examples": "x"'), /:3: In "classes.examples".*expected array/],
+  [withClass("", ', "positive": "refnud"'), /"refnud" is not one of the classes/],
+  ['{ "corpus": "a.csv", "classes": ["A", { "B": "x" }] }', /Expected a name in quotes, or \{ "name"/],
   [withLine('"text": "body"'), /Unknown key "text".*"fields\.text"/],
   [withLine('"timeout": "3"'), /:4: In "timeout".*expected number/],
   [withLine('"positive": "C"'), /:4: .*"C" is not one of the classes/],

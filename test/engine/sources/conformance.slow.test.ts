@@ -6,7 +6,9 @@ import { sourceKinds } from "../../../engine/sources/index.ts";
 import { IMPORT } from "../../support/comments.ts";
 import { errorsOf, openProject } from "../../support/engine.ts";
 import { toJsonLines } from "../../support/folders.ts";
+import { startChatServer } from "../../support/lfs/chat-server.ts";
 import { LANGUAGES } from "../../support/lfs/languages.ts";
+import { tinyEncoder, under, WORDS } from "../../support/models/encoders.ts";
 
 const CONFIG = {
   corpus: "rows.jsonl",
@@ -14,7 +16,12 @@ const CONFIG = {
   classes: ["HAM", "SPAM"],
   voteColumns: ["crowd"],
   onDemand: "paid/*.ts",
-  endModel: { goldVoter: true },
+};
+
+/** These are slow to start, or vote on every row, so only their own tests have them. */
+const OWN_CONFIG = {
+  goldVoter: { endModel: { goldVoter: true } },
+  '"meaning"': { meaning: true, endModel: { encoder: "./encoder" } },
 };
 
 const ROWS = Array.from({ length: 24 }, (_, at) => ({
@@ -40,12 +47,14 @@ describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) =
         "lflens.json": {
           ...CONFIG,
           ...Object.fromEntries(switches.map(([key]) => [key, true])),
-          // These two are slow to start, so only their own tests have them.
-          ...(kind.dependsOn !== "gold" && { endModel: {} }),
+          ...(kind.settings?.llm && { llm: { url: (await startChatServer()).url, model: "tiny" } }),
+          ...Object.entries(OWN_CONFIG).find(([word]) => name.includes(word))?.[1],
           ...(kind.runs !== "on-command" && { onDemand: undefined }),
         },
         "rows.jsonl": toJsonLines(rows),
+        ...under("encoder", tinyEncoder({ ...WORDS, spam: [3, 1], ham: [1, 4] })),
         "test.jsonl": toJsonLines(testRows),
+        ...(name.includes("agent") && { "agent-labels.jsonl": toJsonLines([{ id: "r20", label: "HAM" }]) }),
         "paid/ask.ts": `${IMPORT}export const paid = lf((row) => (row.text.includes("song") ? "HAM" : null));\n`,
         ...(language && { [language.file]: language.head + language.lf("buy", "SPAM", language.matches("buy")) }),
       },
@@ -54,7 +63,7 @@ describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) =
     let snapshot = await project.refresh();
     const source = create.mock.results[0].value;
     const unasked = source.result().lfs;
-    if (project.quotes().length > 0) {
+    if (trusted && project.quotes().length > 0) {
       await project.ask({}, {});
       snapshot = await project.refresh();
     }

@@ -84,7 +84,7 @@ test("an end model learns from items, is scored on them, and predicts rows", asy
   expect(await train(snapshot, {}, {})).toMatchObject({ trainedOn: 80, test: { rows: 8, accuracy: 1 } });
   // A model keeps the task that it was trained for.
   writeFiles(root, recipes({ task: "single-label" }));
-  await predictFile(root, { input: path.join(root, "new.csv"), out: path.join(root, "out/new.jsonl") }, {});
+  await predictFile({ root }, { input: path.join(root, "new.csv"), out: path.join(root, "out/new.jsonl") }, {});
   expect(readJsonLines(root, "out/new.jsonl")).toEqual([
     { id: "x", labels: ["bread"] },
     { id: "y", labels: ["cake"] },

@@ -9,8 +9,8 @@ const WIDTH = 160;
 /** A longer file is shown by its first lines and a digest of the whole. */
 const MOST_LINES = 12;
 
-/** These differ from run to run. */
-const UNSTABLE_KEYS = new Set(["finishedAt", "seconds", "revision"]);
+/** These differ from run to run, or are hashes that tell a reader nothing. */
+const UNSTABLE_KEYS = new Set(["finishedAt", "seconds", "revision", "digest"]);
 
 const roundFloats = (text) =>
   text.replace(/\d+\.\d{7,}(e-\d+)?|\b\d(\.\d+)?e-\d+\b/g, (number) => String(Number(Number(number).toFixed(6))));

@@ -45,7 +45,7 @@ test("starts from gold alone, and its output is an LF file that does what it say
   expect((await lflensJson(root, "suggest", "--count", "1")).suggestions).toHaveLength(1);
 
   const { stdout, stderr } = await lflens(root, "suggest");
-  expect(stdout).toContain("// +30 covered rows · right on 10 of 10 gold rows\n");
+  expect(stdout).toMatch(/\/\/ precision 9\d% \(\d\d–100\) · \+30 covered rows · right on 10 of 10 gold rows\n/);
   expect(stderr).toContain("only 2 suggestions");
   writeFiles(root, { "lfs/new.ts": IMPORT + stdout });
   expect(await lflensJson(root, "stats")).toMatchObject({ coverage: 1, lfs: [{ votes: 30 }, { votes: 30 }] });
@@ -68,8 +68,33 @@ test("learns from votes alone, settles conflicts, and repeats no LF", async () =
   const suggestions = await suggest(project(rows, { labelModel: "majority" }, BUY_AND_SONG));
   expect(gist(suggestions)).toEqual(['HAM "tune"', 'SPAM "prize"']);
   const prize = suggestions.find(({ className }) => className === "SPAM");
-  expect(listEvidence(prize)).toEqual(["+20 covered rows", "settles 4 conflicts", "agrees with LFs on 40 of 40"]);
+  expect(listEvidence(prize).slice(1)).toEqual([
+    "+20 covered rows",
+    "settles 4 conflicts",
+    "agrees with LFs on 40 of 40",
+  ]);
   expect(prize.examples[0].content).toBe("prize");
+});
+
+test("gold that was picked among the conflicts doesn't count as a fair sample of a clue's rows", async () => {
+  const texts = { "buy, prize": 200, prize: 40, "song, tune": 200, tune: 40 };
+  const rows = Object.entries(texts).flatMap(([text, count]) => copies(count, { text }));
+  const files = project([...copies(30, { text: "buy, song, prize, tune" }), ...rows], {}, BUY_AND_SONG);
+  const gold = toJsonLines(copies(30, (id) => ({ id, label: id % 2 ? "HAM" : "SPAM", picked: "disagreement" })));
+  const suggestions = await suggest({ ...files, "gold.jsonl": gold });
+  expect(gist(suggestions)).toEqual(['HAM "tune"', 'SPAM "prize"']);
+  for (const { evidence, precision } of suggestions) {
+    expect(evidence.gold).toEqual({ rows: 30, right: 15 });
+    expect(precision.low).toBeGreaterThan(0.5);
+  }
+});
+
+test("with many classes, the words of a single gold row are not suggested", async () => {
+  const classes = copies(40, (at) => `c${at}`);
+  const rows = classes.flatMap((label, word) =>
+    copies(10, (at) => ({ text: `w${word}`, label: at === 0 ? label : null })),
+  );
+  expect(await suggest(project(rows, { classes }))).toEqual([]);
 });
 
 test("gold that may not be used lends nothing, and the message says so", async () => {
@@ -119,6 +144,12 @@ test("finds the words of many classes", async () => {
   );
 });
 
+test("finds the words of the commonest classes among very many", async () => {
+  const classes = copies(300, (at) => `c${at}`);
+  const rows = classes.flatMap((name, at) => labelled(name, at < 298 ? 1 : 20, 10, name));
+  expect(gist(await suggest(project(rows, { classes })))).toEqual(['c298 "c298"', 'c299 "c299"']);
+});
+
 test("stops adding to a class that the others can't keep up with", async () => {
   const rows = [
     ...["win", "cash", "prize", "offer", "deal"].flatMap((word) => labelled("SPAM", 40, 20, word)),
@@ -126,6 +157,15 @@ test("stops adding to a class that the others can't keep up with", async () => {
     ...copies(140, (at) => ({ text: "the", label: at < 70 ? "HAM" : null })),
   ];
   expect((await suggest(project(rows))).map(({ className }) => className).sort()).toEqual(["HAM", "SPAM", "SPAM"]);
+});
+
+test("a skew that the LFs have already doesn't empty the list", async () => {
+  const texts = { buy: 200, prize: 20, song: 5 };
+  const rows = Object.entries(texts).flatMap(([text, count]) =>
+    copies(count, { text, label: text === "song" ? "HAM" : "SPAM" }),
+  );
+  const unread = copies(200, (at) => ({ text: `n${at}`, label: "HAM" }));
+  expect(gist(await suggest(project([...rows, ...unread], {}, BUY_AND_SONG)))).toEqual(['SPAM "prize"']);
 });
 
 function drawRows(count, isTelling) {

@@ -34,7 +34,9 @@ test("the lists of rows hold what their names say", async () => {
 
   // Two votes to one against gold are an error, but no strong doubt.
   writeFiles(client.root, { "gold.jsonl": '{"id":"b","label":"HAM"}' });
-  await expect.poll(() => client.ask("rowCounts")).toEqual({ gold: 4, uncovered: 1, wrong: 2, doubted: 1 });
+  await expect
+    .poll(() => client.ask("rowCounts"))
+    .toEqual({ gold: 4, uncovered: 1, uncoveredTitle: "Uncovered", wrong: 2, doubted: 1 });
   expect(await client.ids({ kind: "doubted" })).toEqual(["d"]);
 });
 
@@ -119,7 +121,7 @@ test("each label is stored and counted before the answer, and the queue passes o
   await client.ask("label", { name: first, label: { label: "SPAM", picked: first.picked } });
   expect(readJsonLines(client.root, "gold.jsonl")).toEqual([{ id: "b", label: "SPAM", picked: "uncertainty" }]);
   await expect.poll(async () => (await client.lensTitles(RULES))[0]).toContain("gold 100% of 1");
-  expect([(await next([])).id, (await next(["a"])).id, await next(["a", "c"])]).toEqual(["a", "c", null]);
+  expect([(await next([])).id, (await next(["c"])).id, await next(["a", "c"])]).toEqual(["c", "a", null]);
 });
 
 test("two windows that label at once lose nothing, and see each other's labels", async () => {

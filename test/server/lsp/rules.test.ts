@@ -40,15 +40,18 @@ test("completion offers what may stand at the cursor", async () => {
     ["rule a: ‸", ["not spam", "SPAM"]],
     ["rule a: S‸P if", ["not spam", "SPAM"]],
     ["rule a: not spam ‸", ["if"]],
-    [`${rule} te‸`, [...columns, "words", "length", "not"]],
-    [`${rule}\n  ‸`, [...columns, "words", "length", "not"]],
+    [`${rule} te‸`, [...columns, "words", "length", "not", "llm says yes to"]],
+    [`${rule}\n  ‸`, [...columns, "words", "length", "not", "llm says yes to"]],
     [`${rule} words(‸) > 1`, [...columns, "words", "length"]],
     [`${rule} text ‸`, ["contains", "has", "starts with", "ends with", "matches", "is", "not", "in"]],
+    [`${rule} text is like ‸`, ["pleas", "any of", "file"]],
+    [`${rule} text is like "x" ‸`, ["at least", "and", "or"]],
+    [`${rule} llm says ‸`, ["yes to", "no to"]],
     [`${rule} text has ‸`, ["pleas", "any of", "all of", "file"]],
     [`${rule} text has any of p‸\nlist later = "y"`, ["pleas", "later", "file"]],
     [`${rule} text hsa "x" or text in ‸`, ["pleas"]],
     [`${rule} text has "x" ‸`, ["and", "or"]],
-    [`${rule} text has "x"\n‸`, ["a", "other", "worker", "rule", "list", "and", "or"]],
+    [`${rule} text has "x"\n‸`, ["a", "other", "worker", "rule", "list", "slice", "and", "or"]],
     [`${rule} text has "x"\na ‸`, ["fixes", "reinforces", "resembles", "excludes"]],
     [`${rule} text has "x"\na fixes ‸`, ["a", "other", "worker"]],
     [`${rule} text has "x‸"`, []],
@@ -114,7 +117,7 @@ test("rename changes a rule in every file and in lflens.json, and a list in its 
   await expect(ask("rename", 'list ‸a = "x"\nlist b = "y"', { newName: "B" })).rejects.toThrow("already");
   await expect(ask("rename", text, { newName: " " })).rejects.toThrow("Type a name");
   await expect(ask("prepareRename", "other fixes wor‸ker")).rejects.toThrow("not a rule");
-  await expect(ask("prepareRename", "rule a: SPAM if te‸xt is empty")).rejects.toThrow("Only lists and rules");
+  await expect(ask("prepareRename", "rule a: SPAM if te‸xt is empty")).rejects.toThrow("Only lists, rules and slices");
 });
 
 test("outline and formatting work around a broken rule", async () => {

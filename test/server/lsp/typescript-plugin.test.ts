@@ -52,3 +52,15 @@ test("types that are written or changed late are seen, even if the editor's watc
   await lflens(root, "stats");
   await expect.poll(errors).toContain("'stars' does not exist");
 });
+
+test("a script in a project has the types of the library", async () => {
+  const script =
+    'import { openProject } from "lflens";\nopenProject().then((project) => project.next({ count: "3" }));';
+  const root = makeFolder(comments({ "script.ts": script }));
+  await lflens(root, "stats");
+  const file = path.join(root, "script.ts");
+  const ask = startTypeScript();
+  await ask("updateOpen", { openFiles: [{ file, projectRootPath: root }] });
+  const errors = (await ask("semanticDiagnosticsSync", { file })).map(({ text }) => text);
+  expect(errors).toEqual(["Type 'string' is not assignable to type 'number'."]);
+});

@@ -16,6 +16,9 @@ export const LANGUAGES = [
     anyOf: (name) => `${name}.some((word) => row.text.includes(word))`,
     inFile: (file) => `require("node:fs").readFileSync("${file}", "utf8").split("\\n").includes(row.id)`,
     both: (first, second) => `${first} && ${second}`,
+    likeImport: 'import { isLike, similarity } from "lflens";\n',
+    like: (phrases, threshold?, column?) =>
+      `isLike(${column ? `row.${column}` : "row"}, ${JSON.stringify(phrases)}${threshold ? `, ${threshold}` : ""})`,
     broken: "export const = (;\n",
   },
   {
@@ -30,6 +33,9 @@ export const LANGUAGES = [
     anyOf: (name) => `any(word in x.text for word in ${name})`,
     inFile: (file) => `x.id in open("${file}").read().split("\\n")`,
     both: (first, second) => `${first} and ${second}`,
+    likeImport: "from lflens import is_like, similarity\n",
+    like: (phrases, threshold?, column?) =>
+      `is_like(${column ? `x.${column}` : "x"}, ${JSON.stringify(phrases)}${threshold ? `, ${threshold}` : ""})`,
     broken: "def (:\n",
   },
   {
@@ -43,6 +49,9 @@ export const LANGUAGES = [
     anyOf: (name) => `text contains any of ${name}`,
     inFile: (file) => `id in file "${file}"`,
     both: (first, second) => `${first} and ${second}`,
+    likeImport: "",
+    like: (phrases, threshold?, column = "text") =>
+      `${column} is like "${[phrases].flat().join('", "')}"${threshold ? ` at least ${threshold}` : ""}`,
     broken: "rule : if\n",
   },
 ];

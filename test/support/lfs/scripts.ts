@@ -1,5 +1,6 @@
 // Random Python scripts that change what their LF reads in many of the ways that the language has.
 import seedrandom from "seedrandom";
+import { pickOne } from "../random.ts";
 
 /**
  * Each has statements that make a value, the expression that reads it, and statements that change it.
@@ -131,15 +132,15 @@ export const ROW_COUNT = 24;
 /** Its one LF spells a checksum of all that it reads, a bit on each row. */
 export function randomScript(name) {
   const random = seedrandom(name);
-  const pick = (items) => items[Math.floor(random() * items.length)];
   let number = 2;
-  const states = [...new Set([pick(STATES), pick(STATES)])];
+  const states = [...new Set([pickOne(STATES, random), pickOne(STATES, random)])];
   const own = (code) => code.replaceAll("$", name).replaceAll("#", () => String(number));
   const statements = Array.from({ length: 4 }, () => {
     number++;
-    const state = pick(states);
-    if (random() < 0.2) return own(pick(HAZARDS).replace("READ", () => (state.last ? "rows" : `(${state.read})`)));
-    const [change, around] = [pick(state.changes), pick(SURROUNDINGS)];
+    const state = pickOne(states, random);
+    if (random() < 0.2)
+      return own(pickOne(HAZARDS, random).replace("READ", () => (state.last ? "rows" : `(${state.read})`)));
+    const [change, around] = [pickOne(state.changes, random), pickOne(SURROUNDINGS, random)];
     return own(around.replace(/( *)%/, (_, indent) => change.replace(/^/gm, indent)));
   });
   return [

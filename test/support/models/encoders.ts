@@ -30,12 +30,13 @@ export const WORDS = { buy: [3, 0], pills: [3, 0], tablets: [3, 0], song: [0, 4]
 
 /** The files of an encoder that only looks each word up. Any other word is zeros. */
 export function tinyEncoder(words = WORDS) {
-  const table = Object.entries({ "[UNK]": [0, 0], ...words });
+  const width = Object.values(words)[0].length;
+  const table = Object.entries({ "[UNK]": Array(width).fill(0), ...words });
   const numbers = Buffer.from(new Float32Array(table.flatMap(([, vector]) => vector)).buffer);
   const graph = message(
     [1, message([1, "table"], [1, "input_ids"], [2, "states"], [4, "Gather"])],
     [2, "tiny"],
-    [5, message([1, table.length], [1, 2], [2, FLOAT], [8, "table"], [9, numbers])],
+    [5, message([1, table.length], [1, width], [2, FLOAT], [8, "table"], [9, numbers])],
     [11, tensorNamed("input_ids", INT64)],
     [12, tensorNamed("states", FLOAT)],
   );

@@ -54,7 +54,7 @@ async function* readSqliteInParts(source: DataFile): AsyncGenerator<Batch> {
 /** Without a log there is nothing for SQLite to write into the database, so a link will do. */
 async function copyDatabase({ path: original, file }: DataFile, copy: string): Promise<void> {
   if (GZIP_EXTENSION.test(file)) return fs.promises.writeFile(copy, await readBytes(original, file));
-  const real = await fs.promises.realpath(original);
+  const real = fs.realpathSync(original);
   const logs = SQLITE_LOGS.filter((suffix) => fs.statSync(real + suffix, { throwIfNoEntry: false })?.size);
   if (logs.length === 0 && process.platform !== "win32") return fs.promises.symlink(real, copy);
   for (const suffix of ["", ...logs]) {

@@ -16,7 +16,12 @@ export const CLASS_NAMES_FILE = "label.json";
 
 /** The label.json beside a data file, if there is one. */
 export function classNamesFileOf(file: string): string[] {
-  return [path.join(path.dirname(file), CLASS_NAMES_FILE)].filter((other) => other !== file && isFile(other));
+  return [classNamesBeside(file)].filter((other) => other !== file && isFile(other));
+}
+
+/** `path.join` would drop a slash from a URL. */
+function classNamesBeside(file: string): string {
+  return file.slice(0, -path.basename(file).length) + CLASS_NAMES_FILE;
 }
 
 export function isWrench(object: JsonObject): object is Record<string, JsonObject> {
@@ -43,9 +48,9 @@ export async function readWrench(rows: Record<string, JsonObject>, source: DataF
 
 /** The file looks like `{"0": "HAM", "1": "SPAM"}`. */
 async function readClassNames(source: DataFile): Promise<string[] | undefined> {
-  const absolutePath = path.join(path.dirname(source.path), CLASS_NAMES_FILE);
+  const absolutePath = classNamesBeside(source.path);
   if (!isFile(absolutePath)) return undefined;
-  const file = path.posix.join(path.posix.dirname(source.file), CLASS_NAMES_FILE);
+  const file = classNamesBeside(source.file);
   const byNumber = parseJsonFile(decode(await readBytes(absolutePath, file), file), file, 0);
   const entries = Object.entries(isNested(byNumber) ? byNumber : {});
   if (entries.length > 0 && entries.every(([key, name], at) => key === String(at) && typeof name !== "object"))

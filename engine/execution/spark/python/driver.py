@@ -19,14 +19,13 @@ from typing import Any
 
 MARK = "\x1e"
 PROGRESS_SECONDS = 0.5
-LONGEST_REASON = 400
 
 requests: queue.Queue[dict[str, Any]] = queue.Queue()
 scratch = tempfile.mkdtemp(prefix="lflens-spark-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-# Java inherits standard output, and must not write among the replies.
+# Java inherits standard output, and must not write among the replies. It gets the pipe that tells when all has ended.
 replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
-os.dup2(2, 1)
+os.dup2(3, 1)
 sending = threading.Lock()
 application: Any = None
 
@@ -46,7 +45,7 @@ def listen() -> None:
         for line in os.fdopen(os.dup(0), encoding="utf-8"):
             requests.put(json.loads(line))
         if application:
-            application.context.stop()
+            application.stop()
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)
@@ -88,7 +87,7 @@ def describe(error: Exception) -> str:
         return "Spark didn't start. Check that the master is one that it knows, and that Java is 17 or later."
     causes = re.findall(r"^[^\t\n]*?\w(?:Error|Exception): (.+)", account, re.MULTILINE)
     reason = causes[-1] if causes else account.strip().partition("\n")[0]
-    return f"Spark failed: {reason[:LONGEST_REASON].rstrip('. ')}."
+    return f"Spark failed: {reason}"
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -104,6 +103,10 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             threading.Thread(target=report_progress, daemon=True).start()
         return {"done": getattr(application, request["do"])(request)}
     except Exception as error:
+        from lflens_storage import StorageError
+
+        if isinstance(error, StorageError):
+            return {"storageError": str(error)}
         traceback.print_exc()
         return {"failure": describe(error), "log": True}
 

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import json
 import os
+import re
+import shlex
 import sys
 import tarfile
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import lflens_tasks
-from pyspark import SparkConf, StorageLevel
+from lflens_storage import Storage
+from pyspark import RDD, SparkConf, SparkContext, StorageLevel
 from pyspark.find_spark_home import _find_spark_home
+from pyspark.serializers import UTF8Deserializer
 from pyspark.sql import SparkSession, Window
 from pyspark.sql import functions as sql
 
@@ -29,6 +35,7 @@ ON_ONE_MACHINE = {
     "spark.ui.enabled": "false",
 }
 SHOWN_CLASHES = 3
+ANSWER = "label string, source string, p array<double>"
 #: driver.py looks for this text in Spark's report of a failure.
 VOTED_OTHERWISE = "An LF voted differently when Spark ran a lost task again. Run stats to find the unstable LF."
 
@@ -53,17 +60,37 @@ class Application:
         with tarfile.open(archive, "w:gz", compresslevel=1, dereference=True) as packed:
             for file, name in request["files"]:
                 packed.add(file, name)
+        launch_java(settings, scratch, send)
         self.spark = SparkSession.builder.config(conf=SparkConf().setAll(list(settings.items()))).getOrCreate()
         self.context = self.spark.sparkContext
         self.context.addArchive(archive)
         self.context.addPyFile(lflens_tasks.__file__)
+        self.storage = Storage(self.context, scratch)
+        self.pipes = scratch
         self.driver = {"node": request["node"], "platform": lflens_tasks.platform()}
         self.send = send
         self.rows: Any = None
 
-    def start(self, _: dict[str, Any]) -> dict[str, int]:
+    def start(self, _: dict[str, Any]) -> dict[str, Any]:
         task_bytes = self.spark._jsparkSession.sessionState().conf().filesMaxPartitionBytes()
-        return {"cores": self.context.defaultParallelism, "taskBytes": task_bytes}
+        return {"cores": self.context.defaultParallelism, "taskBytes": task_bytes, "pipes": self.pipes}
+
+    def stop(self) -> None:
+        try:
+            # A folder that is being published gets there first.
+            with self.storage.moving:
+                self.context.stop()
+        finally:
+            self.storage.discard()
+
+    def entries(self, request: dict[str, Any]) -> Any:
+        return self.storage.entries(request["url"])
+
+    def reserve(self, request: dict[str, Any]) -> None:
+        self.storage.reserve(request["draft"])
+
+    def publish(self, request: dict[str, Any]) -> None:
+        self.storage.publish(request["folder"], request["mark"], request["summary"])
 
     def run(self, request: dict[str, Any]) -> None:
         for line in self._lines(request["step"], request).collect():
@@ -72,38 +99,24 @@ class Application:
     def vote(self, request: dict[str, Any]) -> dict[str, Any]:
         if not self.context.getConf().contains("spark.sql.shuffle.partitions"):
             self.spark.conf.set("spark.sql.shuffle.partitions", len(request["tasks"]))
-        lines = self.spark.createDataFrame(self._lines("vote", request), "kind string, body string", verifySchema=False)
-        # The lines are kept on the executors' disks, so that the queries below don't run the LFs again.
-        lines.persist(StorageLevel.DISK_ONLY)
-
-        def records(kind: str, fields: str) -> Any:
-            parsed = sql.from_json("body", f"array<struct<{fields}>>", {"mode": "FAILFAST"})
-            return lines.where(lines.kind == kind).select(sql.inline(parsed))
-
-        for line in lines.where(~lines.kind.isin("rows", "counts")).distinct().sort("kind", "body").collect():
-            self.send({"item": line})
-        counts = records("counts", "stratum string, key string, count long").groupBy("key", "stratum").sum("count")
-        for key, stratum, count in counts.limit(request["maxCounts"] + 1).collect():
+        lines = self._keep_rows("vote", request, "k string, c string, r long, l long")
+        counts = records(lines, "counts", "stratum string, key string, count long").groupBy("key", "stratum")
+        for key, stratum, count in counts.sum("count").limit(request["maxCounts"] + 1).collect():
             self.send({"item": ["counts", json.dumps([{"key": key, "stratum": stratum, "count": count}])]})
-
-        # The short field names are those of `Messages["rows"]` in protocol.ts.
-        own = "".join(f", x{index} {kind}" for index, kind in enumerate(request["types"]))
-        self.rows = records("rows", f"i string, k string, c string, r long, l long{own}")
         return self._clashes() if request["hasIds"] else {"count": 0, "first": []}
 
+    def predict(self, request: dict[str, Any]) -> None:
+        self._keep_rows("predict", request, ANSWER)
+
     def write(self, request: dict[str, Any]) -> int:
-        # JSON has turned a probability of 1 into an integer, which Spark refuses as a double.
-        listed = [(*answer[:3], [float(share) for share in answer[3]]) for answer in request["answers"]]
-        answers = self.spark.createDataFrame(listed, "k string, label string, source string, p array<double>")
-        # A broadcast moves no row, so the files keep the corpus's order.
-        joined = self.rows.join(sql.broadcast(answers), "k", "left")
-        probabilities = sql.when(joined.p.isNull(), sql.raise_error(VOTED_OTHERWISE)).otherwise(joined.p)
+        rows = self._with_answers(request["answers"]) if "answers" in request else self.rows
         own = [f"x{index}" for index in range(len(request["ownNames"]))]
-        labels = joined.select("i", "label", "source", probabilities, *own)
-        folder = Path(request["folder"])
-        labels.toDF("id", "label", "source", "probabilities", *request["ownNames"]).write.parquet(f"file:{folder}")
+        labels = rows.select("i", "label", "source", "p", *own)
+        folder = request["draft"]
+        labels.toDF("id", "label", "source", "probabilities", *request["ownNames"]).write.parquet(folder)
         # Counting what the driver can see reveals a folder that the executors don't share.
-        files = [f"file:{glob_escaped(str(file))}" for file in folder.glob("part-*.parquet")]
+        names = [entry["name"] for entry in self.storage.entries(folder)]
+        files = [glob_escaped(f"{folder}/{name}") for name in names if name.startswith("part-")]
         return int(self.spark.read.schema("id string").parquet(*files).count()) if files else 0
 
     def progress(self) -> float | None:
@@ -114,8 +127,28 @@ class Application:
 
     def _lines(self, step: str, request: dict[str, Any]) -> Any:
         plan, driver = self.context.broadcast(json.dumps(request["plan"])), self.driver
-        tasks = self.context.parallelize([json.dumps(task) for task in request["tasks"]], len(request["tasks"]) or 1)
-        return tasks.flatMap(lambda inputs: lflens_tasks.perform(step, plan.value, inputs, driver))
+        inputs = self.context._jsc.parallelize(list(map(json.dumps, request["tasks"])), len(request["tasks"]) or 1)
+        tasks = RDD(inputs.map(self.storage.files), self.context, UTF8Deserializer())
+        return tasks.flatMap(lambda task: lflens_tasks.perform(step, plan.value, task, driver))
+
+    def _keep_rows(self, step: str, request: dict[str, Any], fields: str) -> Any:
+        """Runs a step whose rows stay on the executors, hands on its other messages, and returns all its lines."""
+        lines = self.spark.createDataFrame(self._lines(step, request), "kind string, body string", verifySchema=False)
+        # The lines are kept on the executors' disks, so that later queries don't run the step again.
+        lines.persist(StorageLevel.DISK_ONLY)
+        for line in lines.where(~lines.kind.isin("rows", "counts")).distinct().sort("kind", "body").collect():
+            self.send({"item": line})
+        # The short field names are those of `Messages["rows"]` in protocol.ts.
+        own = "".join(f", x{index} {kind}" for index, kind in enumerate(request["types"]))
+        self.rows = records(lines, "rows", f"i string, {fields}{own}")
+        return lines
+
+    def _with_answers(self, answers: list[Any]) -> Any:
+        # JSON has turned a probability of 1 into an integer, which Spark refuses as a double.
+        listed = [(*answer[:3], [float(share) for share in answer[3]]) for answer in answers]
+        # A broadcast moves no row, so the files keep the corpus's order.
+        joined = self.rows.join(sql.broadcast(self.spark.createDataFrame(listed, f"k string, {ANSWER}")), "k", "left")
+        return joined.withColumn("p", sql.when(joined.p.isNull(), sql.raise_error(VOTED_OTHERWISE)).otherwise(joined.p))
 
     def _clashes(self) -> dict[str, Any]:
         """Finds the ids that rows of different content share, each with the first row that differs."""
@@ -125,6 +158,38 @@ class Application:
         count = clashes.count()
         shown = clashes.sort("at").take(SHOWN_CLASHES) if count else []
         return {"count": count, "first": [{"id": each.i, "row": each.at.r, "line": each.at.l} for each in shown]}
+
+
+def launch_java(settings: dict[str, str], scratch: str, send: Send) -> None:
+    """Hands Java the settings in a private file. PySpark would put them on its command line, for all users to see."""
+    # Spark reads such a file in place of its own, so ours starts with that one's lines.
+    own = Path(os.environ.get("SPARK_CONF_DIR") or Path(_find_spark_home(), "conf"), "spark-defaults.conf")
+    defaults = own.read_bytes() if own.is_file() else b""
+    send({"defaults": defaults.decode(errors="replace")})
+    # The escapes of JSON are also those of Java's properties.
+    keys = [re.sub("[ :]", r"\\\g<0>", json.dumps(key)[1:-1]) for key in settings]
+    lines = "".join(f"\n\n{key}={json.dumps(value)[1:-1]}" for key, value in zip(keys, settings.values()))
+    with private_file(scratch) as file:
+        file.write_bytes(defaults + lines.encode())
+        others = os.environ.get("PYSPARK_SUBMIT_ARGS", "pyspark-shell")
+        os.environ["PYSPARK_SUBMIT_ARGS"] = f"--properties-file {shlex.quote(str(file))} {others}"
+        SparkContext._ensure_initialized()
+
+
+@contextlib.contextmanager
+def private_file(scratch: str) -> Iterator[Path]:
+    """A file that only this user can open. On Linux it is in memory, so that no secret reaches a disk."""
+    if hasattr(os, "memfd_create"):
+        with open(os.memfd_create("spark.conf"), "rb") as in_memory:
+            yield Path(f"/proc/{os.getpid()}/fd/{in_memory.fileno()}")
+    else:
+        with tempfile.NamedTemporaryFile(dir=scratch) as on_disk:
+            yield Path(on_disk.name)
+
+
+def records(lines: Any, kind: str, fields: str) -> Any:
+    parsed = sql.from_json("body", f"array<struct<{fields}>>", {"mode": "FAILFAST"})
+    return lines.where(lines.kind == kind).select(sql.inline(parsed))
 
 
 def glob_escaped(file: str) -> str:

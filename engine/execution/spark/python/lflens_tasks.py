@@ -14,15 +14,15 @@ from collections.abc import Iterator
 from pyspark import SparkFiles
 
 ARCHIVE = "lflens.tar.gz"
-OLDEST_NODE = 20
+OLDEST_NODE = (20, 10)
 
 
 @functools.cache
 def find_node(on_driver: str) -> str | None:
     named = os.environ.get("LFLENS_NODE")
     for node in map(shutil.which, [named] if named else [on_driver, "node"]):
-        version = node and re.match(r"v(\d+)", subprocess.run([node, "--version"], capture_output=True).stdout.decode())
-        if version and int(version[1]) >= OLDEST_NODE:
+        printed = subprocess.run([node, "--version"], capture_output=True).stdout if node else b""
+        if tuple(map(int, re.findall(rb"\d+", printed))) >= OLDEST_NODE:
             return node
     return None
 
@@ -31,13 +31,15 @@ def error_message(reason: str) -> tuple[str, str]:
     return "error", json.dumps({"reason": reason})
 
 
-def perform(step: str, plan: str, inputs: str, driver: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Runs one task in Node, and yields the kind and JSON body of each message. `plan` and `inputs` are JSON."""
+def perform(step: str, plan: str, task: str, driver: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Runs one task in Node, and yields the kind and JSON body of each message. `plan` is JSON."""
+    # LflensFiles.java has put a line before the task's inputs.
+    pipes, _, inputs = task.rpartition("\n")
     node = find_node(driver["node"])
     if node is None:
         yield error_message(
-            f"An executor has no Node {OLDEST_NODE} or later. Install it on every machine, and put it on PATH or "
-            "name it with --spark-conf spark.executorEnv.LFLENS_NODE=/path/to/node."
+            f"An executor has no Node {OLDEST_NODE[0]}.{OLDEST_NODE[1]} or later. Install it on every machine, and put "
+            "it on PATH or name it with --spark-conf spark.executorEnv.LFLENS_NODE=/path/to/node."
         )
         return
     home = os.path.realpath(SparkFiles.get(ARCHIVE))
@@ -48,7 +50,14 @@ def perform(step: str, plan: str, inputs: str, driver: dict[str, str]) -> Iterat
             "Run lflens on a machine like the executors."
         )
         return
-    paths = json.dumps({"copy": os.path.join(home, "copy"), "python": sys.executable})
+    if os.path.isdir(os.path.join(home, "lflens/dist/onnxruntime")) and platform() != driver["platform"]:
+        yield error_message(
+            f"An executor runs {platform()}, but the runtime of the model's encoder is for {driver['platform']}. "
+            "Run lflens on a machine like the executors."
+        )
+        return
+    folders = {name: os.path.join(home, name) for name in ("copy", "model")}
+    paths = json.dumps({**folders, "pipes": pipes, "python": sys.executable})
     command = [node, os.path.join(home, "lflens/dist/spark-executor.js")]
     # Node ends when its input closes, which also happens if this process is killed.
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as engine:

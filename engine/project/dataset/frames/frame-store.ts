@@ -7,7 +7,7 @@ import { hashOf } from "../../../core/hash.ts";
 import { tryParseJson } from "../../../data/cells.ts";
 import { digestOfFile, relativePath, stampOf, tryOnDisk } from "../../../storage/files.ts";
 import { ensureStateFolder, STATE_FOLDER } from "../../../storage/state-folder.ts";
-import { withDraft, writeAtomically } from "../../../storage/write-atomically.ts";
+import { renameWhenFree, withDraft, writeAtomically } from "../../../storage/write-atomically.ts";
 import type { Config } from "../../config/schema.ts";
 import { framesOf } from "./frame-path.ts";
 
@@ -93,7 +93,7 @@ export class FrameStore {
       const target = path.join(this.home, folder);
       if (nameOf([described.variables, contentOf(target)]) !== folder) {
         fs.rmSync(target, { recursive: true, force: true });
-        fs.renameSync(draft, target);
+        await renameWhenFree(draft, target);
       }
       await writeAtomically(this.manifestFile, [JSON.stringify({ version: VERSION, folder, ...described })]);
       this.removeAllBut(folder);

@@ -3,9 +3,10 @@ import { InputError } from "../../../core/problem.ts";
 import { findDataFile } from "../../../data/files/data-file.ts";
 import { readRecordRange, scanRange } from "../../../data/files/ranges.ts";
 import { readInParts } from "../../../data/files/read-in-parts.ts";
+import { isUrl, nameOf } from "../../../data/files/urls.ts";
 import { ParquetFile } from "../../../data/formats/parquet.ts";
 import type { Table } from "../../../data/table.ts";
-import { describeFileError, relativePath } from "../../../storage/files.ts";
+import { describeFileError } from "../../../storage/files.ts";
 import { sharedStampOf } from "../partitions.ts";
 import type { Partition, Plan, Probe, Send } from "../protocol.ts";
 
@@ -14,7 +15,7 @@ const MIN_PART_BYTES = 2 ** 22;
 
 export async function probe({ file, range, separator }: Probe, { root, options }: Plan, send: Send): Promise<void> {
   requireSameFile(file, root);
-  const source = findDataFile(root, file.path, options);
+  const source = findDataFile(root, file.path, file.options ?? options);
   if (range) await send("scan", scanRange(source, range, separator));
   else await send("rowGroups", (await ParquetFile.open(source)).rowGroups);
 }
@@ -22,7 +23,8 @@ export async function probe({ file, range, separator }: Probe, { root, options }
 /** Reads a partition as tables of bounded size. */
 export async function* readPartition(partition: Partition, plan: Plan): AsyncGenerator<Table> {
   const { path, lines, rows } = partition;
-  const { root, options, partitionBytes } = plan;
+  const { root, partitionBytes } = plan;
+  const options = partition.options ?? plan.options;
   requireSameFile(partition, root);
   try {
     const source = findDataFile(root, path, options);
@@ -35,12 +37,12 @@ export async function* readPartition(partition: Partition, plan: Plan): AsyncGen
 }
 
 function requireSameFile({ path, stamp }: Partition, root: string): void {
-  const location = { file: relativePath(root, path) };
+  const location = { file: nameOf(root, path) };
   try {
-    fs.accessSync(path, fs.constants.R_OK);
+    if (!isUrl(path)) fs.accessSync(path, fs.constants.R_OK);
   } catch (error) {
     throw new InputError(
-      `An executor can't read ${path}: ${describeFileError(error)}. Put the data on a disk that every machine mounts at the same path.`,
+      `An executor can't read ${path}: ${describeFileError(error)}. Put the data where every machine reaches it, such as in a bucket that you name as s3a://bucket/rows.`,
       location,
     );
   }

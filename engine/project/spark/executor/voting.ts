@@ -4,14 +4,13 @@ import { countPatterns } from "../../../analysis/pattern-counts.ts";
 import { groupIntoPatterns } from "../../../analysis/patterns.ts";
 import { NO_VOTES, NONE } from "../../../analysis/votes.ts";
 import { TIMEOUTS } from "../../../core/limits.ts";
-import type { Row, Value } from "../../../core/row.ts";
-import { cellText } from "../../../data/cells.ts";
-import { readCell } from "../../../data/columns/column-types.ts";
+import type { Row } from "../../../core/row.ts";
 import { readTable } from "../../../data/files/read-table.ts";
 import { contentReader, idOfText, toRows } from "../../../data/rows.ts";
 import { notationsOf } from "../../../data/schema.ts";
 import { RowsInMemory, SampledRows } from "../../../data/store/row-store.ts";
 import { findColumn, NO_COLUMN, type Table } from "../../../data/table.ts";
+import { Embeddings } from "../../../model-runner/embeddings.ts";
 import { LfApplier } from "../../../sources/applier.ts";
 import type { LfRun, RunResult } from "../../../sources/result.ts";
 import type { NamedVotes } from "../../../sources/vote-columns/read.ts";
@@ -22,12 +21,13 @@ import type { LoadedConfig } from "../../config/config.ts";
 import { findTestDuplicates } from "../../dataset/test-duplicates.ts";
 import { goldId } from "../../gold/gold-lines.ts";
 import { aliasesOf } from "../../sdk-types.ts";
+import { ownCellsOf } from "../own-columns.ts";
 import type { ExecutorPaths, Messages, PlacedPartition, Send, StratumTraits, VotePlan } from "../protocol.ts";
+import { ROWS_PER_MESSAGE } from "../protocol.ts";
+import { cannot } from "../unsupported.ts";
 import { readPartition } from "./read-partition.ts";
 import { rowOrderProblems } from "./row-order.ts";
 
-/** How many rows or counts go into one message. */
-const ROWS_PER_MESSAGE = 2000;
 /** How many characters of what LFs print go to the executor's log in each task. */
 const MAX_PRINTED = 10_000;
 
@@ -95,6 +95,10 @@ export class Voting {
     const { schema, python } = plan;
     const { classes, timeout = TIMEOUTS.usual, memory } = loaded.config;
     const store = new SampledRows(rows, plan.specimens);
+    const { encoder } = loaded.config.endModel;
+    // Executors may lack the encoder, or have another one under its name.
+    const refusal = cannot("LFs that compare by meaning");
+    const embeddings = new Embeddings({ root: plan.root, encoder, trusted: true, mayDownload: false, refusal });
     const applier = new LfApplier({
       ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: false },
       root: copyOf(plan.root, paths),
@@ -107,10 +111,14 @@ export class Voting {
       explain: () => {},
       python: { configured: python && fs.existsSync(python) ? python : paths.python, askEditor: async () => undefined },
       locate: loaded.locate,
+      embeddings,
     });
     const files = plan.lfFiles.map((file) => copyOf(file, paths));
     const request = { ...loaded, files, onDemand: [], unsaved: new Map(), usableGold: new Int16Array() };
-    await applier.run(request, {}).finally(() => applier.close());
+    await applier.run(request, {}).finally(() => {
+      applier.close();
+      embeddings.close();
+    });
     return applier;
   }
 
@@ -183,24 +191,16 @@ export class Voting {
 
   private async sendRows(table: Table, rows: Row[], keys: string[], firstRow: number): Promise<void> {
     const { schema, ownColumns } = this.plan;
-    const own = ownColumns.map(({ name, type }, index) => {
-      const at = findColumn(table.columns, name);
-      const reading = schema.columns.find((column) => column.name === name)?.reading ?? "as-is";
-      const cellOf = (row: number): Value => {
-        const cell = table.records[row][at] ?? null;
-        return type === "string" && cell !== null ? cellText(cell) : readCell(cell, reading, table);
-      };
-      return { field: `x${index}`, cellOf };
-    });
+    const ownCells = ownCellsOf(table, schema, ownColumns);
     for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE) {
       const records = rows.slice(start, start + ROWS_PER_MESSAGE).map((each, at) => {
         const row = start + at;
-        const record: Messages["rows"][number] & Record<string, unknown> =
-          schema.id === undefined
-            ? { i: each.id, k: keys[row] }
-            : { i: each.id, k: keys[row], c: this.contentOf(each), r: firstRow + row, l: table.lineOf?.(row) };
-        for (const { field, cellOf } of own) record[field] = cellOf(row);
-        return record;
+        const forClashes = schema.id !== undefined && {
+          c: this.contentOf(each),
+          r: firstRow + row,
+          l: table.lineOf?.(row),
+        };
+        return { i: each.id, k: keys[row], ...forClashes, ...ownCells(row) };
       });
       await this.send("rows", records);
     }

@@ -1,6 +1,13 @@
 // Writes a suggestion's test as a Python expression on the row `x`, where an empty cell is NaN.
 
-import { type Clue, cellOf, patternOf, type TextClue, wordsPattern } from "../../../analysis/suggestions/clue.ts";
+import {
+  type AnyClue,
+  cellOf,
+  helperOf,
+  patternOf,
+  type TextClue,
+  wordsPattern,
+} from "../../../analysis/suggestions/clue.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { Value } from "../../../core/row.ts";
 import { quoted } from "../../../core/wording.ts";
@@ -18,20 +25,25 @@ export interface Condition {
   test: string;
 }
 
-/** `module` gives the name that a module has in the file. `helper` names the function that reads a pair's text. */
+/** `module` gives the name that a module has in the file, and `local` that of a function of `lflens`. */
 export function conditionOf(
-  clue: Clue,
+  clue: AnyClue,
   { rows, corpus }: { rows: RowStore; corpus?: CorpusOutline },
   module: (name: string) => string,
-  helper?: string,
+  local: (name: string) => string,
 ): Condition {
+  const helper = helperOf(clue);
   const re = (): string => module("re");
   const column = clue.ofPair ? undefined : corpus?.columns.find(({ key }) => key === clue.column);
   // The file may have another column of the key's name.
   const name = column && corpus?.columns.some((other) => other.name === clue.column) ? column.name : clue.column;
   // In pandas, `x.name` or `x.count` would not be the column.
   const property = clue.ofPair || name === "text" ? `.${name}` : `[${stringLiteral(name)}]`;
-  const cell = helper ? `${helper}(x)` : corpus?.isBare ? "x" : `x${property}`;
+  const cell = helper ? `${local(helper)}(x)` : corpus?.isBare ? "x" : `x${property}`;
+  if (clue.kind === "like") {
+    const subject = cell === "x.text" ? "x" : cell;
+    return { test: `${local("is_like")}(${subject}, ${stringLiteral(clue.phrase)}, ${clue.threshold})` };
+  }
   const originals = clue.ofPair ? [] : originalTexts(rows, clue.column);
   const asInRow = (code: string): string => {
     const hasReturns = clue.kind !== "words" && originals.some((each) => each.includes("\r\n"));

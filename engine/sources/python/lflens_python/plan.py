@@ -44,6 +44,20 @@ class Position(NamedTuple):
         return {**location, "cell": self.cell} if self.cell else location
 
 
+class Search(NamedTuple):
+    #: The code that gives its compiled expression.
+    pattern: str
+    column: str
+
+
+class Searches(NamedTuple):
+    """All that a function does, if it only searches its row's columns and picks among fixed values."""
+
+    searches: list[Search]
+    #: The dotted names that it reads. Only the worker can tell whether they stand for fixed values.
+    values: list[list[str]]
+
+
 class FunctionInfo(NamedTuple):
     digest: str
     #: What it reads from outside itself.
@@ -60,6 +74,7 @@ class FunctionInfo(NamedTuple):
     has_parameters: bool
     #: How many of its calls make LFs.
     lf_sites: int
+    searches: Searches | None = None
 
 
 class FileInfo(NamedTuple):
@@ -153,6 +168,10 @@ class Plan(NamedTuple):
     #: The names of classes that make or apply LFs. An LF depends only on those of their members that it names.
     script_classes: frozenset[str]
     caveats: list[Caveat]
+    #: Whether the plan is for the file's slicing functions. They then take the place of LFs, and LFs are left out.
+    runs_slices: bool
+    #: For paid LFs beside slices: the code that earlier releases ran for them, which their stored answers refer to.
+    former_codes: list[bytes] | None = None
 
     @property
     def lf_file(self) -> FileInfo:

@@ -1,11 +1,14 @@
 // A rule after the checks, with its names replaced by the columns, classes and lists that they stand for.
 
+import type { Likeness } from "../../../analysis/meaning/likeness.ts";
 import type { MatchBy } from "../../../data/candidates/known-pairs.ts";
 import type { RelationFilter } from "../../../data/candidates/relation-column.ts";
 import type { DateNotation, ValueNotation } from "../../../data/notation/notation.ts";
 import type { Resource } from "../../lf-files/resource.ts";
+import type { AnswerMarks } from "../asking/answer-marks.ts";
 import type { ItemList } from "../matching/item-list.ts";
 import type { PairList } from "../matching/pair-list.ts";
+import type { RowMarks } from "../matching/row-marks.ts";
 import type { Condition, Literal, Test } from "../syntax/tree.ts";
 import type { PairSubject } from "./pair-checks.ts";
 
@@ -34,14 +37,36 @@ interface Lookup {
   isNegated: boolean;
 }
 
-export type CheckedCondition = Condition<Test<Subject, ItemList, Pattern> | Lookup, unknown>;
+/** Holds on the rows that have this mark. */
+interface Marked {
+  kind: "marked";
+  list: RowMarks;
+  mark: number;
+}
 
-export interface CheckedRule {
-  vote: number;
+/** What `is like` compares. Without a threshold, the encoder's default holds. */
+export interface Like {
+  column: string;
+  phrases: ItemList;
+  threshold?: number;
+}
+
+export type CheckedCondition = Condition<Test<Subject, ItemList, Pattern> | Lookup | Marked, unknown>;
+
+/** A condition to try on every row. */
+export interface Scan {
   condition: CheckedCondition;
-  /** A hash of the condition. It stays the same through edits that can't change which rows the rule votes on. */
+  /** A hash of the condition. It stays the same through edits that can't change the rows on which it holds. */
   fingerprint: string;
+}
+
+/** Its own scan finds the rows on which it votes. */
+export interface CheckedRule extends Scan {
+  vote: number;
+  /** For a rule that asks: the rows that its other tests leave open, and those on which each question matters now. */
+  asking?: { scope: Scan; needs: (Scan & { marks: AnswerMarks })[] };
   uses: Resource[];
+  likes: (Like & Pick<Likeness, "place">)[];
   /** Advice to show if the rule turns out never to vote. */
   likelyFix?: string;
 }

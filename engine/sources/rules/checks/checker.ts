@@ -1,19 +1,22 @@
 // Checks the statements of a file of rules, and resolves their names to classes, columns and lists.
 
 import { attempt } from "../../../core/attempt.ts";
-import { hashOf } from "../../../core/hash.ts";
 import { limits } from "../../../core/limits.ts";
 import { nearMatch } from "../../../core/near-match.ts";
 import type { Pair } from "../../../core/pairs/pair.ts";
 import { counted, foldName, formatCount, quoted, quotedList } from "../../../core/wording.ts";
 import type { Notations } from "../../../data/notation/notation.ts";
 import { fileResource, patternResource, type Resource } from "../../lf-files/resource.ts";
+import { ANSWER, type Questions } from "../../llm/questions.ts";
+import { AnswerMarks } from "../asking/answer-marks.ts";
+import { asks, scansOf } from "../asking/open-answers.ts";
 import type { ItemList } from "../matching/item-list.ts";
+import { LikeMarks } from "../meaning/like-tests.ts";
 import { misspelling, RuleError } from "../syntax/errors.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import type { Condition, Items, Operand, Statement, Test } from "../syntax/tree.ts";
+import type { Condition, Items, LikeTest, Operand, QuestionTest, Statement, Test } from "../syntax/tree.ts";
 import { tokenOf } from "../syntax/tree.ts";
 import { FUNCTIONS } from "../syntax/vocabulary.ts";
 import type { CheckedCondition, CheckedRule, Pattern, Subject } from "./checked.ts";
@@ -25,12 +28,15 @@ import {
   type TestSide,
 } from "./conversions.ts";
 import type { ListStore } from "./library.ts";
+import { columnToEncode, placeOfThreshold } from "./like-checks.ts";
 import { likelyFix } from "./likely-fix.ts";
 import type { Names } from "./names.ts";
 import { needsPairs, PAIR_EXAMPLE, pairSubjectOf, pairWordOf } from "./pair-checks.ts";
 
 /** What the names in a rule can refer to. */
 export interface Scope {
+  /** The file of rules, relative to the project. */
+  file: string;
   classes: Names<number>;
   columns: Names<string>;
   notations: Notations;
@@ -38,6 +44,9 @@ export interface Scope {
   /** One row for each combination of entity types, on which files of known pairs are tried. */
   samples: readonly Pair[];
   library: ListStore;
+  questions?: Questions;
+  /** Whether the statements are slices, which ask no LLM. */
+  runsSlices?: boolean;
 }
 
 interface List {
@@ -53,12 +62,15 @@ interface List {
 const NO_CONDITION: CheckedCondition = { kind: "or", parts: [] };
 const NO_SUBJECT: Subject = { kind: "column", key: "" };
 
+const NO_LLM =
+  'This asks an LLM, but lflens.json names none. Add "llm": { "url": "http://127.0.0.1:8080/v1", "model": "NAME", "vote": false }.';
+
 export class Checker {
   /** Each error, with the names of the rules that it stops. An error in a list stops every rule that uses the list. */
   readonly errors = new Map<RuleError, Set<string>>();
   private readonly lists = new Map<string, { name: Token; items?: Items; content: List | RuleError }>();
   /** What has been found in the rule that is being checked. */
-  private found: { errors: RuleError[]; uses: Resource[] } = { errors: [], uses: [] };
+  private found: { errors: RuleError[] } & Pick<CheckedRule, "uses" | "likes"> = { errors: [], uses: [], likes: [] };
   private className = "";
 
   constructor(
@@ -74,7 +86,7 @@ export class Checker {
 
   /** Returns nothing for a rule that has an error. */
   check({ name, vote, condition, error }: Statement): CheckedRule | undefined {
-    this.found = { errors: error ? [error] : [], uses: [] };
+    this.found = { errors: error ? [error] : [], uses: [], likes: [] };
     const classIndex = vote && !error ? this.recover(0, () => classOf(vote, this.scope)) : 0;
     this.className = this.scope.classes.all[classIndex];
     const checked = condition && !error ? this.conditionOf(condition) : undefined;
@@ -82,7 +94,8 @@ export class Checker {
     if (!checked || this.found.errors.length > 0) return undefined;
     const uses = [...new Map(this.found.uses.map((used) => [used.kind + used.key, used])).values()];
     const fix = condition && likelyFix(condition, (list) => this.lists.has(foldName(list)));
-    return { vote: classIndex, condition: checked, fingerprint: hashOf(checked), uses, likelyFix: fix };
+    const { likes } = this.found;
+    return { vote: classIndex, ...scansOf(checked), uses, likes, likelyFix: fix };
   }
 
   private report(error: RuleError, rule?: string): void {
@@ -135,10 +148,14 @@ export class Checker {
       if (condition.kind === "not") return { kind: "not", part: this.conditionOf(condition.part, !isUnderNot) };
       if ("parts" in condition)
         return { ...condition, parts: condition.parts.map((part) => this.conditionOf(part, isUnderNot)) };
+      if (condition.kind === "like") return this.likeOf(condition);
+      if (condition.kind === "question") return this.questionOf(condition);
       if (!("at" in condition)) return this.testOf(condition, isUnderNot);
       if (!this.scope.hasPairs) throw new RuleError(condition.at, needsPairs(condition.at));
       if (condition.kind === "layout") return { kind: "layout", layout: condition.layout };
-      return { kind: "any-mentions", part: this.conditionOf(condition.part, isUnderNot) };
+      const part = this.conditionOf(condition.part, isUnderNot);
+      if (!asks(part)) return { kind: "any-mentions", part };
+      throw new RuleError(condition.at, "A question is about the whole pair, so it goes outside these brackets.");
     });
   }
 
@@ -166,6 +183,27 @@ export class Checker {
     return { ...test, subject, list: items === content.list.items ? content.list : this.scope.library.listOf(items) };
   }
 
+  private likeOf(test: LikeTest): CheckedCondition {
+    const side = this.sideOf(test.subject);
+    const { phrases, uses } = this.contentOf(test.list);
+    const like = { column: columnToEncode(side), phrases, threshold: test.threshold?.value };
+    this.found.uses.push(...uses);
+    this.found.likes.push({ ...like, place: placeOfThreshold(test, this.scope.file) });
+    const list = new LikeMarks(like);
+    if (!test.isNegated) return { kind: "marked", list, mark: 1 };
+    const isFilled: CheckedCondition = { kind: "empty", subject: side.subject, isNegated: true };
+    return { kind: "and", parts: [{ kind: "marked", list, mark: 0 }, isFilled] };
+  }
+
+  private questionOf({ at, question, isYes }: QuestionTest): CheckedCondition {
+    const { questions, runsSlices } = this.scope;
+    if (runsSlices)
+      throw new RuleError(at, "A slice can't ask an LLM, since it must know of every row whether it is in it.");
+    if (!questions?.isConfigured) throw new RuleError(at, NO_LLM);
+    const list = new AnswerMarks(question, questions);
+    return { kind: "marked", list, mark: isYes ? ANSWER.yes : ANSWER.no };
+  }
+
   private isPair(operand: Operand): boolean {
     if (!this.scope.hasPairs || operand.kind === "literal") return false;
     const isCalled = operand.kind === "call";
@@ -182,8 +220,8 @@ export class Checker {
     if (items?.kind !== "file")
       throw new RuleError(tokenOf(subject), `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`);
     // A rule about pairs that the file lacks votes against the file's relation, so its class doesn't name that relation.
-    const wanted =
-      isNegated === isUnderNot ? { vote: this.className } : { vote: null, classes: [...this.scope.classes.all] };
+    const namesRelation = isNegated === isUnderNot && !this.scope.runsSlices;
+    const wanted = namesRelation ? { vote: this.className } : { vote: null, classes: [...this.scope.classes.all] };
     const { pairs, file } = this.scope.library.pairsIn(items.path, this.scope.samples, wanted);
     this.found.uses.push(fileResource(file));
     return { kind: "lookup", pairs, by: by?.match, wanted, isNegated };
@@ -213,6 +251,8 @@ export class Checker {
     }
     const key = columns.find(name.value);
     if (key !== undefined) return { kind: "column", key };
+    if (mayBeText && wordOf(name) === "like")
+      throw new RuleError(name, 'After "like", write a phrase in quotes, a list or a file.');
     const advice = mayBeText
       ? " If this is text, put it in quotes."
       : ` They can read ${quotedList(columns.all)}, and never the gold column.`;

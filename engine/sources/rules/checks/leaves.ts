@@ -15,6 +15,7 @@ export function leavesOf(condition: CheckedCondition): LeafTest[] {
 export function columnsReadBy(condition: CheckedCondition): string[] {
   if ("parts" in condition) return condition.parts.flatMap(columnsReadBy);
   if ("part" in condition) return [...(condition.kind === "not" ? [] : PAIR_KEYS), ...columnsReadBy(condition.part)];
+  if (condition.kind === "marked") return [];
   if (!("subject" in condition)) return PAIR_KEYS;
   return subjectsOf(condition).flatMap(keysInSubject);
 }

@@ -12,6 +12,12 @@ export function likelyFix(condition: Condition, isList: (name: string) => boolea
   if (condition.kind === "any-mentions") return likelyFix(condition.part, isList);
   if ("parts" in condition) return condition.parts.map((part) => likelyFix(part, isList)).find(Boolean);
   if (condition.kind === "compare") return fixOfOrder(condition.subject, condition.comparison, condition.other);
+  const pattern =
+    condition.kind === "like" && condition.list.kind === "inline" && /^%(.+)%$/.exec(String(condition.list.values[0]));
+  if (pattern)
+    return `"is like" compares meanings. To find a part of the text, write contains ${spellText(pattern[1])}.`;
+  if (condition.kind === "like")
+    return "Hover over its name to see the nearest rows, and lower its threshold to take them.";
   if (!("list" in condition) || condition.list.kind !== "inline") return undefined;
   return condition.list.values.map((item) => fixOfItem(item, isList)).find(Boolean);
 }

@@ -1,9 +1,9 @@
 import { ANY_MENTIONS, PAIR_KEYWORDS, PAIR_WORDS, SAME_SENTENCE, SIDES } from "../syntax/pair-words.ts";
 import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
-import { type Extent, isName, type Role, type Token } from "../syntax/tokens.ts";
+import { type Extent, isName, type Role, type Token, wordOf } from "../syntax/tokens.ts";
 import type { Expected } from "../syntax/tree.ts";
-import { DEPENDENCY_VERBS, FUNCTIONS, KEYWORDS } from "../syntax/vocabulary.ts";
+import { DEPENDENCY_VERBS, FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 export interface Completion {
@@ -22,7 +22,16 @@ export interface Completions {
 
 /** Keywords that are always followed by a second one, and so are completed with it. */
 const TWO_WORD_KEYWORDS = new Map(
-  Object.entries({ any: "any of", all: "all of", starts: "starts with", ends: "ends with" }),
+  Object.entries({
+    any: "any of",
+    all: "all of",
+    starts: "starts with",
+    ends: "ends with",
+    at: "at least",
+    "llm says": "llm says yes to",
+    yes: "yes to",
+    no: "no to",
+  }),
 );
 
 /** Each phrase for pairs, with the keyword whose explanation it shows. */
@@ -52,7 +61,10 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
   };
   const keywords = [...new Set(words)].flatMap((word): Completion | [] => {
     const forPairs = project?.hasPairs ? PAIR_KEYWORDS.get(PAIR_PHRASES.get(word) ?? word) : undefined;
-    const [label, meaning] = [TWO_WORD_KEYWORDS.get(word) ?? word, KEYWORDS.get(word) ?? forPairs];
+    const [label, meaning] = [
+      TWO_WORD_KEYWORDS.get(word) ?? word,
+      KEYWORDS.get(word) ?? forPairs ?? QUESTION_KEYWORDS.get(word) ?? STATEMENT_KEYWORDS.get(word),
+    ];
     return meaning ? { role: "keyword", label, code: label, meaning } : [];
   });
   const all = [...[...new Set(roles)].flatMap(completionsOf), ...keywords];
@@ -84,8 +96,18 @@ function expectedAfter(text: string): Expected {
   if (onLine.at(-1)?.kind === "comment") return { words: [], roles: [] };
   if (onLine.length === 0) {
     const goesOn = last?.error !== undefined && lineStart < text.length && next.words.length + next.roles.length > 0;
-    return goesOn ? next : { words: ["rule", "list", ...next.words], roles: ["lf", ...next.roles] };
+    return goesOn ? next : { words: ["rule", "list", "slice", ...next.words], roles: ["lf", ...next.roles] };
   }
+  // The parser takes a last "like" for a column's name, but here the phrase is still to come.
+  if (
+    /^is (?:not )?like$/.test(
+      onLine
+        .slice(wordOf(onLine.at(-2)) === "not" ? -3 : -2)
+        .map(wordOf)
+        .join(" "),
+    )
+  )
+    return { words: ["any", "file"], roles: ["list"] };
   const isLoneName = onLine.length === 1 && isName(onLine[0]) && onLine[0].role === undefined;
   return isLoneName ? { words: [...DEPENDENCY_VERBS.keys(), ...next.words], roles: [] } : next;
 }

@@ -4,7 +4,7 @@ import { describeRefusal, itemsIn, OUTSIDE, pathOf, readProjectText } from "../c
 import { isBlank, textOf } from "../matching/values.ts";
 import { PAIR_KEYWORDS, PAIR_WORDS } from "../syntax/pair-words.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import { FUNCTIONS, KEYWORDS } from "../syntax/vocabulary.ts";
+import { FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 const MOST_ITEMS = 30;
@@ -21,7 +21,9 @@ export function describeRuleToken(
       const next = document.tokens[document.tokens.indexOf(token) + 1];
       const opensMentions = wordOf(token) === "any" && wordOf(next) === "mentions" && next.role === "keyword";
       const word = wordOf(opensMentions ? next : token);
-      return KEYWORDS.get(word) ?? PAIR_KEYWORDS.get(word);
+      return (
+        KEYWORDS.get(word) ?? PAIR_KEYWORDS.get(word) ?? QUESTION_KEYWORDS.get(word) ?? STATEMENT_KEYWORDS.get(word)
+      );
     }
     case "function": {
       const called = FUNCTIONS.get(wordOf(token));

@@ -18,6 +18,8 @@ export interface RuleProject {
   hasPairs: boolean;
   /** The LFs of every language, as of the last run. */
   lfs: { name: string; location?: Location }[];
+  /** The same of the slices. */
+  slices: { name: string; location: Location }[];
   /** The absolute paths of all files of rules. */
   ruleFiles: string[];
   /** The editor's text of a file that is open. */
@@ -44,11 +46,11 @@ export class RuleDocument {
     return this.tokens.findLast(({ role, start, end }) => role && start <= offset && offset <= end);
   }
 
-  declarations(kind: "rule" | "list"): Declaration[] {
+  declarations(kind: "rule" | "slice" | "list"): Declaration[] {
     return this.statements.filter((each): each is Declaration => each.kind === kind && each.name !== undefined);
   }
 
-  declaredNames(kind: "rule" | "list"): string[] {
+  declaredNames(kind: "rule" | "slice" | "list"): string[] {
     return this.declarations(kind).map(({ name }) => name.value);
   }
 
@@ -70,12 +72,24 @@ export class RuleDocument {
     return [this, ...documents];
   }
 
-  /** Names all LFs. Rules are taken from the editor's text, which the last run may not have seen. */
   lfNames(project: RuleProject | undefined): string[] {
+    return this.namesInProject("rule", project?.lfs, project);
+  }
+
+  sliceNames(project: RuleProject | undefined): string[] {
+    return this.namesInProject("slice", project?.slices, project);
+  }
+
+  /** Those in files of rules are taken from the editor's text, which the last run may not have seen. */
+  private namesInProject(
+    kind: "rule" | "slice",
+    ran: RuleProject["lfs"] | undefined,
+    project: RuleProject | undefined,
+  ): string[] {
     const documents = this.withOtherFiles(project);
-    const isRule = (location: Location | undefined): boolean =>
+    const isInRules = (location: Location | undefined): boolean =>
       documents.some(({ file }) => project && location && file === path.resolve(project.root, location.file));
-    const otherLfs = (project?.lfs ?? []).filter(({ location }) => !isRule(location)).map(({ name }) => name);
-    return [...new Set([...documents.flatMap((document) => document.declaredNames("rule")), ...otherLfs])];
+    const others = (ran ?? []).filter(({ location }) => !isInRules(location)).map(({ name }) => name);
+    return [...new Set([...documents.flatMap((document) => document.declaredNames(kind)), ...others])];
   }
 }

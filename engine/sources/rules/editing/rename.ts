@@ -20,9 +20,10 @@ export function requireRenamable(
   token: Token | undefined,
   project: RuleProject | undefined,
 ): asserts token is Token {
+  if (token?.role === "slice") return;
   if (token?.role === "list") {
     if (!document.list(token.value)) throw new InputError(`This file has no list named ${quoted(token.value)}.`);
-  } else if (token?.role !== "lf") throw new InputError("Only lists and rules can be renamed here.");
+  } else if (token?.role !== "lf") throw new InputError("Only lists, rules and slices can be renamed here.");
   else if (!project)
     throw new InputError(
       "Other files may name this rule, and the project can't be read. Fix lflens.json or its data first.",
@@ -31,7 +32,7 @@ export function requireRenamable(
     throw new InputError(`${quoted(token.value)} is not a rule. Rename it where it is made.`);
 }
 
-/** `config` is lflens.json, whose dependencies name rules too. Throws an InputError where the name is taken. */
+/** `config` is lflens.json, whose dependencies name rules, and whose checks name slices. Throws an InputError where the name is taken. */
 export function renameInRules(
   document: RuleDocument,
   token: Token,
@@ -52,6 +53,12 @@ export function renameInRules(
     if (document.list(name) && !isSame(name))
       throw new InputError(`This file has a list named ${quoted(name)} already.`);
     return [editsIn(document, ({ value }) => isSame(value))];
+  }
+  if (token.role === "slice") {
+    if (name !== token.value && document.sliceNames(project).includes(name))
+      throw new InputError(`There is a slice named ${quoted(name)} already.`);
+    const inConfig = config && { ...config, edits: sliceEditsInConfig(config.text, token.value, name) };
+    return [editsIn(document, (other) => other === token), ...(inConfig?.edits.length ? [inConfig] : [])];
   }
   if (name !== token.value && document.lfNames(project).includes(name))
     throw new InputError(`There is an LF named ${quoted(name)} already.`);
@@ -78,4 +85,10 @@ function editsInConfig(text: string, from: string, to: string): Edit[] {
     .flatMap((dependency) => ["from", "to"].flatMap((end) => findNodeAtLocation(dependency, [end]) ?? []))
     .filter(({ value }) => value === from)
     .map(({ offset, length }) => ({ offset, length, content: JSON.stringify(to) }));
+}
+
+function sliceEditsInConfig(text: string, from: string, to: string): Edit[] {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  const key = tree && findNodeAtLocation(tree, ["checks", "slices", from])?.parent?.children?.[0];
+  return key ? [{ offset: key.offset, length: key.length, content: JSON.stringify(to) }] : [];
 }

@@ -1,6 +1,13 @@
 // Writes a rule that votes where a clue holds.
 import escapeRegExp from "escape-string-regexp";
-import { type Clue, cellOf, describeClue, patternOf, testOf } from "../../../analysis/suggestions/clue.ts";
+import {
+  type AnyClue,
+  type Clue,
+  cellOf,
+  describeClue,
+  patternOf,
+  testOf,
+} from "../../../analysis/suggestions/clue.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { Value } from "../../../core/row.ts";
 import { claimName, foldName, quoted } from "../../../core/wording.ts";
@@ -19,13 +26,16 @@ export const writeRule: LfWriter = ({ clue, className }, { text, rows, lfNames }
   return { name, code, edits: appending(text, "", code) };
 };
 
-function nameOf(clue: Clue): string {
+function nameOf(clue: AnyClue): string {
   const words = wordsForName(clue);
   return (words.length > 1 ? words : [...words, "symbol"]).join("_").normalize("NFC");
 }
 
-function conditionOf(clue: Clue, rows: RowStore): string {
+function conditionOf(clue: AnyClue, rows: RowStore): string {
   const column = clue.ofPair ? spellPairWord(clue.column, rows) : spellName(clue.column);
+  if (clue.kind === "like" && clue.ofPair)
+    throw new InputError(`A rule can't say "${describeClue(clue)}", since it compares only whole columns by meaning.`);
+  if (clue.kind === "like") return `${column} is like ${spellText(clue.phrase)} at least ${clue.threshold}`;
   if (clue.kind === "words") return `${column} has ${spellText(clue.words)}`;
   // A regular expression prints as a literal, with its slashes and line breaks escaped.
   if (clue.kind === "pattern") return `${column} matches ${patternOf(clue)}`;

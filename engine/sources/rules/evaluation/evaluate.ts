@@ -29,6 +29,8 @@ const MOST_MEMOIZED = 16;
 const EXPRESSIONS = new WeakMap<Pattern, RegExp>();
 
 interface Options {
+  /** The index of the first of these rows among all rows, by which marks are looked up. */
+  start?: number;
   /** Whether neighbouring rows tend to have the same text, as the pairs of one document do. */
   sharesTexts?: boolean;
   /** Whether the row at an index changes between reads, so that nothing can be memoized by index. */
@@ -63,7 +65,10 @@ export class Evaluator {
         let current: Pair;
         const column: Cells["column"] = (key) =>
           key === "a" || key === "b" ? () => current[key] : this.cells.column(key);
-        const inner = new Evaluator({ length: this.cells.length, column }, { sharesTexts: true, rowsChange: true });
+        const inner = new Evaluator(
+          { length: this.cells.length, column },
+          { ...this.options, sharesTexts: true, rowsChange: true },
+        );
         const [pairAt, part] = [this.pairs(), inner.compile(condition.part)];
         return (row) =>
           mentionPairs(pairAt(row)).some((two) => {
@@ -78,6 +83,10 @@ export class Evaluator {
       case "lookup": {
         const [pairAt, { pairs, by, wanted, isNegated }] = [this.pairs(), condition];
         return (row) => pairs.known.has(pairAt(row), by, wanted) !== isNegated;
+      }
+      case "marked": {
+        const [marks, { mark }, { start = 0 }] = [condition.list.marks as Uint8Array, condition, this.options];
+        return (row) => marks[start + row] === mark;
       }
       case "compare": {
         const { subject, comparison, other } = condition;

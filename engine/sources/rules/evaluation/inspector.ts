@@ -21,6 +21,8 @@ export interface Inspection {
 
 interface InspectionRequest {
   row: Row;
+  /** The row's index among all rows. */
+  index: number;
   wantsMatches: boolean;
   /** The time that is left, which each test counts down. */
   milliseconds: number;
@@ -104,7 +106,7 @@ export class Inspector {
   private async evaluateTest(test: LeafTest, row: Row, request: InspectionRequest): Promise<Inspection> {
     const { milliseconds, signal } = request;
     if (milliseconds <= 0) throw new OutOfTime();
-    const evaluator = new Evaluator(cellsOf([row]));
+    const evaluator = new Evaluator(cellsOf([row]), { start: request.index });
     const textIn = (subject: Subject): string => textOf(evaluator.values(subject)(0));
     const rangesIn = (subject: Subject, extents: Extent[]): TextRange[] => {
       if (subject.kind === "pair") {

@@ -52,7 +52,8 @@ export class PartScanner {
   }
 
   async scan({ index, part, starts, timeSlices, keeps }: ScanRequest, read: () => Cells): Promise<ScanResult[]> {
-    const evaluator = this.kept.get(index) ?? new Evaluator(read(), { sharesTexts: this.settings.hasPairs });
+    const evaluator =
+      this.kept.get(index) ?? new Evaluator(read(), { start: part.start, sharesTexts: this.settings.hasPairs });
     if (keeps) this.kept.set(index, evaluator);
     const cursors = starts.map(({ start }) => new Cursor(part, start));
     // Building a list's index is no row's fault, so it is outside the time limit.

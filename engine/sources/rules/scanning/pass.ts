@@ -7,6 +7,7 @@ import { OutOfTime } from "../../../execution/time-limit.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
 import type { CheckedCondition } from "../checks/checked.ts";
 import type { Inspector } from "../evaluation/inspector.ts";
+import { type LikeMarks, likeMarksIn } from "../meaning/like-tests.ts";
 import type { ScanResult } from "./part-scanner.ts";
 
 export interface Outcome {
@@ -26,6 +27,8 @@ export class Pass {
   failure?: { code: ProblemCode; message: string };
   outcome?: Outcome;
   compilesQuickly?: boolean;
+  /** Its tests by meaning. */
+  readonly likes: LikeMarks[];
   private isAtSlowRow = false;
   private found = new Uint32Array();
   private foundCount = 0;
@@ -38,7 +41,14 @@ export class Pass {
     readonly condition: CheckedCondition,
     readonly fingerprint: string,
     private readonly context: RunnerContext,
-  ) {}
+  ) {
+    this.likes = likeMarksIn(condition);
+  }
+
+  /** Whether it can't start until the encoder has done its part. */
+  get waitsForEncoder(): boolean {
+    return this.likes.some(({ marks }) => !marks);
+  }
 
   get hasEnded(): boolean {
     return this.failure !== undefined || this.outcome !== undefined;
@@ -83,7 +93,7 @@ export class Pass {
     const row = context.rows.at(start);
     const began = performance.now();
     try {
-      const question = { row, wantsMatches: false, milliseconds: 1000 * context.timeout, signal };
+      const question = { row, index: start, wantsMatches: false, milliseconds: 1000 * context.timeout, signal };
       const found = Uint32Array.from((await inspector.inspect(this.condition, question)).holds ? [start] : []);
       this.add({ start, end: start + 1, found, isStuck: false, milliseconds: performance.now() - began });
     } catch (error) {

@@ -49,7 +49,7 @@ export class Scheduler {
 
   /** `names` has each pass with its rule's name. Passes that are stuck on a row wait until no other has work left. */
   async finish(names: ReadonlyMap<Pass, string>, job: Job): Promise<void> {
-    const passes = [...names.keys()].filter(({ hasEnded }) => !hasEnded);
+    const passes = [...names.keys()].filter(({ hasEnded, waitsForEncoder }) => !hasEnded && !waitsForEncoder);
     const total = passes.length * this.context.rows.length;
     const pause = (pass: Pass): Promise<void> =>
       checkpoint(job, `Running ${names.get(pass)}`, passes.reduce((sum, { row }) => sum + row, 0) / total);
@@ -66,7 +66,7 @@ export class Scheduler {
       ) {
         const free = waiting.filter(({ isStuck }) => !isStuck);
         if (free.length > 0) {
-          const lists = [...names.keys()].flatMap(({ condition }) => listsIn(condition));
+          const lists = [...names.keys()].flatMap((pass) => (pass.waitsForEncoder ? [] : listsIn(pass.condition)));
           const conditions = free.map(({ condition }) => condition);
           this.openScanners();
           for (const scanner of this.scanners) scanner.begin(conditions, lists);

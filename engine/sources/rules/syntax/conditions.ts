@@ -6,7 +6,9 @@ import { quoted } from "../../../core/wording.ts";
 import { plainNumber } from "../../../data/cells.ts";
 import type { Cursor } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
+import { bareLike, parseThreshold, similarTo } from "./like.ts";
 import { ANY_MENTIONS, PAIR_WORDS, SAME_SENTENCE } from "./pair-words.ts";
+import { parseQuestion } from "./question.ts";
 import { type Token, wordOf } from "./tokens.ts";
 import { COMPARISONS, type Condition, type Items, type Literal, type Operand } from "./tree.ts";
 
@@ -33,7 +35,7 @@ function deeper(cursor: Cursor, depth: number): number {
 
 function parsePart(cursor: Cursor, depth: number): Condition {
   if (cursor.accept("not")) return { kind: "not", part: parsePart(cursor, deeper(cursor, depth)) };
-  return cursor.accept("(") ? parseBracketed(cursor, depth) : parseTest(cursor, depth);
+  return cursor.accept("(") ? parseBracketed(cursor, depth) : (parseQuestion(cursor) ?? parseTest(cursor, depth));
 }
 
 function parseBracketed(cursor: Cursor, depth: number): Condition {
@@ -77,6 +79,7 @@ function parseTest(cursor: Cursor, depth: number): Condition {
   const comparison = cursor.accept(...COMPARISONS);
   if (comparison) return { kind: "compare", subject, comparison, other: parseOther() };
 
+  const subjectEnd = cursor.previous.end;
   const saysIs = cursor.accept("is");
   const isNegated = cursor.accept("not") !== undefined;
   if (cursor.accept("in")) {
@@ -87,7 +90,18 @@ function parseTest(cursor: Cursor, depth: number): Condition {
     return { kind: "in", subject, isNegated, list, by };
   }
   if (saysIs && cursor.accept("empty")) return { kind: "empty", subject, isNegated };
+  if (saysIs && !isLastWord(cursor, "like") && cursor.accept("like")) {
+    if (cursor.accept("any")) cursor.expect("of");
+    const list = parseItems(cursor, { mayEndInNumber: true });
+    return { kind: "like", subject, isNegated, list, last: cursor.previous, threshold: parseThreshold(cursor, list) };
+  }
+  const { token, tokens, at } = cursor;
+  if (saysIs && token?.kind === "word" && tokens[at + 1]?.kind === "text" && nearMatch(token.value, ["like"]))
+    cursor.fail('"like"');
+  if (saysIs && wordOf(token) === "similar" && wordOf(tokens[at + 1]) === "to")
+    throw similarTo(token as Token, tokens[at + 1]);
   if (saysIs) return { kind: "compare", subject, comparison: isNegated ? "!=" : "=", other: parseOther() };
+  if (wordOf(cursor.token) === "like") throw bareLike(cursor.token as Token, subjectEnd);
   const negation = ' To turn a test around, put "not" first: not text contains "free".';
   if (isNegated) cursor.fail('"in"', negation);
   if (subject.kind === "literal")
@@ -101,6 +115,15 @@ function parseTest(cursor: Cursor, depth: number): Condition {
       ? " A column name with spaces goes in `backticks`."
       : "";
   return cursor.fail('a test, such as "has", "contains", "matches", "in", "=" or "<"', advice);
+}
+
+/** Whether the test ends with this word, which then names a column. */
+function isLastWord({ token, tokens, at }: Cursor, word: string): boolean {
+  return wordOf(token) === word && endsTest(tokens[at + 1]);
+}
+
+function endsTest(token: Token | undefined): boolean {
+  return !token || ["and", "or", ")"].includes(wordOf(token));
 }
 
 /**
@@ -127,8 +150,7 @@ function parsePairPhrase(cursor: Cursor, first: Token, depth: number): Condition
     const layout = (word === "a") === (place === "before") ? "ab" : "ba";
     return { kind: "layout", layout, at: taken(`${word} ${place} ${other}`) };
   }
-  const isAlone = !cursor.token || ["and", "or", ")"].includes(wordOf(cursor.token));
-  if (isAlone && nearMatch(word, [SAME_SENTENCE]))
+  if (endsTest(cursor.token) && nearMatch(word, [SAME_SENTENCE]))
     throw misspelling(first, `${quoted(first.value)} is no test.`, [SAME_SENTENCE], String);
   for (const [opening, second] of [SAME_SENTENCE, ANY_MENTIONS].map((phrase) => phrase.split(" ")))
     if (wordOf(cursor.token) === second && nearMatch(word, [opening]))
@@ -168,7 +190,7 @@ function takeLiteral(cursor: Cursor): Literal {
   return kind === "number" ? (plainNumber(value.replace(/^[−–]/, "-").replace(/^\+/, "")) ?? value) : value;
 }
 
-export function parseItems(cursor: Cursor, mayBeNamed = true): Items {
+export function parseItems(cursor: Cursor, { mayBeNamed = true, mayEndInNumber = false } = {}): Items {
   if (cursor.accept("file")) {
     if (cursor.token?.kind !== "text") cursor.fail('a path in quotes, such as "words.txt"');
     return { kind: "file", path: cursor.take("path") };
@@ -187,7 +209,8 @@ export function parseItems(cursor: Cursor, mayBeNamed = true): Items {
   const series = cursor.tokens.slice(first, cursor.at);
   const tokens = series.filter(isLiteral);
   refuseThousands(series);
-  if (isLiteral(cursor.token)) cursor.fail("a comma between the items");
+  const isThreshold = cursor.token?.kind === "number" && !opening && mayEndInNumber;
+  if (isLiteral(cursor.token) && !isThreshold) cursor.fail("a comma between the items");
   if (opening) close(cursor, opening, 'an item in quotes, or ")"');
   return { kind: "inline", values, tokens };
 }

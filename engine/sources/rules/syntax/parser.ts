@@ -1,8 +1,8 @@
-// Parses a file of rules into statements: rules, lists and dependencies.
+// Parses a file of rules into statements: rules, slices, lists and dependencies.
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
 import { parseCondition, parseItems } from "./conditions.ts";
-import { Cursor } from "./cursor.ts";
+import { Cursor, isKeyword } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
 import { isName, type Role, type Token, tokenise, wordOf } from "./tokens.ts";
 import type { Expected, Statement } from "./tree.ts";
@@ -14,7 +14,7 @@ type Kind = Statement["kind"];
 const TEST_WORDS = ["contains", "has", "starts", "ends", "matches", "in", "is", "not", "=", "!=", "<", "<=", ">", ">="];
 
 const ROLE_AFTER = new Map<string, Role>([
-  ...["contains", "has", "with", "of", "in"].map((word): [string, Role] => [word, "list"]),
+  ...["contains", "has", "with", "of", "in", "like"].map((word): [string, Role] => [word, "list"]),
   ...["if", "and", "or", "not", "("].map((word): [string, Role] => [word, "column"]),
 ]);
 
@@ -39,15 +39,22 @@ export function parse(text: string): { tokens: Token[]; statements: Statement[] 
 /** Returns the kind of statement that a line starts, or nothing if the line may continue the statement above. */
 function kindOfLine(tokens: Token[]): Kind | undefined {
   const [first, second, third] = tokens.map(wordOf);
-  const isKeyword = first === "rule" || first === "list";
-  if (isKeyword && (third === ":" || third === "=")) return first;
+  if (startsSlice(tokens)) return "slice";
+  const isRuleOrList = first === "rule" || first === "list";
+  if (isRuleOrList && (third === ":" || third === "=")) return first;
   if (isName(tokens[0]) && DEPENDENCY_VERBS.has(second)) return "dependency";
-  if (isKeyword && !TEST_WORDS.includes(second)) return first;
+  if (isRuleOrList && !TEST_WORDS.includes(second)) return first;
   // A rule whose keyword is misspelt is still a rule, so that it keeps its name and with it its figures.
   if (first !== "" && isName(tokens[1]) && third === ":") return "rule";
   const areNames =
     tokens.length === 3 && tokens.every((token) => token.kind === "word" && !KEYWORDS.has(wordOf(token)));
   return areNames && nearMatch(second, [...DEPENDENCY_VERBS.keys()]) ? "unknown" : undefined;
+}
+
+/** A line that goes on with a rule may start with a column or a list named "slice", and then a keyword or a sign follows. */
+function startsSlice([first, second, third]: Token[]): boolean {
+  if (wordOf(first) !== "slice" || !isName(second)) return false;
+  return wordOf(third) === ":" || (first.column === 0 && !isKeyword(wordOf(second)));
 }
 
 /** Parses one statement. Stray lines after it become a second statement, of unknown kind. */
@@ -91,6 +98,7 @@ function guessRest({ tokens, at }: Cursor): Expected {
 
 const FORMS: Record<Kind, { read(cursor: Cursor, into: Statement): void; mayFollow: string }> = {
   rule: { read: readRule, mayFollow: '"and", "or" or the end of the rule' },
+  slice: { read: readSlice, mayFollow: '"and", "or" or the end of the slice' },
   list: { read: readList, mayFollow: "an item in quotes after a comma, or the end of the list" },
   dependency: { read: readDependency, mayFollow: "the end of the line" },
   unknown: { read: rejectUnknownLine, mayFollow: "" },
@@ -113,6 +121,16 @@ function readRule(cursor: Cursor, rule: Statement): void {
   rule.vote = readClass(cursor);
   cursor.expect("if", '"if" and a condition');
   rule.condition = parseCondition(cursor);
+}
+
+function readSlice(cursor: Cursor, slice: Statement): void {
+  const form = "A slice reads slice NAME: CONDITION";
+  cursor.expect("slice");
+  slice.name = takeName(cursor, "slice", "the slice's name");
+  if (!cursor.accept(":")) cursor.fail('":"', ` ${form}, and a name with spaces goes in \`backticks\`.`);
+  const misplaced = cursor.tokens.slice(cursor.at).find((token) => wordOf(token) === "if");
+  if (misplaced) throw new RuleError(misplaced, `${form}, with no class and no "if".`);
+  slice.condition = parseCondition(cursor);
 }
 
 /** Without quotes, a class is all that stands before `if`, such as `very good` or `>50K`. */
@@ -144,7 +162,7 @@ function readList(cursor: Cursor, list: Statement): void {
   cursor.expect("list");
   list.name = takeName(cursor, "list", "the list's name");
   cursor.expect("=");
-  list.items = parseItems(cursor, false);
+  list.items = parseItems(cursor, { mayBeNamed: false });
 }
 
 function readDependency(cursor: Cursor, statement: Statement): void {

@@ -5,7 +5,7 @@ export interface Extent {
   end: number;
 }
 
-export type Role = "keyword" | "class" | "column" | "function" | "list" | "lf" | "path";
+export type Role = "keyword" | "class" | "column" | "function" | "list" | "lf" | "slice" | "path";
 
 export interface Token extends Extent {
   /** A `name` is in backticks. An `unclosed` token lacks its last quote or slash, and runs to the end of its line. */

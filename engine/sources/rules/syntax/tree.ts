@@ -37,8 +37,27 @@ export type Test<Subject, List, Pattern> = { subject: Subject } & (
   | { kind: "empty"; isNegated: boolean }
 );
 
+/** The test `text is like "where is my card" at least 0.6`. */
+export interface LikeTest {
+  kind: "like";
+  subject: Operand;
+  isNegated: boolean;
+  list: Items;
+  /** The last token of the phrases, after which a threshold may stand. */
+  last: Token;
+  threshold?: { value: number; at: Token };
+}
+
+/** The test `llm says yes to "Is the writer angry?"`. */
+export interface QuestionTest {
+  kind: "question";
+  at: Token;
+  question: string;
+  isYes: boolean;
+}
+
 /** `Place` holds the token of a phrase such as `same sentence`. A checked condition has no tokens. */
-export type Condition<Leaf = Test<Operand, Items, Token>, Place = { at: Token }> =
+export type Condition<Leaf = Test<Operand, Items, Token> | LikeTest | QuestionTest, Place = { at: Token }> =
   | { kind: "and"; parts: Condition<Leaf, Place>[] }
   | { kind: "or"; parts: Condition<Leaf, Place>[] }
   | { kind: "not"; part: Condition<Leaf, Place> }
@@ -48,7 +67,7 @@ export type Condition<Leaf = Test<Operand, Items, Token>, Place = { at: Token }>
 
 /** A statement with an error has the parts that were read before the error. */
 export interface Statement {
-  kind: "rule" | "list" | "dependency" | "unknown";
+  kind: "rule" | "slice" | "list" | "dependency" | "unknown";
   /** The statement's tokens, without comments. */
   tokens: Token[];
   name?: Token;

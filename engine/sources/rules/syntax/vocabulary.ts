@@ -25,6 +25,9 @@ export const KEYWORDS = new Map(
     in: "Holds where the whole cell is one of the items, in any letter case.",
     is: "The same as =. Holds where the whole cell is the value, in any letter case.",
     empty: '"is empty" holds where the cell has nothing in it but white space.',
+    like: '"is like" holds where the cell means about the same as a phrase, whatever its words. Hover over the rule\'s name to see the rows near the threshold.',
+    at: '"at least 0.6" says how similar a cell must be to the phrase: from near 0, which takes all, to 1 for the same text.',
+    least: 'Part of "at least".',
     file: "Reads a list from a text file with one item on each line. The path starts at the project's folder.",
     true: "The value true, in a column of true and false.",
     false: "The value false, in a column of true and false.",
@@ -33,6 +36,22 @@ export const KEYWORDS = new Map(
     resembles: '"a resembles b": the two look at the same thing, so they err together.',
     excludes: '"a excludes b": by design, the two do not vote on the same row.',
   }),
+);
+
+/** "slice" is a keyword only where it starts a statement, so a column, a list or a rule may have that name. */
+export const STATEMENT_KEYWORDS = new Map([
+  [
+    "slice",
+    "Names the rows where a condition holds: slice NAME: CONDITION. They get their own scores. A slice never votes.",
+  ],
+]);
+
+const ASKING =
+  'llm says yes to "QUESTION" holds where the model in lflens.json has answered that. It is asked only when you click Ask, and only about rows that the rest of the condition leaves open.';
+
+/** The words of a question. They are keywords only there. */
+export const QUESTION_KEYWORDS = new Map(
+  ["llm says", "the", "llm", "says", "answers", "replies", "yes", "no", "to"].map((word) => [word, ASKING]),
 );
 
 export const DEPENDENCY_VERBS = new Map<string, Dependency["kind"]>([

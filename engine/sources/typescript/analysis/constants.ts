@@ -25,7 +25,7 @@ export class Constants {
       VariableDeclarator: ({ id, init }) => {
         if (init?.type !== "MemberExpression" || nameOf(init.object) !== HOST || id.type !== "Identifier") return;
         this.sdkNames.add(id.name);
-        if (nameOf(init.property) === "lf") this.lfNames.add(id.name);
+        if (["lf", "slice"].includes(nameOf(init.property))) this.lfNames.add(id.name);
       },
       AssignmentExpression: ({ left }) => markAssigned(left),
       UpdateExpression: ({ argument }) => markAssigned(argument),
@@ -41,7 +41,7 @@ export class Constants {
     return [...this.assigned].some((name) => name === "process" || (/^[A-Z]/.test(name) && name in globalThis));
   }
 
-  /** Whether this is a call like `lf("name", (row) => …)`, which runs none of the user's code. */
+  /** Whether this is a call like `lf("name", (row) => …)`, or the same of `slice`, which runs none of the user's code. */
   isPlainLf(node: AnyNode): boolean {
     return (
       node.type === "CallExpression" &&

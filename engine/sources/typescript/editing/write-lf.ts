@@ -1,6 +1,6 @@
 // Writes a TypeScript or JavaScript LF that votes where a clue holds.
 import {
-  type Clue,
+  type AnyClue,
   cellOf,
   helperOf,
   patternOf,
@@ -27,9 +27,9 @@ const MODULE_SYNTAX = /^[ \t]*(?:import|export)[\s{*]/m;
 export const writeLf: LfWriter = ({ clue, className }, { text, rows, lfNames }) => {
   const taken = new Set([...lfNames, ...(text.match(/[\p{ID_Continue}$]+/gu) ?? [])]);
   const name = claimName(lfNameOf(clue), taken);
-  const helper = helperOf(clue);
+  const helper = clue.kind === "like" ? "isLike" : helperOf(clue);
   const lfWith = (local: (wanted: string) => string): string =>
-    `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, helper && local(helper))} ? ${stringLiteral(className)} : null,\n);\n`;
+    `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, local)} ? ${stringLiteral(className)} : null,\n);\n`;
   // Comments become spaces, so that offsets stay the same.
   const withoutComments = text.replace(COMMENT_LINES, (comment) => comment.replace(/./g, " "));
   if (COMMON_JS.test(withoutComments) && !MODULE_SYNTAX.test(withoutComments)) {
@@ -61,16 +61,19 @@ function withImports(text: string, present: RegExpExecArray | undefined, names: 
   return [{ offset: present.index + opening.length, length: 0, content }, ...appending(text, "", code)];
 }
 
-function lfNameOf(clue: Clue): string {
+function lfNameOf(clue: AnyClue): string {
   const [verb, ...words] = wordsForName(clue);
   const name = verb + words.map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join("");
   return words.length > 0 && IDENTIFIER.test(name) ? name : `${verb}Symbol`;
 }
 
-/** `helper` is the file's name for the function that reads the clue's subject. */
-function conditionOf(clue: Clue, rows: RowStore, helper: string | undefined): string {
+/** `local` gives the file's name for a function of "lflens". */
+function conditionOf(clue: AnyClue, rows: RowStore, local: (wanted: string) => string): string {
+  const helper = helperOf(clue);
   const property = clue.ofPair || IDENTIFIER.test(clue.column) ? `.${clue.column}` : `[${stringLiteral(clue.column)}]`;
-  const cell = helper ? `${helper}(row)` : `row${property}`;
+  const cell = helper ? `${local(helper)}(row)` : `row${property}`;
+  if (clue.kind === "like")
+    return `${local("isLike")}(${cell === "row.text" ? "row" : cell}, ${stringLiteral(clue.phrase)}, ${clue.threshold})`;
   const isAlways = (type: string): boolean => rows.every((row) => typeof cellOf(clue, row) === type);
   if (clue.kind === "value")
     return `${cell} === ${typeof clue.value === "string" ? stringLiteral(clue.value) : clue.value}`;

@@ -12,6 +12,22 @@ export declare function lf(rule: Lf): Lf;
 /** Makes a labeling function with this name. It votes once it is exported, alone or in an array. */
 export declare function lf(name: string, rule: Lf): Lf;
 
+/** Says whether a row is in a slice: it is where the result is truthy, and no negative number. */
+export type Slice = (row: Row) => unknown;
+
+/** Makes a slice, named by its export. A slice is a subset of the rows that gets its own scores. It never votes. */
+export declare function slice(test: Slice): Slice;
+/** Makes a slice with this name. It counts once it is exported, alone or in an array. */
+export declare function slice(name: string, test: Slice): Slice;
+
+/**
+ * Whether a row's text, or any other text, is near in meaning to the phrase, or to one of several. The threshold is the
+ * least similarity, over 0 and at most 1. Its default suits the project's encoder.
+ */
+export declare function isLike(text: { readonly text: string } | string | null, phrases: string | readonly string[], threshold?: number): boolean;
+/** The cosine between a row's text, or any other text, and the nearest of the phrases. It is 0 for a blank text. */
+export declare function similarity(text: { readonly text: string } | string | null, phrases: string | readonly string[]): number;
+
 /** Offsets are into \`row.text\`: \`row.text.slice(start, end)\` is the text. */
 export interface Mention {
   readonly start: number;

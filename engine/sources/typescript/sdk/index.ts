@@ -10,8 +10,12 @@ export {
   sentence,
 } from "../../../core/pairs/context.ts";
 export { knownPairs } from "./known-pairs.ts";
+export { isLike, similarity } from "./meaning.ts";
 
 /** Outside LF Lens, such as in a user's own tests, an LF is just its function. The worker has an `lf` of its own. */
 export function lf<Rule>(nameOrRule: string | Rule, rule?: Rule): Rule {
   return rule ?? (nameOrRule as Rule);
 }
+
+/** The same holds for a slice. */
+export const slice = lf;

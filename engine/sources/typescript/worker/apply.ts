@@ -5,7 +5,7 @@ import type { Row } from "../../../core/row.ts";
 import type { Fault, Thrown, Voted } from "../../guest/protocol.ts";
 import type { Heartbeat } from "./heartbeat.ts";
 import type { LfFunction } from "./load.ts";
-import { describeThrown } from "./thrown.ts";
+import { describeThrown, UnansweredError } from "./thrown.ts";
 import type { VoteReader } from "./vote.ts";
 
 export interface ApplyContext {
@@ -37,7 +37,10 @@ export async function applyLf(lfFunction: LfFunction, context: ApplyContext): Pr
     if (code === "lf-error") Error.stackTraceLimit = 0;
     return FAILED;
   };
-  const threw = (row: number, error: unknown): number => fail("lf-error", row, () => describeThrown(error));
+  const threw = (row: number, error: unknown): number => {
+    if (error instanceof UnansweredError) throw error;
+    return fail("lf-error", row, () => describeThrown(error));
+  };
   const misvoted = (row: number, why: () => string): number =>
     fail("bad-vote", row, () => ({ message: why(), frames: [] }));
   const answered = (row: number, answer: unknown): number => {

@@ -41,7 +41,9 @@ export function guardProcess(): void {
     ["spawn", "spawnSync", "exec", "execSync", "execFile", "execFileSync", "fork"],
     refusal("start a program"),
   );
+  wrap(childProcess.ChildProcess.prototype, ["spawn"], refusal("start a program"));
   wrap(threads, ["Worker"], refusal("start a thread"));
+  wrap(process, ["dlopen"], refusal("load a native addon"));
   process.send = undefined;
 }
 
@@ -56,9 +58,16 @@ export function guardNetwork(isOpen: () => boolean, onUse: () => void): void {
     wrap(owner, lookups, refuse);
 }
 
-const WRITES = `appendFile chmod chown copyFile cp createWriteStream link mkdir mkdtemp rename rm rmdir symlink truncate
-  unlink utimes writeFile`.split(/\s+/);
+const WRITES =
+  `appendFile chmod chown copyFile cp createWriteStream fchmod fchown futimes lchmod lchown link lutimes mkdir
+  mkdtemp mkdtempDisposable rename rm rmdir symlink truncate unlink utimes writeFile`.split(/\s+/);
 const READS = "access createReadStream exists lstat open openAsBlob opendir readFile readdir stat".split(" ");
+
+function opensForWriting(flags: unknown): boolean {
+  const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
+  if (typeof flags === "number") return (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0;
+  return typeof flags === "string" && /[wa+]/.test(flags);
+}
 
 /** Lists the folders that a recursive read visits, since Node walks them without the functions that are wrapped here. */
 function foldersUnder(top: string): string[] {
@@ -88,19 +97,16 @@ function unreported<Result>(work: () => Result): Result {
 }
 
 /**
- * Reports the files that code reads, since its votes depend on them. Node's permission flag is what forbids writes;
- * they are refused here as well for a clearer message, and because Electron is not bound to honour that flag.
+ * Reports the files that code reads, since its votes depend on them. Node's permission flag forbids writes. They are
+ * refused here as well for a clearer message, and so that they stay forbidden in an Electron that ignores the flag.
  */
 export function guardFiles(onRead: (file: string) => void): void {
   const refuseWrite = refusal("write or delete files");
   const bothForms = (names: string[]): string[] => names.flatMap((name) => [name, `${name}Sync`]);
   for (const owner of [fs, fs.promises]) {
     wrap(owner, bothForms(WRITES), refuseWrite);
-    wrap(
-      owner,
-      bothForms(["open"]),
-      (_file, flags) => typeof flags === "string" && /[wa+]/.test(flags) && refuseWrite(),
-    );
+    wrap(owner, bothForms(["open"]), (_file, flags) => opensForWriting(flags) && refuseWrite());
+    wrap(owner, bothForms(["readFile"]), (_file, options) => opensForWriting(Object(options).flag) && refuseWrite());
     wrap(owner, bothForms(READS), (target, options) => {
       if (typeof target === "number" || isOurs) return;
       const file = target instanceof URL ? fileURLToPath(target) : path.resolve(String(target));

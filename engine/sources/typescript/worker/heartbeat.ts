@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
-import { ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, ROW, SLOT_COUNT, TICKS } from "./heartbeat-slots.ts";
+import { ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, IS_PAUSED, ROW, SLOT_COUNT, TICKS } from "./heartbeat-slots.ts";
 
 const IDLE_BEAT_MS = 1000;
 /** Between requests only a timer that users' code left behind can stall the worker. */
@@ -37,6 +37,20 @@ export class Heartbeat {
 
   get ticks(): number {
     return this.slots[TICKS];
+  }
+
+  get row(): number {
+    return this.slots[ROW];
+  }
+
+  /** The time that `wait` takes doesn't count. */
+  paused<Result>(wait: () => Result): Result {
+    Atomics.store(this.slots, IS_PAUSED, 1);
+    try {
+      return wait();
+    } finally {
+      Atomics.store(this.slots, IS_PAUSED, 0);
+    }
   }
 
   beat(row: number): void {

@@ -2,10 +2,13 @@ import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import vm from "node:vm";
+import { groupBy } from "../../../core/grouping.ts";
 import type { Row } from "../../../core/row.ts";
 import { type Definition, HOST } from "../protocol.ts";
 import * as sdk from "../sdk/index.ts";
+import type { MeaningHelpers } from "../sdk/meaning.ts";
 import { BUNDLE_NAME, framesOf } from "./thrown.ts";
+import { voteOfSlice } from "./vote.ts";
 
 export type LfFunction = (row: Row) => unknown;
 
@@ -31,33 +34,42 @@ export async function importPackages(names: string[]): Promise<Record<string, Ex
 }
 
 /** Runs a bundle's top level, and finds the LFs that it makes. */
-export async function loadBundle(file: string, body: string, packages: Record<string, Exports>): Promise<LoadedFile> {
+export async function loadBundle(
+  file: string,
+  body: string,
+  packages: Record<string, Exports>,
+  meaning: MeaningHelpers,
+): Promise<LoadedFile> {
   const made = new Map<unknown, { definition: Definition; lfFunction: LfFunction }>();
-  const lf = (...args: unknown[]): LfFunction => {
-    const [name, lfFunction] = (args.length > 1 ? args : [undefined, args[0]]) as [string | undefined, LfFunction];
-    if (typeof lfFunction !== "function" || (args.length > 1 && (typeof name !== "string" || name.trim() === "")))
-      throw new Error("lf takes a function, or a name and a function, as in lf((row) => null).");
-    const callable: LfFunction = (row) => lfFunction(row);
-    made.set(callable, {
-      lfFunction,
-      definition: { name, exportName: undefined, ordinal: 0, frames: framesOf(new Error().stack) },
-    });
-    return callable;
-  };
+  const makerOf =
+    (isSlice: boolean, usage: string) =>
+    (...args: unknown[]): LfFunction => {
+      const [name, given] = (args.length > 1 ? args : [undefined, args[0]]) as [string | undefined, LfFunction];
+      if (typeof given !== "function" || (args.length > 1 && (typeof name !== "string" || name.trim() === "")))
+        throw new Error(usage);
+      const callable: LfFunction = (row) => given(row);
+      made.set(callable, {
+        lfFunction: isSlice ? (row) => voteOfSlice(given(row)) : given,
+        definition: { name, isSlice, exportName: undefined, ordinal: 0, frames: framesOf(new Error().stack) },
+      });
+      return callable;
+    };
+  const lf = makerOf(false, "lf takes a function, or a name and a function, as in lf((row) => null).");
+  const slice = makerOf(true, "slice takes a function, or a name and a function, as in slice((row) => true).");
   const knownPairs: typeof sdk.knownPairs = (...args) => lf(sdk.knownPairs(...args)) as never;
   const source = `"use strict"; return async () => {\n${body}\n}`;
   // V8 would keep a script, and so every version that has been typed.
   const evaluate = vm.compileFunction(source, [HOST, "require"], { filename: BUNDLE_NAME, lineOffset: -1 });
-  const exported: unknown = await evaluate({ ...sdk, lf, knownPairs, packages }, createRequire(file))();
+  const host = { ...sdk, ...meaning, lf, slice, knownPairs, packages };
+  const exported: unknown = await evaluate(host, createRequire(file))();
 
   const byName = made.has(exported) || Array.isArray(exported) ? { default: exported } : (exported ?? {});
-  const found = Object.entries(byName).flatMap(([exportName, value]) =>
-    findLfs(value, exportName === "default" ? path.parse(file).name : exportName, made).map((lfFound, ordinal) => ({
-      ...lfFound,
-      exportName,
-      ordinal,
-    })),
-  );
+  const found = Object.entries(byName).flatMap(([exportName, value]) => {
+    const held = findLfs(value, exportName === "default" ? path.parse(file).name : exportName, made);
+    // Fingerprints hold the ordinal, so slices are counted apart from LFs.
+    const kinds = groupBy(held, (each) => made.get(each.value)?.definition.isSlice);
+    return [...kinds.values()].flatMap((alike) => alike.map((each, ordinal) => ({ ...each, exportName, ordinal })));
+  });
   // An LF that is exported both alone and in an array is one LF, and takes the plainer name.
   for (const { value, name, exportName, ordinal } of found.sort((a, b) => a.depth - b.depth)) {
     const definition = made.get(value)?.definition;

@@ -14,16 +14,19 @@ import type {
   Request,
 } from "../../guest/protocol.ts";
 import { type Payload, WITH_NETWORK } from "../protocol.ts";
+import { meaningHelpers } from "../sdk/meaning.ts";
 import { applyLf } from "./apply.ts";
 import { guardFiles, guardNetwork, guardProcess } from "./guards.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { followInfluences, isPackagesCall } from "./influences.ts";
 import { importPackages, type LoadedFile, loadBundle } from "./load.ts";
+import { Questions } from "./questions.ts";
 import { Reads } from "./reads.ts";
 import { rowSealer } from "./seal-rows.ts";
 import { describeThrown } from "./thrown.ts";
 import { traceLf } from "./trace.ts";
 import { type VoteReader, voteReader } from "./vote.ts";
+import { RowWatcher } from "./watch-row.ts";
 
 /** Big packages are slow to import, and that is no fault of the user's code. */
 const IMPORT_SECONDS = 60;
@@ -32,6 +35,7 @@ const send = process.send?.bind(process) as (reply: Reply, onSent?: () => void) 
 const exit = process.exit.bind(process);
 const heartbeat = new Heartbeat();
 heartbeat.isWatched.catch(() => exit(1));
+const questions = new Questions(heartbeat);
 /** The parts that stay for the next edit, by the numbers of their first rows. */
 const keptParts = new Map<number, Row[]>();
 let temporaryPart: Row[] = [];
@@ -46,6 +50,7 @@ let isInCall = false;
 /** The influences that the present work has reported. */
 let reported = new Set<string>();
 const isPaid = process.argv.includes(WITH_NETWORK);
+const watcher = isPaid ? new RowWatcher() : undefined;
 const reads = new Reads(send, isPaid, () => isImporting);
 /** Errors that nothing awaited, such as that of a `fetch` without `await`. */
 let strayErrors: unknown[] = [];
@@ -83,7 +88,7 @@ async function load({ file, program, seconds }: LoadRequest): Promise<Answer> {
     isImporting = false;
   });
   begin(seconds);
-  const loaded = await loadBundle(file, code, imported);
+  const loaded = await loadBundle(file, code, imported, meaningHelpers(questions.compare));
   await setImmediate();
   if (strayErrors.length > 0) throw strayErrors[0];
   files.set(file, loaded);
@@ -108,6 +113,7 @@ async function apply({ start, lfs, rechecks, megabytes: share }: ApplyRequest): 
     // The parent blames the first LF that it has no votes of, so these must be out before the next can stall.
     heartbeat.idle();
     await new Promise<void>((resolve) => send({ type: "voted", voted }, resolve));
+    questions.endLf();
   }
   return { type: "applied", megabytes: megabytes() };
 }
@@ -119,17 +125,19 @@ async function call({ file, definition, row, seconds, traces }: CallRequest): Pr
   const [sealed] = seal(pack([row]));
   const { answer, spans } = traces
     ? await traceLf(lfFunction, sealed, row)
-    : { answer: await lfFunction(sealed), spans: [] };
+    : { answer: await lfFunction(watcher?.watch(sealed) ?? sealed), spans: [] };
   const vote = readVote(answer);
-  return { type: "called", vote: typeof vote === "number" ? vote : vote(), spans };
+  return { type: "called", vote: typeof vote === "number" ? vote : vote(), spans, columns: watcher?.columns };
 }
 
-async function serve(work: () => Promise<Answer>): Promise<void> {
+async function serve(work: () => Promise<Answer>, start?: number): Promise<void> {
   isCancelled = false;
+  questions.beginRequest(start);
   const answer = await asNewWork(work).catch(
     (error: unknown): Answer => ({ type: "failed", thrown: describeThrown(error) }),
   );
   strayErrors = [];
+  questions.endRequest();
   heartbeat.idle();
   heartbeat.allowMemory(mostMegabytes);
   send(answer);
@@ -151,7 +159,7 @@ process.on("message", (request: Request) => {
   } else if (request.type === "cancel") isCancelled = true;
   else if (request.type === "call") void serve(() => call(request));
   else if (request.type === "load") void serve(() => load(request));
-  else if (request.type === "apply") void serve(() => apply(request));
+  else if (request.type === "apply") void serve(() => apply(request), request.start);
 });
 // Ctrl+C reaches every process of a terminal, and the parent may want an answer that is on its way.
 process.on("SIGINT", () => {});

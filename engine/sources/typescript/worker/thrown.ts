@@ -19,6 +19,9 @@ export class UnclearColumnError extends Error {
   }
 }
 
+/** The engine can't answer a question about meaning. It knows why, and wants no more votes. */
+export class UnansweredError extends Error {}
+
 export function framesOf(stack: unknown): Frame[] {
   return [...String(stack).matchAll(BUNDLE_FRAME)].map(([, line, column]) => ({
     line: Number(line),

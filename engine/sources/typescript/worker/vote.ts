@@ -5,10 +5,14 @@ import { describeValue } from "./thrown.ts";
 /** Gives the class index or NONE or, for an answer that is no vote, a function that says why. */
 export type VoteReader = (answer: unknown) => number | (() => string);
 
+/** The answer of a slice for one of its rows. The number 0 would be unclear where a class is named "0". */
+const IN_SLICE = Symbol("in the slice");
+
 export function voteReader(classes: string[]): VoteReader {
   const votes = new Map<unknown, number>([
     [undefined, NONE],
     [NONE, NONE],
+    [IN_SLICE, 0],
     ...classes.map((_, index): [number, number] => [index, index]),
     ...classes.map((name, index): [string, number] => [name, index]),
   ]);
@@ -25,4 +29,11 @@ export function voteReader(classes: string[]): VoteReader {
   };
   const explainer = (answer: unknown) => (): string => explain(answer);
   return (answer) => (answer === null ? NONE : (votes.get(answer) ?? explainer(answer)));
+}
+
+/** A slice votes class 0 on its rows. Its author may abstain with -1, as in an LF, though that is truthy. */
+export function voteOfSlice(answer: unknown): unknown {
+  if (typeof (answer as PromiseLike<unknown> | null | undefined)?.then === "function")
+    return Promise.resolve(answer).then(voteOfSlice);
+  return (typeof answer === "number" ? answer > 0 : answer) ? IN_SLICE : null;
 }

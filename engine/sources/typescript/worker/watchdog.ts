@@ -4,7 +4,7 @@ import { writeSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { MEGABYTE } from "../../guest/limits.ts";
 import { type LimitExceeded, STALL_FD } from "../../guest/protocol.ts";
-import { ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, ROW, TICKS } from "./heartbeat-slots.ts";
+import { ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, IS_PAUSED, ROW, TICKS } from "./heartbeat-slots.ts";
 
 const TICK_MS = 40;
 
@@ -32,7 +32,7 @@ function end(exceeded: LimitExceeded): void {
 setInterval(() => {
   Atomics.add(slots, TICKS, 1);
   const beats = Atomics.load(slots, BEATS);
-  silentMs = beats === lastBeats ? silentMs + TICK_MS : 0;
+  silentMs = beats === lastBeats ? silentMs + (Atomics.load(slots, IS_PAUSED) ? 0 : TICK_MS) : 0;
   lastBeats = beats;
   if (isOrphan()) process.kill(process.pid, "SIGKILL");
   const megabytes = Atomics.load(slots, ALLOWED_MEGABYTES);

@@ -6,9 +6,11 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { pack } from "../../../../engine/data/store/packed.ts";
 import { RowStore } from "../../../../engine/data/store/row-store.ts";
 import { specimensOf } from "../../../../engine/data/store/specimens.ts";
+import { Embeddings } from "../../../../engine/model-runner/embeddings.ts";
 import { RuleRunner } from "../../../../engine/sources/rules/runner.ts";
 import { Cache } from "../../../../engine/storage/cache.ts";
 import { makeFolder, writeFiles } from "../../../support/folders.ts";
+import { tinyEncoder, under } from "../../../support/models/encoders.ts";
 
 /** Parts of a few rows, each said to take one byte. It notes which are read. */
 class SmallParts extends RowStore {
@@ -251,5 +253,46 @@ describe("the cache", () => {
     first.runner.close();
     expect(await second.run()).toEqual(VOTES);
     expect(second.store.reads).toEqual([]);
+  });
+});
+
+describe("tests by meaning", () => {
+  const rows = rowsOf(...Array.from({ length: 20 }, (_, n) => `${n % 3 === 0 ? "pills" : "song"} ${n % 2}`));
+  const rules = 'rule a: A if text is like "buy" and text has "1"\nrule b: B if text has "pills"';
+  function withEncoder(words) {
+    const root = makeFolder(under("encoder", tinyEncoder(words)));
+    const embeddings = new Embeddings({ root, encoder: "encoder", trusted: true, mayDownload: false });
+    onTestFinished(() => embeddings.close());
+    return embeddings;
+  }
+
+  test("threads find each part's rows among the marks, also after an edit", async () => {
+    const { run } = open(rows, { size: 3, embeddings: withEncoder() });
+    expect((await run(rules)).a).toEqual([3, 9, 15]);
+    expect((await run(rules.replace("buy", "tune"))).a).toEqual([1, 5, 7, 11, 13, 17, 19]);
+  });
+
+  test("the other rules have their votes while the rows are encoded", async () => {
+    const embeddings = withEncoder();
+    const { runner, run } = open(rows, { embeddings });
+    let states = [];
+    const { ofRows } = embeddings;
+    embeddings.ofRows = (...args) => {
+      states = runner.result().lfs.map(({ state }) => state);
+      return ofRows.apply(embeddings, args);
+    };
+    await run(rules);
+    expect(states).toEqual(["running", "fresh"]);
+  });
+
+  test("cached votes spare the encoding, but not with another encoder", async () => {
+    const settings = { digest: "d", cache: new Cache(makeFolder(), 1e6), threads: 0, isLive: false };
+    await open(rows, { ...settings, embeddings: withEncoder() }).run(rules);
+    const same = open(rows, { ...settings, embeddings: withEncoder() });
+    expect((await same.run(rules)).a).toEqual([3, 9, 15]);
+    expect(same.store.reads).toEqual([]);
+    expect(await same.runner.matches("a", 3, 0)).toEqual([{ column: "text", start: 6, end: 7 }]);
+    const other = open(rows, { ...settings, embeddings: withEncoder({ buy: [1, 0], song: [1, 0], pills: [0, 1] }) });
+    expect((await other.run(rules)).a).toEqual([1, 5, 7, 11, 13, 17, 19]);
   });
 });

@@ -6,6 +6,7 @@ import textmate from "vscode-textmate";
 import { DEPENDENCY_VERBS, KEYWORDS } from "../../../../engine/sources/rules/syntax/vocabulary.ts";
 import manifest from "../../../../package.json";
 import { openProject } from "../../../support/engine.ts";
+import { tinyEncoder, under } from "../../../support/models/encoders.ts";
 
 const [{ path: grammarFile, scopeName }] = manifest.contributes.grammars;
 await oniguruma.loadWASM(fs.readFileSync(createRequire(import.meta.url).resolve("vscode-oniguruma/release/onig.wasm")));
@@ -40,6 +41,10 @@ test.for([
   [
     'text has "a\\"b" and `c or d`',
     { '\\"': "constant.character", and: "keyword.control", "c or d": "variable.other" },
+  ],
+  [
+    'if llm says no to "Is it?" and llm has to',
+    { "llm says no to": "keyword.other", llm: "variable.other", to: "variable.other" },
   ],
   ['text has "never closed\n`a b` fixes c', { "`a b`": "entity.name", fixes: "keyword.control", c: "entity.name" }],
   [
@@ -76,13 +81,19 @@ test("every snippet is a sound file of rules as it stands", async () => {
       .replace("rule name", `rule name${at}`),
   ]);
   const { project } = openProject({
-    "lflens.json": { corpus: "rows.jsonl", classes: ["CLASS", "OTHER"] },
+    "lflens.json": {
+      corpus: "rows.jsonl",
+      classes: ["CLASS", "OTHER"],
+      endModel: { encoder: "encoder" },
+      llm: { url: "http://127.0.0.1:8080/v1", model: "m", vote: false },
+    },
     "rows.jsonl": JSON.stringify({ text: "x word y", span1: [0, 1], span2: [7, 8] }),
+    ...under("encoder", tinyEncoder()),
     "known.csv": "x,y",
     "words.txt": "word",
     ...Object.fromEntries(filled),
   });
   const { problems, lfs } = await project.refresh();
   expect(problems.filter(({ severity }) => severity === "error")).toEqual([]);
-  expect(lfs).toHaveLength(7);
+  expect(lfs).toHaveLength(9);
 });

@@ -20,7 +20,7 @@ test("a project stored in version 1 opens whole", async () => {
   );
 });
 
-// What release 0.2.0 wrote.
+// What release 0.2.0 wrote. Features have single precision, so the order of rounding shows after seven digits.
 test.each(["pairs", "table"])("a run of version 2 predicts as it did, on %s", async (name) => {
   const root = makeFolder();
   fs.cpSync(new URL(`../../../fixtures/stored-v2/${name}`, import.meta.url), root, { recursive: true });
@@ -29,7 +29,7 @@ test.each(["pairs", "table"])("a run of version 2 predicts as it did, on %s", as
   expect(readJsonLines(root, "now.jsonl")).toEqual(
     readJsonLines(root, "predicted.jsonl").map((row) => ({
       ...row,
-      probabilities: row.probabilities.map((share) => expect.closeTo(share, 9)),
+      probabilities: row.probabilities.map((share) => expect.closeTo(share, 7)),
     })),
   );
 });

@@ -5,7 +5,7 @@ import { CLI } from "../../../../scripts/paths.ts";
 import { lflens, lflensJson } from "../../../support/cli.ts";
 import { pubTator } from "../../../support/data/documents.ts";
 import { problemsOf, snapshotOf } from "../../../support/engine.ts";
-import { makeFolder, readText, toJsonLines } from "../../../support/folders.ts";
+import { makeFolder, readText, toJsonLines, writeFiles } from "../../../support/folders.ts";
 
 const configOf = (root) => JSON.parse(readText(root, "lflens.json"));
 
@@ -56,6 +56,7 @@ describe("pairs", () => {
     expect(await refusal(ONE, classes)).toMatch(/--unrelated NEUTRAL.*--positive/s);
     const root = await init(ONE, `${classes} --unrelated NEUTRAL --positive CAUSES`);
     expect(await goldOf(root)).toEqual(["CAUSES", "NEUTRAL"]);
+    writeFiles(root, { "lfs/near.lfr": "rule near: CAUSES if distance < 2\n" });
     expect((await lflens(root, "facts", "--out", "facts.csv")).status).toBe(0);
     expect(readText(root, "facts.csv").match(/CAUSES|NEUTRAL/g)).toEqual(["CAUSES"]);
   });

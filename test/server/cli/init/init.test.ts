@@ -48,14 +48,13 @@ test("columns and class names type-check with nothing installed", async () => {
 });
 
 test.each([
-  ["unlabelled text", "a.jsonl", '{"body":"one small step"}\n{"body":"one giant leap"}\n'],
   ["Chinese", "a.csv", "label,review\n1,味道很好吃\n0,实在难吃\n1,很好\n0,难吃死了\n"],
   ["a table without text", "a.csv", "age,height,y\n20,1.5,0\n30,1.6,0\n60,1.7,1\n70,1.8,1\n"],
-  ["gold of -1 and 1", "a.csv", "text,label\nvery good,1\nvery bad,-1\n"],
+  ["gold of -1 and 1", "a.csv", "text,label\nvery good,1\nvery bad,-1\nso good,1\nso bad,-1\n"],
   [
     "names that look like code",
     "a.jsonl",
-    '{"text":"one two","label":"\\"); evil(`*/"}\n{"text":"six ten","label":"b\\nc"}\n',
+    '{"text":"one two","label":"\\"); evil(`*/"}\n{"text":"six ten","label":"b\\nc"}\n'.repeat(2),
   ],
 ])("the starter LFs vote on %s", async (_, name, content) => {
   const root = makeFolder({ [name]: content });

@@ -157,7 +157,8 @@ test.each([
   expect(configOf(root)).toMatchObject(expected);
   expect(readText(root, "lfs/starter.ts")).toMatch(/(between|distance)\(row\)/);
   const { lfs } = await lflensJson(root, "stats");
-  expect(lfs.length).toBeGreaterThan(1);
+  // Without gold, any vote on a pair would be made up.
+  expect(lfs.length > 0).toBe(file !== "documents.jsonl");
   for (const { coverage } of lfs) expect(coverage).toBeGreaterThan(0);
 });
 

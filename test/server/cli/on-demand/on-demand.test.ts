@@ -115,7 +115,7 @@ describe.each(ASKERS)("in $name", (asker) => {
     await client.open(asker.file, `${readText(client.root, asker.file)}\n`);
     const titles = async () => (await client.lenses(asker.file)).map(({ command }) => command.title);
     await expect.poll(titles).toEqual(["answered 0 of 20 rows", "Ask…"]);
-    expect([await client.ask("quote"), service.asked]).toEqual([[{ lf: "model", calls: ROWS, earlier: 0 }], []]);
+    expect([await client.ask("quote"), service.asked]).toMatchObject([[{ lf: "model", calls: ROWS, earlier: 0 }], []]);
 
     const cancellation = new CancellationTokenSource();
     const asking = client.request("lflens/ask", { project: client.uri() }, cancellation.token);
@@ -146,9 +146,9 @@ test("an answer that is no vote is an error, and only its row is asked again", a
   expect(service.asked.slice(4).sort()).toEqual(["buy 0", "buy 2"]);
 });
 
-test("a new column loses no answer for good", async () => {
+test("a new column loses no answer for good, though the LF reads the whole row", async () => {
   const service = await startService();
-  const root = changed(service, "", "");
+  const root = changed(service, "row.text", "{ ...row }.text");
   await lfOf(root, "--ask");
   writeFiles(root, { "rows.csv": readText(root, "rows.csv").replaceAll("\n", ",x\n") });
   expect([(await lfOf(root)).answered, (await lfOf(root, "--keep-answers")).answered, service.asked.length]).toEqual([

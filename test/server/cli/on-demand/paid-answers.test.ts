@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lflens, lflensJson } from "../../../support/cli.ts";
 import { CONFIG, IMPORT } from "../../../support/comments.ts";
 import { confirmed, openProject } from "../../../support/engine.ts";
-import { makeFolder, readText, writeFiles } from "../../../support/folders.ts";
+import { fixtureProject, makeFolder, readText, writeFiles } from "../../../support/folders.ts";
 
 const BASE = { "lflens.json": { ...CONFIG, onDemand: "paid/*", concurrency: 1 }, "rows.csv": "text\nbuy\nsong\n" };
 
@@ -153,18 +153,11 @@ test("keeping can be undone, for one LF or all, and every row can be asked again
   expect((await lflens(root, "stats", "--ask", "--lf", "modle")).stderr).toContain('Did you mean "model"?');
 });
 
-function openFixture(name) {
-  const root = makeFolder();
-  fs.cpSync(new URL(`../../../fixtures/${name}`, import.meta.url), root, { recursive: true });
-  fs.renameSync(path.join(root, "state"), path.join(root, ".lflens"));
-  return root;
-}
-
 // The first two are what release 0.2.0 wrote. The others were asked, set aside, and partly kept.
 test.each(["stored-v2/answers-typescript", "stored-v2/answers-python", "answers-v2/typescript", "answers-v2/python"])(
   "the answers of %s count as they are",
   async (name) => {
-    const root = openFixture(name);
+    const root = fixtureProject(name);
     for (const _ of ["before they are migrated", "after"])
       expect((await lflensJson(root, "stats")).lfs).toMatchObject([{ answered: 3, votes: 2, polarity: ["SPAM"] }]);
   },
@@ -172,14 +165,14 @@ test.each(["stored-v2/answers-typescript", "stored-v2/answers-python", "answers-
 
 // Release 0.2.0 was asked twice, and each time it filed the answers under another fingerprint of the same code.
 test.each([0, 1])("answers of version 1 count though their LF imports its client: run %i", async (run) => {
-  const root = openFixture("stored-v2/answers-imported");
+  const root = fixtureProject("stored-v2/answers-imported");
   const folder = path.join(root, ".lflens/answers");
   fs.rmSync(path.join(folder, fs.readdirSync(folder)[1 - run]));
   expect((await lflensJson(root, "stats")).lfs).toMatchObject([{ answered: 2 }]);
 });
 
 test("answers of version 1 are held to the saved code that they are first seen with", async () => {
-  const root = openFixture("stored-v2/answers-typescript");
+  const root = fixtureProject("stored-v2/answers-typescript");
   const edited = readText(root, "paid/ask.ts").replace('vote: "SPAM"', 'vote: "HAM"');
   const { project } = openProject(root);
   const answeredWith = async (text) => {

@@ -62,6 +62,11 @@ test("a column is read by what it means, and refused where that isn't what was l
   expect(await predicted(root, "b.csv", "x;y\n0,12;a\n1,32;b\n")).toEqual(["LOW", "HIGH"]);
   expect(await predicted(root, "c.csv", 'x\n0.1\n""\n1.3\n')).toHaveLength(3);
   expect(await predicted(root, "d.csv", "x\n0.1 kg\n1.3 kg\n")).toMatch(/numbers in column "x".*"0\.1 kg"/);
+  writeFiles(root, { "few.csv": "x\n0.1\nabout 1.3\n1.3\n" });
+  expect(await lflens(root, "predict", "--input", "few.csv", "--out", "-")).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('few.csv: Some cells of column "x" are not numbers'),
+  });
 
   // Only the second part of the file has the key.
   const sparse = `${`{"y":"${"-".repeat(2 ** 20)}"}\n`.repeat(6)}{"x":1.3}\n`;

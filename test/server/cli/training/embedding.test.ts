@@ -1,20 +1,16 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { settingsSchema } from "../../../../engine/end-model/settings.ts";
-import { pendingDownload } from "../../../../engine/project/training/download.ts";
+import { beforeEach, expect, test, vi } from "vitest";
+import { missingEncoder } from "../../../../engine/project/training/download.ts";
 import { train } from "../../../../engine/project/training/train.ts";
+import { ROOT } from "../../../../scripts/paths.ts";
 import { lflens } from "../../../support/cli.ts";
 import { snapshotOf } from "../../../support/engine.ts";
 import { makeFolder, readJsonLines, writeFiles } from "../../../support/folders.ts";
 import { tinyEncoder, under, WORDS } from "../../../support/models/encoders.ts";
+import { emptyHubCache, FILES, hub, hubBehindProxy, MODEL, NAME, serve } from "../../../support/models/hub.ts";
 
-const NAME = "someone/tiny";
-const MODEL = "onnx/model.onnx";
-const FILES = tinyEncoder();
 const configWith = (endModel) => ({ corpus: "rows.csv", classes: ["HAM", "SPAM"], voteColumns: ["vote"], endModel });
 
 // Only the encoder knows that tablets are pills, and a tune a melody.
@@ -31,35 +27,10 @@ const trainHere = async (root, job = {}, mayDownload = true) =>
   train(await snapshotOf(root), { model: "embedding", mayDownload }, job);
 const downloads = () => fs.readdirSync(path.join(process.env.HF_HOME, "lflens/someone"));
 
-async function serve(answer) {
-  const server = http.createServer(answer).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
-  return { server, close, host: `127.0.0.1:${server.address().port}` };
-}
-
-/** A hub with the tiny encoder. `sendModel` answers for its largest file. */
-async function hub(sendModel = (response) => response.end(FILES[MODEL])) {
-  const requests = [];
-  const served = await serve(({ method, url, headers }, response) => {
-    requests.push({ method, url, token: headers.authorization });
-    const file = url.replace(`/${NAME}/resolve/main/`, "");
-    if (file === MODEL) sendModel(response);
-    else response.writeHead(FILES[file] ? 200 : 404).end(FILES[file]);
-  });
-  vi.stubEnv("HF_ENDPOINT", `http://${served.host}`);
-  return { ...served, requests };
-}
-
 const sendHalf = (response, then) =>
   response.writeHead(200, { "content-length": FILES[MODEL].length }).write(FILES[MODEL].subarray(0, 50), then);
 
-beforeEach(() => {
-  for (const name of Object.keys(process.env)) if (/^HF_|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
-  vi.stubEnv("HF_HOME", makeFolder());
-});
-afterEach(() => vi.unstubAllEnvs());
+beforeEach(emptyHubCache);
 
 test("naming the model fetches its encoder, once for all projects, and sends no row", async () => {
   const { host, requests } = await hub();
@@ -71,21 +42,28 @@ test("naming the model fetches its encoder, once for all projects, and sends no 
   expect(labelsIn(root, "labels.jsonl").at(-1)).toBe("SPAM");
   expect((await trainHere(project(), {}, false)).model).toBe("embedding");
   expect(requests.map(({ method, url }) => `${method} ${url}`)).toEqual(
-    ["tokenizer.json", "tokenizer_config.json", "1_Pooling/config.json", MODEL].map(
-      (file) => `GET /${NAME}/resolve/main/${file}`,
-    ),
+    [
+      "tokenizer.json",
+      "tokenizer_config.json",
+      "1_Pooling/config.json",
+      "modules.json",
+      "sentence_bert_config.json",
+      "config_sentence_transformers.json",
+      MODEL,
+    ].map((file) => `GET /${NAME}/resolve/main/${file}`),
   );
 });
 
 test("nothing is fetched without agreement", async () => {
   const { host, requests } = await hub();
   const root = project();
-  const pending = (model) => pendingDownload(root, settingsSchema.parse({ model, encoder: NAME }));
-  expect([await pending("embedding"), await pending("auto")]).toEqual([{ name: NAME, host }, undefined]);
+  const description = `the sentence encoder ${NAME} from ${host}`;
+  expect(await missingEncoder(root)).toEqual({ name: NAME, description });
+  expect(await missingEncoder(root, { onlyIfUsed: true })).toBeUndefined();
   await expect(trainHere(root, {}, false)).rejects.toThrow(/not on this machine/);
   expect(requests).toEqual([]);
   await trainHere(root);
-  expect(await pending("embedding")).toBeUndefined();
+  expect(await missingEncoder(root)).toBeUndefined();
 
   vi.stubEnv("HF_HOME", makeFolder());
   expect(await predict(root)).toMatchObject({ status: 2, stderr: expect.stringMatching(/not on this machine/) });
@@ -169,15 +147,7 @@ test("the token goes to the hub, and not to where it redirects", async () => {
 });
 
 test("a download goes through the user's proxy", async () => {
-  const { host, server, close } = await hub();
-  const proxy = await serve();
-  const asked = new Set();
-  proxy.server.on("connect", ({ url }, socket) => {
-    asked.add(url);
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    server.emit("connection", socket);
-  });
-  close();
+  const { host, proxy, asked } = await hubBehindProxy();
   vi.stubEnv("HTTP_PROXY", `http://${proxy.host}`);
   await trainHere(project());
   expect([...asked]).toEqual([host]);
@@ -195,4 +165,21 @@ test.each(["embedding", "lstm"])("%s refuses rows without text, unless columns a
   await lflens(root, "train");
   await predict(root);
   expect(labelsIn(root)).toEqual(["HAM"]);
+});
+
+test("a model of 0.2 gets the vectors that it was trained on, although its encoder's files ask for others", async () => {
+  const root = makeFolder(under("tiny", { ...FILES, "1_Pooling/config.json": { pooling_mode: "lasttoken" } }));
+  const stored = path.join(ROOT, "test/fixtures/stored-embedding");
+  fs.cpSync(stored, root, { recursive: true });
+  fs.renameSync(path.join(root, "state"), path.join(root, ".lflens"));
+  await predict(root);
+  expect(readJsonLines(root, "out.jsonl")).toEqual(readJsonLines(stored, "predicted.jsonl"));
+});
+
+test("a prefix is part of the encoder that a model needs", async () => {
+  const root = project({ encoder: "tiny", encoderPrefix: "query: " }, under("tiny", FILES));
+  await trainHere(root);
+  expect((await predict(root)).status).toBe(0);
+  writeFiles(root, { "lflens.json": configWith({ encoder: "tiny" }) });
+  expect((await predict(root)).stderr).toMatch(/has changed since the model was trained/);
 });

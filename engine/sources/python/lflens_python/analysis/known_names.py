@@ -1,11 +1,41 @@
 """What the names of functions say about their effects, where their code can't be read."""
 
+from __future__ import annotations
+
 import re
+from typing import NamedTuple
+
+
+class Target(NamedTuple):
+    """The names of what an analysis looks for: LFs, or slices. The rest of the analysis calls both LFs."""
+
+    decorators: set[str]
+    #: The decorators, and the other calls that make one.
+    makers: set[str]
+    applier: re.Pattern[str]
+    #: Searches the text of a cell that doesn't parse.
+    mention: re.Pattern[str]
+    #: The calls that make or apply the other kind. A statement with one runs only where it is shown to be needed.
+    others: re.Pattern[str] | None
+
 
 LF_DECORATORS = {"labeling_function", "nlp_labeling_function", "spark_nlp_labeling_function"}
 SNORKEL_MAKERS = LF_DECORATORS | {"LabelingFunction", "NLPLabelingFunction", "SparkNLPLabelingFunction"}
-LF_MAKERS = SNORKEL_MAKERS | {"known_pairs"}
-APPLIER = re.compile(r"\w*LFApplier")
+LFS = Target(
+    LF_DECORATORS,
+    SNORKEL_MAKERS | {"known_pairs"},
+    re.compile(r"\w*LFApplier"),
+    re.compile(r"(?i)labeling_?function|LFApplier|known_pairs\(|@\w*preprocessor"),
+    re.compile(r"(?i)\w*slicing_?function|\w*SFApplier|slice_dataframe"),
+)
+SLICE_DECORATORS = {"slicing_function", "nlp_slicing_function"}
+SLICES = Target(
+    SLICE_DECORATORS,
+    SLICE_DECORATORS | {"SlicingFunction", "NLPSlicingFunction"},
+    re.compile(r"\w*SFApplier"),
+    re.compile(r"(?i)slicing_?function|SFApplier"),
+    re.compile(r"(?i)\w*labeling_?function|\w*LFApplier"),
+)
 
 #: The packages that the worker supplies.
 SUPPLIED_PACKAGES = ("snorkel", "lflens")

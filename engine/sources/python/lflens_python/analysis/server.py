@@ -13,6 +13,7 @@ from importlib import invalidate_caches
 
 from ..channel import Channel, Message
 from ..plan import FileInfo
+from .known_names import LFS, SLICES, Target
 from .planning.lf_planner import LfPlanner
 from .syntax.source import Source, SourceError
 from .timeline.finder import ModuleFinder
@@ -27,9 +28,9 @@ class SourceReader:
         self._parsed: dict[str, Source] = {}
         sys.setrecursionlimit(4000)
 
-    def timeline_of(self, file: str) -> Timeline:
+    def timeline_of(self, file: str, target: Target = LFS) -> Timeline:
         read = cache(self._read)
-        return Timeline(read(file) or Source(file, ""), ModuleFinder(self._root, file, read))
+        return Timeline(read(file) or Source(file, ""), ModuleFinder(self._root, file, read), target)
 
     def _read(self, path: str) -> Source | None:
         self._channel.send({"type": "read", "file": path})
@@ -46,10 +47,10 @@ def serve(root: str) -> None:
     reader = SourceReader(channel, root)
     warnings.simplefilter("ignore")
     while True:
-        file = channel.receive()["file"]
+        request = channel.receive()
         invalidate_caches()
         try:
-            channel.send(_analyse(reader.timeline_of(file)))
+            channel.send(_analyse(reader, request))
         except SourceError as error:
             channel.send({"type": "unparsed", "message": error.message, "location": error.position.location()})
         except Exception as error:
@@ -57,15 +58,21 @@ def serve(root: str) -> None:
             channel.send({"type": "failed", "message": f"{type(error).__name__}: {error}"})
 
 
-def _analyse(timeline: Timeline) -> Message:
+def _analyse(reader: SourceReader, request: Message) -> Message:
+    timeline = reader.timeline_of(request["file"], SLICES if request.get("runsSlices") else LFS)
     planner = LfPlanner(timeline)
     plan = planner.plan()
+    has_slices = any(SLICES.mention.search(str(each.content)) for each in {one.source for one in timeline.scopes})
+    if has_slices and request.get("isPaid"):
+        former = LfPlanner(reader.timeline_of(request["file"], LFS._replace(others=None))).plan()
+        plan = plan._replace(former_codes=[step.code for run in former.runs for step in run.steps])
     return {
         "type": "analysed",
         "plan": base64.b64encode(pickle.dumps(plan)).decode(),
         "fragments": [fragment for file in plan.files.values() for fragment in _fragments_of(file)],
         "lastingDigest": planner.lasting_digest(),
         "survey": planner.summary,
+        "hasSlices": has_slices,
     }
 
 

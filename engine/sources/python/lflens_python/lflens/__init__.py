@@ -1,13 +1,50 @@
-"""Helpers for LFs whose rows are pairs of entities. LF Lens supplies this package to the LFs that it runs.
+"""LF Lens for Python. This package is the wheel `lflens`, and LF Lens also supplies it to the LFs that it runs.
 
-`pair` has the types, and `context` the questions about a pair's text. `supervision` makes an LF of a `knowledge_base`,
-which `loose_table` reads and `relation_column` filters. They give the same answers as the helpers for TypeScript.
+`load_model` runs an exported model, and `open_project` drives a project through the `lflens` command.
+
+The helpers for LFs give the same answers as those for TypeScript, and need only the standard library. `labeling` has
+the decorators, and `meaning` compares texts by meaning. The others are for rows that are pairs of entities: `pair` has
+the types, and `context` the questions about a pair's text. `supervision` makes an LF of a `knowledge_base`, which
+`loose_table` reads and `relation_column` filters.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .context import between, distance, left, mention_pairs, order, right, same_sentence, sentence
+from .labeling import LabelingFunction as LabelingFunction
+from .labeling import SlicingFunction as SlicingFunction
+from .labeling import labeling_function as labeling_function
+from .labeling import slicing_function as slicing_function
+from .meaning import is_like as is_like
+from .meaning import similarity as similarity
+from .model import load_model as load_model
 from .pair import Entity, Mention, Pair, Sentence
+from .pair import make_pair as make_pair
+from .problem import CommandError as CommandError
+from .problem import CommandNotFoundError as CommandNotFoundError
+from .problem import InputError as InputError
 from .supervision import known_pairs
 
+if TYPE_CHECKING:
+    from .model.model import Model as Model
+    from .project.project import Project as Project
+    from .project.project import init_project as init_project
+    from .project.project import open_project as open_project
+else:
+    # These are imported at their first use, so that LFs neither wait for them nor need NumPy.
+    _LATE = {"Model": ".model.model", **dict.fromkeys(("Project", "init_project", "open_project"), ".project.project")}
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module 'lflens' has no attribute '{name}'")
+        return getattr(import_module(_LATE[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_LATE]
+
+
+# Never add to these. `import *` would hide a script's own name, and change the fingerprints of its paid answers.
 __all__ = [
     "Entity",
     "Mention",

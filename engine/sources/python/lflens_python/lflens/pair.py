@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from types import SimpleNamespace
+from typing import Any, Protocol, cast
 
 from .problem import InputError
 
@@ -52,6 +53,27 @@ class Pair(Protocol):
     def __getattr__(self, name: str, /) -> Any: ...
 
     def __getitem__(self, name: str, /) -> Any: ...
+
+
+def make_pair(text: str, a: str | tuple[int, int], b: str | tuple[int, int], **columns: Any) -> Pair:
+    """Makes a row to try an LF on, whose text counts as one sentence.
+
+    An entity is its start and end, or its words, which stand for their first occurrence.
+    """
+
+    def entity(place: str | tuple[int, int]) -> Entity:
+        start, end = (text.find(place), text.find(place) + len(place)) if isinstance(place, str) else place
+        if not 0 <= start < end <= len(text):
+            raise InputError(f"{place!r} is not in the text")
+        first, last = (len(text[:at].encode("utf-16-le", "surrogatepass")) // 2 for at in (start, end))
+        mention = Mention(start, end, text[start:end], Sentence(0, 0, len(text)), (first, last))
+        return Entity(mention.text, "", mention.text, (mention,))
+
+    return cast(Pair, _MadePair(text=text, a=entity(a), b=entity(b), **columns))
+
+
+class _MadePair(Keyed, SimpleNamespace):
+    pass
 
 
 def entities_of(x: Pair) -> tuple[Entity, Entity]:

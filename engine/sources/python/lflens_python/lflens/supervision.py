@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Literal
+from pathlib import Path, PurePath
+from typing import Literal
 
+from .config import classes_in, nearest_config
 from .knowledge_base import KnowledgeBase, read_knowledge_base
+from .labeling import LabelingFunction
 from .names import name_key
 from .pair import Pair
 from .problem import InputError
 from .relation_column import Wanted
-
-if TYPE_CHECKING:
-    from snorkel.labeling import LabelingFunction  # type: ignore[import-not-found]
 
 #: The project's folder and classes, which the worker sets.
 root = ""
@@ -40,27 +39,34 @@ def known_pairs(
     else after the file. Where the file has a column of relations, the lines that count are those of `relations`, or
     else those that name the class.
     """
-    from snorkel.labeling import LabelingFunction
-
     if not isinstance(file, (str, os.PathLike)) or vote is None or by not in (None, "id", "name"):
         raise InputError('known_pairs takes a file, a class and perhaps by="id" or "name", otherwise=a class.')
-    votes = {"vote": _index_of(vote), "otherwise": -1 if otherwise is None else _index_of(otherwise)}
-    known = read_knowledge_base(os.path.join(root, file), os.fspath(file))
+    folder, names = _project()
+    votes = {"vote": _index_of(vote, names), "otherwise": -1 if otherwise is None else _index_of(otherwise, names)}
+    known = read_knowledge_base(os.path.join(folder, file), os.fspath(file))
     listed = None if relations is None else (relations,) if isinstance(relations, str) else tuple(map(str, relations))
-    wanted = Wanted(classes[votes["vote"]] if votes["vote"] in range(len(classes)) else "", listed)
+    wanted = Wanted(names[votes["vote"]] if votes["vote"] in range(len(names)) else "", listed)
     resources = {"known": known, "by": by, "wanted": wanted, **votes}
     return LabelingFunction(name or Stem(PurePath(file).stem), _look_up, resources)
+
+
+def _project() -> tuple[str, list[str]]:
+    """The project's folder and classes. Outside the worker, it is the project that the current folder is in."""
+    if root:
+        return root, classes
+    folder, config = nearest_config(Path.cwd())
+    return str(folder), classes_in(config)
 
 
 def _look_up(x: Pair, known: KnowledgeBase, by: str | None, wanted: Wanted, vote: int, otherwise: int) -> int:
     return vote if known.has(x, by, wanted) else otherwise
 
 
-def _index_of(vote: int | str) -> int:
+def _index_of(vote: int | str, names: list[str]) -> int:
     if not isinstance(vote, str):
         return vote
-    keys = [name_key(each) for each in classes]
+    keys = [name_key(each) for each in names]
     if name_key(vote) not in keys:
-        listed = ", ".join(f'"{each}"' for each in classes[:12])
+        listed = ", ".join(f'"{each}"' for each in names[:12])
         raise InputError(f'"{vote}" is no class. Give known_pairs an index, or a name such as {listed}.')
     return keys.index(name_key(vote))

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..lflens.labeling import require_brackets
 from ..worker.rows.preprocessed import run_once
 
 
@@ -92,11 +93,6 @@ class lambda_mapper:
 
     def __call__(self, f: Callable[[Any], Any]) -> LambdaMapper:
         return LambdaMapper(self.name or f.__name__, f, self.pre, self.memoize)
-
-
-def require_brackets(decorator: object, name: object) -> None:
-    if callable(name):
-        raise ValueError(f"This decorator needs brackets. Write @{type(decorator).__name__}()")
 
 
 class Preprocessor(Mapper):

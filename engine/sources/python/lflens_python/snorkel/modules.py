@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
-from . import labeling, mapping, nlp
+from . import labeling, mapping, nlp, slicing
 
 
 def _named(*things: Any) -> dict[str, Any]:
@@ -16,6 +16,8 @@ def _named(*things: Any) -> dict[str, Any]:
 
 
 LFS = _named(labeling.LabelingFunction, labeling.labeling_function)
+SLICES = _named(slicing.SlicingFunction, slicing.slicing_function)
+NLP_SLICES = _named(slicing.NLPSlicingFunction, slicing.nlp_slicing_function)
 MAPPERS = _named(mapping.BaseMapper, mapping.Mapper, mapping.LambdaMapper, mapping.lambda_mapper)
 PREPROCESSORS = _named(mapping.Preprocessor, mapping.LambdaPreprocessor, mapping.preprocessor)
 PREPROCESSORS["BasePreprocessor"] = mapping.BaseMapper
@@ -31,6 +33,10 @@ SUPPLIED: dict[str, dict[str, Any]] = {
     "snorkel.preprocess": PREPROCESSORS,
     "snorkel.preprocess.core": PREPROCESSORS,
     "snorkel.preprocess.nlp": {"SpacyPreprocessor": nlp.SpacyPreprocessor, "EN_CORE_WEB_SM": nlp.EN_CORE_WEB_SM},
+    "snorkel.slicing": {**SLICES, **NLP_SLICES},
+    "snorkel.slicing.sf": SLICES,
+    "snorkel.slicing.sf.core": SLICES,
+    "snorkel.slicing.sf.nlp": NLP_SLICES,
     "snorkel.types": TYPES,
     "snorkel.types.data": TYPES,
 }
@@ -52,8 +58,8 @@ class StandIn:
 
     def __call__(self, *arguments: Any, **named: Any) -> NoReturn:
         raise NotImplementedError(
-            f"{self.__name} isn't available here. LF Lens supplies only the parts of Snorkel that define LFs and "
-            "preprocessors. Work this value out beforehand, and read it from a file or a column"
+            f"{self.__name} isn't available here. LF Lens supplies only the parts of Snorkel that define LFs, "
+            "slices and preprocessors. Work this value out beforehand, and read it from a file or a column"
         )
 
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from ..lflens.labeling import require_brackets
 from ..worker.missing import Failure, Missing
 from ..worker.sandbox import heartbeat
 from .labeling import LabelingFunction
-from .mapping import Preprocessor, require_brackets
+from .mapping import Preprocessor
 
 EN_CORE_WEB_SM = "en_core_web_sm"
 

@@ -7,6 +7,8 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Iterable
+from types import FrameType
 from typing import Any
 
 from ..channel import Message
@@ -40,9 +42,21 @@ def excerpt(text: str, length: int = 80) -> str:
 
 def _position_of(error: BaseException, files: dict[str, FileInfo]) -> Position | None:
     """The innermost position in the user's files that the error passed through."""
-    frames = [(files.get(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    found = [file.positions[line] for file, line in frames if file and 0 < (line or 0) < len(file.positions)]
-    return found[-1] if found else None
+    return _first_position(reversed(list(traceback.walk_tb(error.__traceback__))), files)
+
+
+def _first_position(stack: Iterable[tuple[FrameType, int]], files: dict[str, FileInfo]) -> Position | None:
+    frames = ((files.get(frame.f_code.co_filename), line) for frame, line in stack)
+    return next((file.positions[line] for file, line in frames if file and 0 < (line or 0) < len(file.positions)), None)
+
+
+def _frames_at(position: Position | None) -> list[Message]:
+    return [{"digest": position.fragment, "offset": position.offset}] if position else []
+
+
+def frames_of_caller(files: dict[str, FileInfo]) -> list[Message]:
+    """Says where in the user's files the present call comes from."""
+    return _frames_at(_first_position(traceback.walk_stack(sys._getframe()), files))
 
 
 def position_of_failure(failure: Failure, plan: Plan) -> Position | None:
@@ -50,9 +64,7 @@ def position_of_failure(failure: Failure, plan: Plan) -> Position | None:
 
 
 def describe_thrown(error: BaseException, files: dict[str, FileInfo]) -> Message:
-    position = _position_of(error, files)
-    frames = [{"digest": position.fragment, "offset": position.offset}] if position else []
-    return {"message": message_of(error), "frames": frames, **_http_details(error)}
+    return {"message": message_of(error), "frames": _frames_at(_position_of(error, files)), **_http_details(error)}
 
 
 def _text_of(error: BaseException) -> str:

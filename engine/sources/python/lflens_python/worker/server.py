@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from .. import lflens
 from ..channel import Channel, Message
-from ..lflens import supervision
+from ..lflens import meaning, supervision
 from ..snorkel.modules import supply_snorkel
 from .errors import describe_thrown
 from .inputs.dependencies import dependencies_of, fingerprints_of
@@ -22,15 +22,20 @@ from .inputs.reporter import InputReporter
 from .loading.execution import seed_random
 from .loading.loaded_file import LoadedFile, ProcessState
 from .rows import rows
+from .rows.called import CalledRow
 from .rows.preprocessed import PreprocessorCache
 from .rows.receiver import RowReceiver
+from .rows.watched import columns_read, watched
 from .sandbox import heartbeat
 from .sandbox.watchdog import resident_megabytes
 from .voting import trace
 from .voting.apply import LfApplication, retry_with_text
+from .voting.prefilter import Prefilter
+from .voting.questions import Questions
 from .voting.votes import explain_vote, read_vote
 
 CANCEL = b'{"type":"cancel"}'
+COMPARED = b'{"type":"compared"'
 
 
 class Part(NamedTuple):
@@ -48,10 +53,12 @@ class Worker:
         self.parts: dict[int, Part] = {}
         self._temporary_part: int | None = None
         self._receiver: RowReceiver
+        self._called: CalledRow
         self.files: dict[str, LoadedFile] = {}
         #: This gets an item once the present request is cancelled. Nothing is quicker to test on every row.
         self.cancelled: list[bool] = []
         self.inputs = InputReporter(channel, self.process, scratch, is_paid=may_use_network)
+        self.questions = Questions(channel)
 
     def serve(self) -> None:
         lines: queue.SimpleQueue[tuple[bytes, list[bool]]] = queue.SimpleQueue()
@@ -61,6 +68,8 @@ class Worker:
             for line in self.channel.requests:
                 if line.startswith(CANCEL):
                     cancelled.append(True)
+                elif line.startswith(COMPARED):
+                    self.questions.answers.put(line)
                 else:
                     cancelled = []
                     lines.put((line, cancelled))
@@ -71,6 +80,7 @@ class Worker:
             line, self.cancelled = lines.get()
             request = json.loads(line)
             self.inputs.clear()
+            self.questions.begin_request(request["start"] if request["type"] == "apply" else None)
             # Loading may never connect, since every worker would repeat what a file's top level asks of a service.
             self.inputs.guards.is_network_open = self.may_use_network and request["type"] == "call"
             try:
@@ -85,7 +95,9 @@ class Worker:
 
     def _start(self, request: Message) -> None:
         self.classes = supervision.classes = request["classes"]
+        meaning.rounding = request["rounding"]
         self._receiver = RowReceiver(request)
+        self._called = CalledRow(self._receiver)
         self.megabytes = request["megabytes"]
 
     def _rows(self, request: Message) -> None:
@@ -130,16 +142,17 @@ class Worker:
         self._receiver.use_numpy_nan(self.parts.values())
         heartbeat.limit_memory(request["megabytes"])
         heartbeat.begin(request["lfs"][0]["seconds"])
-        for asked in request["lfs"]:
+        prefilter = Prefilter(self.parts[start].rows)
+        for place, asked in enumerate(request["lfs"]):
             self.inputs.clear()
             heartbeat.limit_time(asked["seconds"])
             file = self.files[asked["file"]]
+            self.questions.begin_lf(place, file.plan.files)
             lf = file.prepare(asked["definition"], is_isolated=True)
             if not request["resumes"]:
                 seed_random(start)
-            describe = partial(describe_thrown, files=file.plan.files)
-            application = LfApplication(lf, self.parts[start].rows, start, self.classes, describe)
-            voted = application.run(request["rechecks"], self.cancelled, self.channel)
+            application = LfApplication(lf, file.plan.files, self.parts[start].rows, start, self.classes)
+            voted = application.run(prefilter, request["rechecks"], self.cancelled, self.channel)
             self.inputs.note_modules()
             if not voted:
                 return {"type": "cancelled"}
@@ -151,10 +164,9 @@ class Worker:
     def _call(self, request: Message) -> Message:
         heartbeat.begin(request["seconds"])
         lf = self.files[request["file"]].prepare(request["definition"], is_isolated=False)
-        columns = {key: [cell] for key, cell in request["row"].items()}
         with heartbeat.waiting_for_package():
-            [row] = self._receiver.receive(columns, [request.get("original", "")], rows.ALONE, None)
-        function = partial(_traced, lf) if request["traces"] else lf
+            row = self._called.of(request)
+        function = partial(_traced if request["traces"] else _watched, lf)
         try:
             answer = function(row)
         except Exception as error:
@@ -162,7 +174,11 @@ class Worker:
         self.inputs.note_modules()
         vote = read_vote(answer, len(self.classes))
         explained = explain_vote(answer, self.classes) if vote is None else vote
-        return {"type": "called", "vote": explained, "searches": trace.take_hits()}
+        return {"type": "called", "vote": explained, "searches": trace.take_hits(), "columns": columns_read.names}
+
+
+def _watched(lf: Any, row: rows.Row) -> Any:
+    return lf(watched(row))
 
 
 def _traced(lf: Any, row: rows.Row) -> Any:
@@ -190,6 +206,7 @@ def serve(root: str) -> None:
     supply_snorkel()
     sys.modules["lflens"], supervision.root = lflens, root
     worker = Worker(channel, root, scratch, "traces" in options, "network" in options)
+    meaning.compare = worker.questions.compare
     # Packages that were installed without their bytecode import many times faster once it is there.
     sys.dont_write_bytecode = bool(os.environ.get("PYTHONDONTWRITEBYTECODE"))
     worker.serve()

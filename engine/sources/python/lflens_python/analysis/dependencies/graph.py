@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ...plan import Path
-from ..known_names import ADDS, LF_MAKERS, REFLECTS, SHOWS
+from ..known_names import ADDS, REFLECTS, SHOWS
 from ..syntax.facts import Function
 from ..timeline.call_graph import methods_of
 from ..timeline.statements import Mutation, Scope, Statement, definitions_in, resolve
 from ..timeline.timeline import LOOPS, StatementTree, Timeline, statements_in
 
-#: Calls that run none of the functions that they are given.
-CALLS_NOTHING = LF_MAKERS | ADDS | {"dict", "list", "preprocessor", "partial"}
+#: Calls that run none of the functions that they are given. The same is true of those that make LFs.
+CALLS_NOTHING = ADDS | {"dict", "list", "preprocessor", "partial"}
 #: Stands for a part of an object where the object must exist, but nothing in it is read.
 NO_PART = ""
 
@@ -225,7 +225,8 @@ class Dependencies:
 
 def may_call(statement: Statement) -> bool:
     """This is also true of the point at which LFs are applied, which has no node."""
-    return statement.node is None or any(call.name not in CALLS_NOTHING for call in statement.facts.calls)
+    makers, calls = statement.scope.target.makers, statement.facts.calls
+    return statement.node is None or any(call.name not in CALLS_NOTHING and call.name not in makers for call in calls)
 
 
 def _adding_method(statement: Statement) -> Path:

@@ -183,7 +183,9 @@ class Selection:
             return True
         if statement in self.needed or statement.external:
             return False
-        reachable = self._reachable[statement]
+        reachable, others = self._reachable[statement], statement.scope.target.others
+        if others and any(others.fullmatch(call.name) for call in reachable.calls):
+            return True
         return reachable.has_side_effects or (isinstance(statement.node, ast.With) and reachable.has_unknown_name)
 
     def _find_foreign(self) -> set[Statement]:

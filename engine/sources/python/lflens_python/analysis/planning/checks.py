@@ -11,14 +11,14 @@ from ...plan import Caveat
 from ..dependencies.file_access import FileAccess
 from ..dependencies.graph import DependencyGraph
 from ..dependencies.reachable import Reachable
+from ..known_names import LFS, Target
 from ..syntax.source import Source
 from ..timeline.statements import Statement
 from ..timeline.timeline import Timeline
 
 READS_FILE = re.compile(r"open|(?:read|load)\w*")
-#: These search the text of a cell that doesn't parse.
+#: This searches the text of a cell that doesn't parse.
 ASSIGNED_NAME = re.compile(r"(?m)^\s*(\w+)\s*(?:\[.*\]\s*)?(?:[+|]?=|\.(?:app|ext|add|upd|ins|rem))")
-ABOUT_LFS = re.compile(r"(?i)labeling_?function|LFApplier|known_pairs\(|@\w*preprocessor")
 
 
 def check_syntax(timeline: Timeline, needed: set[Statement]) -> None:
@@ -30,10 +30,10 @@ def check_syntax(timeline: Timeline, needed: set[Statement]) -> None:
     if errors:
         raise min(errors, key=lambda error: error.position.file)
     for source in {scope.source for scope in timeline.scopes if scope.source.broken_cells}:
-        _check_cells(source, [each for each in needed if each.scope.source is source])
+        _check_cells(source, [each for each in needed if each.scope.source is source], timeline.target)
 
 
-def _check_cells(source: Source, needed: list[Statement]) -> None:
+def _check_cells(source: Source, needed: list[Statement], target: Target) -> None:
     """A cell matters if it may make or list LFs, or set or change what they use."""
     used = {path[0] for each in needed for function in each.facts.functions for path in function.uses}
     used |= {path[0] for each in needed for path in each.facts.uses}
@@ -43,7 +43,7 @@ def _check_cells(source: Source, needed: list[Statement]) -> None:
     for error, text in source.broken_cells.items():
         imported = re.findall(r"\w+", " ".join(re.findall(r"import\s.*", text)))
         bound = {*ASSIGNED_NAME.findall(text), *re.findall(r"(?:def|class)\s+(\w+)", text), *imported}
-        if ABOUT_LFS.search(text) or used & bound or factories.intersection(re.findall(r"\w+", text)):
+        if target.mention.search(text) or used & bound or factories.intersection(re.findall(r"\w+", text)):
             raise error
 
 
@@ -53,7 +53,8 @@ def find_caveats(graph: DependencyGraph, running: set[Statement]) -> list[Caveat
     found = {
         *_unknown_variables(graph.timeline, running),
         *_written_files(graph, running),
-        *_unsure_lists(graph.timeline),
+        # An applier's list doesn't decide which slices count.
+        *(_unsure_lists(graph.timeline) if graph.timeline.target is LFS else ()),
     }
     return sorted(found)
 

@@ -10,10 +10,11 @@ from ...plan import VALUE, FileInfo, FunctionInfo, Namespace, Plan, Run, Step, S
 from ..dependencies.graph import DependencyGraph
 from ..dependencies.optional import Selection
 from ..dependencies.reachable import Reachable
-from ..known_names import SEARCHES
+from ..known_names import SEARCHES, SLICES
 from ..syntax.digests import digest_of_code
 from ..syntax.expressions import text_of
 from ..syntax.facts import Function, function_of
+from ..syntax.searches import searches_of
 from ..timeline.statements import Scope, Statement
 from ..timeline.timeline import StatementTree, Timeline, header_of
 from .checks import check_syntax, find_caveats
@@ -38,6 +39,7 @@ class Planner:
             working_folders=timeline.finder.working_folders,
             script_classes=frozenset(each.node.name for each in self.graph.script_classes),
             caveats=find_caveats(self.graph, running),
+            runs_slices=timeline.target is SLICES,
         )
 
     def _step(self, tree: StatementTree, statements: list[Statement], selection: Selection, kind: StepKind) -> Step:
@@ -124,6 +126,7 @@ def _function_info(function: Function, module: Scope, lf_sites: int) -> Function
         keeps_state=changes_globals or has_nonlocal or bool(changed & resources),
         has_parameters=function.has_parameters,
         lf_sites=lf_sites,
+        searches=searches_of(function.node),
     )
 
 

@@ -14,6 +14,8 @@ from ..syntax.facts import Function
 READS_LITTLE = {"get", "getattr", "hasattr", "setattr", "isinstance", "type", "id", "print", "copy", "deepcopy"}
 #: Snorkel's classes that are told by name which columns to read.
 NAMES_COLUMNS = re.compile(r"snorkel\..*(?:nlp|NLP|Spacy|Mapper|\.Preprocessor)")
+#: The helpers that read the text of a row that they are given.
+COMPARES_TEXT = re.compile(r"lflens\.(?:is_like|similarity)$")
 
 
 def column_use_of(makers: list[Reachable]) -> Message:
@@ -24,7 +26,8 @@ def column_use_of(makers: list[Reachable]) -> Message:
     reads_all = reads_index = False
     # Where a column's name is a value, any string in the code may be one.
     is_by_name = any(NAMES_COLUMNS.match(name) for reachable in makers for name in reachable.external)
-    columns |= {"text"} if is_by_name else set()
+    compares = any(COMPARES_TEXT.match(name) for reachable in makers for name in reachable.external)
+    columns |= {"text"} if is_by_name or compares else set()
     code = [facts for reachable in makers for facts in [*reachable.facts, *(each.facts for each in reachable.bindings)]]
     called = {call.name for facts in code for call in facts.calls if call.node}
     functions = {each for reachable in makers for outer in reachable.functions for each in outer.family}

@@ -17,7 +17,7 @@ from .lineage import Lineage
 HELD_OUT = {"dev": {"dev", "val", "valid", "validation", "gold"}, "test": {"test"}}
 TRUE_LABELS = {"y", "gold", "labels", "truth"}
 #: These appliers give LFs each row as a pandas Series.
-APPLIES_SERIES = re.compile(r"(?:Pandas|Dask)\w*LFApplier")
+APPLIES_SERIES = re.compile(r"Pandas|Dask")
 
 
 def summarise(timeline: Timeline, at: Statement, needed: set[Statement]) -> Message:
@@ -27,7 +27,9 @@ def summarise(timeline: Timeline, at: Statement, needed: set[Statement]) -> Mess
     functions = [function for each in needed for function in each.facts.functions]
     return {
         "applications": [_application(timeline, each) for each in last],
-        "isSeries": any(APPLIES_SERIES.fullmatch(call.name) for call in calls),
+        "isSeries": any(
+            APPLIES_SERIES.match(call.name) and timeline.target.applier.fullmatch(call.name) for call in calls
+        ),
         "heldOut": {split: _held_out(timeline, every, split) for split in HELD_OUT},
         "gold": _gold_column(timeline),
         "hasLfs": any(statement.makes_lfs for statement in needed),

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..known_names import APPLIER, LF_DECORATORS, LF_MAKERS, SUPPLIED_PACKAGES
+from ..known_names import SUPPLIED_PACKAGES
 from ..syntax.expressions import held_by, is_call_of, last_name, path_of
 from ..syntax.facts import Call, Function, function_of
 from .statements import Scope, Statement, resolve
@@ -140,11 +140,11 @@ class CallGraph:
 
 
 def is_applier(call: Call, scope: Scope, at: Statement) -> bool:
-    return any(APPLIER.fullmatch(name) for name in [call.name, *_snorkel_names(call, scope, at)])
+    return any(scope.target.applier.fullmatch(name) for name in [call.name, *_snorkel_names(call, scope, at)])
 
 
 def is_lf_maker(call: Call, scope: Scope, at: Statement) -> bool:
-    return any(name in LF_MAKERS for name in _snorkel_names(call, scope, at))
+    return any(name in scope.target.makers for name in _snorkel_names(call, scope, at))
 
 
 def _snorkel_names(call: Call, scope: Scope, at: Statement, depth: int = 0) -> Iterator[str]:
@@ -157,7 +157,7 @@ def _snorkel_names(call: Call, scope: Scope, at: Statement, depth: int = 0) -> I
         if target.package in SUPPLIED_PACKAGES or (is_star and not rest):
             yield call.name if rest or is_star else target.external.rpartition(".")[2]
         elif not rest and not target.function:
-            if is_call_of(target.value, *LF_DECORATORS):
+            if is_call_of(target.value, *scope.target.decorators):
                 yield last_name(target.value.func)
             for path in filter(None, map(path_of, target.node.bases) if target.is_class else held_by(target.value)):
                 yield from _snorkel_names(Call.to(path), target.scope, target, depth + 1)

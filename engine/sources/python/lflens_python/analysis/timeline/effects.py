@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from ...plan import NEEDS_VOTES, Path
-from ..known_names import CHANGES_OBJECT, CONFIGURES, LF_MAKERS, REGISTERS
+from ..known_names import CHANGES_OBJECT, CONFIGURES, REGISTERS
 from ..syntax.expressions import alternatives_of, held_by, held_by_all
 from ..syntax.facts import Call, Change, Function, changes_by
 from .call_graph import Callee, CallGraph, methods_of
@@ -33,7 +33,7 @@ class Effects:
             statement.obstacle = NEEDS_VOTES
         else:
             statement.makes_lfs = self._call_graph.makes_lfs(calls, self._scope, statement)
-        if any(name in LF_MAKERS for (name,) in statement.evaluated_names()):
+        if any(name in self._scope.target.makers for (name,) in statement.evaluated_names()):
             statement.makes_lfs = True
             self._scope.star_imports.append(statement)
         statement.obstacle = statement.obstacle or self._inherited_obstacle()

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...plan import Path, Position
-from ..known_names import SNORKEL_NAMES
+from ..known_names import SNORKEL_NAMES, Target
 from ..syntax.expressions import FUNCTIONS, path_of
 from ..syntax.facts import Facts, Function
 from ..syntax.source import Source
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 class Scope:
     """A module, or one call of an inlined function."""
 
-    def __init__(self, number: int, name: str, source: Source, parent: Scope | None, own_names: frozenset[str]) -> None:
+    def __init__(
+        self, number: int, name: str, source: Source, parent: Scope | None, own_names: frozenset[str], target: Target
+    ) -> None:
+        self.target = target
         self.number, self.name, self.source, self.parent, self.own_names = number, name, source, parent, own_names
         self.module: Scope = parent.module if parent else self
         #: The statements that set each variable.

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...plan import VALUE, Position
+from ..known_names import Target
 from ..syntax.expressions import FUNCTIONS, IMPORTS, last_name
 from ..syntax.facts import Call, Facts
 from ..syntax.magics import RUN_MAGIC
@@ -45,8 +46,8 @@ def statements_in(trees: Iterable[StatementTree]) -> list[Statement]:
 
 
 class Timeline:
-    def __init__(self, source: Source, finder: ModuleFinder) -> None:
-        self.finder = finder
+    def __init__(self, source: Source, finder: ModuleFinder, target: Target) -> None:
+        self.finder, self.target = finder, target
         self.call_graph = CallGraph()
         self._importer = Importer(self)
         self._inliner = Inliner(self)
@@ -69,7 +70,7 @@ class Timeline:
     def new_scope(
         self, name: str, source: Source, parent: Scope | None = None, own: frozenset[str] = frozenset()
     ) -> Scope:
-        self.scopes.append(Scope(len(self.scopes), name, source, parent, own))
+        self.scopes.append(Scope(len(self.scopes), name, source, parent, own, self.target))
         return self.scopes[-1]
 
     @property

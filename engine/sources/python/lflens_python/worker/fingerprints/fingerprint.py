@@ -15,6 +15,7 @@ import types
 from enum import Enum
 from typing import Any
 
+from ... import lflens
 from ...lflens.knowledge_base import KnowledgeBase
 from ...origins import is_installed
 from ...plan import FunctionInfo, Path, digest_of
@@ -66,7 +67,7 @@ class LfFingerprint:
     def __init__(self, shared: Fingerprinter, made: MadeLf, uses: Uses) -> None:
         self.shared, self.execution, self.uses = shared, shared.execution, uses
         self.failure: Failure | None = None
-        self.keeps_state = False
+        self.keeps_state = self.may_use_meaning = False
         #: The functions that it reaches, and the strings and paths that those name.
         self.codes: list[types.CodeType] = []
         self.texts: set[str] = set()
@@ -84,6 +85,10 @@ class LfFingerprint:
         own = self._origin[0]
         digest = self._of(made.lf) + self._of_script_members()
         self.fingerprint = digest_of(own if made.step.reads_environment else digest)
+
+    def reached(self) -> list[Any]:
+        """The functions and objects that it can reach, leaving out plain data."""
+        return [value for value, _ in self._own_digests.values()]
 
     def _of(self, value: Any) -> str:
         if type(value) in SCALARS:
@@ -135,6 +140,8 @@ class LfFingerprint:
         if kind in COLLECTIONS:
             return f"{kind.__name__} {self._of_items(value)}"
         self._non_data_count += 1
+        self.may_use_meaning |= value is lflens.is_like or value is lflens.similarity
+        self.may_use_meaning |= value is lflens and not self._attributes.isdisjoint(("is_like", "similarity"))
         if info := self.shared.info_of(value):
             return self._of_function(value, info)
         if kind is KnowledgeBase:

@@ -20,8 +20,7 @@ class Setup:
     The digest is the same whatever the comments, the layout and the version of Python.
     """
 
-    def __init__(self, sources: list[Any], running: list[CodeType]) -> None:
-        parsed = [Source(path, content) for path, content in sources]
+    def __init__(self, parsed: list[Source], running: list[CodeType]) -> None:
         positions = {(code.co_filename, index) for code in running for _, index in dis.findlinestarts(code)}
         statements = [
             (source, node)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import dis
 import importlib.util
 import itertools
+import marshal
 import os
 from collections.abc import Iterator
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from ...analysis.known_names import SUPPLIED_PACKAGES
+from ...analysis.syntax.source import Source
 from ...channel import Message
 from ...origins import is_standard
 from ..fingerprints.fingerprint import Fingerprinter, LfFingerprint
@@ -18,6 +20,7 @@ from ..fingerprints.setup import Setup
 from ..fingerprints.uses import Uses
 from ..loading.loaded_file import LoadedFile
 from .bytecode import codes_of, texts_in, with_nested
+from .readable import readable_columns
 
 WRITING_OPERATIONS = {"STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_ATTR", "DELETE_SUBSCR"}
 WRITING_NAMES = {"setattr", "delattr", "append", "extend", "insert", "remove", "pop", "popitem", "clear", "sort"}
@@ -72,14 +75,36 @@ def dependencies_of(file: LoadedFile, root: str, sources: list[Any] | None) -> M
         "changesShared": not WRITING_NAMES.isdisjoint(names) or any(map(_writes, instructions)),
     }
     if sources is not None:
-        setup = Setup(sources, codes)
+        parsed = [Source(path, content) for path, content in sources]
+        # Setup changes the syntax trees, so this comes first.
+        message["columns"] = [readable_columns(lf, parsed) for lf in file.report.lfs]
+        setup = Setup(parsed, codes)
         shared = _words_in(setup.codes)
         fingerprints = fingerprints_of(file, [root, os.path.realpath(root)], is_portable=True)
         message["portableFingerprints"] = [each.fingerprint for each in fingerprints]
         message["formerFingerprints"] = former_fingerprints(file, root)
         message["setup"] = setup.digest
+        if file.plan.former_codes is not None:
+            former = with_nested([marshal.loads(code) for code in file.plan.former_codes])
+            message["formerSetup"] = Setup([Source(path, content) for path, content in sources], former).digest
         message["words"] = [sorted(shared | each.texts | _words_in(with_nested(each.codes))) for each in fingerprints]
+        functions = [getattr(lf, "_f", None) for lf in file.report.lfs]
+        message["memos"] = [_memos_of(each, functions, file.plan.lf_file.path) for each in fingerprints]
     return message
+
+
+def _memos_of(lf: LfFingerprint, lf_functions: list[Any], file: str) -> list[str]:
+    """Keys for the helpers that may remember a call's result. LFs that remember things themselves have one key."""
+
+    def remembers(value: Any) -> bool:
+        if info := lf.shared.info_of(value):
+            return info.keeps_state
+        # A package's decorator, such as those of functools and cachetools, may be a cache.
+        is_wrapper = type(value) is FunctionType or type(value).__name__ == "_lru_cache_wrapper"
+        return is_wrapper and any(name.startswith(("cache", "__cache")) for name in dir(value))
+
+    own = set(map(id, lf_functions))
+    return sorted({file if id(each) in own else f"{file}:{id(each)}" for each in lf.reached() if remembers(each)})
 
 
 def texts_of(file: LoadedFile) -> set[str]:

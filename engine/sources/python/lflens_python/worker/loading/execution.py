@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from ...lflens.supervision import Stem
 from ...origins import PLAN_MODULE_SUFFIX
 from ...plan import OPTIONAL, REFUSE, VALUE, Plan, Run, Step, StepKind
-from ...snorkel import labeling
+from ...snorkel import labeling, slicing
 from ..missing import Failure, Lost, Missing, OptionalStatement, refuse
 from ..sandbox import heartbeat
 from ..sandbox.guards import is_refusal
@@ -214,6 +214,8 @@ class Execution:
             vars(self.modules[number]).update({name: outer[name] for name in outer.keys() - namespace.own_names})
 
     def _note_lf(self, step: Step, first: int, lf: Any) -> None:
+        if isinstance(lf, slicing.SlicingFunction) != self.plan.runs_slices:
+            return
         stack = [(frame.f_code, line) for frame, line in traceback.walk_stack(sys._getframe())]
         frames = [CallFrame(code.co_filename, line or 0, code.co_firstlineno) for code, line in reversed(stack)]
         self.made.append(

@@ -6,12 +6,14 @@ import os
 import pickle
 import sys
 from base64 import b64decode
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from ...channel import Message
 from ...origins import PLAN_MODULE_SUFFIX, is_installed
 from ...plan import Plan
+from ...snorkel.slicing import vote_of_slice
 from ..rows import preprocessed, rows
 from ..sandbox import heartbeat
 from .execution import Execution, Reusable
@@ -88,4 +90,5 @@ class LoadedFile:
         os.chdir(self._folder)
         sys.path[:] = self._path
         preprocessed.fingerprints, rows.is_series = self.report.preprocessors, self._is_series
-        return self.report.lfs[definition]
+        lf = self.report.lfs[definition]
+        return partial(vote_of_slice, lf) if self.plan.runs_slices else lf

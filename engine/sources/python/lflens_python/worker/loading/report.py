@@ -51,7 +51,8 @@ class Report:
                 item.lflens_failure.steps.append(step)
             elif id(item) not in made:
                 name = excerpt(str(getattr(item, "__name__", type(item).__name__)))
-                error = TypeError(f'the list holds "{name}", which is no LF. Put @labeling_function() above it')
+                noun, maker = ("slice", "slicing_function") if self._plan.runs_slices else ("LF", "labeling_function")
+                error = TypeError(f'the list holds "{name}", which is no {noun}. Put @{maker}() above it')
                 self._failures.append(Failure(error))
                 self._failures[-1].steps.append(step)
 
@@ -94,6 +95,7 @@ class Report:
                     "isAlone": lfs_by_call[file, call] == 1,
                     "changesState": len(self.lfs) in self.impure,
                     "remembers": found.keeps_state,
+                    "mayUseMeaning": found.may_use_meaning,
                     "fingerprint": found.fingerprint,
                     "uses": list(uses.indexes),
                     "columnUse": made.step.column_use,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .rows import Row, share
+from .watched import WatchedRow, unwatched, watched
 
 #: How many caches are kept beyond those in use, so that undoing an edit to a preprocessor costs nothing.
 SPARE_CACHES = 2
@@ -35,6 +36,8 @@ class PreprocessorCache:
 
 
 def run_once(step: object, work: Callable[[Any], Any], x: Any) -> Any:
+    if type(x) is WatchedRow:
+        return watched(run_once(step, lambda row: unwatched(work(watched(row))), unwatched(x)))
     if type(x) is not Row:
         return work(copy.copy(x))
     fingerprint, earlier = fingerprints.get(id(step)), x._preprocessor_cache

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from ...channel import Channel
 from . import watchdog
-from .watchdog import ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, ROW, SLOTS
+from .watchdog import ALLOWED_MEGABYTES, ALLOWED_MS, BEATS, IS_PAUSED, ROW, SLOTS
 
 #: Big packages and their models are slow to load, and that is no fault of the user's code.
 PACKAGE_SECONDS = 120
@@ -69,6 +69,16 @@ def lift_time_limit() -> None:
 
 def allow_for_packages() -> None:
     slots[ALLOWED_MS] = max(slots[ALLOWED_MS], 1000 * PACKAGE_SECONDS)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """The time that the worker waits for the engine doesn't count."""
+    slots[IS_PAUSED] = 1
+    try:
+        yield
+    finally:
+        slots[IS_PAUSED] = 0
 
 
 @contextmanager

@@ -17,7 +17,7 @@ import threading
 import time
 
 # The layout of the memory that it shares with the worker.
-BEATS, ROW, ALLOWED_MS, ALLOWED_MEGABYTES, SLOTS = range(5)
+BEATS, ROW, ALLOWED_MS, ALLOWED_MEGABYTES, IS_PAUSED, SLOTS = range(6)
 HEARTBEAT_FILE = "heartbeat"
 TICK_MS = 50
 # Constants of Windows and of macOS.
@@ -76,7 +76,7 @@ def watch(worker: int, scratch: str) -> None:
     last, silent_ms = (0, 0), 0
     while not has_ended.wait(TICK_MS / 1000):
         beat = (slots[BEATS], slots[ROW])
-        last, silent_ms = beat, silent_ms + TICK_MS if beat == last else 0
+        last, silent_ms = beat, silent_ms + (0 if slots[IS_PAUSED] else TICK_MS) if beat == last else 0
         if 0 < (megabytes := slots[ALLOWED_MEGABYTES]) < resident_megabytes(worker):
             os.write(2, b'\n\x1e{"type": "overflowed", "megabytes": %d}\n' % megabytes)
             break

@@ -6,17 +6,22 @@ import base64
 import random
 import time
 from array import array
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress, count, islice
 from typing import Any
 
 from ...channel import Channel, Message
+from ...plan import FileInfo
 from ...snorkel.labeling import LabelingFunction
+from ..errors import describe_thrown
 from ..rows.containers import undo_changes
 from ..rows.rows import Row, with_text
 from ..sandbox import heartbeat
 from ..sandbox.watchdog import ROW
+from .prefilter import Prefilter
+from .questions import Unanswered
 from .votes import ABSTAIN, explain_vote, read_vote
 
 ROWS_PER_STEP = 512
@@ -44,40 +49,52 @@ def retry_with_text(function: Callable[[Row], Any], row: Row, error: BaseExcepti
 
 
 class LfApplication:
-    def __init__(
-        self, lf: Any, rows: list[Row], start: int, classes: list[str], describe: Callable[[BaseException], Message]
-    ) -> None:
-        self.function, self.rows, self.classes, self.describe = _function_of(lf), rows, classes, describe
+    def __init__(self, lf: Any, files: dict[str, FileInfo], rows: list[Row], start: int, classes: list[str]) -> None:
+        self.function, self.files, self.rows, self.classes = _function_of(lf), files, rows, classes
         #: The number of the first row.
         self.start = start
         self.faults: dict[str, Message] = {}
 
-    def run(self, rechecks: int, cancelled: list[bool], channel: Channel) -> Message | None:
+    def run(self, prefilter: Prefilter, rechecks: int, cancelled: list[bool], channel: Channel) -> Message | None:
         """Gives the votes, or None once `cancelled` has an item."""
         votes, began = array("h"), _processor_time()
         report_at = _clock() + REPORT_SECONDS
-        for start in range(0, len(self.rows), ROWS_PER_STEP):
-            votes.fromlist(self._ask(start, start + ROWS_PER_STEP, cancelled))
-            if cancelled and len(votes) < len(self.rows):
+        places, vote_elsewhere = self._places_to_ask(prefilter)
+        for start in range(0, len(places), ROWS_PER_STEP):
+            votes.fromlist(self._ask(places[start : start + ROWS_PER_STEP], cancelled))
+            if cancelled and len(votes) < len(places):
                 return None
             if _clock() > report_at:
-                channel.send({"type": "progress", "fraction": len(votes) / len(self.rows)})
+                channel.send({"type": "progress", "fraction": len(votes) / len(places)})
                 report_at = _clock() + REPORT_SECONDS
+        is_filtered = len(places) < len(self.rows)
+        if is_filtered:
+            asked, votes = votes, array("h", [vote_elsewhere]) * len(self.rows)
+            deque(map(votes.__setitem__, places, asked), 0)
         voted: Message = {
             "votes": base64.b64encode(votes).decode(),
             "faults": list(self.faults.values()),
             "seconds": _processor_time() - began,
         }
-        unstable = None if self.faults else self._find_unstable_row(votes, rechecks)
+        # An LF that can be filtered has no way to change its answer.
+        unstable = None if self.faults or is_filtered else self._find_unstable_row(votes, rechecks)
         return voted if unstable is None else {**voted, "unstableRow": self.start + unstable}
 
-    def _ask(self, start: int, end: int, cancelled: list[bool]) -> list[int]:
-        function, slots, at = self.function, heartbeat.slots, ROW
+    def _places_to_ask(self, prefilter: Prefilter) -> tuple[Sequence[int], int]:
+        """Gives the indexes of the rows that the LF has to be asked about, and its vote on the others."""
+        filtered = prefilter.filter(self.function, self.files)
+        if filtered and (vote := read_vote(filtered.answer, len(self.classes))) is not None:
+            return list(compress(range(len(self.rows)), filtered.may_match)), vote
+        return range(len(self.rows)), ABSTAIN
+
+    def _ask(self, places: Sequence[int], cancelled: list[bool]) -> list[int]:
+        function, rows, start, slots, at = self.function, self.rows, self.start, heartbeat.slots, ROW
         answers: list[Any] = []
         add = answers.append
         try:
-            # Writing the row's number to the watchdog's memory also counts as a heartbeat.
-            for slots[at], row in enumerate(self.rows[start:end], self.start + start):
+            for place in places:
+                # Writing the row's number to the watchdog's memory also counts as a heartbeat.
+                slots[at], row = start + place, rows[place]
                 if cancelled:
                     break
                 try:
@@ -90,15 +107,17 @@ class LfApplication:
         if set(map(type, answers)) == {int} and all(ABSTAIN <= each < size for each in set(answers)):
             return answers
         for index, answer in enumerate(answers):
-            vote, number = read_vote(answer, size), self.start + start + index
+            vote, number = read_vote(answer, size), start + places[index]
             answers[index] = self._fail("bad-vote", number, partial(self._explain, answer)) if vote is None else vote
         return answers
 
     def _retry(self, row: Row, error: BaseException) -> Any:
         try:
             return retry_with_text(self.function, row, error)
+        except Unanswered:
+            raise
         except BaseException as last:
-            return self._fail("lf-error", heartbeat.slots[ROW], partial(self.describe, last))
+            return self._fail("lf-error", heartbeat.slots[ROW], partial(describe_thrown, last, files=self.files))
 
     def _explain(self, answer: Any) -> Message:
         return {"message": explain_vote(answer, self.classes), "frames": []}
@@ -117,6 +136,6 @@ class LfApplication:
             for row in generator.sample(pool, min(rechecks, len(pool))):
                 for _ in range(2):
                     heartbeat.beat()
-                    if self._ask(row, row + 1, []) != [votes[row]] or self.faults:
+                    if self._ask([row], []) != [votes[row]] or self.faults:
                         return row
         return None

@@ -1,0 +1,88 @@
+// Classifies the present test rows with the latest model and with the baseline. Stored scores are never used, so no
+// score is out of date, and two that are compared are always of the same rows.
+import path from "node:path";
+import { NONE } from "../../analysis/votes.ts";
+import type { Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import { quoted, quotedList } from "../../core/wording.ts";
+import type { Prediction } from "../../end-model/saved.ts";
+import { bagClass, bagPrediction } from "../../end-model/strategies/bags.ts";
+import { relativePath } from "../../storage/files.ts";
+import type { ItemLabel } from "../../tasks/task.ts";
+import type { TestSet } from "../dataset/dataset.ts";
+import { readCard } from "../exported/card.ts";
+import { findInCorpus, withCorpusModel } from "../prediction/corpus-model.ts";
+import { openModel } from "../prediction/model.ts";
+import { OutdatedRunError } from "../runs/provenance.ts";
+import { listRuns, readReport } from "../runs/runs.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Case } from "../training/evaluate.ts";
+import { digestOfCases } from "../training/test-digest.ts";
+
+export interface TestedModel {
+  /** As in "run 3". */
+  name: string;
+  cases: Pick<Case, "items" | "gold" | "prediction">[];
+  /** Set where it was trained beside another test set, so that it may have learned from some of these rows. */
+  hadOtherTest?: boolean;
+}
+
+/** Throws an InputError unless training would start from the same rows, labels and settings now. */
+export async function testLatest(snapshot: Snapshot, job: Job): Promise<TestedModel> {
+  const test = testSetOf(snapshot);
+  const labels = await withCorpusModel(snapshot, {}, job, (label) => label([...test.items], job)).catch((error) => {
+    throw error instanceof OutdatedRunError ? new InputError(`${error.reason} Train again.`) : error;
+  });
+  return { name: `run ${await latestRun(snapshot)}`, cases: casesOf(snapshot, test, labels) };
+}
+
+export async function testBaseline(snapshot: Snapshot, baseline: number | string, job: Job): Promise<TestedModel> {
+  const { root, config } = snapshot;
+  const test = testSetOf(snapshot);
+  // A clone numbers its runs from 1 again, so its one run would pass against itself.
+  if (baseline === (await latestRun(snapshot)))
+    throw new InputError(
+      `The baseline is run ${baseline}, which is the run being checked. Name an earlier run or, in a fresh clone, the folder of an exported model.`,
+    );
+  const source = typeof baseline === "number" ? { root, run: baseline } : { folder: path.resolve(root, baseline) };
+  const name =
+    source.folder === undefined ? `run ${baseline}` : `the model in ${quoted(relativePath(root, source.folder))}`;
+  const labels = await (await openModel(source, {}, job)).closingAfter((model) => {
+    if (model.files.task !== config.task || JSON.stringify(model.classes) !== JSON.stringify(config.classes))
+      throw new InputError(
+        `The baseline was trained for other classes (${quotedList(model.classes)}). Name a newer one.`,
+      );
+    return model.labelItems([...test.items], findInCorpus(snapshot, model.files), job);
+  });
+  const cases = casesOf(snapshot, test, labels);
+  const then =
+    source.folder === undefined ? (await readReport(root, source.run))?.test : (await readCard(source.folder)).scores;
+  return { name, cases, hadOtherTest: then?.digest !== digestOfCases(snapshot, cases) };
+}
+
+export function testSetOf({ dataset }: Snapshot): TestSet {
+  if (!dataset.test) throw new InputError('There is no test set to score on. Name one with "test" in lflens.json.');
+  return dataset.test;
+}
+
+async function latestRun({ root }: Snapshot): Promise<number | undefined> {
+  return (await listRuns(root, 1)).runs[0]?.number;
+}
+
+function casesOf({ task }: Snapshot, { gold, bags }: TestSet, labels: ItemLabel[]): TestedModel["cases"] {
+  const predictions = labels.map(
+    ({ label, source, probabilities }): Prediction => ({
+      label,
+      probabilities: Float64Array.from(probabilities),
+      hasEvidence: source !== null,
+    }),
+  );
+  return (bags ?? gold.flatMap((label, item) => (label === NONE ? [] : [[item]]))).map((items) => ({
+    items,
+    gold: gold[items[0]],
+    prediction: bagPrediction(
+      items.map((item) => predictions[item]),
+      bagClass(task.positive),
+    ),
+  }));
+}

@@ -1,0 +1,109 @@
+// Starts a project from options, and from the answers of a user who is there to be asked.
+import fs from "node:fs";
+import path from "node:path";
+import type { Job } from "../../../core/job.ts";
+import { InputError } from "../../../core/problem.ts";
+import { isFile, splitPart } from "../../../data/files/data-path.ts";
+import type { Format } from "../../../data/table.ts";
+import { isInside } from "../../../storage/files.ts";
+import { SCRIPT } from "../../dataset/frames/frame-path.ts";
+import { type Created, createProject, type Plan, requireNoProject } from "../../init/create.ts";
+import { findCorpus, type Proposal, propose } from "../../init/propose.ts";
+import { withScripts } from "../../init/propose-script.ts";
+import type { Answers } from "../../init/question.ts";
+import type { FrontEnd } from "../front-end.ts";
+import { chooseMeaning } from "./meaning.ts";
+import { askForPlan } from "./questions.ts";
+import { chooseScripts, proposeFromScript, type ScriptOptions } from "./scripts.ts";
+
+export interface InitOptions extends ScriptOptions {
+  data?: string;
+  text?: string | false;
+  label?: string | false;
+  classes?: string[];
+  classValues?: string[];
+  meaning?: boolean;
+  language?: Plan["language"];
+  pair?: [string, string];
+  positive?: string;
+  unrelated?: string;
+  format?: Format;
+  encoding?: string;
+  columns?: string[];
+  header?: boolean;
+  quote?: boolean;
+}
+
+export interface Initialised {
+  root: string;
+  proposal: Proposal;
+  answers: Answers;
+  plan: Plan;
+  created: Created;
+  /** What to tell the user afterwards. */
+  notes: string[];
+}
+
+/** `dir` is the project's folder, or a data file in it. */
+export async function initProject(
+  dir: string,
+  options: InitOptions,
+  frontEnd: FrontEnd,
+  job: Job,
+): Promise<Initialised> {
+  const { root, data } = findRootAndData(dir, options.data);
+  requireNoProject(root);
+  const { format, encoding, columns, header } = options;
+  const reading = { format, encoding, columns, header, quote: options.quote === false ? false : undefined };
+  const fields = { text: options.text || undefined, label: options.label || undefined };
+  const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
+  const given = answersIn(options);
+  const chosen = await chooseScripts(root, data, options, frontEnd);
+  const file = data === undefined || SCRIPT.test(splitPart(path.resolve(root, data)).file) ? undefined : data;
+  const ofFile = async (): Promise<Proposal> =>
+    withScripts(await propose(root, file ?? (await findCorpus(root, known)), known, given), chosen.scripts);
+  const ofScript = file === undefined && (await proposeFromScript(root, chosen, given, options, frontEnd, job));
+  const proposal = ofScript || (await ofFile().catch((error: unknown) => suggestOption(error, frontEnd)));
+  const asked = await askForPlan(proposal, given, frontEnd);
+  const { settings, notes } = await chooseMeaning(root, { ...asked.plan, ...reading }, options.meaning, frontEnd, job);
+  const plan = { ...asked.plan, ...reading, ...settings, language: options.language };
+  const created = await createProject(root, plan, job);
+  return { root, proposal, answers: asked.answers, plan, created, notes };
+}
+
+export function initAsJson({ root, plan, created, notes }: Initialised) {
+  const { corpus, classes, text, label } = plan;
+  return { root, files: created.files, corpus, classes, text: text ?? null, label: label || null, notes };
+}
+
+function answersIn({ text, label, classes, classValues, pair, positive, unrelated }: InitOptions): Answers {
+  const orNone = (name: string | false | undefined): string | null | undefined => (name === false ? null : name);
+  return { text: orNone(text), label: orNone(label), unrelated, classes, classValues, pair, positive };
+}
+
+function suggestOption(error: unknown, { spell }: FrontEnd): never {
+  if (!(error instanceof InputError && error.fixedBy)) throw error;
+  const option = {
+    encoding: spell("encoding", "NAME"),
+    format: spell("format", "FORMAT"),
+    quote: spell("quote", false),
+    columns: `${spell("columns", ["NAME", "NAME", "…"])} (or ${spell("header")}, if the line is one)`,
+  }[error.fixedBy];
+  throw new InputError(
+    `${error.reason}\nThere is no lflens.json yet: run init again with ${option}, and it writes that key.`,
+    error.location,
+  );
+}
+
+/** A data file is looked for from the current folder first, and then from the project's. */
+function findRootAndData(dir: string, data: string | undefined): { root: string; data?: string } {
+  const target = path.resolve(dir);
+  if (isFile(splitPart(target).file)) {
+    const isBelowHere = isInside(process.cwd(), target);
+    return { root: isBelowHere ? process.cwd() : path.dirname(target), data: target };
+  }
+  return {
+    root: target,
+    data: data !== undefined && fs.existsSync(splitPart(path.resolve(data)).file) ? path.resolve(data) : data,
+  };
+}

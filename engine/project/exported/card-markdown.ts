@@ -1,0 +1,116 @@
+import { counted, formatCount, percent, quoted, withInterval } from "../../core/wording.ts";
+import { escaped, section } from "../runs/markdown.ts";
+import { GROUP_NAMES } from "../runs/run-report.ts";
+import type { ModelCard } from "./card.ts";
+import type { Holdings } from "./holdings.ts";
+
+const KINDS: Record<ModelCard["inputs"][number]["kind"], string> = {
+  text: "a text",
+  pairs: "a text with pairs of entities",
+  numbers: "a number",
+  dates: "a date",
+  lists: "a list or an object",
+  values: "a category or a text",
+};
+
+const HELD: Record<keyof Holdings, (count: string) => string> = {
+  vocabulary: (count) =>
+    `A vocabulary of ${count} words and pairs of words. It may have names, numbers and other words that only one row had.`,
+  ngrams: (count) => `${count} runs of three to five letters from within words.`,
+  categories: (count) =>
+    `${count} values and ranges of values from the columns. A value may be one that only one row had.`,
+  statistics: (count) => `The mean, the spread and a few quantiles of ${count} columns of numbers.`,
+  landmarks: (count) =>
+    `The numbers of ${count} training rows, its landmark rows. Their values can be worked out again.`,
+};
+
+const USE = `## Using it
+
+\`\`\`sh
+lflens predict --from FOLDER --input new.csv --out predictions.csv
+lflens serve --from FOLDER --port 8000
+\`\`\`
+
+In Node, call \`loadModel(folder)\` from the package \`lflens\`. In Python, call \`lflens.load_model(folder)\`.`;
+
+export function cardAsMarkdown(card: ModelCard): string {
+  const { model, classes, inputs, id, lfs } = card;
+  const blocks = [
+    "# Model card",
+    escaped(`This ${model} model sorts rows into ${formatCount(classes.length)} classes. It was trained with LF Lens.`),
+    ...section(
+      "Classes",
+      "The probabilities come in this order. A row of which the model knows nothing gets no label.",
+      ["index", "class"],
+      classes.map((name, index) => [String(index), name]),
+    ),
+    ...section(
+      "Inputs",
+      `The model reads these columns. A row's id, under ${quoted(id)}, is optional and is passed on.`,
+      ["column", "holds"],
+      inputs.map(({ name, kind }) => [name, KINDS[kind]]),
+    ),
+    ...scoresOf(card),
+    ...list("Where it comes from", originOf(card)),
+    ...section(
+      "Labeling functions",
+      "Their votes made the training labels. The model doesn't run them. Their accuracies are the label model's estimates.",
+      ["name", "coverage", "learned accuracy"],
+      lfs.map(({ name, coverage, learnedAccuracy }) => [
+        name,
+        percent(coverage),
+        learnedAccuracy === null ? "unknown" : percent(learnedAccuracy, 0),
+      ]),
+    ),
+    ...list("What it holds of the corpus", heldBy(card)),
+    USE,
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function scoresOf({ test, scores, positive }: ModelCard): string[] {
+  if (!test) return ["## Scores", "The project had no test set, so how good the model is has not been measured."];
+  const f1 = positive === null ? "mean F1" : `F1 of ${positive}`;
+  const summary = `On ${counted(test.rows, "test row")}: accuracy ${percent(test.accuracy)}, ${f1} ${percent(test.f1)}.`;
+  if (!scores) return ["## Scores", escaped(summary)];
+  return section(
+    "Scores",
+    `${summary} The table has 90% intervals. The scores hold only for rows like the test rows.`,
+    ["test rows", "count", scores.measure],
+    [
+      ...scores.groups.map(({ name, rows, endModel }) => [
+        GROUP_NAMES[name],
+        formatCount(rows),
+        withInterval(endModel),
+      ]),
+      ...(scores.slices ?? []).map(({ name, rows, endModel, caveat }) => [
+        `slice ${name}`,
+        rows === null ? "unknown" : formatCount(rows),
+        [endModel && withInterval(endModel), caveat].filter(Boolean).join("; "),
+      ]),
+    ],
+  );
+}
+
+function originOf({ run, finishedAt, lflens, commit, trainedOn, goldRows, labelModel, lfs }: ModelCard): string[] {
+  const changes = commit?.hasChanges ? ", with changes that were not committed" : "";
+  return [
+    `It is run ${run}, which finished at ${finishedAt}. LF Lens ${lflens} exported it.`,
+    commit ? `The LFs were at commit ${commit.id}${changes}.` : "The run has no record of the LFs' commit.",
+    `It learned from ${counted(trainedOn, "row")}, of which ${formatCount(goldRows)} had gold labels.`,
+    `The ${labelModel.name} label model combined the votes of ${counted(lfs.length, "LF")}.`,
+  ];
+}
+
+function heldBy({ holds, encoder, dictionaries }: ModelCard): string[] {
+  return [
+    ...Object.entries(holds).map(([kind, count]) => HELD[kind as keyof Holdings](formatCount(count))),
+    ...(dictionaries > 0 ? ["A whole copy of each of the project's dictionaries of entities."] : []),
+    ...(encoder ? [`A copy of the sentence encoder ${encoder}, unchanged and under its own licence.`] : []),
+    "No row of the test set, and no row's id.",
+  ];
+}
+
+function list(title: string, items: string[]): string[] {
+  return [`## ${title}`, items.map((item) => `- ${escaped(item)}`).join("\n")];
+}

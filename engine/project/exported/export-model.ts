@@ -1,0 +1,77 @@
+import path from "node:path";
+import { checkpoint, type Job } from "../../core/job.ts";
+import { type CandidateSettings, dictionariesOf } from "../../data/candidates/settings.ts";
+import { isFile } from "../../data/files/data-path.ts";
+import { type EncoderSource, FILES, locateEncoder, MODEL_AT_TOP } from "../../encoder/source.ts";
+import type { SavedModel } from "../../end-model/saved.ts";
+import { readConfig } from "../config/config.ts";
+import { Model } from "../prediction/model.ts";
+import { modelSettingsSchema } from "../prediction/settings.ts";
+import { encoderOf, filesOfRun } from "../prediction/sources.ts";
+import { loadModel, type RunChoice, readReport, readRun } from "../runs/runs.ts";
+import type { DownloadOptions } from "../training/download.ts";
+import { cardOf, type ModelCard } from "./card.ts";
+import { cardAsMarkdown } from "./card-markdown.ts";
+import { type Content, writeExportFolder } from "./folder.ts";
+import { ENTRIES, EXPORT_FORMAT, FORMAT_NAME } from "./format.ts";
+
+export interface ExportOptions extends RunChoice, DownloadOptions {
+  out: string;
+}
+
+export interface Exported {
+  folder: string;
+  card: ModelCard;
+  warnings: string[];
+}
+
+/** Writes a run's model as a folder of plain data that needs nothing of the project. */
+export async function exportModel(root: string, options: ExportOptions, job: Job): Promise<Exported> {
+  await checkpoint(job, "Loading the end model");
+  const { config } = await readConfig(root);
+  const run = await loadModel(root, options);
+  const files = filesOfRun(root, config, run, options);
+  // A model that wouldn't work where it is going is refused here.
+  await (await Model.open(files, job)).closingAfter((model) => model.rowReader());
+
+  const { task, classes, inputs } = files;
+  const encoder = files.saved.model === "embedding" ? locateEncoder(root, config.endModel.encoder) : undefined;
+  const saved = encoder ? withoutPath(files.saved, encoder) : files.saved;
+  const settings = modelSettingsSchema.parse(files.settings);
+  const card = cardOf({ ...files, saved }, run.run, await readRun(root, run.run), await readReport(root, run.run));
+  const contents = new Map<string, Content>([
+    ...dictionaryCopies(root, settings.candidates),
+    ...(encoder ? encoderCopies(encoder.folder) : []),
+    [ENTRIES.model, EXPORT_FORMAT.stringify({ format: FORMAT_NAME, task, classes, inputs, settings, saved })],
+    [ENTRIES.card, `${EXPORT_FORMAT.stringify({ format: FORMAT_NAME, ...card }, 2)}\n`],
+    [ENTRIES.readableCard, cardAsMarkdown(card)],
+  ]);
+  await checkpoint(job, "Writing the model");
+  await writeExportFolder(options.out, contents, { root, config });
+  return { folder: options.out, card, warnings: files.warnings };
+}
+
+export function describeExport({ folder, card: { run, model } }: Exported): string {
+  return `Exported the ${model} model of run ${run} to ${folder}. Its ${ENTRIES.readableCard} says what it holds of the corpus.`;
+}
+
+/** It also points the settings at the copies. */
+function dictionaryCopies(root: string, candidates: CandidateSettings | undefined): [string, Content][] {
+  const names = [...new Set(dictionariesOf(candidates))];
+  const copyOf = (name: string): string => `${ENTRIES.dictionaries}/${names.indexOf(name) + 1}-${path.basename(name)}`;
+  for (const entity of Object.values(candidates?.entities ?? {}))
+    entity.dictionary &&= [entity.dictionary].flat().map(copyOf);
+  return names.map((name) => [copyOf(name), { copyOf: path.resolve(root, name) }]);
+}
+
+/** An encoder's path on this machine is nothing for those who get the export to read. */
+function withoutPath(saved: SavedModel, { name, folder, isFromHub }: EncoderSource): SavedModel {
+  const encoder = { ...encoderOf(saved), name: isFromHub ? name : path.basename(folder) };
+  return { ...saved, learned: { ...Object(saved.learned), encoder } };
+}
+
+function encoderCopies(folder: string): [string, Content][] {
+  return [...Object.values(FILES).map(({ file }) => file), MODEL_AT_TOP]
+    .filter((name) => isFile(path.join(folder, name)))
+    .map((name) => [`${ENTRIES.encoder}/${name}`, { copyOf: path.join(folder, name) }]);
+}

@@ -1,0 +1,74 @@
+// The classes to offer for a row that is being labelled by hand.
+import { sum, toShares } from "../../analysis/math/arithmetic.ts";
+import { labelsFromVotes } from "../labels.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { comparable, nearestOf, termsOf } from "./neighbours.ts";
+import { rowOrdersOf } from "./row-orders.ts";
+
+export interface LikelyClass {
+  label: string;
+  probability: number;
+}
+
+const MOST_WEAK_LABELS = 2000;
+const NEIGHBOURS = 20;
+/** A neighbour weighs its cosine to this power, times `GOLD_WEIGHT` if it has gold or is a class's name. */
+const POWER = 4;
+const GOLD_WEIGHT = 4;
+/** The weight of the class balance, which decides where no labelled row is alike. */
+const PRIOR_WEIGHT = 0.02;
+
+/**
+ * Each row's classes, the likeliest first. A class with a vote has the label model's probability. The label model
+ * knows nothing of the others unless it has soft votes, so they share the rest by the labels of the rows with the most
+ * similar words or cells.
+ */
+export function likeliestClassesOf(snapshot: Snapshot, rows: number[], most?: number): LikelyClass[][] {
+  const { task, table, softModel } = snapshot;
+  const labelOf = labelsFromVotes(snapshot);
+  const guesses = softModel ? [] : guessesByNeighbours(snapshot, rows);
+  return rows.map((row, at) => {
+    const { probabilities } = labelOf(row);
+    const voted = new Set(table.patterns[table.ofRow[row]].classes);
+    const shareOfRest = (shares: ArrayLike<number>): number =>
+      sum(Array.from(shares).filter((_, index) => !voted.has(index)));
+    const guess = guesses[at] ?? probabilities;
+    const scale = shareOfRest(probabilities) / shareOfRest(guess) || 0;
+    return task.classes
+      .map((label, index) => ({ label, probability: voted.has(index) ? probabilities[index] : scale * guess[index] }))
+      .sort((a, b) => b.probability - a.probability)
+      .slice(0, most);
+  });
+}
+
+function guessesByNeighbours(snapshot: Snapshot, rows: number[]): number[][] {
+  const { dataset, task, usableGold, labelModel } = snapshot;
+  const terms = termsOf(dataset);
+  const gold: number[] = [];
+  for (let row = 0; row < usableGold.length; row++) if (usableGold[row] >= 0) gold.push(row);
+  const known = [
+    ...comparable(dataset, gold).map((row) => ({ row, label: usableGold[row], weight: GOLD_WEIGHT })),
+    ...weakLabelsOf(snapshot),
+  ];
+  const examples = [...known, ...task.classes.map((_, label) => ({ label, weight: GOLD_WEIGHT }))];
+  const vectors = [...terms.ofRows(known.map(({ row }) => row)), ...terms.ofClassNames(task.classes)];
+  return terms.ofRows(rows).map((vector) => {
+    const totals = labelModel.prior.map((share) => PRIOR_WEIGHT * share);
+    for (const { place, cosine } of nearestOf(terms.cosines(vector, vectors), NEIGHBOURS))
+      totals[examples[place].label] += examples[place].weight * cosine ** POWER;
+    return toShares(totals);
+  });
+}
+
+/** There are none where all are of one class, since every row's nearest would then be of it, whatever the row says. */
+function weakLabelsOf(snapshot: Snapshot): { row: number; label: number; weight: number }[] {
+  const { dataset, table, usableGold } = snapshot;
+  const labelOf = labelsFromVotes(snapshot);
+  const weak = [];
+  for (const row of rowOrdersOf(dataset).forPicking) {
+    if (usableGold[row] >= 0 || table.patterns[table.ofRow[row]].lfs.length === 0) continue;
+    const { label } = labelOf(row);
+    if (label !== null && weak.push({ row, label, weight: 1 }) === MOST_WEAK_LABELS) break;
+  }
+  return new Set(weak.map(({ label }) => label)).size > 1 ? weak : [];
+}

@@ -1,0 +1,131 @@
+import { checkpoint, type Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import type { Row } from "../../core/row.ts";
+import { RowsInMemory } from "../../data/store/row-store.ts";
+import type { RunningEncoder } from "../../encoder/open.ts";
+import type { Encoder } from "../../end-model/learner.ts";
+import { type Classifier, loadClassifier } from "../../end-model/saved.ts";
+import { settingsSchema } from "../../end-model/settings.ts";
+import { type InputColumn, inputOf } from "../../model-runner/inputs.ts";
+import { createTask } from "../../tasks/index.ts";
+import { itemise, mapItemsOfRow } from "../../tasks/items.ts";
+import type { ItemLabel, Task } from "../../tasks/task.ts";
+import { labelFromModel } from "../labels.ts";
+import type { DownloadOptions } from "../training/download.ts";
+import { NewRowReader, type NewRows } from "./new-rows.ts";
+import { tableOfRecords } from "./records.ts";
+import { type ModelFiles, type ModelSource, readModel } from "./sources.ts";
+
+/** Other work gets a turn after this many rows. */
+const ROWS_AT_A_TIME = 200;
+
+/** A row's id and label, as `predict` writes them in JSON Lines. */
+export interface PredictedLine {
+  id: string;
+  /** It is null on a tie, and where the model knows nothing of the row. */
+  label: string | null;
+  source: "model" | null;
+  /** In the order of the classes. */
+  probabilities: number[];
+}
+
+export async function openModel(source: ModelSource, download: DownloadOptions, job: Job): Promise<Model> {
+  await checkpoint(job, "Loading the end model");
+  return Model.open(await readModel(source, download), job);
+}
+
+/** A trained end model, which classifies in the calling thread. Every way to predict goes through it. */
+export class Model {
+  readonly classes: string[];
+  readonly task: Task;
+  private readonly classifier: Classifier;
+  private reader?: Promise<NewRowReader>;
+  private encoder?: Promise<RunningEncoder>;
+  private isClosed = false;
+
+  static async open(files: ModelFiles, job: Job): Promise<Model> {
+    const encoder = files.saved.model === "embedding" ? await files.startEncoder(job) : undefined;
+    try {
+      return new Model(files, encoder);
+    } catch (error) {
+      encoder?.close();
+      throw error instanceof InputError ? error : files.damaged();
+    }
+  }
+
+  private constructor(
+    readonly files: ModelFiles,
+    encoder: RunningEncoder | undefined,
+  ) {
+    // A model keeps the task and the classes that it was trained for, whatever the config has now.
+    this.classes = files.classes;
+    this.task = createTask({ task: files.task, classes: files.classes });
+    this.encoder = encoder && Promise.resolve(encoder);
+    this.classifier = loadClassifier(files.saved, {
+      classCount: this.task.classes.length,
+      settings: settingsSchema.parse({}),
+      encoder: encoder && { ...encoder, embed: this.embed },
+    });
+  }
+
+  /** Classifies plain objects. A row's answer doesn't depend on the rows that come with it. */
+  async predict(records: readonly unknown[], job: Job = {}): Promise<PredictedLine[]> {
+    const table = tableOfRecords(records);
+    if (records.length === 0) return [];
+    const names = this.task.outputColumns("jsonl");
+    const lines: object[] = [];
+    for await (const part of (await this.rowReader()).readRecords([table], new Set(), job)) {
+      const labelsOf = await this.labelRows(part, job);
+      for (const [row, { id }] of part.rows.entries()) {
+        const cells = this.task.outputCells(labelsOf(row), "jsonl");
+        lines.push({ id, ...Object.fromEntries(names.map((name, at) => [name, cells[at]])) });
+      }
+    }
+    return lines as PredictedLine[];
+  }
+
+  rowReader(): Promise<NewRowReader> {
+    this.reader ??= NewRowReader.open(this.files);
+    return this.reader;
+  }
+
+  /** Gives a function from a row to the labels of its items. */
+  async labelRows(
+    { rows, columns }: Pick<NewRows, "rows" | "columns">,
+    job: Job,
+  ): Promise<(row: number) => ItemLabel[]> {
+    const itemised = itemise(this.task, new RowsInMemory(rows), this.classes);
+    const labels = await this.labelItems([...itemised.items], columns, job);
+    return (row) => mapItemsOfRow(itemised, row, (item) => labels[item]);
+  }
+
+  async labelItems(items: readonly Row[], columns: InputColumn[], job: Job): Promise<ItemLabel[]> {
+    if (this.isClosed) throw new InputError("The model has been closed. Load it again.");
+    const labels: ItemLabel[] = [];
+    for (let start = 0; start < items.length; start += ROWS_AT_A_TIME) {
+      if (start > 0) await checkpoint(job, "Classifying rows", start / items.length);
+      const inputs = items.slice(start, start + ROWS_AT_A_TIME).map((item) => inputOf(item, columns));
+      for (const prediction of await this.classifier(inputs, job)) labels.push(labelFromModel(prediction));
+    }
+    return labels;
+  }
+
+  /** Does the work, and then closes the model. */
+  closingAfter<Result>(work: (model: Model) => Promise<Result>): Promise<Result> {
+    return work(this).finally(() => this.close());
+  }
+
+  close(): void {
+    this.isClosed = true;
+    void this.encoder?.then((encoder) => encoder.close()).catch(() => {});
+  }
+
+  /** Starts the encoder's process again if it has died, so that one crash doesn't end a service. */
+  private readonly embed: Encoder["embed"] = async (texts, job) => {
+    const known = this.encoder;
+    const running = await known?.catch(() => undefined);
+    const isGone = !running || running.hasEnded();
+    if (isGone && known === this.encoder && !this.isClosed) this.encoder = this.files.startEncoder({});
+    return (await (this.encoder as Promise<RunningEncoder>)).embed(texts, job);
+  };
+}

@@ -1,0 +1,184 @@
+import type { Job } from "../../core/job.ts";
+import { describeProblem, InputError } from "../../core/problem.ts";
+import type { Row } from "../../core/row.ts";
+import { foldName } from "../../core/wording.ts";
+import { blankRow, filledIndexes, MAX_MISSING_KEYS } from "../../data/columns/sparse.ts";
+import type { Pairing } from "../../data/row-kinds/index.ts";
+import { toRows } from "../../data/rows.ts";
+import { type ColumnSettings, inferSchema, requireColumn, type Schema } from "../../data/schema.ts";
+import { findColumn, type Table } from "../../data/table.ts";
+import { type InputColumn, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
+import { relativePath } from "../../storage/files.ts";
+import { loadRowMaker, type RowMaker } from "../dataset/row-maker.ts";
+import { partsOf } from "./input-files.ts";
+import {
+  findLearned,
+  LEARNED_FROM,
+  notationsAsLearned,
+  requireEachCell,
+  requireKinds,
+  requirePairing,
+  skippedCellWarnings,
+} from "./learned-columns.ts";
+import type { ModelFiles } from "./sources.ts";
+
+/** `fraction` is the share of the input that has been read, where that is known. */
+type Part = Table & { fraction?: number };
+type Parts = AsyncIterable<Part> | Iterable<Part>;
+
+export interface NewRows {
+  table: Part;
+  schema: Schema;
+  rows: Row[];
+  /** The columns that the model reads, with their keys in these rows. */
+  columns: InputColumn[];
+}
+
+/** Reads new rows as a saved model needs them, a part at a time. */
+export class NewRowReader {
+  static async open(model: ModelFiles): Promise<NewRowReader> {
+    const { root, inputs, classes, settings } = model;
+    const learned = inputs.find(({ key }) => key === "text")?.pairing;
+    const pairing = learned === "spans" ? learned : settings.candidates?.within;
+    requirePairing(model, settings, pairing);
+    return new NewRowReader(model, pairing, await loadRowMaker(root, { ...settings, classes }, pairing));
+  }
+
+  private readonly learnedText?: InputColumn;
+  /** The model's other columns. */
+  private readonly learnedNames: string[];
+
+  private constructor(
+    private readonly model: ModelFiles,
+    private readonly pairing: Pairing | undefined,
+    private readonly maker: RowMaker,
+  ) {
+    this.learnedText = model.inputs.find(({ key }) => key === "text");
+    this.learnedNames = model.inputs.filter((column) => column !== this.learnedText).map(({ name }) => name);
+  }
+
+  /** Reads a file or a folder. */
+  readFile(input: string, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
+    const { config, root, settings } = this.model;
+    const base = config ? root : process.cwd();
+    return this.readParts(partsOf(input, base, settings), relativePath(base, input), warnings, job);
+  }
+
+  /** A file may spell its numbers and dates in another way than the corpus did, and its cells show which. */
+  async *readParts(parts: Parts, file: string, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
+    const { inputs } = this.model;
+    let last: Table | undefined;
+    let hasRows = false;
+    // JSON leaves out the keys of empty cells, so a later part may have a column that this one lacks.
+    const unseen = new Set(this.learnedNames);
+    for await (const { table, reading } of this.tablesOf(parts, unseen, warnings, job)) {
+      last = table;
+      if (table.records.length === 0) continue;
+      hasRows = true;
+      const schema = schemaOfFile(table, reading, inputs, file);
+      const [rows, columns] = [toRows([table], schema), findLearned(inputs, schema).map(fromText)];
+      requireKinds(columns, rows, file);
+      for (const warning of skippedCellWarnings(columns, rows, table.file)) warnings.add(warning);
+      if (!this.pairing && rows[0].id === file && rows[0].text.trim().includes("\n"))
+        warnings.add(
+          'A plain text file is one row. For a row on each line, make it a .tsv file whose first line is "text".',
+        );
+      yield { table, schema, rows, columns };
+    }
+    if (!last) throw new InputError("The file is empty: it has no rows of data.", { file });
+    for (const name of unseen) requireColumn(last, name, LEARNED_FROM);
+    if (!hasRows) warnings.add(this.maker.whyNone(file).message);
+  }
+
+  /**
+   * A program's rows come in batches of any size, so each cell is read alone, as the model's own rows spelled theirs.
+   * One that can't be read so is refused.
+   */
+  async *readRecords(parts: Parts, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
+    const { inputs } = this.model;
+    // Of very many columns, each row has only a few.
+    const isWide = inputs.length > MAX_MISSING_KEYS;
+    const unseen = new Set(this.learnedNames);
+    let last: Table | undefined;
+    for await (const { table, reading } of this.tablesOf(parts, unseen, warnings, job)) {
+      last = table;
+      // Rows that have none of the columns are refused before any gets an answer.
+      if (!this.learnedText && unseen.size === inputs.length) requireColumn(table, inputs[0].name, LEARNED_FROM);
+      if (table.records.length === 0) continue;
+      const { schema } = inferSchema([table], { ...reading, notation: undefined }, { corpus: () => [] });
+      const [rows, columns] = [toRows([table], schema), findLearned(inputs, schema).map(fromText)];
+      requireEachCell(columns, rows, table);
+      yield { table, schema, rows: isWide ? withOwnCellsOnly(rows, table, schema) : rows, columns };
+    }
+    if (last && !isWide)
+      for (const name of unseen) requireColumn(last, name, `${LEARNED_FROM} (give null where it is empty)`);
+  }
+
+  /** Gives tables with a record for each row, and takes the columns that they have out of `unseen`. */
+  private async *tablesOf(
+    parts: Parts,
+    unseen: Set<string>,
+    warnings: Set<string>,
+    { signal }: Job,
+  ): AsyncGenerator<{ table: Part; reading: ColumnSettings }> {
+    const { fields, notation } = this.model.settings;
+    let hasText = false;
+    for await (const given of parts) {
+      for (const each of given.problems) warnings.add(describeProblem(each));
+      if (given.records.length === 0) continue;
+      const ownText = this.learnedText && this.learnedText.name !== UNNAMED_TEXT ? this.learnedText.name : fields.text;
+      const found = this.eitherColumn(given, ownText, "text");
+      const text = found ?? (this.learnedText && (ownText ?? "text"));
+      // Where the parts are cut must not matter: rows without a text, after others with one, have an empty text.
+      if (!found && text && hasText && !given.separator) given.columns.push(text);
+      hasText ||= found !== undefined;
+      const id = this.eitherColumn(given, fields.id, "id");
+      const table = { ...given, ...(await this.maker.make(given, { signal }, { text, id })) };
+      for (const name of unseen) {
+        if (table.separator) requireColumn(table, name, LEARNED_FROM);
+        if (findColumn(table.columns, name) >= 0) unseen.delete(name);
+      }
+      yield { table, reading: { fields: { ...fields, id, text }, voteColumns: [], notation } };
+    }
+  }
+
+  /**
+   * New rows may call their id and text as the project does, or plainly "id" and "text". Gives the name that the table
+   * has. Where its rows use both, the first is filled from the second.
+   */
+  private eitherColumn({ columns, records }: Table, own: string | undefined, plain: string): string | undefined {
+    if (this.learnedNames.some((name) => foldName(name) === plain)) return own;
+    const [ownAt, plainAt] = [own === undefined ? -1 : findColumn(columns, own), findColumn(columns, plain)];
+    if (ownAt < 0) return plainAt < 0 ? undefined : plain;
+    if (plainAt >= 0) for (const record of records) if (record[ownAt] === undefined) record[ownAt] = record[plainAt];
+    return own;
+  }
+}
+
+/** Makes every row sparse. Otherwise the other rows of its table would decide whether a row is. */
+function withOwnCellsOnly(rows: Row[], { columns, records }: Table, schema: Schema): Row[] {
+  const keyOf = new Map(schema.columns.map(({ name, key }) => [name, key]));
+  const blank = blankRow(["id", "text"]);
+  return rows.map((row, at) => {
+    const keys = filledIndexes(records[at]).flatMap((place) => keyOf.get(columns[place]) ?? []);
+    const cells = ["id", "text", ...(schema.hasPairs ? ["a", "b"] : []), ...keys].map((key) => [key, row[key]]);
+    return Object.assign(Object.create(blank), Object.fromEntries(cells));
+  });
+}
+
+function fromText(column: InputColumn): InputColumn {
+  return column.key === "text" ? { ...column, from: "text" } : column;
+}
+
+function schemaOfFile(table: Table, settings: ColumnSettings, inputs: InputColumn[], file: string): Schema {
+  const first = inferSchema([table], settings).schema;
+  const learned = notationsAsLearned(inputs, first);
+  const { schema } =
+    Object.keys(learned).length === 0
+      ? { schema: first }
+      : inferSchema([table], { ...settings, notation: { ...settings.notation, ...learned } });
+  for (const { name, notation } of schema.columns)
+    if (notation?.kind === "unclear" && inputs.some((each) => each.notation && foldName(each.name) === foldName(name)))
+      throw new InputError(notation.message, { file });
+  return schema;
+}

@@ -1,0 +1,92 @@
+import type { Writable } from "node:stream";
+import { checkpoint, type Job } from "../../core/job.ts";
+import { Output, StreamOutput } from "../export/output.ts";
+import { type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
+import { type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
+import type { DownloadOptions } from "../training/download.ts";
+import { Model } from "./model.ts";
+import type { NewRows } from "./new-rows.ts";
+import { tablesOfStream } from "./records.ts";
+import { type ModelSource, readModel } from "./sources.ts";
+
+export interface PredictOptions extends DownloadOptions {
+  /** A file or a folder, or a stream of JSON Lines. */
+  input: string | AsyncIterable<Uint8Array>;
+  /** A file, or a stream for JSON Lines. */
+  out: string | Writable;
+  /** Add the rows' own columns. */
+  withColumns?: boolean;
+}
+
+/** Labels that are written soon cost the garbage collector least. */
+const ROWS_AT_A_TIME = 1000;
+
+type Parts = AsyncIterable<NewRows> | NewRows[];
+
+/** Labels new rows with a saved model, a part at a time. It needs neither the corpus nor the LFs. */
+export async function predictFile(source: ModelSource, options: PredictOptions, job: Job): Promise<Written> {
+  const { input, out, withColumns } = options;
+  await checkpoint(job, "Loading the end model");
+  const files = await readModel(source, options);
+  const inputs = typeof input === "string" ? [input, ...files.ownFiles] : files.ownFiles;
+  const output = typeof out === "string" ? new Output(out, files.root, files.config, inputs) : new StreamOutput(out);
+  const warnings = new Set(files.warnings);
+
+  const written = await (await Model.open(files, job)).closingAfter(async (model) => {
+    const reader = await model.rowReader();
+    const write = async (parts: () => Parts): Promise<Written> => {
+      const own = withColumns ? await columnsOfAll(parts(), job) : undefined;
+      return writeLabels(
+        output,
+        labelled(model, parts(), own, job),
+        { task: model.task, extra: own && [...own.keys()] },
+        // Classifying and writing take turns, so only the first reports its progress.
+        { signal: job.signal },
+      );
+    };
+    if (typeof input === "string") return write(() => reader.readFile(input, warnings, job));
+    const arriving = reader.readRecords(tablesOfStream(input), warnings, job);
+    if (!withColumns) return write(() => arriving);
+    // A stream can't be read twice. So a pipe gets each part with its own columns, and for a file all parts are held.
+    const [held, total] = [[] as NewRows[], { file: output.file, rows: 0, labelled: 0, warnings: [] }];
+    for await (const part of arriving)
+      if (output instanceof StreamOutput) {
+        const { rows, labelled } = await write(() => [part]);
+        total.rows += rows;
+        total.labelled += labelled;
+      } else held.push(part);
+    return output instanceof StreamOutput ? total : write(() => held);
+  });
+  return { ...written, warnings: [...warnings] };
+}
+
+async function* labelled(
+  model: Model,
+  parts: Parts,
+  own: OwnColumns | undefined,
+  job: Job,
+): AsyncGenerator<LabelledRows> {
+  let before = 0;
+  for await (const { table, rows: all, columns } of parts) {
+    const ownOf = own && ownCells(table, own);
+    const after = table.fraction ?? 1;
+    for (let start = 0; start < all.length; start += ROWS_AT_A_TIME) {
+      await checkpoint(job, "Classifying rows", before + ((after - before) * start) / all.length);
+      const rows = all.slice(start, start + ROWS_AT_A_TIME);
+      const labelsOf = await model.labelRows({ rows, columns }, { signal: job.signal });
+      yield { rows, labelsOf, extraOf: ownOf && ((row) => ownOf(start + row)) };
+    }
+    before = after;
+  }
+}
+
+/** The header must be known before the first row is written, so the rows are read once more for it. */
+async function columnsOfAll(parts: Parts, job: Job): Promise<OwnColumns> {
+  const all: OwnColumns = new Map();
+  for await (const { table, schema } of parts) {
+    await checkpoint(job, "Finding the columns", table.fraction);
+    for (const [name, reading] of ownColumns([table], schema))
+      all.set(name, (all.get(name) ?? reading) === reading ? reading : "as-is");
+  }
+  return all;
+}

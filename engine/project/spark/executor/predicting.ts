@@ -1,0 +1,79 @@
+import { headOf, type Table } from "../../../data/table.ts";
+import type { Model } from "../../prediction/model.ts";
+import { NewRowReader, type NewRows } from "../../prediction/new-rows.ts";
+import type { ModelFiles } from "../../prediction/sources.ts";
+import { lackingColumns } from "../lacking-columns.ts";
+import { kindsIn, ownCellsOf, ownNamesAmong } from "../own-columns.ts";
+import type { NumberedPartition, PartReport, PredictPlan, Send } from "../protocol.ts";
+import { ROWS_PER_MESSAGE } from "../protocol.ts";
+import { readPartition } from "./read-partition.ts";
+
+/** Reads partitions as the model needs them. Without a `model`, it only reports their columns. */
+export class Predicting {
+  private readonly reader: Promise<NewRowReader>;
+
+  constructor(
+    private readonly plan: PredictPlan,
+    private readonly files: ModelFiles,
+    private readonly model: Model | undefined,
+    private readonly send: Send,
+  ) {
+    this.reader = NewRowReader.open(files);
+  }
+
+  async predict(partition: NumberedPartition): Promise<void> {
+    const reader = await this.reader;
+    let count = 0;
+    for await (const table of readPartition(partition, this.plan)) {
+      const place: PartReport["place"] = [partition.index, count++];
+      const head = headOf(table);
+      const report: Omit<PartReport, "warnings"> = {
+        place,
+        head,
+        rows: table.records.length,
+        labelled: 0,
+        columns: [],
+      };
+      const warnings = new Set<string>();
+      if (table.records.length > 0)
+        for await (const part of reader.readParts([this.withLearnedColumns(table)], table.file, warnings, {})) {
+          const { rows, schema } = part;
+          if (this.model) report.labelled += await this.sendRows(part, this.model);
+          else
+            for (const name of ownNamesAmong(table.columns, schema))
+              report.columns.push({ name, kinds: kindsIn(rows, name, schema) });
+        }
+      await this.send("part", { ...report, warnings: [...warnings] });
+    }
+  }
+
+  /**
+   * JSON leaves out the keys of empty cells, so only the driver can tell whether the whole input lacks a column.
+   * It also joins the problems of a file's parts.
+   */
+  private withLearnedColumns(table: Table): Table {
+    const lacking = table.separator ? [] : lackingColumns(table.columns, this.files);
+    return { ...table, problems: [], columns: [...table.columns, ...lacking] };
+  }
+
+  /** Returns the number of rows that got a label. */
+  private async sendRows(part: NewRows, model: Model): Promise<number> {
+    const { table, schema, rows, columns } = part;
+    const ownCells = ownCellsOf(table, schema, this.plan.ownColumns);
+    let labelled = 0;
+    for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE) {
+      const some = rows.slice(start, start + ROWS_PER_MESSAGE);
+      const labels = await model.labelItems(some, columns, {});
+      const records = labels.map(({ label, source, probabilities }, at) => ({
+        i: some[at].id,
+        label: label === null ? null : model.classes[label],
+        source,
+        p: Array.from(probabilities),
+        ...ownCells(start + at),
+      }));
+      labelled += labels.filter(({ label }) => label !== null).length;
+      await this.send("rows", records);
+    }
+    return labelled;
+  }
+}

@@ -1,0 +1,20 @@
+import { hashOf } from "../../core/hash.ts";
+import type { Row } from "../../core/row.ts";
+import { contentColumns } from "../../data/schema.ts";
+import type { Snapshot } from "../snapshot.ts";
+
+/**
+ * Tells whether two runs were scored on the same rows with the same gold. A row counts by its text or, without text,
+ * by its cells, so ids and the order of rows or classes don't matter. Runs store the result, so this must not change.
+ */
+export function digestOfCases({ dataset, task }: Snapshot, cases: { items: number[]; gold: number }[]): string {
+  const { schema, rowKind, test } = dataset;
+  const rows = [...(test?.items ?? [])];
+  const keys = schema.text === undefined ? contentColumns(schema).map(({ key }) => key) : ["text"];
+  keys.sort();
+  const digestOfRow = (row: Row): string => hashOf([rowKind.name?.(row), ...keys.map((key) => row[key])]);
+  const digests = cases.map(({ items, gold }) =>
+    hashOf([task.classes[gold], items.map((item) => digestOfRow(rows[item])).sort()]),
+  );
+  return hashOf(digests.sort());
+}

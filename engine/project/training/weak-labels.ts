@@ -1,0 +1,26 @@
+import { mostProbable } from "../../analysis/math/probability.ts";
+import { NONE } from "../../analysis/votes.ts";
+import type { Job } from "../../core/job.ts";
+import type { ItemLabel } from "../../tasks/task.ts";
+import { labelsFromVotes } from "../labels.ts";
+import { isCovered, type Snapshot } from "../snapshot.ts";
+
+/**
+ * The labels that an end model learns from, where there is no gold. They are the label model's, but for one step that
+ * is too slow for every keystroke: `meaning` first learns from the items that LFs cover, and then labels the rest anew.
+ * Otherwise a class name that misleads it would outweigh good LFs by the sheer number of its votes.
+ */
+export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(item: number) => ItemLabel> {
+  const { lfs, table, softModel } = snapshot;
+  const byVotes = labelsFromVotes(snapshot);
+  const source = lfs.find(({ softSource }) => softSource)?.softSource;
+  const covered = table.patterns.map((pattern) => isCovered(snapshot, pattern));
+  if (!softModel || !source || !covered.includes(true)) return byVotes;
+  const has = (item: number): boolean => covered[table.ofRow[item]];
+  const learned = await source.learnFrom({ has, probabilitiesOf: (item) => softModel.probabilities(item) }, job);
+  return (item) => {
+    if (learned.voteOn(item) === NONE) return byVotes(item);
+    const probabilities = softModel.probabilities(item, learned);
+    return { label: mostProbable(probabilities), source: "votes", probabilities };
+  };
+}

@@ -1,0 +1,91 @@
+import type { Job } from "../../core/job.ts";
+import { withVotesOnItems } from "../lf-files/source.ts";
+import { plainConditions } from "../on-demand/conditions.ts";
+import type { RunResult } from "../result.ts";
+import type { Asked, AskRequest, Quote, Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
+import { LlmAnswers, type LlmTask } from "./llm-answers.ts";
+import { askForClass } from "./prompt.ts";
+import { replyReader } from "./reply.ts";
+import { rowText, shownColumns } from "./row-text.ts";
+import { type LlmConfig, llmSchema } from "./settings.ts";
+
+const NAME = "llm";
+
+/** An LLM that is asked for each row's class, where `llm` names its server. Its votes are its stored replies. */
+export const llm: SourceKind<LlmConfig> = {
+  name: 'the source that "llm" adds',
+  dependsOn: "rows",
+  runs: "on-command",
+  settings: {
+    llm: llmSchema
+      .optional()
+      .describe("Adds an on-demand source named `llm`, which asks [a language model](llm.md) for each row's class."),
+  },
+  create: (context) => new LlmSource(context),
+};
+
+class LlmSource implements Source<LlmConfig> {
+  private readonly answers: LlmAnswers;
+  private config?: LlmConfig;
+  private task?: LlmTask;
+
+  constructor(private readonly context: SourceContext) {
+    this.answers = new LlmAnswers(context);
+  }
+
+  async run(request: SourceRequest<LlmConfig>): Promise<void> {
+    if (request.config !== this.config) this.task = classTask(request, this.context);
+    this.config = request.config;
+    this.answers.paid.update(this.task ? [this.task.paid] : []);
+  }
+
+  result(): RunResult {
+    if (!this.task) return { lfs: [], problems: [] };
+    const { votes, problems } = this.answers.paid.storedOf(NAME);
+    const lf = { name: NAME, location: this.task.paid.location, state: "fresh", ...votes } as const;
+    const unreadable = this.answers.reportUnreadable(this.task, lf, "names no single class");
+    return withVotesOnItems({ lfs: [lf], problems: [...problems, ...unreadable] }, this.context);
+  }
+
+  changedOnDisk(): boolean {
+    return this.answers.paid.changedOnDisk();
+  }
+
+  quotes(request: AskRequest): Quote[] {
+    const task = this.chosen(request);
+    return task ? [this.answers.quote(task, request)] : [];
+  }
+
+  async ask(request: AskRequest, job: Job): Promise<Asked> {
+    const task = this.chosen(request);
+    if (!task) return { answered: 0, problems: [] };
+    return this.answers.ask(task, { name: NAME, location: task.paid.location }, request, job);
+  }
+
+  private chosen({ lfs = [NAME] }: AskRequest): LlmTask | undefined {
+    return lfs.includes(NAME) ? this.task : undefined;
+  }
+}
+
+function classTask(
+  { config, locate }: SourceRequest<LlmConfig>,
+  { classes, hasPairs, dataset }: SourceContext,
+): LlmTask | undefined {
+  const { llm: settings, describedClasses } = config;
+  if (!settings) return undefined;
+  const { model, instructions, rowCharacters, only, vote } = settings;
+  const text = rowText(shownColumns(dataset.schema, config, locate), hasPairs, rowCharacters);
+  if (!vote) return undefined;
+  // Users' stored answers depend on every detail of this.
+  const described = describedClasses.map(({ name, description = "", examples = [] }) => [name, description, examples]);
+  const basis = [model, described, instructions ?? "", rowCharacters];
+  return {
+    paid: {
+      conditions: plainConditions(NAME, basis, 'the classes, or the model or another setting in "llm"'),
+      ...{ location: locate("llm"), columns: text.keys, readReply: replyReader(classes), only },
+    },
+    config: { ...config, llm: settings },
+    rowText: text,
+    promptFor: askForClass(describedClasses, hasPairs, instructions),
+  };
+}
