@@ -210,6 +210,7 @@ export {
   describeGold,
   describeLabel,
   describeLabelScore,
+  describePolarity,
   describeRightSide,
   describeRun,
   describeScores,
@@ -235,3 +236,4 @@ export {
 // Give figures and failures to programs, as JSON.
 export { codeOf, failureAsJson, figuresAsJson, problemAsJson } from "./project/report/as-json.ts";
 export * from "./project/slices/index.ts";
+export type { Task } from "./tasks/task.ts";

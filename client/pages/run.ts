@@ -59,7 +59,9 @@ function drawSlices(table: Pages["run"]["to"]["slices"]): Child[] {
   );
 }
 
-function drawConfusion({ confusion: { classes, rows } }: TestReport): Child[] {
+function drawConfusion({ confusion }: TestReport): Child[] {
+  if (!confusion) return [];
+  const { classes, rows } = confusion;
   const names = rows.some((counts) => counts.at(-1)) ? [...classes, "no label"] : classes;
   const lines = rows.map((counts, gold) => {
     const total = counts.reduce((sum, count) => sum + count, 0);

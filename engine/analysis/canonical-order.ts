@@ -1,4 +1,5 @@
 import type { PatternCounts } from "./pattern-counts.ts";
+import { PLAIN_VOTES, type VoteLogic } from "./vote-logic.ts";
 
 const ROUNDS = 2;
 
@@ -7,19 +8,19 @@ const ROUNDS = 2;
  * Once LFs are sorted by this key, the same votes give the same floating-point sums and the same random draws, whatever
  * the LFs' names and the order of rows and LFs.
  */
-export function orderKeys({ strata, columns }: PatternCounts): number[] {
+export function orderKeys({ strata, columns }: PatternCounts, { keyOf }: VoteLogic = PLAIN_VOTES): number[] {
   // The hashes wrap around at 32 bits, so it does no harm if a count overflows too.
   const counts = new Int32Array(strata.map(({ count }) => count));
-  const gold = strata.map(({ usableGold }) => usableGold);
+  const gold = strata.map(({ usableGold }) => (usableGold < 0 ? usableGold : keyOf(usableGold)));
   let keys = columns.map(({ rows }) => rows.reduce((votes, stratum) => (votes + counts[stratum]) | 0, 0));
   for (let round = 0; round < ROUNDS; round++) {
     const rowKeys = new Int32Array(gold);
     for (const [lf, { rows, classes }] of columns.entries())
-      for (let vote = 0; vote < rows.length; vote++) rowKeys[rows[vote]] += mix(keys[lf], classes[vote]);
+      for (let vote = 0; vote < rows.length; vote++) rowKeys[rows[vote]] += mix(keys[lf], keyOf(classes[vote]));
     keys = columns.map(({ rows, classes }) => {
       let key = 0;
       for (let vote = 0; vote < rows.length; vote++)
-        key = (key + Math.imul(counts[rows[vote]], mix(rowKeys[rows[vote]], classes[vote]))) | 0;
+        key = (key + Math.imul(counts[rows[vote]], mix(rowKeys[rows[vote]], keyOf(classes[vote])))) | 0;
       return key;
     });
   }

@@ -40,14 +40,12 @@ export function votesOnSets({ rows, classes }: VoteColumn, { ofRow, firstRows }:
   return builder.build();
 }
 
-const CLASS_RANGE = 2 ** 15;
-
 /** Each LF moves the rows that it votes on from their set to a new one for that vote. */
 class Splitter {
   /** For each set, the first set that the current LF split off it. A value below `firstNew` is from an earlier LF. */
   private childOf = new Uint32Array();
   /** For each set, the vote of the rows that moved to its child. */
-  private classOf = new Int16Array();
+  private classOf = new Int32Array();
 
   constructor(
     private readonly ofRow: Uint32Array,
@@ -67,7 +65,7 @@ class Splitter {
         child = this.childOf[parent] = this.setCount++;
         this.classOf[parent] = classes[vote];
       } else if (this.classOf[parent] !== classes[vote]) {
-        const key = parent * CLASS_RANGE + classes[vote];
+        const key = classes[vote] * firstNew + parent;
         child = otherChildren.get(key) ?? this.setCount;
         if (child === this.setCount) otherChildren.set(key, this.setCount++);
       }
@@ -79,6 +77,6 @@ class Splitter {
   private makeRoom(): void {
     if (this.childOf.length >= this.setCount) return;
     this.childOf = new Uint32Array(2 * this.setCount);
-    this.classOf = new Int16Array(2 * this.setCount);
+    this.classOf = new Int32Array(2 * this.setCount);
   }
 }

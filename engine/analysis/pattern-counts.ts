@@ -26,8 +26,8 @@ export interface PatternCounts {
 export interface RowFacts {
   /** The corpus's rows come first, and those of `dev` follow. */
   corpusSize: number;
-  gold: Int16Array;
-  usableGold: Int16Array;
+  gold: Int32Array;
+  usableGold: Int32Array;
   picked: { has(row: number): boolean };
   inTest?: ReadonlySet<number>;
 }

@@ -1,6 +1,7 @@
 import { increment } from "../core/grouping.ts";
 import { splitByVotes } from "./partition.ts";
 import type { PatternCounts } from "./pattern-counts.ts";
+import { PLAIN_VOTES, type VoteLogic } from "./vote-logic.ts";
 import { NONE } from "./votes.ts";
 
 /** The votes that some rows have in common: LF `lfs[i]` votes for `classes[i]`, and the rest abstain. */
@@ -19,14 +20,17 @@ export interface PatternTable {
 }
 
 /** Groups strata by their votes alone. The result's `ofRow` is indexed by stratum. */
-export function groupIntoPatterns({ strata, columns }: PatternCounts): PatternTable {
+export function groupIntoPatterns(
+  { strata, columns }: PatternCounts,
+  { keyOf }: VoteLogic = PLAIN_VOTES,
+): PatternTable {
   const { ofRow, firstRows } = splitByVotes(columns, new Uint32Array(strata.length), 1);
   // The votes are laid out flat first: growing each pattern's arrays vote by vote is several times slower.
   const starts = new Uint32Array(strata.length + 1);
   for (const { rows } of columns) for (let vote = 0; vote < rows.length; vote++) starts[rows[vote] + 1]++;
   for (let stratum = 0; stratum < strata.length; stratum++) starts[stratum + 1] += starts[stratum];
   const ends = starts.slice();
-  const [allLfs, allClasses] = [new Int32Array(starts[strata.length]), new Int16Array(starts[strata.length])];
+  const [allLfs, allClasses] = [new Int32Array(starts[strata.length]), new Int32Array(starts[strata.length])];
   for (const [lf, { rows, classes }] of columns.entries())
     for (let vote = 0; vote < rows.length; vote++) {
       const at = ends[rows[vote]]++;
@@ -44,7 +48,7 @@ export function groupIntoPatterns({ strata, columns }: PatternCounts): PatternTa
   });
   for (const [stratum, { count }] of strata.entries()) found[ofRow[stratum]].count += count;
 
-  const order = [...found.keys()].sort((a, b) => comparePatterns(found[a], found[b]));
+  const order = [...found.keys()].sort((a, b) => comparePatterns(found[a], found[b], keyOf));
   const rankOf = new Uint32Array(found.length);
   for (const [rank, set] of order.entries()) rankOf[set] = rank;
   return { patterns: order.map((set) => found[set]), ofRow: renumber(ofRow, rankOf) };
@@ -56,9 +60,9 @@ export function renumber(numbers: Uint32Array, newOf: Uint32Array): Uint32Array 
   return numbers;
 }
 
-function comparePatterns(a: Pattern, b: Pattern): number {
+function comparePatterns(a: Pattern, b: Pattern, keyOf: VoteLogic["keyOf"]): number {
   for (let vote = 0; vote < Math.min(a.lfs.length, b.lfs.length); vote++) {
-    const order = a.lfs[vote] - b.lfs[vote] || a.classes[vote] - b.classes[vote];
+    const order = a.lfs[vote] - b.lfs[vote] || keyOf(a.classes[vote]) - keyOf(b.classes[vote]);
     if (order !== 0) return order;
   }
   return a.lfs.length - b.lfs.length;
@@ -67,6 +71,15 @@ function comparePatterns(a: Pattern, b: Pattern): number {
 export function voteOf({ lfs, classes }: Pattern, lf: number): number {
   const at = lfs.indexOf(lf);
   return at < 0 ? NONE : classes[at];
+}
+
+/** The pattern with only some of its votes. */
+export function votesWhere({ lfs, classes, count }: Pattern, isKept: (lf: number, vote: number) => boolean): Pattern {
+  return {
+    lfs: lfs.filter((lf, at) => isKept(lf, classes[at])),
+    classes: classes.filter((vote, at) => isKept(lfs[at], vote)),
+    count,
+  };
 }
 
 /** How often each class occurs, in the order of first occurrence. */
@@ -94,6 +107,7 @@ export function classCounter(classCount: number): (classes: number[]) => Uint32A
   };
 }
 
-export function hasConflict({ classes }: Pattern): boolean {
-  return classes.some((classIndex) => classIndex !== classes[0]);
+export function hasConflict({ classes }: Pattern, logic: VoteLogic = PLAIN_VOTES): boolean {
+  if (classes.every((vote) => vote < logic.plainBelow)) return classes.some((vote) => vote !== classes[0]);
+  return [...new Set(classes)].some((vote, at, all) => all.slice(0, at).some((other) => logic.conflict(vote, other)));
 }

@@ -6,6 +6,22 @@ export interface Scores {
   accuracy: number;
   /** The positive class's F1 or, without a positive class, the macro average over the classes that occur. */
   f1: number;
+  /** Only lists have these. Their `accuracy` is the share of rows that are wholly right, and `f1` is the micro average. */
+  precision?: number | null;
+  recall?: number | null;
+  classes?: ClassScores[];
+}
+
+/** The scores of one tag, or of the spans of one class. */
+export interface ClassScores {
+  name: string;
+  /** How often the gold has it. */
+  gold: number;
+  f1: number;
+  /** Null where it is never predicted. */
+  precision: number | null;
+  /** Null where the gold never has it. */
+  recall: number | null;
 }
 
 /** With `counts`, each entry stands for that many rows. */

@@ -8,13 +8,21 @@ export interface VoteChanges {
   switched: number[];
 }
 
-export function voteChanges(before: VoteColumn[], after: VoteColumn[]): VoteChanges {
+/** With `differ`, which takes one column on each side, a vote is switched only where that holds. */
+export function voteChanges(
+  before: VoteColumn[],
+  after: VoteColumn[],
+  differ?: (a: number, b: number) => unknown,
+): VoteChanges {
   const [was, is] = [joined(before), joined(after)];
   const changes: VoteChanges = { added: [], removed: [], switched: [] };
   for (let [old, now] = [0, 0]; old < was.rows.length || now < is.rows.length; )
     if (now === is.rows.length || was.rows[old] < is.rows[now]) changes.removed.push(was.rows[old++]);
     else if (old === was.rows.length || is.rows[now] < was.rows[old]) changes.added.push(is.rows[now++]);
-    else if (was.classes[old++] !== is.classes[now++]) changes.switched.push(is.rows[now - 1]);
+    else {
+      const [a, b] = [was.classes[old++], is.classes[now++]];
+      if (a !== b && (!differ || differ(a as number, b as number))) changes.switched.push(is.rows[now - 1]);
+    }
   return changes;
 }
 

@@ -1,7 +1,7 @@
 /** Concatenates typed arrays. */
-export function joinArrays<List extends Int16Array | Uint32Array | Float64Array>(
+export function joinArrays<List extends Int16Array | Int32Array | Uint32Array | Float64Array>(
   Kind: new (length: number) => List,
-  lists: List[],
+  lists: ArrayLike<number>[],
 ): List {
   const joined = new Kind(lists.reduce((total, { length }) => total + length, 0));
   let start = 0;
@@ -10,4 +10,12 @@ export function joinArrays<List extends Int16Array | Uint32Array | Float64Array>
     start += list.length;
   }
   return joined;
+}
+
+/** The array itself if it has `length` items, and else a copy with room for twice as many. */
+export function withRoom<Items extends Int32Array | Uint32Array | Float32Array>(items: Items, length: number): Items {
+  if (length <= items.length) return items;
+  const larger = new (items.constructor as new (length: number) => Items)(2 * length);
+  larger.set(items);
+  return larger;
 }

@@ -5,7 +5,7 @@ import { counted, formatCount, percent } from "../core/wording.ts";
 import { adjust, matchShares } from "./adjustment.ts";
 import { fitWithOptions } from "./auto/training-options.ts";
 import { type Tuned, tune } from "./auto/tune.ts";
-import type { Encoder, FeatureWeight, FittedLearner } from "./learner.ts";
+import type { Encoder, FeatureWeight, FittedLearner, LearnerContext } from "./learner.ts";
 import { learners } from "./learners/index.ts";
 import { type Classifier, classifierOf, type SavedModel } from "./saved.ts";
 import { type Strategy, strategyFor } from "./strategies/index.ts";
@@ -20,6 +20,13 @@ export interface TrainedModel {
   strongest?: FeatureWeight[][];
   /** The saved model as a classifier or, for the learning curve, the same model from a share of the labelled rows. */
   fromShare(share: number, job: Job): Promise<Classifier>;
+}
+
+/** How the end model of one task is trained, and loaded again. */
+export interface EndModelKind {
+  fit(trainingSet: TrainingSet, job: Job, encoder?: Encoder): Promise<TrainedModel>;
+  /** Throws where the data is not what training gave. */
+  load(saved: SavedModel, context: LearnerContext): Classifier;
 }
 
 const STRONGEST = 10;

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { decideWithThreshold } from "../analysis/f1-threshold.ts";
 import { mostProbable } from "../analysis/math/probability.ts";
+import type { Span } from "../analysis/spans.ts";
 import type { Job } from "../core/job.ts";
 import { adjust, adjustmentSchema } from "./adjustment.ts";
 import type { Input, LearnerContext, Predictor } from "./learner.ts";
@@ -23,7 +24,11 @@ export type SavedModel = z.infer<typeof savedSchema>;
 export interface Prediction {
   /** It is null without evidence, and on a tie. */
   label: number | null;
+  /** A model of tags or spans gives this in place of `label`, where it has evidence. See `Task.lists`. */
+  list?: number[];
+  /** One for each class or tag, or for each of `candidates`. */
   probabilities: Float64Array;
+  candidates?: Span[];
   hasEvidence: boolean;
 }
 

@@ -1,3 +1,5 @@
+import type { AnswerShape } from "../analysis/answers.ts";
+import type { Span } from "../analysis/spans.ts";
 import type { Input } from "./learner.ts";
 import type { EndModelSettings } from "./settings.ts";
 
@@ -5,14 +7,19 @@ import type { EndModelSettings } from "./settings.ts";
 export interface Target {
   /** The label model's probabilities, or else 1 for the gold class. */
   probabilities: ArrayLike<number>;
-  /** The most probable class, or null on a tie. */
+  /** The most probable class. It is null on a tie, and for a list. */
   label: number | null;
+  /** The label where that is a list of tags or spans, as in `Prediction`. */
+  list?: number[];
+  candidates?: Span[];
   /** Gold that was picked for its votes or its class is a biased sample, so no model is scored on it. */
   source: "votes" | "gold" | "picked-gold";
 }
 
 /** All that an end model may learn from. It holds nothing of the test set, and its rows come in a canonical order. */
 export interface TrainingSet {
+  /** By default, a row has one class. */
+  shape?: AnswerShape;
   classCount: number;
   positive?: number;
   /** The class balance that the user has declared. */

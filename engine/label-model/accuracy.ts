@@ -20,7 +20,7 @@ interface VoteCount {
 }
 
 /** One LF's votes on all rows, on those outside `dev`, and on those without picked gold. */
-interface LfRecord {
+export interface LfRecord {
   all: VoteCount;
   corpus: VoteCount;
   unpicked: VoteCount;
@@ -54,52 +54,69 @@ export function learnAccuracies(
   expectedRight: Float64Array,
   pseudoVotes: PseudoVotes,
 ): LearnedAccuracies {
-  const records = countVotes(votes, copies);
   const isFair = isFairForEachLf(votes.withoutPicked, goldSample);
+  return estimateAccuracies(countVotes(votes, copies), expectedRight, pseudoVotes, (lf) => isFair[lf]);
+}
+
+/** `isFair` says whether an LF's unpicked gold is a fair sample of its votes. */
+export function estimateAccuracies(
+  records: LfRecord[],
+  expectedRight: Float64Array,
+  pseudoVotes: PseudoVotes,
+  isFair: (lf: number) => boolean,
+): LearnedAccuracies {
   const estimate = (record: LfRecord, lf: number): Estimate | null => {
     const { all, unpicked, sharedVotes } = record;
     if (all.known === 0 && sharedVotes === 0) return null;
     const byModel = Math.min(1, expectedRight[lf] / Math.max(1, all.votes - all.known));
-    if (!isFair[lf] && sharedVotes === 0) return withKnownVotes(record, { value: byModel, low: 0, high: 1 });
+    if (!isFair(lf) && sharedVotes === 0) return withKnownVotes(record, { value: byModel, low: 0, high: 1 });
     return withKnownVotes(
       record,
-      estimateRest(record, isFair[lf] ? unpicked : noVotes(), byModel, pseudoVotes(sharedVotes)),
+      estimateRest(record, isFair(lf) ? unpicked : noVotes(), byModel, pseudoVotes(sharedVotes)),
     );
   };
   return {
     accuracies: records.map(estimate),
-    uncertaintyCauses: records.map((record, lf) => mainUncertainty(record, isFair[lf])),
+    uncertaintyCauses: records.map((record, lf) => mainUncertainty(record, isFair(lf))),
   };
 }
 
 const noVotes = (): VoteCount => ({ votes: 0, known: 0, right: 0, hidden: 0 });
 
+export function noRecord(): LfRecord {
+  return { all: noVotes(), corpus: noVotes(), unpicked: noVotes(), sharedVotes: 0 };
+}
+
 function countVotes({ groups, lfs: counted, votedClasses }: VoteIndex, copies: number[][]): LfRecord[] {
-  const records = counted.map(
-    (): LfRecord => ({ all: noVotes(), corpus: noVotes(), unpicked: noVotes(), sharedVotes: 0 }),
-  );
+  const records = counted.map(noRecord);
   const originals = [...counted.keys()];
   for (const set of copies) for (const lf of set) originals[lf] = set[0];
   for (const group of groups) {
-    const { lfs, classes } = group;
+    const { lfs, classes, count, gold, hasHiddenGold } = group;
+    const wrong = { votes: count, known: gold >= 0 ? count : 0, right: 0, hidden: hasHiddenGold ? count : 0 };
+    const right = { ...wrong, right: count };
     // Where every vote is for one class, LFs can't disagree, so their agreement shows nothing.
     const isShared = votedClasses > 1 && lfs.some((lf) => originals[lf] !== originals[lfs[0]]);
     for (let vote = 0; vote < lfs.length; vote++) {
       const record = records[lfs[vote]];
-      if (isShared) record.sharedVotes += group.count;
-      addVotes(record.all, group, classes[vote]);
-      if (group.isInCorpus) addVotes(record.corpus, group, classes[vote]);
-      if (!group.isPicked) addVotes(record.unpicked, group, classes[vote]);
+      if (isShared) record.sharedVotes += count;
+      addVotes(record, gold === classes[vote] ? right : wrong, group);
     }
   }
   return records;
 }
 
-function addVotes(to: VoteCount, { count, gold, hasHiddenGold }: RowGroup, voted: number): void {
-  to.votes += count;
-  if (gold >= 0) to.known += count;
-  if (gold === voted) to.right += count;
-  if (hasHiddenGold) to.hidden += count;
+export function addVotes(record: LfRecord, added: VoteCount, rows: Pick<RowGroup, "isInCorpus" | "isPicked">): void {
+  addTo(record.all, added);
+  if (rows.isInCorpus) addTo(record.corpus, added);
+  if (!rows.isPicked) addTo(record.unpicked, added);
+}
+
+function addTo(total: VoteCount, { votes, known, right, hidden }: VoteCount): void {
+  total.votes += votes;
+  total.known += known;
+  total.right += right;
+  total.hidden += hidden;
 }
 
 /** The accuracy of the votes without gold, from a sample of the LF's votes and the model's estimate. */

@@ -1,6 +1,9 @@
 // The interface of a label model: the evidence that goes in, and the fitted model that comes out.
+
 import type { Estimate } from "../analysis/math/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
+import type { SoftVotes } from "../analysis/soft-votes.ts";
+import type { Span } from "../analysis/spans.ts";
 import type { Dependency } from "../core/dependency.ts";
 import type { GoldSampling } from "./gold-sample.ts";
 import type { AgreementModel } from "./structure/agreement.ts";
@@ -46,7 +49,10 @@ export interface BalanceMismatch {
 export type UncertaintyCause =
   "few-votes" | "low-overlap" | "shared-errors" | "little-gold" | "unfair-gold" | "hidden-gold" | "unknown-balance";
 
-/** A row's logits, split by where they come from. Each array has one for each class, and they add up to the whole. */
+/**
+ * A row's logits, split by where they come from. They add up to the whole. Each array has one for each class or, for
+ * lists, the log-odds of each tag or candidate span.
+ */
 export interface LogitParts {
   prior: Float64Array;
   /** What each vote of the pattern adds. */
@@ -61,6 +67,13 @@ export interface LearnedAccuracies {
   uncertaintyCauses: UncertaintyCause[];
 }
 
+export interface LearnedOfClass {
+  /** Each LF's learned accuracy on this class alone. */
+  accuracies: (Estimate | null)[];
+  /** The probability above which a row gets the tag. */
+  threshold?: number;
+}
+
 export interface FittedLabelModel extends LearnedAccuracies {
   /** Tells the user what was fitted, and why. */
   summary: string;
@@ -68,10 +81,26 @@ export interface FittedLabelModel extends LearnedAccuracies {
   prior: number[];
   /** Set where that rests on nothing but how often rules vote for each class. */
   isPriorGuessed?: boolean;
+  /** One for each class or tag, or for each of `candidates`. */
   probabilities(pattern: Pattern): Float64Array;
+  /** In a span project, the spans that these votes make possible, in order. */
+  candidates?(pattern: Pattern): Span[];
+  /** For lists: what the model has learned of each class. */
+  byClass?: LearnedOfClass[];
   explain(pattern: Pattern): LogitParts;
-  /** The class to give a row with these votes and probabilities, or null on a tie. */
+  /** The label to give a row with these votes and probabilities, or null on a tie between classes. */
   decide(probabilities: Float64Array, pattern: Pattern): number | null;
+}
+
+/** A model that has soft votes, which differ from row to row, labels rows and not patterns. */
+export interface RowLabelModel {
+  /** `softVotes` may be a later version of the source's. */
+  probabilities(row: number, softVotes?: SoftVotes): Float64Array;
+  label(row: number): number | null;
+  /** Every row's label, or `NONE`. */
+  labels(): ArrayLike<number>;
+  /** `pattern` is the row's votes, with the source's among them. */
+  explain(row: number, pattern: Pattern): LogitParts;
 }
 
 export interface LabelModel {

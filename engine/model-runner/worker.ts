@@ -1,7 +1,8 @@
 // The entry of the thread in which end models are trained and run.
 import type { MessagePort } from "node:worker_threads";
-import { fitEndModel, type TrainedModel } from "../end-model/fit.ts";
+import type { TrainedModel } from "../end-model/fit.ts";
 import { fitOnGold, type GoldExample, type GoldModel } from "../end-model/gold-model.ts";
+import { endModelKinds } from "../end-model/kinds.ts";
 import type { Encoder, Input, LearnerContext } from "../end-model/learner.ts";
 import { type Classifier, loadClassifier, type Prediction, type SavedModel } from "../end-model/saved.ts";
 import type { TrainingSet } from "../end-model/training-set.ts";
@@ -17,7 +18,7 @@ const operations = {
     encoder = borrowEncoder(head, port);
   },
   async fitEndModel(trainingSet: TrainingSet): Promise<Omit<TrainedModel, "fromShare">> {
-    trained = await fitEndModel(trainingSet, job, encoder);
+    trained = await endModelKinds[trainingSet.shape ?? "one"].fit(trainingSet, job, encoder);
     const { fromShare: _, ...rest } = trained;
     return rest;
   },

@@ -1,6 +1,8 @@
 // The words for figures and results that the editor and the command line share.
 
+import { describeAnswer } from "../analysis/answers.ts";
 import type { Estimate } from "../analysis/math/estimate.ts";
+import type { Scores } from "../analysis/scores.ts";
 import { NONE } from "../analysis/votes.ts";
 import { counted, excerpt, formatCount, percent, quoted } from "../core/wording.ts";
 import type { UncertaintyCause } from "../label-model/model.ts";
@@ -60,15 +62,20 @@ export function describeWideInterval(
 }
 
 export function describeScores(
-  { accuracy, f1 }: { accuracy: number; f1: number },
+  { accuracy, f1, precision, recall }: Omit<Scores, "rows">,
   positive: string | null | undefined,
 ): string {
+  if (precision !== undefined) {
+    const shares = Object.entries({ "micro F1": f1, precision, recall });
+    return shares.flatMap(([name, share]) => (typeof share === "number" ? `${name} ${percent(share)}` : [])).join(", ");
+  }
   return `accuracy ${percent(accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(f1)}`;
 }
 
-export function describeLabelScore(score: LabelScore, { classes, positive }: Task): string {
+export function describeLabelScore(score: LabelScore, { classes, positive, lists }: Task): string {
   const { rows, labelled, seen } = score;
-  const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} that get no label count as wrong` : "";
+  const unlabelled =
+    labelled < rows && !lists ? `; the ${formatCount(rows - labelled)} that get no label count as wrong` : "";
   const scores = describeScores(score, classes[positive ?? NONE]);
   return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
 }
@@ -123,4 +130,12 @@ export function describeRightSide({ a, b, gold }: ConflictingPair): string | und
   if (gold.a === gold.b)
     return `${gold.a === 0 ? "neither is right on any" : `each is right on ${formatCount(gold.a)}`} ${of}`;
   return `${excerpt(gold.a > gold.b ? a : b, 40)} is right on ${formatCount(Math.max(gold.a, gold.b))} ${of}`;
+}
+
+/** What an LF votes for or against, as in `spam` or `not cake`. */
+export function describePolarity(
+  { polarity }: Pick<LfFigures, "polarity">,
+  { answers }: Pick<Task, "answers">,
+): string[] {
+  return polarity.map((code) => describeAnswer(answers, code));
 }

@@ -3,16 +3,16 @@ import { type CountedFigures, FigureCounter } from "../analysis/figures.ts";
 import { binomialEstimate, type Estimate, widenToCover } from "../analysis/math/estimate.ts";
 import type { PatternCounts } from "../analysis/pattern-counts.ts";
 import { groupIntoPatterns, type PatternTable } from "../analysis/patterns.ts";
-import { NO_VOTES } from "../analysis/votes.ts";
+import type { VoteLogic } from "../analysis/vote-logic.ts";
+import { mapVotes, NO_VOTES, NONE, type VoteColumn } from "../analysis/votes.ts";
 import type { Problem } from "../core/problem.ts";
 import { compareNames } from "../core/wording.ts";
-import { gatherEvidence, gatherGold, hasFairGold } from "../label-model/evidence.ts";
-import { labelModels } from "../label-model/index.ts";
-import type { Evidence, FittedLabelModel, UncertaintyCause } from "../label-model/model.ts";
+import type { Evidence, UncertaintyCause } from "../label-model/model.ts";
 import type { LfRun, RunResult } from "../sources/result.ts";
 import type { LoadedConfig } from "./config/config.ts";
 import { declaredDependencies } from "./config/declared.ts";
-import { joinModels, type OnRowsAsked, onRowsAsked } from "./rows-asked.ts";
+import { fitLabelModel, type ModelFit } from "./fit-label-model.ts";
+import { type OnRowsAsked, onRowsAsked } from "./rows-asked.ts";
 import { candidatePairs, findShared, type SharedResource } from "./shared-resources.ts";
 
 export interface LfFigures extends LfRun, CountedFigures {
@@ -25,7 +25,7 @@ export interface LfFigures extends LfRun, CountedFigures {
 }
 
 /** The figures and the label model. They are made from counts alone, so Spark's driver can make them too. */
-export interface Fit extends LoadedConfig {
+export interface Fit extends LoadedConfig, ModelFit {
   /** All LFs: those in files by file name and line, and then those of the other sources. */
   allLfs: LfFigures[];
   /** The LFs that vote, which are those that are in use and not muted. */
@@ -43,13 +43,6 @@ export interface Fit extends LoadedConfig {
   canonicalLfs: LfRun[];
   /** Each stratum's pattern of votes. */
   stratumTable: PatternTable;
-  /** The same without soft votes, which the label model is not fitted to. */
-  hardTable: PatternTable;
-  labelModel: FittedLabelModel;
-  /** The declared balance as models may use it. It is missing where gold contradicts it. */
-  classBalance?: number[];
-  /** Whether the gold that is not marked as picked can stand for all rows. */
-  hasFairGold: boolean;
 }
 
 export type Figures = Fit & { problems: Problem[] };
@@ -60,33 +53,38 @@ export function fitPatternCounts(
   run: RunResult,
   patternCounts: PatternCounts,
   muted: ReadonlySet<string> = new Set(),
-): { fit: Fit; evidence: Evidence } {
+): { fit: Fit; evidence?: Evidence } {
   const { strata, columns } = patternCounts;
-  const places = canonicalOrder(run.lfs, patternCounts, ({ name, isUnused }) => !isUnused && !muted.has(name));
+  const { logic } = task;
+  const places = canonicalOrder(run.lfs, patternCounts, logic, ({ name, isUnused }) => !isUnused && !muted.has(name));
   const canonicalLfs = places.map((place) => run.lfs[place]);
   const shared = findShared(canonicalLfs);
   const names = canonicalLfs.map(({ name }) => name);
-  const tableWithout = (isLeftOut: (lf: LfRun) => boolean): PatternTable =>
-    groupIntoPatterns({ strata, columns: places.map((at) => (isLeftOut(run.lfs[at]) ? NO_VOTES : columns[at])) });
-  const stratumTable = tableWithout(() => false);
-  const isSoft = ({ softVotes }: LfRun): boolean => softVotes !== undefined;
-  const hardTable = canonicalLfs.some(isSoft) ? tableWithout(isSoft) : stratumTable;
-  const fitTo = (table: PatternTable): { evidence: Evidence; model: FittedLabelModel } => {
-    const evidence = gatherEvidence(gatherGold(table, strata, canonicalLfs.length, task.classes.length), {
-      dependencies: declaredDependencies(config, run, names),
-      candidates: candidatePairs(shared),
-      classBalance: task.classBalance,
-      positive: task.positive,
-    });
-    return { evidence, model: labelModels[config.labelModel].fit(evidence) };
-  };
-  const limited = canonicalLfs.flatMap(({ answered }, index) => (answered?.only ? index : []));
-  const { evidence, model } = fitTo(
-    limited.length > 0 ? tableWithout(({ answered, softVotes }) => Boolean(answered?.only || softVotes)) : hardTable,
+  const groupBy = (own: VoteColumn[]): PatternTable => groupIntoPatterns({ strata, columns: own }, logic);
+  const stratumTable = groupBy(places.map((at) => columns[at]));
+  const isCoarse = (vote: number): boolean => !task.lists && vote >= logic.plainBelow;
+  const { evidence, ...modelFit } = fitLabelModel(
+    { config, task, locate },
+    {
+      lfs: canonicalLfs,
+      strata,
+      declared: {
+        dependencies: declaredDependencies(config, run, names),
+        candidates: candidatePairs(shared),
+        classBalance: task.classBalance,
+        positive: task.positive,
+      },
+      hasCoarseVotes: places.some((at) => columns[at].classes.some(isCoarse)),
+      tableWithout(isLeftOut, onlyPlain) {
+        if (!onlyPlain && !canonicalLfs.some(isLeftOut)) return stratumTable;
+        const kept = places.map((at) => (isLeftOut(run.lfs[at]) ? NO_VOTES : columns[at]));
+        return groupBy(onlyPlain ? kept.map((each) => mapVotes(each, (vote) => (isCoarse(vote) ? NONE : vote))) : kept);
+      },
+    },
   );
-  const labelModel = limited.length > 0 ? joinModels(fitTo(hardTable).model, model, limited) : model;
+  const { labelModel } = modelFit;
 
-  const counter = new FigureCounter(stratumTable, strata);
+  const counter = new FigureCounter(stratumTable, strata, logic);
   const totals = counter.totals();
   const indexOf = new Map(places.map((place, index) => [place, index]));
   const allLfs = run.lfs.map((lf, place): LfFigures => {
@@ -122,10 +120,7 @@ export function fitPatternCounts(
     shared,
     canonicalLfs,
     stratumTable,
-    hardTable,
-    labelModel,
-    classBalance: evidence.classBalance,
-    hasFairGold: hasFairGold(evidence),
+    ...modelFit,
   };
   return { fit, evidence };
 }
@@ -137,20 +132,25 @@ export function allowingForUnasked(lf: LfFigures): LfFigures {
 
 /** Widens the interval of an LF that has seen only some rows, since gold on those says little of the rest. */
 export function asSample(lf: LfFigures): LfFigures {
-  const { learnedAccuracy, votes, votesWithoutGold, goldAccuracy, uncertaintyCause } = lf;
+  const { learnedAccuracy, claims, votesWithoutGold, goldAccuracy, uncertaintyCause } = lf;
   if (!learnedAccuracy) return lf;
   const cast = votesWithoutGold + (goldAccuracy?.rows ?? 0);
   return {
     ...lf,
     learnedAccuracy: widenToCover(learnedAccuracy, binomialEstimate(learnedAccuracy.value * cast, cast)),
-    uncertaintyCause: 2 * votesWithoutGold < votes ? "few-votes" : uncertaintyCause,
+    uncertaintyCause: 2 * votesWithoutGold < claims ? "few-votes" : uncertaintyCause,
   };
 }
 
 /** The places of the LFs that vote, in such an order that moving or renaming one changes no figure. */
-function canonicalOrder(lfs: LfRun[], { strata, columns }: PatternCounts, votes: (lf: LfRun) => boolean): number[] {
+function canonicalOrder(
+  lfs: LfRun[],
+  { strata, columns }: PatternCounts,
+  logic: VoteLogic,
+  votes: (lf: LfRun) => boolean,
+): number[] {
   const places = [...lfs.keys()].filter((place) => votes(lfs[place]));
-  const keys = orderKeys({ strata, columns: places.map((place) => columns[place]) });
+  const keys = orderKeys({ strata, columns: places.map((place) => columns[place]) }, logic);
   return [...places.keys()]
     .sort((a, b) => keys[a] - keys[b] || compareNames(lfs[places[a]].name, lfs[places[b]].name))
     .map((index) => places[index]);

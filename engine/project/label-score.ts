@@ -49,7 +49,8 @@ function casesOfItems({ gold: { classes }, softModel }: Snapshot): Case[] {
   return cases;
 }
 
-/** The score to lead with: the F1 of the positive class or, without one, accuracy. */
-export function mainScoreOf({ positive }: Task): { key: "accuracy" | "f1"; name: string } {
+/** The score to lead with: the micro F1 of lists, the F1 of the positive class or, without one, accuracy. */
+export function mainScoreOf({ positive, lists }: Task): { key: "accuracy" | "f1"; name: string } {
+  if (lists) return { key: "f1", name: "micro F1" };
   return positive === undefined ? { key: "accuracy", name: "accuracy" } : { key: "f1", name: "F1" };
 }

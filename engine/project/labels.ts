@@ -1,60 +1,79 @@
-// An item's label, from each place that one can come from: gold, the label model and an end model.
+// A row's label, from each place that one can come from: gold, the label model and an end model.
 
-import { oneHot } from "../analysis/math/probability.ts";
 import type { Pattern } from "../analysis/patterns.ts";
 import { NONE } from "../analysis/votes.ts";
+import type { Row } from "../core/row.ts";
 import type { Prediction } from "../end-model/saved.ts";
 import type { FittedLabelModel } from "../label-model/model.ts";
-import type { ItemLabel } from "../tasks/task.ts";
+import type { RowLabel, Task } from "../tasks/task.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const MOST_KEPT_PROBABILITIES = 4e6;
 
-export function labelFromGold(label: number, classCount: number): ItemLabel {
-  return { label, source: "gold", probabilities: oneHot(label, classCount) };
+export function labelFromGold(label: number, task: Task): RowLabel {
+  return { label, source: "gold", ...task.certain(label) };
 }
 
-/** An item's gold, where it has some and `useGold` lets it overrule the votes. */
-export function overrulingGold({ config, task, gold }: Snapshot, item: number): ItemLabel | undefined {
-  return config.useGold && gold.classes[item] >= 0 ? labelFromGold(gold.classes[item], task.classes.length) : undefined;
+/** A row's gold, where it has some and `useGold` lets it overrule the votes. */
+export function overrulingGold({ config, task, gold }: Snapshot, row: number): RowLabel | undefined {
+  return config.useGold && gold.classes[row] >= 0 ? labelFromGold(gold.classes[row], task) : undefined;
 }
 
-export function labelFromModel({ label, probabilities, hasEvidence }: Prediction): ItemLabel {
-  return { label, source: hasEvidence ? "model" : null, probabilities };
+export function labelFromModel(
+  { label, list, probabilities, candidates, hasEvidence }: Prediction,
+  task: Task,
+): RowLabel {
+  const ofList = list && task.lists?.numberOf(list);
+  return {
+    label: ofList ?? label,
+    source: hasEvidence ? "model" : null,
+    probabilities,
+    ...(candidates && { candidates }),
+  };
 }
 
-export function labelOfPattern(labelModel: FittedLabelModel, pattern: Pattern): ItemLabel {
+export function labelOfPattern(labelModel: FittedLabelModel, pattern: Pattern): RowLabel {
   const probabilities = labelModel.probabilities(pattern);
   if (pattern.lfs.length === 0) return { label: null, source: null, probabilities };
-  return { label: labelModel.decide(probabilities, pattern), source: "votes", probabilities };
+  const candidates = labelModel.candidates?.(pattern);
+  const label = labelModel.decide(probabilities, pattern);
+  return { label, source: "votes", probabilities, ...(candidates && { candidates }) };
 }
 
-/** Gives a function from an item to the label model's label, which works out each pattern once while memory allows. */
-export function labelsFromVotes({ table, labelModel, softModel }: Snapshot): (item: number) => ItemLabel {
+/** Gives a function from a row to the label model's label, which works out each pattern once while memory allows. */
+export function labelsFromVotes({ table, labelModel, softModel }: Snapshot): (row: number) => RowLabel {
   if (softModel)
-    return (item) => ({
-      label: softModel.label(item),
-      source: table.patterns[table.ofRow[item]].lfs.length > 0 ? "votes" : null,
-      probabilities: softModel.probabilities(item),
+    return (row) => ({
+      label: softModel.label(row),
+      source: table.patterns[table.ofRow[row]].lfs.length > 0 ? "votes" : null,
+      probabilities: softModel.probabilities(row),
     });
-  const known = new Map<number, ItemLabel>();
-  return (item) => {
-    const index = table.ofRow[item];
+  const known = new Map<number, RowLabel>();
+  let kept = 0;
+  return (row) => {
+    const index = table.ofRow[row];
     let label = known.get(index);
     if (!label) {
       label = labelOfPattern(labelModel, table.patterns[index]);
-      if (known.size * label.probabilities.length <= MOST_KEPT_PROBABILITIES) known.set(index, label);
+      kept += label.probabilities.length;
+      // A pattern of one row would gain nothing, and most patterns of spans are such.
+      if (kept <= MOST_KEPT_PROBABILITIES && table.patterns[index].count > 1) known.set(index, label);
     }
     return label;
   };
 }
 
-/** Gives a function from an item to the label model's class, or `NONE`. It is quick enough to call for every item. */
-export function classesFromVotes({ table, labelModel, softModel }: Snapshot): (item: number) => number {
+/** Gives a function from a row to the label model's class, or `NONE`. It is quick enough to call for every row. */
+export function classesFromVotes({ table, labelModel, softModel }: Snapshot): (row: number) => number {
   if (softModel) {
     const labels = softModel.labels();
-    return (item) => labels[item];
+    return (row) => labels[row];
   }
-  const ofPattern = Int16Array.from(table.patterns, (pattern) => labelOfPattern(labelModel, pattern).label ?? NONE);
-  return (item) => ofPattern[table.ofRow[item]];
+  const ofPattern = Int32Array.from(table.patterns, (pattern) => labelOfPattern(labelModel, pattern).label ?? NONE);
+  return (row) => ofPattern[table.ofRow[row]];
+}
+
+/** A label in words. `NONE` and null give null. */
+export function nameOfLabel(task: Task, label: number | null, row?: Row): string | null {
+  return label === null || label === NONE ? null : task.describe(label, row);
 }

@@ -11,6 +11,7 @@ import { Slicer } from "../sources/slicer.ts";
 import type { Code, SourceContext, SourceRequest } from "../sources/source.ts";
 import { describeFileError, realPathOf, stampOf } from "../storage/files.ts";
 import { cacheOf } from "../storage/state-folder.ts";
+import { createTask } from "../tasks/index.ts";
 import { CONFIG_FILE, type LoadedConfig, readConfig } from "./config/config.ts";
 import { findFiles } from "./config/find-files.ts";
 import type { Config } from "./config/schema.ts";
@@ -93,15 +94,16 @@ export class Loader {
     const configStamp = stampOf(path.join(root, CONFIG_FILE));
     this.diskState = this.readDiskState(configStamp);
     const settings = await readConfig(root);
-    const { config, task } = settings;
+    const { config } = settings;
     this.config = config;
     this.diskState = this.readDiskState(configStamp);
 
     const dataKey = datasetKey(config) + this.dataState();
     const isSameData = last?.dataKey === dataKey && !last.loaded.dataset.rows.isDamaged;
     const dataset = isSameData ? last.loaded.dataset : await this.readData(dataKey, settings, unsaved, job);
-    const gold = await readGold(root, dataset, task.classes);
-    const loaded = { ...settings, root, dataset, gold, embeddings: this.embeddingsFor(config) };
+    const task = createTask(config, dataset.lists);
+    const gold = await readGold(root, dataset, task);
+    const loaded = { ...settings, task, root, dataset, gold, embeddings: this.embeddingsFor(config) };
     if (options.trusted && !isSameData)
       // The types are a convenience: a read-only project still has figures.
       await writeTypes(root, dataset, config.classes).catch((error: unknown) =>
@@ -164,8 +166,10 @@ export class Loader {
     const { root, config, trusted, log, python } = this.frameHost(settings);
     const { classes, timeout = TIMEOUTS.usual, memory } = config;
     const { explain = () => {} } = this.options;
+    const task = createTask(config, dataset.lists);
     return {
-      ...{ root, trusted, log, explain, python, classes, timeout, memory, dataset },
+      ...{ root, trusted, log, explain, python, classes, timeout, memory, dataset, task },
+      answers: task.answers,
       isLive: this.isLive,
       embeddings: this.embeddingsFor(config),
       rows: dataset.rows,

@@ -187,7 +187,7 @@ export class Project {
     const { lfs, classes } = table.patterns[table.ofRow[item]];
     const found: Matched[] = [];
     // LFs match the text of a row, and the items that a task has split it into may have another.
-    if (last?.loaded.dataset !== dataset || dataset.items !== dataset.rows) return found;
+    if (last?.loaded.dataset !== dataset) return found;
     for (const [at, lf] of lfs.entries()) {
       job.signal?.throwIfAborted();
       const { name } = canonicalLfs[lf];

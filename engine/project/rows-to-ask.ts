@@ -21,15 +21,14 @@ export function rowChooser(snapshot: Snapshot | undefined): AskRequest["rowsOf"]
 }
 
 function rowsWithout(snapshot: Snapshot, lf: string): Record<"uncovered" | "uncertain", Set<number>> {
-  const { run, codeFiles, dataset } = snapshot;
+  const { run, codeFiles, task } = snapshot;
   const silent = run.lfs.flatMap(({ name, column }) => (column.rows.length === 0 ? name : []));
   const { figures } = fitFigures(snapshot, run, codeFiles, new Set([lf, ...silent]));
   const labelOf = labelsFromVotes(figures);
   const rows = { uncovered: new Set<number>(), uncertain: new Set<number>() };
   for (const [item, pattern] of figures.table.ofRow.entries()) {
-    const { label, probabilities } = labelOf(item);
-    if (!isCovered(figures, figures.table.patterns[pattern])) rows.uncovered.add(dataset.rowOf(item));
-    if (label === null || probabilities[label] < CERTAIN) rows.uncertain.add(dataset.rowOf(item));
+    if (!isCovered(figures, figures.table.patterns[pattern])) rows.uncovered.add(item);
+    if (task.confidenceOf(labelOf(item)) < CERTAIN) rows.uncertain.add(item);
   }
   return rows;
 }

@@ -33,7 +33,7 @@ export interface Snapshot extends Loaded, SoftFit {
   /** Each item's pattern of votes. */
   table: PatternTable;
   /** Each item's gold class where models may use it, and otherwise `NONE`. */
-  usableGold: Int16Array;
+  usableGold: Int32Array;
   /** The named subsets of the items, by file and line. They are no part of `lfs`, and no model sees them. */
   slices: SliceRun[];
   /** Runs the same slices on other items. */
@@ -56,7 +56,7 @@ export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Sn
   return { ...figures, problems: [...ofLfs, ...dataset.problems, ...gold.problems] };
 }
 
-export function problemsOfLfs(fit: Fit, evidence: Evidence, hasText: boolean): Problem[] {
+export function problemsOfLfs(fit: Fit, evidence: Evidence | undefined, hasText: boolean): Problem[] {
   const { lfs, run } = fit;
   const hasEveryLf = lfs.every(({ state }) => state === "fresh") && !run.problems.some(blocksLabels);
   return [...run.problems, ...advise(fit, evidence, hasEveryLf, hasText), ...(hasEveryLf ? unknownLfs(fit, run) : [])];
@@ -68,7 +68,7 @@ export function fitFigures(
   run: RunResult,
   codeFiles: string[],
   muted: ReadonlySet<string> = new Set(),
-): { figures: Snapshot; evidence: Evidence } {
+): { figures: Snapshot; evidence?: Evidence } {
   const { dataset, gold } = loaded;
   const usableGold = usableGoldOf(loaded);
   const { patternCounts, ofRow } = countPatterns(
@@ -94,12 +94,12 @@ export function fitFigures(
 function testItemsOf({ config, dataset, gold }: Loaded): ReadonlySet<number> {
   const items = new Set(config.useGold ? dataset.alsoInTest : []);
   // A run's report fits the model again, with the test set's items after the dataset's own.
-  for (let item = dataset.items.length; item < gold.classes.length; item++) items.add(item);
+  for (let item = dataset.rows.length; item < gold.classes.length; item++) items.add(item);
   return items;
 }
 
-function usableGoldOf({ config, dataset, gold }: Loaded): Int16Array {
-  if (!config.useGold) return new Int16Array(gold.classes.length).fill(NONE);
+function usableGoldOf({ config, dataset, gold }: Loaded): Int32Array {
+  if (!config.useGold) return new Int32Array(gold.classes.length).fill(NONE);
   if (dataset.alsoInTest.size === 0) return gold.classes;
   const usable = gold.classes.slice();
   for (const item of dataset.alsoInTest) usable[item] = NONE;

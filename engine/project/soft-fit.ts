@@ -2,13 +2,13 @@
 
 import { mean } from "../analysis/math/arithmetic.ts";
 import type { Estimate } from "../analysis/math/estimate.ts";
-import type { Pattern, PatternTable } from "../analysis/patterns.ts";
-import { type VoteColumn, VoteColumnBuilder } from "../analysis/votes.ts";
+import { type PatternTable, votesWhere } from "../analysis/patterns.ts";
+import { NO_VOTES, type VoteColumn, VoteColumnBuilder } from "../analysis/votes.ts";
 import { quoted } from "../core/wording.ts";
 import { KEYS } from "../data/store/id-keys.ts";
 import { learnAccuracies } from "../label-model/accuracy.ts";
 import { gatherGold } from "../label-model/evidence.ts";
-import type { Evidence, FittedLabelModel, UncertaintyCause } from "../label-model/model.ts";
+import type { Evidence, FittedLabelModel, RowLabelModel, UncertaintyCause } from "../label-model/model.ts";
 import { type SampledLf, SoftLabelModel } from "../label-model/soft/model.ts";
 import type { LfRun } from "../sources/result.ts";
 import { allowingForUnasked, type Fit, type LfFigures } from "./fit.ts";
@@ -20,31 +20,41 @@ const PSEUDO_VOTES = 6;
 
 export interface SoftFit extends Fit {
   /** Where a source has soft votes, this gives the items' labels in place of `labelModel`. */
-  softModel: SoftLabelModel | undefined;
+  softModel: RowLabelModel | undefined;
 }
 
 interface Items {
   /** Each item's stratum. */
   strata: Uint32Array;
   idKeys: Float64Array;
-  usableGold: Int16Array;
+  usableGold: Int32Array;
 }
 
-export function withSoftVotes(fit: Fit, evidence: Evidence, { strata, idKeys, usableGold }: Items): SoftFit {
-  const { canonicalLfs, labelModel, hardTable, classBalance } = fit;
+export function withSoftVotes(
+  fit: Fit,
+  evidence: Evidence | undefined,
+  { strata, idKeys, usableGold }: Items,
+): SoftFit {
+  const { canonicalLfs, labelModel, hardTable, stratumTable, coarseModel, classBalance, task } = fit;
   const source = canonicalLfs.findIndex(({ softVotes }) => softVotes);
   const softVotes = canonicalLfs[source]?.softVotes;
-  if (!softVotes) return { ...fit, softModel: undefined };
-  const table: PatternTable = { patterns: hardTable.patterns, ofRow: strata.map((at) => hardTable.ofRow[at]) };
+  if (!softVotes || !evidence) return { ...fit, softModel: undefined };
+  const ofRows = ({ patterns, ofRow }: PatternTable): PatternTable => ({
+    patterns,
+    ofRow: strata.map((at) => ofRow[at]),
+  });
   const gold: { item: number; label: number }[] = [];
   for (let item = 0; item < usableGold.length; item++)
     if (usableGold[item] >= 0) gold.push({ item, label: usableGold[item] });
-  const lfs = canonicalLfs.map((lf) => sampleOf(lf, idKeys, usableGold));
+  // An LF with coarse votes keeps the accuracy that the other votes give it.
+  const isPlain = ({ column }: LfRun): boolean =>
+    !coarseModel || column.classes.every((vote) => vote < task.classes.length);
+  const lfs = canonicalLfs.map((lf) => sampleOf(isPlain(lf) ? lf : { ...lf, column: NO_VOTES }, idKeys, usableGold));
   const softModel = new SoftLabelModel({
     softVotes,
     source,
     others: labelModel,
-    table,
+    table: ofRows(hardTable),
     lfs,
     gold,
     classBalance,
@@ -67,7 +77,7 @@ export function withSoftVotes(fit: Fit, evidence: Evidence, { strata, idKeys, us
     ...fit,
     allLfs,
     lfs: allLfs.filter(({ name }) => indexOf.has(name)),
-    softModel,
+    softModel: coarseModel?.onRows(softModel, ofRows(stratumTable)) ?? softModel,
     labelModel: {
       ...withoutLf(labelModel, source),
       prior: softModel.prior,
@@ -78,7 +88,7 @@ export function withSoftVotes(fit: Fit, evidence: Evidence, { strata, idKeys, us
   };
 }
 
-function sampleOf({ column: { rows, classes }, answered }: LfRun, idKeys: Float64Array, gold: Int16Array): SampledLf {
+function sampleOf({ column: { rows, classes }, answered }: LfRun, idKeys: Float64Array, gold: Int32Array): SampledLf {
   const sample = new VoteColumnBuilder();
   const highestKey = (KEYS * SAMPLED_VOTES) / rows.length;
   let [right, wrong] = [0, 0];
@@ -101,7 +111,8 @@ function ownAccuracy(
   source: number,
   { rows, classes }: VoteColumn,
 ): { estimate: Estimate | null; cause: UncertaintyCause } {
-  const all = gatherGold(stratumTable, patternCounts.strata, canonicalLfs.length, task.classes.length);
+  const patterns = stratumTable.patterns.map((pattern) => votesWhere(pattern, (_, vote) => vote < task.classes.length));
+  const all = gatherGold({ ...stratumTable, patterns }, patternCounts.strata, canonicalLfs.length, task.classes.length);
   const expectedRight = new Float64Array(canonicalLfs.length);
   const share = mean(Array.from(rows, (item, vote) => model.probabilities(item)[classes[vote]]));
   for (const { lfs, count, gold } of all.votes.groups)
@@ -112,12 +123,7 @@ function ownAccuracy(
 
 /** The model was fitted as if this LF abstained, so it must not be shown its votes. */
 function withoutLf(model: FittedLabelModel, lf: number): FittedLabelModel {
-  const strip = ({ lfs, classes, count }: Pattern): Pattern => ({
-    lfs: lfs.filter((each) => each !== lf),
-    classes: classes.filter((_, vote) => lfs[vote] !== lf),
-    count,
-  });
-  return { ...model, probabilities: (pattern) => model.probabilities(strip(pattern)) };
+  return { ...model, probabilities: (pattern) => model.probabilities(votesWhere(pattern, (each) => each !== lf)) };
 }
 
 function summarise({ canonicalLfs, labelModel }: Fit, source: number): string {

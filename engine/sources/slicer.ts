@@ -4,7 +4,6 @@ import { allFinished, type Job } from "../core/job.ts";
 import { describeLocation, type Location } from "../core/location.ts";
 import { type Problem, type ProblemCode, problem } from "../core/problem.ts";
 import { compareNames, quoted } from "../core/wording.ts";
-import { type Itemised, mapItemsOfRow } from "../tasks/items.ts";
 import { languages } from "./languages.ts";
 import type { Runner, RunRequest } from "./lf-files/runner.ts";
 import { runFiles } from "./lf-files/source.ts";
@@ -48,7 +47,7 @@ export class Slicer implements Source {
           state,
           errors,
           location: location as Location,
-          items: itemsOf(this.context.dataset, column.rows),
+          items: column.rows,
         };
       }),
     );
@@ -86,11 +85,6 @@ export async function sliceOnce(context: SourceContext, request: RunRequest, job
   } finally {
     slicer.close();
   }
-}
-
-function itemsOf(dataset: Itemised, rows: Uint32Array): Uint32Array {
-  if (dataset.items === dataset.rows) return rows;
-  return Uint32Array.from([...rows].flatMap((row) => mapItemsOfRow(dataset, row, (item) => item)));
 }
 
 /** A slice that has been broken from the start is named only by its problem, and must not go missing from a report. */

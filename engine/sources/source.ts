@@ -7,7 +7,7 @@ import type { Location } from "../core/location.ts";
 import type { Problem } from "../core/problem.ts";
 import type { Pairing } from "../data/row-kinds/index.ts";
 import type { Schema } from "../data/schema.ts";
-import type { Itemised } from "../tasks/items.ts";
+import type { RowStore } from "../data/store/row-store.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Confirmation, RunnerContext, RunRequest, TextRange } from "./lf-files/runner.ts";
 import type { LlmSession } from "./llm/session.ts";
@@ -39,10 +39,13 @@ export interface SourceKind<Settings = object> {
 /** What stays the same for a source's life. When any of it changes, the project makes a new source. */
 export interface SourceContext extends RunnerContext {
   dataset: SourceData;
+  /** It turns LFs' answers into votes. */
+  task: Task;
 }
 
 /** The items to vote on, and what is known of them. */
-export interface SourceData extends Itemised {
+export interface SourceData {
+  rows: RowStore;
   /** Where items of `dev` follow those of the corpus, how many the latter are. */
   corpusSize?: number;
   schema: Schema;
@@ -66,7 +69,7 @@ export interface SourceRequest<Settings = object> extends Code {
   locate(...key: PropertyKey[]): Location;
   task: Task;
   /** Each item's gold class where models may use it, and otherwise `NONE`. It never holds a test label. */
-  usableGold: Int16Array;
+  usableGold: Int32Array;
 }
 
 /** Only `run` and `result` are needed. */

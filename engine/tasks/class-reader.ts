@@ -1,10 +1,13 @@
 import { InputError } from "../core/problem.ts";
 import { foldName, quoted, quotedList } from "../core/wording.ts";
 import { ClassCells } from "../data/class-cells.ts";
-import type { Task } from "./task.ts";
+import type { Cell } from "../data/table.ts";
 
-/** A `Task.readLabel` for cells that hold a class's name, its index, or one of the codes in `classValues`. */
-export function classReader(classes: string[], classValues?: Record<string, string>): Task["readLabel"] {
+/** Reads cells that hold a class's name, its index, or one of the codes in `classValues`. */
+export function classReader(
+  classes: string[],
+  classValues?: Record<string, string>,
+): (cell: Cell | undefined) => number {
   const cells = new ClassCells(classes, classValues);
   // Among the classes "1" and "2", the cell 1 is both a name and the other's index, so indexes are refused.
   const ambiguous = classValues ? undefined : [...classes.keys()].find((index) => cells.read(index) !== index);

@@ -1,65 +1,80 @@
-// A task says what a label is. It turns rows into items, each of which takes one vote from each source, and it turns
-// the items' probabilities back into rows' labels. Everything in between, from figures to models, sees items alone.
+// A task says what a label is: one class, a list of tags, or a list of spans. It gives each vote and each label a
+// number, so that figures, lists of rows and an edit's effect are worked out in the same way for every task.
+import type { AnswerColumn, AnswerSpace } from "../analysis/answers.ts";
+import type { Lists } from "../analysis/lists.ts";
 import type { Scores } from "../analysis/scores.ts";
+import type { Span } from "../analysis/spans.ts";
+import type { VoteLogic } from "../analysis/vote-logic.ts";
+import type { VoteColumn } from "../analysis/votes.ts";
 import type { Row } from "../core/row.ts";
 import type { Cell } from "../data/table.ts";
 
 /** The keys of lflens.json that describe the labels. */
 export interface TaskSettings {
   classes: string[];
+  classGroups?: Record<string, string[]>;
   classValues?: Record<string, string>;
   positive?: string;
   classBalance?: Record<string, number>;
 }
 
-/** An item's class, its probabilities, and where they come from. */
-export interface ItemLabel {
-  /** An index into the task's classes. It is null without evidence, and on a tie. */
+/** A row's label, its probabilities, and where they come from. */
+export interface RowLabel {
+  /** A class's index, or the number of a list. It is null without evidence, and on a tie between classes. */
   label: number | null;
   source: "gold" | "votes" | "model" | null;
+  /** One for each class or tag or, in a span project, for each of `candidates`. */
   probabilities: ArrayLike<number>;
+  /** The spans that were weighed, in order. The label's are among them. */
+  candidates?: Span[];
 }
 
 export type OutputFormat = "csv" | "jsonl";
 
 export interface Task {
-  /** The classes that an item can have. A task that doesn't `split` rows keeps those of its settings. */
   classes: string[];
-  /** The class whose F1 is the main score. Without one, the main score is accuracy. */
+  /** The class whose F1 is the main score of a single-label project. */
   positive?: number;
-  /** The share of each class among the items, where the user has declared it. */
+  /** The share of the rows that have each class, where the user has declared it. */
   classBalance?: number[];
-
-  /** Missing where each row is its own only item. */
-  split?: Split;
+  answers: AnswerSpace;
+  /** Set where labels and votes are lists. A list of tags holds ascending codes, and one of spans is `listOfSpans`. */
+  lists?: Lists;
+  logic: VoteLogic;
 
   /**
-   * Reads one item's gold or vote, and gives its class, or `NONE` for a cell that says nothing.
-   * Throws an InputError that says what is wrong with the cell; the caller adds the file and line.
+   * Reads a row's gold, and gives `NONE` for a cell that says nothing. Throws an InputError that says what is wrong
+   * with the cell; the caller adds the file and line.
    */
-  readLabel(cell: Cell | undefined): number;
+  readLabel(cell: Cell | undefined, row: Row): number;
+  /** The same for a cell of a vote column. */
+  readVote(cell: Cell | undefined, row: Row): number;
+  /** Whether a cell of a vote column has a vote from each of several sources. Undefined where it could be either. */
+  holdsSeveralVotes(cell: Cell): boolean | undefined;
+  /** Turns an LF's answers into one vote for each row. The same answers give the same object. */
+  votesOf(answers: AnswerColumn): VoteColumn;
 
-  /** Compares items' labels with their gold. With `counts`, each entry stands for that many items. */
+  /** A vote or a label in words, as in `spam`, `bread, not cake` or `Drug "aspirin"`. */
+  describe(code: number, row?: Row): string;
+  /** The distinct classes in a label. */
+  classesOf(label: number): number[];
+  /** The label with all certainty, as gold gives it. */
+  certain(label: number): Pick<RowLabel, "probabilities" | "candidates">;
+  /** How far a label is from being another, from 0 on a tie to 1. For a list, that of its least certain entry. */
+  marginOf(label: RowLabel): number;
+  /** The label's probability or, for a list, that of its least certain decision. It is 0 without a label. */
+  confidenceOf(label: RowLabel): number;
+
+  /** Compares labels with their gold. With `counts`, each entry stands for that many rows. */
   score(labels: (number | null)[], gold: number[], counts?: number[]): Scores;
 
+  /** The key under which gold.jsonl and the written lines have a label. */
+  labelKey: "label" | "labels" | "spans";
+  /** A label as gold.jsonl holds it, which `readLabel` can read. */
+  cellOf(label: number, row: Row): Cell;
+  /** A vote as a vote column may hold it. */
+  cellOfVote(vote: number, row: Row): Cell;
   /** The columns that `label` and `predict` write after a row's id. */
   outputColumns(format: OutputFormat): string[];
-  /** Puts the labels of one row's items together, as that row's cells in those columns. */
-  outputCells(items: ItemLabel[], format: OutputFormat): unknown[];
-}
-
-/** How a task makes several items of a row, such as one for each tag or each sentence. */
-export interface Split {
-  /**
-   * Each item is a copy of the row with an id of its own. The explorer shows it, and the end model reads its text and the
-   * data's columns. So a model can be trained only if a row's items differ in those.
-   */
-  itemsOf(row: Row): Row[];
-  /**
-   * What a row's gold cell says of one of its items, as a cell for `readLabel`. It is not called for an empty cell, and
-   * may throw an InputError for a wrong one.
-   */
-  goldOf(cell: Cell, item: Row): Cell;
-  /** The same for a row's cell in a vote column, and for the name of the class that an LF has returned. */
-  voteOf(cell: Cell, item: Row): Cell;
+  outputCells(label: RowLabel, format: OutputFormat, row: Row): unknown[];
 }

@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import {
+  describePolarity,
   hasFigures,
   type LfFigures,
   type ListedRow,
@@ -92,7 +93,7 @@ export function toLf(figures: LfFigures, { task }: Snapshot): z.input<typeof lf>
   ];
   return {
     ...figures,
-    polarity: polarity.map((index) => task.classes[index]),
+    polarity: describePolarity({ polarity }, task),
     errors: errors || undefined,
     caveat: caveats.filter(Boolean).join(" ") || undefined,
   };

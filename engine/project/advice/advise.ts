@@ -10,6 +10,7 @@ import type { Fit, LfFigures } from "../fit.ts";
 import { neverVotes, oneClass } from "./coverage.ts";
 import { dependencyHint } from "./dependent.ts";
 import { duplicates } from "./duplicates.ts";
+import { seldomRight } from "./seldom-right.ts";
 import { baselineOf, worseThanChance } from "./worse-than-chance.ts";
 import { wrongBalance } from "./wrong-balance.ts";
 
@@ -17,11 +18,16 @@ import { wrongBalance } from "./wrong-balance.ts";
  * Warnings and hints about LFs that run, but don't help as much as their author thinks.
  * Without `hasEveryLf`, some LFs are broken or running, so advice about the LFs as a whole is left out.
  */
-export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasText: boolean): Problem[] {
-  const { config, patternCounts, corpusSize, canonicalLfs, labelModel } = fit;
-  const { votes, copies } = evidence;
+export function advise(fit: Fit, evidence: Evidence | undefined, hasEveryLf: boolean, hasText: boolean): Problem[] {
+  const { config, task, patternCounts, corpusSize, canonicalLfs, labelModel } = fit;
   const columnOf = new Map(fit.allLfs.map((lf, place) => [lf, patternCounts.columns[place]]));
   const lfs = fit.lfs.filter(hasAllVotes).map((lf) => ({ ...lf, column: columnOf.get(lf) as VoteColumn }));
+  if (!evidence)
+    return [
+      ...lfs.flatMap((lf) => (lf.softVotes ? [] : [...neverVotes(lf, corpusSize, hasText), ...seldomRight(lf, task)])),
+      ...duplicates(lfs, { setOf: new Map(), areMerged: false, mayBeWorker: () => false }),
+    ];
+  const { votes, copies } = evidence;
   const byName = new Map(lfs.map((lf) => [lf.name, lf]));
   const indexOf = new Map(canonicalLfs.map(({ name }, index) => [name, index]));
   const soundLf = (index: number): LfFigures | undefined => byName.get(canonicalLfs[index].name);
@@ -37,7 +43,7 @@ export function advise(fit: Fit, evidence: Evidence, hasEveryLf: boolean, hasTex
   return [
     ...lfs.flatMap((lf) => [
       ...(lf.softVotes ? [] : neverVotes(lf, corpusSize, hasText)),
-      ...worseThanChance(lf, baseline, anticorrelated.has(lf.name)),
+      ...worseThanChance(lf, baseline, anticorrelated.has(lf.name), task),
     ]),
     ...duplicates(lfs, {
       setOf: new Map(copies.flatMap((set, index) => set.map((lf) => [canonicalLfs[lf].name, index]))),

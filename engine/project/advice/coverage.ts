@@ -32,7 +32,7 @@ export function oneClass(lfs: AdvisedLf[], { classes, classBalance, fields, endM
   const voted = [...new Set(voting.flatMap(({ polarity }) => polarity))];
   const suitsPositiveUnlabelled = classes.length === 2 && fields.bag === undefined;
   const isSet = suitsPositiveUnlabelled && endModel.loss === "positive-unlabelled";
-  if (voted.length !== 1 || (isSet && classBalance)) return [];
+  if (voted.length !== 1 || voted[0] >= classes.length || (isSet && classBalance)) return [];
   const needs = [
     ...(classBalance ? [] : [`give the classes' shares as "classBalance"`]),
     ...(isSet ? [] : ['set "endModel.loss" to "positive-unlabelled"']),

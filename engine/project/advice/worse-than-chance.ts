@@ -1,11 +1,15 @@
 // Warns of an LF that is right less often than the same votes would be on random rows.
+import { classesAllowedBy, codeOfNoEntity } from "../../analysis/answers.ts";
 import { clamp, sum, toShares } from "../../analysis/math/arithmetic.ts";
 import { binomialEstimate } from "../../analysis/math/estimate.ts";
 import { type Stratum, votesByClass } from "../../analysis/pattern-counts.ts";
+import type { VoteLogic } from "../../analysis/vote-logic.ts";
 import type { VoteColumn } from "../../analysis/votes.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import { changeLf } from "../../core/quick-fix.ts";
 import { counted, percent, quoted } from "../../core/wording.ts";
+import { massOf } from "../../label-model/coarse/weights.ts";
+import type { Task } from "../../tasks/task.ts";
 import type { AdvisedLf } from "./advised.ts";
 
 /** The class balances that give the accuracy of chance. */
@@ -42,12 +46,13 @@ export function worseThanChance(
   lf: AdvisedLf,
   { strata, learned, sampled }: Baseline,
   isAnticorrelated: boolean,
+  { answers, logic }: Task,
 ): Problem[] {
   if (lf.votes === 0) return [];
-  const votes = votesByClass(lf.column, strata, learned.length);
+  const votes = votesByClass(lf.column, strata, codeOfNoEntity(answers));
   // This is what the LF's votes would score on random rows. An LF for a rare class needs little to beat it.
   const chanceUnder = (balance: number[]): number =>
-    sum(votes.map((count, classIndex) => count * balance[classIndex])) / sum(votes);
+    sum(votes.map((count, code) => count && count * massOf(balance, classesAllowedBy(answers, code)))) / sum(votes);
   const report = (finding: string, chance: number): Problem[] => {
     const message =
       `${quoted(lf.name)} is right on ${finding}; ` +
@@ -58,7 +63,7 @@ export function worseThanChance(
     return [problem("worse-than-chance", message, lf.location, [lf.name], quickFixes)];
   };
 
-  const sample = countGold(lf.column, strata, ({ isPicked }) => !isPicked);
+  const sample = countGold(lf.column, strata, logic, ({ isPicked }) => !isPicked);
   if (sampled && sample.known > 0) {
     const { low, high } = binomialEstimate(sample.right, sample.known);
     const chance = chanceUnder(sampled);
@@ -71,7 +76,7 @@ export function worseThanChance(
     if (low > chance) return [];
   }
   if (!lf.learnedAccuracy) return [];
-  const [cast, { known, right }] = [sum(votes), countGold(lf.column, strata, () => true)];
+  const [cast, { known, right }] = [sum(votes), countGold(lf.column, strata, logic, () => true)];
   // The label model may not have seen all of the gold.
   const possible = (share: number): number => clamp(share, right / cast, 1 - (known - right) / cast);
   const value = possible(lf.learnedAccuracy.value);
@@ -91,6 +96,7 @@ export function worseThanChance(
 function countGold(
   { rows, classes }: VoteColumn,
   strata: Stratum[],
+  logic: VoteLogic,
   counts: (stratum: Stratum) => boolean,
 ): { known: number; right: number } {
   let [known, right] = [0, 0];
@@ -98,7 +104,7 @@ function countGold(
     const stratum = strata[rows[vote]];
     if (stratum.gold < 0 || !counts(stratum)) continue;
     known += stratum.count;
-    if (stratum.gold === classes[vote]) right += stratum.count;
+    right += stratum.count * logic.rightIn(classes[vote], stratum.gold);
   }
   return { known, right };
 }

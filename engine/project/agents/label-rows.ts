@@ -32,7 +32,7 @@ function whyNoVote(
 ): string | false {
   const item = guard.find(id);
   if (item === undefined || item >= dataset.corpusSize) return "No corpus row that you may see has this id.";
-  if (dataset.ambiguousIds.has(dataset.items.at(item).id)) return "Different rows have this id.";
+  if (dataset.ambiguousIds.has(dataset.rows.at(item).id)) return "Different rows have this id.";
   // An agent can read gold. Votes that copy it would earn all its other votes a weight that they don't deserve.
   return isVote && usableGold[item] >= 0 && "The row has gold, which the models use in place of votes.";
 }

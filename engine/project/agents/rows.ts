@@ -56,7 +56,7 @@ export async function searchVisibleRows(
 export function rowsToLabel({ snapshot, guard }: AgentView, count: number, length: number, skipped: string[]) {
   requireNoBrokenLf(snapshot);
   const { rows: labelled = [] } = snapshot.allLfs.find(({ name }) => name === AGENT_LF)?.column ?? {};
-  const passed = [...skipped, ...snapshot.dataset.items.pick(labelled).map(({ id }) => id)];
+  const passed = [...skipped, ...snapshot.dataset.rows.pick(labelled).map(({ id }) => id)];
   return nextRows(snapshot, count, undefined, passed)
     .filter(({ row }) => guard.isVisible(row))
     .map(({ id, text }) => ({ id, content: excerpt(text, length) }));
@@ -69,7 +69,7 @@ export function explainVisibleRow({ snapshot, guard }: AgentView, id: string, le
   const { cells, explanation, classes, shownClasses, verdict, caveats } = detailOf(snapshot, { row, id });
   const byClass = (values: number[]): Record<string, number> =>
     Object.fromEntries(shownClasses.map((index) => [classes[index], values[index]]));
-  const { rowKind, items, ambiguousIds } = snapshot.dataset;
+  const { rowKind, rows: items, ambiguousIds } = snapshot.dataset;
   return {
     ...explanation,
     verdict,

@@ -4,7 +4,6 @@ import { contextOn, LfApplier } from "../../sources/applier.ts";
 import type { RunResult } from "../../sources/result.ts";
 import { Slicer } from "../../sources/slicer.ts";
 import type { Code, SourceContext } from "../../sources/source.ts";
-import { itemise } from "../../tasks/items.ts";
 import { requestOf, type Snapshot } from "../snapshot.ts";
 import type { TestGuard } from "./test-guard.ts";
 
@@ -27,10 +26,10 @@ export async function runApart(
   log: (text: string) => void,
   job: Job,
 ): Promise<{ run: RunResult; filesRead: string[] }> {
-  const { task, config, dataset } = snapshot;
+  const { dataset } = snapshot;
   if (guard.rows.length === 0) throw new InputError("Every row is also in the test set, so no LF can be tried.");
   const { schema, pairing } = dataset;
-  const visible = { ...itemise(task, guard.rows, config.classes), schema, pairing, columnVotes: [] };
+  const visible = { rows: guard.rows, schema, pairing, columnVotes: [] };
   const own = { ...contextOn(context, visible), log, cache: undefined, isLive: false };
   const applier = new LfApplier(own, ({ dependsOn, runs }) => dependsOn === "code" && runs === "live", new Slicer(own));
   try {

@@ -26,8 +26,8 @@ export class TestGuard {
   private readonly withheldRows: Set<number>;
 
   constructor(private readonly loaded: Pick<Loaded, "root" | "config" | "dataset">) {
-    const { rows, alsoInTest, rowOf, test } = loaded.dataset;
-    this.withheldRows = new Set(Array.from(alsoInTest, rowOf));
+    const { rows, alsoInTest, test } = loaded.dataset;
+    this.withheldRows = alsoInTest;
     this.rows = alsoInTest.size === 0 ? rows : new VisibleRows(rows, this.withheldRows);
     this.quotes = new TestQuotes(test?.rows ?? [], () => this.publicTexts());
   }
@@ -36,7 +36,7 @@ export class TestGuard {
     return this.withheldRows.size;
   }
 
-  readonly isVisible = (item: number): boolean => !this.withheldRows.has(this.loaded.dataset.rowOf(item));
+  readonly isVisible = (row: number): boolean => !this.withheldRows.has(row);
 
   /** The first visible item with this id. A withheld one can't be told from one that doesn't exist. */
   find(id: string): number | undefined {

@@ -1,5 +1,4 @@
 import { type VoteColumn, VoteColumnBuilder } from "../../analysis/votes.ts";
-import { itemise } from "../../tasks/items.ts";
 import { fitFigures, type Snapshot } from "../snapshot.ts";
 import type { TestGuard } from "./test-guard.ts";
 
@@ -17,7 +16,7 @@ export function visibleSnapshot(snapshot: Snapshot, guard: TestGuard): Snapshot 
 }
 
 function withoutWithheld(snapshot: Snapshot, guard: TestGuard): Snapshot {
-  const { config, task, dataset, gold, run } = snapshot;
+  const { dataset, gold, run } = snapshot;
   const kept: number[] = [];
   const placeOf = Int32Array.from(dataset.idKeys, (_, item) => (guard.isVisible(item) ? kept.push(item) - 1 : -1));
   const votesOf = ({ rows, classes }: VoteColumn): VoteColumn => {
@@ -25,14 +24,14 @@ function withoutWithheld(snapshot: Snapshot, guard: TestGuard): Snapshot {
     for (const [at, item] of rows.entries()) if (placeOf[item] >= 0) votes.add(placeOf[item], classes[at]);
     return votes.build();
   };
-  const classes = Int16Array.from(kept, (item) => gold.classes[item]);
+  const classes = Int32Array.from(kept, (item) => gold.classes[item]);
   const picked = [...gold.picked].flatMap(([item, how]) => (placeOf[item] < 0 ? [] : [[placeOf[item], how] as const]));
   const loaded = {
     ...snapshot,
     gold: { classes, picked: new Map(picked), problems: [] },
     dataset: {
       ...dataset,
-      ...itemise(task, guard.rows, config.classes),
+      rows: guard.rows,
       corpusSize: kept.filter((item) => item < dataset.corpusSize).length,
       idKeys: Float64Array.from(kept, (item) => dataset.idKeys[item]),
       gold: classes,

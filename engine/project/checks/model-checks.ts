@@ -1,9 +1,11 @@
 // The checks of the end model on the test set: its score, its slices' scores, and their falls from a baseline's.
+
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { counted, didYouMean, formatCount, percent, quotedList, withInterval } from "../../core/wording.ts";
 import type { Config } from "../config/schema.ts";
+import { mainScoreOf } from "../label-score.ts";
 import { casesIn, scoreSlice, slicesOnTest, type TestSlice } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { scoreWithInterval } from "../training/score-interval.ts";
@@ -80,7 +82,7 @@ function scoreOf(snapshot: Snapshot, { cases }: TestedModel, slice: TestSlice | 
     return { ...endModel, cases: casesIn(slice, cases), caveat };
   }
   const [labels, gold] = [cases.map(({ prediction }) => prediction.label), cases.map((each) => each.gold)];
-  return { ...scoreWithInterval(labels, gold, snapshot.task.positive), cases };
+  return { ...scoreWithInterval(labels, gold, snapshot.task), cases };
 }
 
 function checkScore(snapshot: Snapshot, { name }: TestedModel, score: Score, least: number): Outcome {
@@ -111,7 +113,7 @@ function checkFall(snapshot: Snapshot, now: Score, baseline: TestedModel, before
 
 function describeMeasure({ task, dataset }: Snapshot, { cases }: Score): string {
   const rows = counted(cases.length, dataset.test?.bags ? "test bag" : "test row");
-  return `On ${rows}, the ${task.positive === undefined ? "accuracy" : "F1"}`;
+  return `On ${rows}, the ${mainScoreOf(task).name}`;
 }
 
 /** Does the work on the first call, and gives every call its result or its failure. */

@@ -8,7 +8,7 @@ import { quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
 import { bagClass, bagPrediction } from "../../end-model/strategies/bags.ts";
 import { relativePath } from "../../storage/files.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
+import type { RowLabel } from "../../tasks/task.ts";
 import type { TestSet } from "../dataset/dataset.ts";
 import { readCard } from "../exported/card.ts";
 import { findInCorpus, withCorpusModel } from "../prediction/corpus-model.ts";
@@ -30,7 +30,7 @@ export interface TestedModel {
 /** Throws an InputError unless training would start from the same rows, labels and settings now. */
 export async function testLatest(snapshot: Snapshot, job: Job): Promise<TestedModel> {
   const test = testSetOf(snapshot);
-  const labels = await withCorpusModel(snapshot, {}, job, (label) => label([...test.items], job)).catch((error) => {
+  const labels = await withCorpusModel(snapshot, {}, job, (label) => label([...test.rows], job)).catch((error) => {
     throw error instanceof OutdatedRunError ? new InputError(`${error.reason} Train again.`) : error;
   });
   return { name: `run ${await latestRun(snapshot)}`, cases: casesOf(snapshot, test, labels) };
@@ -52,7 +52,7 @@ export async function testBaseline(snapshot: Snapshot, baseline: number | string
       throw new InputError(
         `The baseline was trained for other classes (${quotedList(model.classes)}). Name a newer one.`,
       );
-    return model.labelItems([...test.items], findInCorpus(snapshot, model.files), job);
+    return model.labelRows([...test.rows], findInCorpus(snapshot, model.files), snapshot.task, job);
   });
   const cases = casesOf(snapshot, test, labels);
   const then =
@@ -69,7 +69,7 @@ async function latestRun({ root }: Snapshot): Promise<number | undefined> {
   return (await listRuns(root, 1)).runs[0]?.number;
 }
 
-function casesOf({ task }: Snapshot, { gold, bags }: TestSet, labels: ItemLabel[]): TestedModel["cases"] {
+function casesOf({ task }: Snapshot, { gold, bags }: TestSet, labels: RowLabel[]): TestedModel["cases"] {
   const predictions = labels.map(
     ({ label, source, probabilities }): Prediction => ({
       label,

@@ -21,8 +21,8 @@ const CHECKS = {
   score(snapshot, least) {
     const scores = scoreLabels(snapshot);
     if (!scores) return unmeasured('No row has gold to score on. Add a label column, or "dev".');
-    const { key } = mainScoreOf(snapshot.task);
-    const [name, value] = [key === "f1" ? "F1" : "Accuracy", scores[key]];
+    const { key, name: measure } = mainScoreOf(snapshot.task);
+    const [name, value] = [measure[0].toUpperCase() + measure.slice(1), scores[key]];
     const passed = value >= least;
     const unlabelled = scores.rows - scores.labelled;
     const blame = [...wrongVoters(snapshot), ...(unlabelled > 0 ? [`no label on ${counted(unlabelled, "row")}`] : [])];
@@ -67,14 +67,16 @@ function checkEach(lfs: LfFigures[], figureOf: (lf: LfFigures) => number | undef
 
 /** The LFs that most often vote for a label that gold shows to be wrong. */
 function wrongVoters(snapshot: Snapshot): string[] {
-  const { gold, table, canonicalLfs } = snapshot;
+  const { gold, table, canonicalLfs, task } = snapshot;
   const answer = labelsFromVotes(snapshot);
   const counts = canonicalLfs.map(() => 0);
   for (const [row, truth] of gold.classes.entries()) {
     const label = truth < 0 ? null : answer(row).label;
     if (label === null || label === truth) continue;
     const { lfs, classes } = table.patterns[table.ofRow[row]];
-    for (const [vote, lf] of lfs.entries()) if (classes[vote] === label) counts[lf]++;
+    const isBehind = (vote: number): boolean =>
+      task.logic.rightIn(vote, label) > 0 && task.logic.rightIn(vote, truth) < task.logic.claimsIn(vote);
+    for (const [vote, lf] of lfs.entries()) if (isBehind(classes[vote])) counts[lf]++;
   }
   return [...counts.keys()]
     .filter((lf) => counts[lf] > 0)

@@ -16,6 +16,7 @@ import type { LlmSettings } from "../../sources/llm/settings.ts";
 import { classIndexOf } from "../../tasks/class-reader.ts";
 import type { TaskName } from "../../tasks/index.ts";
 import { tasks } from "../../tasks/index.ts";
+import { taskFaults } from "./task-faults.ts";
 
 export const USUAL_LFS = "lfs/**/*.{ts,js,py,ipynb,lfr}";
 export const CONFIG_VERSION = 1;
@@ -80,7 +81,7 @@ export const configSchema = z
           error: 'Expected a name in quotes, or { "name": …, "description": …, "examples": […] }',
         }),
       )
-      .min(2)
+      .min(1)
       .max(limits.classes)
       .describe(
         'The classes, each a name or `{ "name": "refund", "description": "Wants money back", "examples": ["Where is my refund?"] }`. A class\'s index is its place here.',
@@ -94,7 +95,15 @@ export const configSchema = z
     task: z
       .enum(Object.keys(tasks) as TaskName[])
       .default("single-label")
-      .describe("What a label is. With `single-label`, each row has exactly one of the classes."),
+      .describe(
+        "What a label is. With `single-label`, each row has exactly one of the classes. With `multi-label` it has any number of them as [tags](tags.md), and with `spans` it has [spans of its text](spans.md), each with a class.",
+      ),
+    classGroups: z
+      .record(name, z.array(name).min(2))
+      .optional()
+      .describe(
+        'Names for sets of classes, which LFs may [vote for or against](coarse-votes.md): `{ "animal": ["cat", "dog"] }`.',
+      ),
     classValues: z
       .record(z.string(), name)
       .optional()
@@ -287,7 +296,10 @@ export const configSchema = z
       reject(["unrelated"], `${quoted(unrelated)} can't be both "positive" and "unrelated"`);
     for (const [value, item] of Object.entries(classValues ?? {})) requireClass(["classValues", value], item);
     for (const item of Object.keys(classBalance ?? {})) requireClass(["classBalance", item], item);
-    const balanceFault = classBalance && checkBalance(classBalance, classes.length);
+    for (const [path, message] of taskFaults(config)) reject(path, message);
+    for (const [group, members] of Object.entries(config.classGroups ?? {}))
+      for (const item of members) requireClass(["classGroups", group], item);
+    const balanceFault = classBalance && config.task === "single-label" && checkBalance(classBalance, classes.length);
     if (balanceFault) reject(["classBalance"], balanceFault);
     for (const [index, { from, to }] of dependencies.entries())
       if (from === to) reject(["dependencies", index], `${quoted(from)} can't depend on itself`);

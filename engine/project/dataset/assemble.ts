@@ -1,5 +1,6 @@
 // Makes a dataset of tables that have been read.
 
+import { Lists, type PackedLists } from "../../analysis/lists.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { joinArrays } from "../../core/arrays.ts";
@@ -15,32 +16,28 @@ import { ClassCells, goldNumbersOf, requireClearNumbering } from "../../data/cla
 import { rowKindOf } from "../../data/row-kinds/index.ts";
 import { toRows } from "../../data/rows.ts";
 import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
-import { RowsInMemory } from "../../data/store/row-store.ts";
+import { type RowStore, RowsInMemory } from "../../data/store/row-store.ts";
 import { headOf, locateRecord, type Table } from "../../data/table.ts";
 import { bagClass } from "../../end-model/strategies/bags.ts";
 import { joinVotes } from "../../sources/vote-columns/read.ts";
 import { createTask } from "../../tasks/index.ts";
-import type { Itemised } from "../../tasks/items.ts";
-import { itemise, mapItemsOfRow } from "../../tasks/items.ts";
-import { readLabels, tablesOfItems } from "../../tasks/label-cells.ts";
+import { readLabels } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
-import { CONFIG_FILE, type LoadedConfig } from "../config/config.ts";
 import type { Config } from "../config/schema.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
 import { bagNamerOf, testBags } from "./grouping.ts";
 import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
-import { scanPlanOf, scanTables } from "./scan.ts";
+import { renumbered, scanPlanOf, scanTables } from "./scan.ts";
 import { findSharedIds } from "./shared-ids.ts";
 import { findTestDuplicates } from "./test-duplicates.ts";
 
 /** All of a dataset that is plain data, and so can be cached. */
-export type DatasetFacts = Omit<Dataset, keyof Itemised | "rowKind" | "corpusTables" | "test"> & {
+export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test"> & {
+  lists: PackedLists;
   test?: Pick<TestSet, "gold" | "bags"> & { rows: Row[] };
 };
-
-type Settings = Pick<LoadedConfig, "config" | "task">;
 
 /** On fewer rows, running the LFs is quicker than finding their votes in the cache. */
 const LEAST_CACHED_ROWS = 20_000;
@@ -53,11 +50,8 @@ export async function datasetOfTables(
   job: Job,
   digestOfAll?: () => Promise<string>,
 ): Promise<Dataset> {
-  const task = createTask(config);
-  const pairing = pairingOf(config, read[0][0]);
+  const pairing = config.task === "single-label" ? pairingOf(config, read[0][0]) : undefined;
   const bagNamer = bagNamerOf(config, pairing);
-  if (task.split && (pairing || bagNamer))
-    throw new InputError(`The task ${quoted(config.task)} can't take pairs or bags.`, { file: CONFIG_FILE });
   const [corpus, dev, test] = await makeRows(read, await loadRowMaker(root, config, pairing), job);
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
   checkColumns(config, schema, corpus, [...dev, ...test]);
@@ -69,75 +63,71 @@ export async function datasetOfTables(
   const rows = new RowsInMemory(all, all.length < LEAST_CACHED_ROWS ? undefined : await digestOfAll?.());
   const scanned = { schema, problems, rows, heads: ofCorpus.scan.heads, corpus: [ofCorpus.scan], dev: [ofDev.scan] };
   const bags = bagNamer && [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)];
-  const [itemised, corpusTables] = [itemise(task, rows, config.classes), (): Table[] => corpus];
-  const facts = await gatherFacts(
-    { config, task },
-    scanned,
-    { dev, test, itemised, corpusTables, bagNamer, bags },
-    job,
-  );
-  return datasetOf({ config, task }, { ...facts, pairing }, itemised, corpusTables);
+  const corpusTables = (): Table[] => corpus;
+  const facts = await gatherFacts(config, scanned, { dev, test, corpusTables, bagNamer, bags }, job);
+  return datasetOf(config, { ...facts, pairing }, rows, corpusTables);
 }
 
 export function datasetOf(
-  { config, task }: Settings,
-  { test, ...facts }: DatasetFacts,
-  itemised: Itemised,
+  config: Config,
+  { test, lists, ...facts }: DatasetFacts,
+  rows: RowStore,
   corpusTables: Dataset["corpusTables"],
 ): Dataset {
   return {
     ...facts,
-    ...itemised,
+    rows,
+    lists: new Lists(lists),
     corpusTables,
     rowKind: rowKindOf(
       facts.schema,
       facts.pairing === "spans" ? config.fields.spans || DEFAULT_SPAN_COLUMNS : undefined,
     ),
-    test: test && { ...test, ...itemise(task, new RowsInMemory(test.rows), config.classes) },
+    test: test && { ...test, rows: new RowsInMemory(test.rows) },
   };
 }
 
 interface Beside extends Pick<Dataset, "corpusTables" | "bags"> {
   dev: Table[];
   test: Table[];
-  itemised: Itemised;
   bagNamer?: BagNamer;
 }
 
 /** Joins the scans of a corpus's parts, and makes the checks that need all of it. */
 export async function gatherFacts(
-  { config, task }: Settings,
-  { schema, heads, problems, corpus, dev: ofDev }: ScannedCorpus,
-  { dev, test, itemised: { items, rowOf }, corpusTables, bagNamer, bags }: Beside,
+  config: Config,
+  { schema, heads, problems, rows, corpus, dev: ofDev }: ScannedCorpus,
+  { dev, test, corpusTables, bagNamer, bags }: Beside,
   job: Job,
 ): Promise<DatasetFacts> {
   checkColumns(config, schema, heads, [...dev, ...test]);
   const cells = new ClassCells(config.classes, config.classValues);
   const requireClear = (goldNumbers: GoldNumbers[]): void => requireClearNumbering(goldNumbers, schema.label, cells);
   for (const scans of [corpus, ofDev]) requireClear(scans.flatMap(({ goldNumbers }) => goldNumbers));
-  const scans = [...corpus, ...ofDev];
+  const lists = new Lists();
+  const task = createTask(config, lists);
+  const scans = [...corpus, ...ofDev].map((scan) => renumbered(scan, lists));
   const corpusSize = sum(corpus.map(({ gold }) => gold.length));
   const idKeys = joinArrays(
     Float64Array,
     scans.map((scan) => scan.idKeys),
   );
-  const sharedIds = await findSharedIds(items, idKeys.subarray(0, corpusSize), schema, (item) =>
-    locateRow(corpusTables(), rowOf(item)),
+  const sharedIds = await findSharedIds(rows, idKeys.subarray(0, corpusSize), schema, (row) =>
+    locateRow(corpusTables(), row),
   );
 
   const testRows = toRows(test, schema);
-  requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
-  const allOfTest = itemise(task, new RowsInMemory(testRows), config.classes);
-  const testSet = test.length > 0 ? testSetOf(task, schema, test, allOfTest, bagNamer) : undefined;
+  if (!task.lists) requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
+  const testSet = test.length > 0 ? testSetOf(task, schema, test, testRows, bagNamer) : undefined;
   const duplicates = new Set(
-    testSet && (await findTestDuplicates(config, schema, items, { tables: test, rows: [...allOfTest.items] }, job)),
+    testSet && (await findTestDuplicates(config, schema, rows, { tables: test, rows: testRows }, job)),
   );
   const labelledHeads = [...dev, ...test].map(headOf);
   return {
     ...{ schema, heads, labelledHeads, corpusSize, idKeys, bags },
-    corpusRowCount: sum(corpus.map(({ length }) => length)),
+    lists: lists.pack(),
     gold: joinArrays(
-      Int16Array,
+      Int32Array,
       scans.map((scan) => scan.gold),
     ),
     alsoInTest: bags ? new Set(bags.filter((bag) => bag.some((item) => duplicates.has(item))).flat()) : duplicates,
@@ -153,19 +143,14 @@ function testSetOf(
   task: Task,
   schema: Schema,
   tables: Table[],
-  itemised: Itemised,
+  rows: Row[],
   bagNamer?: BagNamer,
 ): DatasetFacts["test"] {
-  const rows = [...itemised.rows];
-  const gold = tablesOfItems(task, tables, rows, { gold: schema.label, votes: [] }).flatMap((table) => [
-    ...readLabels(task, table, schema.label),
-  ]);
+  const gold = [...readLabels(task, tables, rows, () => schema.label)];
   if (gold.every((label) => label === NONE))
     throw new InputError(`No test row has a gold label in column ${quoted(schema.label)}.`, { file: tables[0].file });
   if (bagNamer) return testBags(readBags(tables, bagNamer), rows, gold, bagClass(task.positive));
-  const goldOf = (row: number): number[] => mapItemsOfRow(itemised, row, (item) => gold[item]);
-  const kept = [...rows.keys()].filter((row) => goldOf(row).some((label) => label !== NONE));
-  return { rows: kept.map((row) => rows[row]), gold: kept.flatMap(goldOf) };
+  return { rows: rows.filter((_, row) => gold[row] !== NONE), gold: gold.filter((label) => label !== NONE) };
 }
 
 async function makeRows(read: Table[][], maker: RowMaker, job: Job): Promise<Table[][]> {

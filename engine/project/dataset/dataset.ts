@@ -1,17 +1,20 @@
+import type { Lists } from "../../analysis/lists.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import type { RowKind } from "../../data/row-kinds/row-kind.ts";
 import type { Schema } from "../../data/schema.ts";
+import type { RowStore } from "../../data/store/row-store.ts";
 import type { Table } from "../../data/table.ts";
 import type { NamedVotes } from "../../sources/vote-columns/read.ts";
-import type { Itemised } from "../../tasks/items.ts";
 import type { Scan } from "./scan.ts";
 
 /**
  * A project's data files, read and checked. Its rows are the corpus's and then `dev`'s, and LFs run on all of them.
- * Gold, votes and indexes below are those of the rows' items.
  */
-export interface Dataset extends Itemised {
+export interface Dataset {
+  rows: RowStore;
+  /** The lists that its gold and votes stand for, where those are tags or spans. */
+  lists: Lists;
   schema: Schema;
   rowKind: RowKind;
   pairing?: Pairing;
@@ -22,16 +25,14 @@ export interface Dataset extends Itemised {
   /** The record behind each of the corpus's rows, for exports that repeat the rows' own columns. */
   corpusTables(): Iterable<Table> | AsyncIterable<Table>;
   /** How many of the rows are the corpus's. */
-  corpusRowCount: number;
-  /** How many of the items are the corpus's. */
   corpusSize: number;
-  /** Each item's id as a number, from `idKeyOf`. */
+  /** Each row's id as a number, from `idKeyOf`. */
   idKeys: Float64Array;
-  /** Each item's class in the gold column, or `NONE`. */
-  gold: Int16Array;
-  /** The items that have the same content as a test row, or share a bag with one that has. */
+  /** Each row's label in the gold column, or `NONE`. */
+  gold: Int32Array;
+  /** The rows that have the same content as a test row, or share a bag with one that has. */
   alsoInTest: Set<number>;
-  /** The items of each bag, where labels speak of groups of rows. No bag has rows of both the corpus and `dev`. */
+  /** The rows of each bag, where labels speak of groups of rows. No bag has rows of both the corpus and `dev`. */
   bags?: number[][];
   /** The ids that the data gives to several different rows. */
   ambiguousIds: Set<string>;
@@ -42,8 +43,9 @@ export interface Dataset extends Itemised {
 }
 
 /** The test rows that have gold. */
-export interface TestSet extends Itemised {
-  /** Each item's class. In a bag, it is the bag's class. */
+export interface TestSet {
+  rows: RowStore;
+  /** Each row's label. In a bag, it is the bag's class. */
   gold: number[];
   bags?: number[][];
 }

@@ -7,7 +7,6 @@ import type { Table } from "../../data/table.ts";
 import type { Cache } from "../../storage/cache.ts";
 import { stampOf } from "../../storage/files.ts";
 import { ensureStateFolder } from "../../storage/state-folder.ts";
-import { itemise } from "../../tasks/items.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import type { Config } from "../config/schema.ts";
 import type { DatasetFacts } from "./assemble.ts";
@@ -36,6 +35,7 @@ export function datasetKey(config: Config): string {
   const sometimes = [
     (fields.bag || candidates) && [positive, config.unrelated],
     test && endModel.inputs,
+    config.classGroups,
     candidates && mayLearnFromBags(config),
   ];
   const always = [task, corpus, dev, test, classes, fields, candidates, notation, readOptions(config)];
@@ -49,7 +49,7 @@ export async function loadDataset(
   job: Job,
   options: LoadOptions = {},
 ): Promise<Dataset> {
-  const { config, task } = loaded;
+  const { config } = loaded;
   const { cache, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
   const [corpusFiles, devFiles, testFiles] = splits.map((split) => filesOf(root, loaded, split));
   const stamps = new Map(dataFilesOf(root, config).map((file) => [file, stampOf(file)]));
@@ -74,7 +74,7 @@ export async function loadDataset(
     const digest = await digestOfAll();
     const cached = cache?.get<Cached>(["dataset", digest]);
     const cachedRows = cache && cached && openStoredRows(cache, cached.index);
-    if (cachedRows) return datasetOf(loaded, cached, itemise(task, cachedRows, config.classes), corpusTables);
+    if (cachedRows) return datasetOf(config, cached, cachedRows, corpusTables);
 
     const known = new Map<string, Table>();
     const first = await firstPartOf({ ...source, known });
@@ -82,11 +82,10 @@ export async function loadDataset(
     const labelled = await readLabelled();
     const beside = { first, ...labelled, digest, cache, requireSameFiles };
     const scanned = await scanLargeCorpus({ ...source, known }, beside, config, job);
-    const itemised = itemise(task, scanned.rows, config.classes);
-    const facts = await gatherFacts(loaded, scanned, { ...labelled, itemised, corpusTables }, job);
+    const facts = await gatherFacts(config, scanned, { ...labelled, corpusTables }, job);
     const { parts, specimens } = scanned.rows as RowsOnDisk;
     cache?.set(["dataset", digest], { ...facts, index: { parts, specimens, digest } } satisfies Cached);
-    return datasetOf(loaded, facts, itemised, corpusTables);
+    return datasetOf(config, facts, scanned.rows, corpusTables);
   }
 
   try {

@@ -1,9 +1,10 @@
-import { groupBy } from "../../core/grouping.ts";
+import { addToGroup } from "../../core/grouping.ts";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { compareNames, foldName, quoted, quotedList } from "../../core/wording.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
+import type { Task } from "../../tasks/task.ts";
 import { findInCorpus } from "../prediction/corpus-model.ts";
 import { findLearned, requireKinds } from "../prediction/learned-columns.ts";
 import { type Model, openModel } from "../prediction/model.ts";
@@ -49,7 +50,11 @@ export async function comparePredictions(
     const classify = async (sample: Sample, columns: InputColumn[]): Promise<Classified> => {
       const items = fewOf(sample.items);
       requireKinds(columns, items, input.file);
-      return { ...sample, items, labels: (await model.labelItems(items, columns, job)).map(({ label }) => label) };
+      return {
+        ...sample,
+        items,
+        labels: (await model.labelRows(items, columns, model.task, job)).map(({ label }) => label),
+      };
     };
     const inCorpus = findInCorpus(snapshot, model.files);
     // The input's text may be in a column of another name.
@@ -58,8 +63,8 @@ export async function comparePredictions(
       findLearned(model.files.inputs, { ...input.schema, text: schema.text }),
     );
     const against = async (items: Row[]): Promise<Measured[]> =>
-      measureMix(snapshot, model.task.classes, await classify({ ...samples.corpus, items }, inCorpus), ofInput);
-    const [ofCorpus, ofTest] = [await against(samples.corpus.items), await against([...test.items])];
+      measureMix(snapshot, model.task, await classify({ ...samples.corpus, items }, inCorpus), ofInput);
+    const [ofCorpus, ofTest] = [await against(samples.corpus.items), await against([...test.rows])];
     return { measured: ofCorpus.map((each, at) => weakerOf(each, ofTest[at])), notCompared: [] };
   };
   try {
@@ -75,9 +80,12 @@ function fewOf(items: Row[]): Row[] {
   return drawRows(Math.min(MOST_CLASSIFIED, items.length), items.length).map((at) => sorted[at]);
 }
 
-function measureMix(snapshot: Snapshot, classes: string[], reference: Classified, input: Classified): Measured[] {
+function measureMix(snapshot: Snapshot, task: Task, reference: Classified, input: Classified): Measured[] {
   const labels = [...reference.labels, ...input.labels];
-  const itemsOf = groupBy(labels.keys(), (item) => labels[item]);
+  const { classes } = task;
+  const itemsOf = new Map<number | null, number[]>();
+  for (const [item, label] of labels.entries())
+    for (const each of label === null ? [null] : task.classesOf(label)) addToGroup(itemsOf, each, item);
   const traits = [...classes.keys(), null].map((label): Trait => {
     const name = label === null ? null : classes[label];
     const trait = name === null ? "without a prediction" : `predicted ${quoted(name)}`;

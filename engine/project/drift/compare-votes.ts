@@ -1,18 +1,15 @@
 import { NONE, type VoteColumn } from "../../analysis/votes.ts";
 import { attempt } from "../../core/attempt.ts";
-import { groupBy } from "../../core/grouping.ts";
+import { addToGroup } from "../../core/grouping.ts";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { counted, quoted, quotedList } from "../../core/wording.ts";
 import type { Schema } from "../../data/schema.ts";
 import { SampledRows } from "../../data/store/row-store.ts";
-import { NO_COLUMN } from "../../data/table.ts";
 import { joinColumns } from "../../sources/join-columns.ts";
 import { hasAllVotes, type LfRun } from "../../sources/result.ts";
 import { type NamedVotes, scanVoteColumn } from "../../sources/vote-columns/read.ts";
-import { itemise } from "../../tasks/items.ts";
-import { tablesOfItems } from "../../tasks/label-cells.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { classesFromVotes } from "../labels.ts";
 import { votesOn } from "../sampling/sample.ts";
@@ -104,9 +101,9 @@ async function runOn(
   columnVotes: NamedVotes[],
   job: Job,
 ): Promise<Map<string, LfRun>> {
-  const { task, config, dataset } = snapshot;
-  const itemised = itemise(task, new SampledRows(rows, dataset.rows.specimens), config.classes);
-  const runs = await snapshot.runOn?.({ ...itemised, schema, pairing: dataset.pairing, columnVotes }, job);
+  const { dataset } = snapshot;
+  const store = new SampledRows(rows, dataset.rows.specimens);
+  const runs = await snapshot.runOn?.({ rows: store, schema, pairing: dataset.pairing, columnVotes }, job);
   return new Map(runs?.map((run) => [run.name, run]));
 }
 
@@ -114,11 +111,7 @@ function readVoteColumns(
   { config, task }: Snapshot,
   { tables, rows }: InputSample,
 ): { columnVotes: NamedVotes[]; failures: string[] } {
-  const read = config.voteColumns.map((name) =>
-    attempt(InputError, () =>
-      scanVoteColumn(tablesOfItems(task, tables, rows, { gold: NO_COLUMN, votes: [name] }), name, task),
-    ),
-  );
+  const read = config.voteColumns.map((name) => attempt(InputError, () => scanVoteColumn(tables, rows, name, task)));
   return {
     columnVotes: read.flatMap((each) => (each instanceof InputError ? [] : (each?.lfs ?? []))),
     failures: read.flatMap((each) => (each instanceof InputError ? each.reason : [])),
@@ -154,8 +147,8 @@ async function lfsNeedingMissingColumns(
 /** The label model is fitted again to the votes on the corpus and the new rows together, so that it treats both alike. */
 function compareClasses(snapshot: Snapshot, pool: Pool, corpus: CorpusSample, comparable: Comparable[]): Findings {
   const { dataset, gold, task, run } = snapshot;
-  const start = dataset.items.length;
-  const classes = new Int16Array(start + pool.items.length - pool.split).fill(NONE);
+  const start = dataset.rows.length;
+  const classes = new Int32Array(start + pool.items.length - pool.split).fill(NONE);
   classes.set(gold.classes);
   const lfs = comparable.map(({ lf, onInput }) => ({
     ...lf,
@@ -171,7 +164,9 @@ function compareClasses(snapshot: Snapshot, pool: Pool, corpus: CorpusSample, co
   const labelled = [...labels.keys()].filter((item) => labels[item] !== NONE);
   const ofInput = labelled.filter((item) => item >= pool.split).length;
   if (ofInput < FEWEST_LABELLED) return leftOut("class", `The votes label only ${counted(ofInput, "new row")}.`);
-  const traits = [...groupBy(labelled, (item) => labels[item])].map(([label, items]): Trait => {
+  const ofClass = new Map<number, number[]>();
+  for (const item of labelled) for (const each of task.classesOf(labels[item])) addToGroup(ofClass, each, item);
+  const traits = [...ofClass].map(([label, items]): Trait => {
     const name = task.classes[label];
     return { kind: "class", name, trait: `labelled ${quoted(name)}, of those that the votes label`, items };
   });

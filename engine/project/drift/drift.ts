@@ -1,11 +1,8 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
-import type { Row } from "../../core/row.ts";
 import { counted, foldName, quotedList } from "../../core/wording.ts";
 import { contentColumns } from "../../data/schema.ts";
-import { RowsInMemory } from "../../data/store/row-store.ts";
 import { type InputColumn, inputColumns } from "../../model-runner/inputs.ts";
-import { itemise, mapItemsOfRow } from "../../tasks/items.ts";
 import { findLearned } from "../prediction/learned-columns.ts";
 import { type ModelSource, readModel } from "../prediction/sources.ts";
 import { hasRun, type RunChoice } from "../runs/runs.ts";
@@ -43,21 +40,20 @@ export async function findDrift(snapshot: Snapshot, options: DriftOptions, job: 
   if (!(leastEffect > 0 && leastEffect < Math.PI))
     throw new InputError("The least effect must be above 0 and below 3.14, such as 0.2.");
   requireNoBrokenLf(snapshot);
-  const { dataset, task, config } = snapshot;
+  const { dataset } = snapshot;
   const source = await modelSourceOf(snapshot, options);
   const input = await sampleInput(snapshot, options.input, job);
   const drawn = sampleCorpus(dataset);
   const corpus = {
     rows: dataset.rows.pick(drawn),
-    items: drawn.flatMap((row) => mapItemsOfRow(dataset, row, (item) => item)),
+    items: drawn,
   };
 
   await checkpoint(job, "Comparing the rows");
   const { columns, notCompared } = chooseColumns(snapshot, input);
-  const itemsOf = (rows: Row[]): Row[] => [...itemise(task, new RowsInMemory(rows), config.classes).items];
   const samples = {
-    corpus: { items: itemsOf(corpus.rows), columns },
-    input: { items: itemsOf(input.rows), columns: findLearned(columns, input.schema) },
+    corpus: { items: corpus.rows, columns },
+    input: { items: input.rows, columns: findLearned(columns, input.schema) },
   };
   const pool = new Pool(snapshot, samples.corpus, samples.input);
   const texts = dataset.schema.text === undefined ? undefined : compareTexts(pool);
@@ -78,7 +74,7 @@ export async function findDrift(snapshot: Snapshot, options: DriftOptions, job: 
   });
   return {
     drifted: moved.length > 0,
-    corpus: countRows(dataset.corpusRowCount, drawn.length, pool.groups.subarray(0, pool.split)),
+    corpus: countRows(dataset.corpusSize, drawn.length, pool.groups.subarray(0, pool.split)),
     input: countRows(input.total, input.rows.length, pool.groups.subarray(pool.split)),
     ...{ falseAlarmRate, leastEffect, moved, steady },
     unknownWords: texts?.unknownWords ?? null,

@@ -20,8 +20,8 @@ const MOST = { corpusRows: 20_000, inputRows: 10_000, size: 20_000_000 };
 const SIZED_ROWS = 100;
 
 /** The indexes of a random sample of the corpus's rows, ascending. */
-export function sampleCorpus({ rows, corpusRowCount }: Dataset): number[] {
-  const drawn = drawRows(Math.min(MOST.corpusRows, corpusRowCount), corpusRowCount);
+export function sampleCorpus({ rows, corpusSize }: Dataset): number[] {
+  const drawn = drawRows(Math.min(MOST.corpusRows, corpusSize), corpusSize);
   const sized = rows.pick(drawn.slice(0, SIZED_ROWS));
   return drawn.slice(0, Math.ceil((MOST.size * sized.length) / sizeOf(sized))).sort((a, b) => a - b);
 }

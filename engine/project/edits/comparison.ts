@@ -134,7 +134,7 @@ export class Comparison {
 type Labelling = (row: number) => number;
 
 /** Adds to `changes` what became of the labels, on every row or only on those that have a change. */
-function markLabels(changes: Uint8Array, isOfEveryRow: boolean, [was, is]: Labelling[], gold: Int16Array): void {
+function markLabels(changes: Uint8Array, isOfEveryRow: boolean, [was, is]: Labelling[], gold: Int32Array): void {
   for (let row = 0; row < changes.length; row++) {
     if (!isOfEveryRow && changes[row] === 0) continue;
     const old = was(row);

@@ -7,6 +7,7 @@ export interface ConflictingPair {
   b: string;
   rows: number;
   gold: Conflict["gold"] | null;
+  kinds?: Conflict["kinds"];
 }
 
 export interface Conflicts {
@@ -47,16 +48,17 @@ export async function conflictMap(snapshot: Snapshot, job: Job): Promise<Conflic
 
 /** `numbers` gives each voter its place in `lfs`, or -1 to leave it out. */
 async function pairsAmong(snapshot: Snapshot, numbers: number[], most: number, job: Job): Promise<Conflicts> {
-  const { table, dataset, gold, lfs } = snapshot;
-  const query = { table, corpusSize: dataset.corpusSize, gold: gold.classes, numbers, most };
+  const { table, dataset, gold, lfs, task } = snapshot;
+  const query = { table, corpusSize: dataset.corpusSize, gold: gold.classes, numbers, most, logic: task.logic };
   const { pairs, total } = await countConflicts(query, job);
   return {
     total,
-    pairs: pairs.map(({ a, b, rows, gold: right }) => ({
+    pairs: pairs.map(({ a, b, rows, gold: right, kinds }) => ({
       a: lfs[a].name,
       b: lfs[b].name,
       rows,
       gold: right.rows > 0 ? right : null,
+      ...(kinds && { kinds }),
     })),
   };
 }

@@ -25,7 +25,7 @@ const samples = new WeakMap<Dataset, CorpusSample>();
 export async function sampleOf(dataset: Dataset, job: Job): Promise<CorpusSample> {
   const mayDraw = (row: number): boolean => row < dataset.corpusSize && !dataset.alsoInTest.has(row);
   const sample =
-    samples.get(dataset) ?? (await CorpusSample.draw(dataset.items, mayDraw, suggestionSubjects(dataset), job));
+    samples.get(dataset) ?? (await CorpusSample.draw(dataset.rows, mayDraw, suggestionSubjects(dataset), job));
   samples.set(dataset, sample);
   return sample;
 }

@@ -2,8 +2,8 @@ import { InputError } from "../../core/problem.ts";
 import { quoted } from "../../core/wording.ts";
 import { idKeyOf } from "../../data/store/id-keys.ts";
 import type { Nearest } from "../../sources/result.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
-import { labelsFromVotes, overrulingGold } from "../labels.ts";
+import type { RowLabel } from "../../tasks/task.ts";
+import { labelsFromVotes, nameOfLabel, overrulingGold } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 export interface ExplainedVote {
@@ -20,7 +20,7 @@ export interface ExplainedVote {
 export interface Explanation {
   id: string;
   label: string | null;
-  source: ItemLabel["source"];
+  source: RowLabel["source"];
   gold: string | null;
   /** The label model's probabilities, even where gold gives the label. */
   probabilities: number[];
@@ -36,7 +36,7 @@ const MOST_CLASSES = 4;
 export function findRow({ dataset }: Snapshot, id: string): number {
   const row = dataset.idKeys.indexOf(idKeyOf(id));
   if (row < 0)
-    throw new InputError(`No row has the id ${quoted(id)}. The first row's is ${quoted(dataset.items.at(0).id)}.`);
+    throw new InputError(`No row has the id ${quoted(id)}. The first row's is ${quoted(dataset.rows.at(0).id)}.`);
   return row;
 }
 
@@ -46,22 +46,24 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
   const parts = softModel?.explain(row, pattern) ?? labelModel.explain(pattern);
   const byVotes = labelsFromVotes(snapshot)(row);
   const { label, source } = overrulingGold(snapshot, row) ?? byVotes;
+  const own = dataset.rows.at(row);
+  const shown = task.lists ? (part: Float64Array): number[] => Array.from(part) : fromZero;
   const placeOf = new Map(pattern.lfs.map((lf, place) => [canonicalLfs[lf].name, place]));
   return {
-    id: dataset.items.at(row).id,
-    label: label === null ? null : task.classes[label],
+    id: own.id,
+    label: nameOfLabel(task, label, own),
     source,
-    gold: task.classes[gold.classes[row]] ?? null,
+    gold: nameOfLabel(task, gold.classes[row], own),
     probabilities: Array.from(byVotes.probabilities),
-    prior: fromZero(parts.prior),
-    other: fromZero(parts.other),
+    prior: shown(parts.prior),
+    other: shown(parts.other),
     votes: lfs.flatMap(({ name, location, softSource }) => {
       const place = placeOf.get(name);
       if (place === undefined) return [];
       return {
         lf: name,
-        vote: task.classes[pattern.classes[place]],
-        contribution: fromZero(parts.contributions[place]),
+        vote: task.describe(pattern.classes[place], own),
+        contribution: shown(parts.contributions[place]),
         file: location?.file ?? null,
         line: location?.line ?? null,
         reason: describeNearest(softSource?.nearest(row)),

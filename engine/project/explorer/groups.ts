@@ -63,7 +63,7 @@ export async function groupUncovered(snapshot: Snapshot, job: Job): Promise<Grou
 
 async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   const { dataset, task } = snapshot;
-  if (task.split) throw new InputError("Rows can't be grouped for a task that splits them into items.");
+  if (task.lists) throw new InputError("Rows can't be grouped for this task.");
   const sample = await sampleOf(dataset, job);
   const uncovered = uncoveredRows(snapshot);
   const open = [...uncovered].filter((row) => !dataset.alsoInTest.has(row));
@@ -111,7 +111,7 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
     result.groups.push({
       rows: Math.round((cluster.length * open.length) / drawn.length),
       words: typical.map(wordsOf),
-      central: { row, id: dataset.items.at(row).id, content: contentOf(dataset, row, CONTENT_LENGTH) },
+      central: { row, id: dataset.rows.at(row).id, content: contentOf(dataset, row, CONTENT_LENGTH) },
       classes,
       clue,
       className: classes.find(({ share }) => share > 0.5)?.className,
@@ -126,13 +126,13 @@ async function vectorsByMeaning(
   rows: number[],
   job: Job,
 ): Promise<Float32Array[] | EncoderMissing> {
-  const known = embeddings.known(dataset.items);
+  const known = embeddings.known(dataset.rows);
   if (known) return rows.map((row) => known.at(row));
   const vectors: Float32Array[] = [];
   try {
     while (vectors.length < rows.length) {
       await checkpoint(job, "Encoding rows", vectors.length / rows.length);
-      const texts = dataset.items
+      const texts = dataset.rows
         .pick(rows.slice(vectors.length, vectors.length + TEXTS_PER_STEP))
         .map(({ text }) => text);
       const part = Vectors.of(await embeddings.ofTexts(texts, job));

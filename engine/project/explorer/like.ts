@@ -42,8 +42,8 @@ export function usualThreshold({ embeddings }: Snapshot, job: Job): Promise<numb
   return defaultThreshold((texts) => embeddings.ofTexts(texts, job));
 }
 
-export function phraseOfRow({ items }: Dataset, row: number): string {
-  return toPhrase(items.at(row).text);
+export function phraseOfRow({ rows }: Dataset, row: number): string {
+  return toPhrase(rows.at(row).text);
 }
 
 /** Each item's similarity to the phrase, including the items of `dev`. */
@@ -52,7 +52,7 @@ export function similaritiesTo(
   { column, phrase }: Pick<LikeClue, "column" | "phrase">,
   job: Job,
 ): Promise<Float32Array> {
-  return embeddings.similarities(dataset.items, phrase, job, column);
+  return embeddings.similarities(dataset.rows, phrase, job, column);
 }
 
 /** The items that are like the phrase, the nearest first. */

@@ -46,7 +46,7 @@ export interface OfferedRow extends RowName {
 const REAL_CHANCE = 0.1;
 
 export function resolveRow(snapshot: Snapshot, { row, id }: RowName): number {
-  return snapshot.dataset.items.at(row)?.id === id ? row : findRow(snapshot, id);
+  return snapshot.dataset.rows.at(row)?.id === id ? row : findRow(snapshot, id);
 }
 
 /** `caveat` is what the front end knows to be wrong with the snapshot, and `start` is where its labelling began. */
@@ -63,8 +63,8 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
   return {
     row,
     id: name.id,
-    cells: columns.map((column) => ({ column, text: cellText(dataset.items.at(row)[column] as Cell) })),
-    pair: dataset.rowKind.pair?.(dataset.items.at(row)),
+    cells: columns.map((column) => ({ column, text: cellText(dataset.rows.at(row)[column] as Cell) })),
+    pair: dataset.rowKind.pair?.(dataset.rows.at(row)),
     classes: task.classes,
     likeliest: likeliestClassesOf(snapshot, [row])[0],
     shownClasses: shownClassesOf(explanation, task.classes),
@@ -105,7 +105,7 @@ export async function offerRow(
     return next ? { row: next.row, id: next.id, picked: next.picked, reason: next.reason } : null;
   }
   const rows = Uint32Array.from(await rowsOf(view, source, job));
-  const idOf = (row: number): string => view.snapshot.dataset.items.at(row).id;
+  const idOf = (row: number): string => view.snapshot.dataset.rows.at(row).id;
   const [passed, start] = [new Set(seen), rows.indexOf(after ?? -1) + 1];
   const isOpen = (row: number): boolean => !passed.has(idOf(row));
   const row = rows.subarray(start).find(isOpen) ?? rows.subarray(0, start).find(isOpen);

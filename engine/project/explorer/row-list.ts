@@ -6,13 +6,13 @@ import { cellText } from "../../data/cells.ts";
 import type { Cell } from "../../data/table.ts";
 import type { TextRange } from "../../sources/lf-files/runner.ts";
 import type { Dataset } from "../dataset/dataset.ts";
-import { labelsFromVotes } from "../labels.ts";
+import { labelsFromVotes, nameOfLabel } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { similaritiesTo } from "./like.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
 
-/** Names an item. The index tells apart items that share an id, and the id finds one again when the data has changed. */
+/** Names a row. The index tells apart rows that share an id, and the id finds one again when the data has changed. */
 export interface RowName {
   row: number;
   id: string;
@@ -41,13 +41,13 @@ export interface Page {
 
 const MOST_VOTES = 20;
 
-export function contentOf({ items, rowKind }: Dataset, row: number, length: number): string {
-  return rowKind.summary(items.at(row), length);
+export function contentOf({ rows, rowKind }: Dataset, row: number, length: number): string {
+  return rowKind.summary(rows.at(row), length);
 }
 
 /** Shows why a clue holds on a row: by the cell's value, or by the text from `lead` characters before the match. */
 export function contentAround(clue: AnyClue, dataset: Dataset, row: number, length: number, lead: number): string {
-  const cell = cellText(cellOf(clue, dataset.items.at(row)) as Cell);
+  const cell = cellText(cellOf(clue, dataset.rows.at(row)) as Cell);
   if (clue.kind === "threshold" || clue.kind === "value")
     return excerpt(`${excerpt(clue.column, 40)}: ${excerpt(cell, 40)} · ${contentOf(dataset, row, length)}`, length);
   if (dataset.rowKind.name) return contentOf(dataset, row, length);
@@ -68,28 +68,28 @@ export function examplesOf(
   return Array.from(lf.column.rows.subarray(0, Math.min(lf.votes, limit)), (row, at) => ({
     row,
     content: contentOf(dataset, row, contentLength),
-    vote: task.classes[lf.column.classes[at]],
-    gold: task.classes[gold.classes[row]] ?? null,
+    vote: task.describe(lf.column.classes[at], dataset.rows.at(row)),
+    gold: nameOfLabel(task, gold.classes[row], dataset.rows.at(row)),
   }));
 }
 
 /** An excerpt of the first cell that has a match, with each match «marked». */
 export function withMatches(
-  { items, rowKind }: Dataset,
+  { rows, rowKind }: Dataset,
   row: number,
   ranges: TextRange[],
   length: number,
 ): string | undefined {
   const { column } = ranges.find((range) => range.column === "text") ?? ranges[0] ?? {};
   if (column === undefined) return undefined;
-  const text = cellText(items.at(row)[column] as Cell);
+  const text = cellText(rows.at(row)[column] as Cell);
   const own = ranges.filter((range) => range.column === column).sort((a, b) => a.start - b.start);
   const from = Math.max(0, own[0].start - Math.floor(length / 4));
   let [marked, at] = [from > 0 ? "…" : "", from];
   for (const { start, end } of own)
     if (start >= at) [marked, at] = [`${marked}${text.slice(at, start)}«${text.slice(start, end)}»`, end];
   const shown = excerpt((marked + text.slice(at, at + 4 * length)).replace(/^…[\udc00-\udfff]/, "…"), length);
-  const names = [rowKind.name?.(items.at(row)), column !== "text" && excerpt(column, 30)];
+  const names = [rowKind.name?.(rows.at(row)), column !== "text" && excerpt(column, 30)];
   return [...names.filter(Boolean), shown].join(": ");
 }
 
@@ -115,7 +115,6 @@ export async function describeRows(
 ): Promise<ListedRow[]> {
   const { dataset, table, canonicalLfs, gold, task } = view.snapshot;
   const answer = labelsFromVotes(view.snapshot);
-  const nameOf = (classIndex: number | null): string | null => task.classes[classIndex ?? -1] ?? null;
   const comparison = set.kind === "edited" ? view.edits : set.kind === "muted" ? view.muting : undefined;
   const subjects = lfsOf(set).map((name) => canonicalLfs.findIndex((lf) => lf.name === name));
   const isByMeaning = set.kind === "search" && set.clue.kind === "like";
@@ -123,22 +122,23 @@ export async function describeRows(
 
   return rows.map((row): ListedRow => {
     const pattern = table.patterns[table.ofRow[row]];
-    const { label, probabilities } = answer(row);
+    const [own, byVotes] = [dataset.rows.at(row), answer(row)];
+    const nameOf = (label: number | null): string | null => nameOfLabel(task, label, own);
     const shown = new Set([...subjects.filter((lf) => pattern.lfs.includes(lf)), ...pattern.lfs.slice(0, MOST_VOTES)]);
     const votes = [...shown].slice(0, MOST_VOTES);
     return {
       row,
-      id: dataset.items.at(row).id,
+      id: own.id,
       content:
         set.kind === "search"
           ? contentAround(set.clue, dataset, row, contentLength, Math.floor(contentLength / 8))
           : contentOf(dataset, row, contentLength),
       similarity: similarities?.[row],
-      label: nameOf(label),
-      probability: label === null ? 0 : probabilities[label],
+      label: nameOf(byVotes.label),
+      probability: task.confidenceOf(byVotes),
       labelBefore: comparison && nameOf(comparison.labelBefore(row)),
       gold: nameOf(gold.classes[row]),
-      votes: votes.map((lf) => ({ lf: canonicalLfs[lf].name, vote: task.classes[voteOf(pattern, lf)] })),
+      votes: votes.map((lf) => ({ lf: canonicalLfs[lf].name, vote: task.describe(voteOf(pattern, lf), own) })),
       moreVotes: pattern.lfs.length - votes.length,
     };
   });

@@ -1,10 +1,10 @@
-import { marginOf } from "../../analysis/queue.ts";
 import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import { voteChanges } from "../../analysis/vote-changes.ts";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
+import { doubtOfGold } from "./doubt.ts";
 import { findMatches } from "./search.ts";
 import type { View } from "./view.ts";
 
@@ -34,7 +34,7 @@ export async function rowsOf(view: View, set: RowSet, job: Job): Promise<ArrayLi
 
 function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<ArrayLike<number>> {
   const { snapshot } = view;
-  const { dataset, allLfs } = snapshot;
+  const { dataset, allLfs, task } = snapshot;
   const lfNamed = (name: string): LfFigures | undefined => allLfs.find((lf) => lf.name === name);
   switch (set.kind) {
     case "votes":
@@ -45,7 +45,7 @@ function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<Ar
       );
     case "conflict": {
       const [a, b] = [set.a, set.b].map(lfNamed).map((lf) => (!lf || lf.isMuted || lf.isUnused ? NO_VOTES : lf.column));
-      return voteChanges([a], [b]).switched.filter((row) => row < dataset.corpusSize);
+      return voteChanges([a], [b], task.logic.conflict).switched.filter((row) => row < dataset.corpusSize);
     }
     case "uncovered":
       return uncoveredRows(snapshot);
@@ -84,7 +84,7 @@ function leastCertain(snapshot: Snapshot): Uint32Array {
   const answer = labelsFromVotes(snapshot);
   const open = rowsWhere(dataset.corpusSize, (row) => usableGold[row] < 0 && patterns[ofRow[row]].lfs.length > 0);
   const margins = new Float64Array(dataset.corpusSize);
-  for (const row of open) margins[row] = marginOf(answer(row).probabilities);
+  for (const row of open) margins[row] = snapshot.task.marginOf(answer(row));
   return open.sort((a, b) => margins[a] - margins[b] || a - b);
 }
 
@@ -99,8 +99,11 @@ function doubtedGold(snapshot: Snapshot): number[] {
   const answer = labelsFromVotes(snapshot);
   return [...againstGold(snapshot)]
     .map((row) => {
-      const { label, probabilities } = answer(row);
-      return { row, doubt: probabilities[label as number], votes: patterns[ofRow[row]].lfs.length };
+      return {
+        row,
+        doubt: doubtOfGold(snapshot.task, answer(row), snapshot.gold.classes[row]),
+        votes: patterns[ofRow[row]].lfs.length,
+      };
     })
     .filter(({ doubt }) => doubt >= STRONG_DOUBT)
     .sort((a, b) => b.doubt - a.doubt || b.votes - a.votes)

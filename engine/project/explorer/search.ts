@@ -65,7 +65,7 @@ export async function matchesWithDev(snapshot: Snapshot, clue: AnyClue, job: Job
   const { dataset } = snapshot;
   const known = kept.get(dataset) ?? new Map<string, Uint32Array | InputError>();
   const key = JSON.stringify(clue);
-  const outcome = known.get(key) ?? (await scan(dataset.items, clue, job));
+  const outcome = known.get(key) ?? (await scan(dataset.rows, clue, job));
   known.delete(key);
   kept.set(dataset, new Map([...known.set(key, outcome)].slice(-MOST_KEPT)));
   if (outcome instanceof InputError) throw outcome;
@@ -95,15 +95,16 @@ async function scan(items: RowStore, clue: Clue, job: Job): Promise<Uint32Array 
 export function classMix(snapshot: Snapshot, rows: number[]): ClassMix {
   const { task, gold } = snapshot;
   const byVotes = labelsFromVotes(snapshot);
-  const tally = (classOf: (row: number) => number): ClassMix["gold"] => {
+  const tally = (labels: number[]): ClassMix["gold"] => {
     const counts = task.classes.map((className) => ({ className, rows: 0 }));
-    for (const classIndex of rows.map(classOf)) if (classIndex >= 0) counts[classIndex].rows++;
+    for (const label of labels)
+      if (label >= 0) for (const classIndex of task.classesOf(label)) counts[classIndex].rows++;
     return counts.filter((count) => count.rows > 0).sort((a, b) => b.rows - a.rows);
   };
-  const labels = tally((row) => (overrulingGold(snapshot, row) ?? byVotes(row)).label ?? -1);
+  const labels = rows.map((row) => (overrulingGold(snapshot, row) ?? byVotes(row)).label ?? -1);
   return {
-    labels,
-    unlabelled: labels.reduce((rest, count) => rest - count.rows, rows.length),
-    gold: tally((row) => gold.classes[row]),
+    labels: tally(labels),
+    unlabelled: labels.filter((label) => label < 0).length,
+    gold: tally(rows.map((row) => gold.classes[row])),
   };
 }

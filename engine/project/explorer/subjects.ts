@@ -7,7 +7,7 @@ import type { Dataset } from "../dataset/dataset.ts";
 
 export function suggestionSubjects(dataset: Dataset): Subjects {
   const columns = contentColumns(dataset.schema).filter((column) => !isRespelled(dataset, column));
-  return dataset.rowKind.suggestionSubjects(columns, dataset.items);
+  return dataset.rowKind.suggestionSubjects(columns, dataset.rows);
 }
 
 /** Whether a row is a text of its own, so that its meaning tells it from others. The pairs of a text share theirs. */

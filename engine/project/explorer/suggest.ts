@@ -42,7 +42,7 @@ const [EXAMPLE_LENGTH, BEFORE_THE_MATCH] = [120, 40];
 /** New LFs worth adding, best first. There are fewer than `count` where the evidence is thin. */
 export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): Promise<Suggestion[]> {
   const { config, dataset, task, canonicalLfs } = snapshot;
-  if (task.split) throw new InputError("LFs can't be suggested for a task that splits rows into items.");
+  if (task.lists) throw new InputError("LFs can't be suggested for this task.");
   const sample = await sampleOf(dataset, job);
   if (sample.rows.length === 0) return [];
   const evidence = await gatherEvidence(snapshot, sample, [], job);
@@ -65,7 +65,7 @@ export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): P
 /** Tries the name of each class as a phrase, and the text of the uncovered row that is most typical of it. */
 async function proposeByMeaning(snapshot: Snapshot, { rows, classes }: Evidence, job: Job): Promise<Proposal[]> {
   const { dataset, embeddings, task } = snapshot;
-  const vectors = await embeddings.ofRows(dataset.items, job);
+  const vectors = await embeddings.ofRows(dataset.rows, job);
   const names = tellingNames(task.classes);
   const texts = [
     ...classes.map((classIndex) => toPhrase(names[classIndex] ?? "")),
@@ -86,7 +86,7 @@ async function proposeByMeaning(snapshot: Snapshot, { rows, classes }: Evidence,
 export function adviseOnSuggestions(snapshot: Snapshot): string {
   const { dataset, config, task, table, usableGold, lfs, canonicalLfs } = snapshot;
   const isPlain = ({ column }: Subject): boolean =>
-    dataset.items.specimens.some((row) => typeof row[column] !== "object");
+    dataset.rows.specimens.some((row) => typeof row[column] !== "object");
   if (dataset.schema.text === undefined && !suggestionSubjects(dataset).columns.some(isPlain))
     return 'Suggestions come from the text, and from columns of single values other than ids and votes. There are none: add some, or name the text with "fields.text".';
   const patterns = [...new Set(table.ofRow.subarray(0, dataset.corpusSize))].map((index) => table.patterns[index]);
@@ -141,7 +141,7 @@ async function measure(
   for (const row of shown) {
     if (examples.size === EXAMPLES) break;
     const content = contentAround(clue, dataset, row, EXAMPLE_LENGTH, BEFORE_THE_MATCH);
-    if (!examples.has(content)) examples.set(content, { row, id: dataset.items.at(row).id, content });
+    if (!examples.has(content)) examples.set(content, { row, id: dataset.rows.at(row).id, content });
   }
   return {
     clue,

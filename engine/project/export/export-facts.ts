@@ -68,7 +68,7 @@ export async function extractFacts(
   await opened.closingAfter(async () => {
     for await (const { table, rows, columns } of (await opened.rowReader()).readFile(input, warnings, job)) {
       if (!table.pairs) throw new InputError(NO_PAIRS, { file: table.file });
-      const labels = await opened.labelItems(rows, columns, job);
+      const labels = await opened.labelRows(rows, columns, opened.task, job);
       facts.add([table], rows, (row) => labels[row]);
     }
   });

@@ -1,12 +1,12 @@
 import type { Job } from "../../core/job.ts";
 import { claimName } from "../../core/wording.ts";
+import { cellText } from "../../data/cells.ts";
 import { ClassCells } from "../../data/class-cells.ts";
-import type { Table } from "../../data/table.ts";
-import { mapItemsOfRow } from "../../tasks/items.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
+import type { Cell, Table } from "../../data/table.ts";
+import type { RowLabel } from "../../tasks/task.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes, overrulingGold } from "../labels.ts";
-import type { LabelItems } from "../prediction/corpus-model.ts";
+import type { LabelRows } from "../prediction/corpus-model.ts";
 import { withCorpusModel } from "../prediction/corpus-model.ts";
 import type { RunChoice } from "../runs/runs.ts";
 import { dataWarnings, placesOfCanonicalLfs, requireEveryLf, type Snapshot } from "../snapshot.ts";
@@ -35,9 +35,9 @@ interface Batch {
   table?: Table;
 }
 
-function* batchesOf({ rows, corpusRowCount }: Dataset): Generator<Batch> {
+function* batchesOf({ rows, corpusSize }: Dataset): Generator<Batch> {
   for (const { start, length } of rows.parts)
-    if (start < corpusRowCount) yield { start, length: Math.min(length, corpusRowCount - start) };
+    if (start < corpusSize) yield { start, length: Math.min(length, corpusSize - start) };
 }
 
 async function* batchesWithTables({ corpusTables }: Dataset): AsyncGenerator<Batch> {
@@ -58,52 +58,49 @@ export async function exportLabels(
   const { task, dataset } = snapshot;
   const output = prepareOutput(snapshot, out);
   const byVotes = labelsFromVotes(snapshot);
-  const known = (item: number): ItemLabel => overrulingGold(snapshot, item) ?? byVotes(item);
+  const known = (row: number): RowLabel => overrulingGold(snapshot, row) ?? byVotes(row);
   const own = options.withColumns ? ownColumns(dataset.heads, dataset.schema) : undefined;
 
-  async function fillGaps({ start, length }: Batch, byModel: LabelItems): Promise<Map<number, ItemLabel>> {
+  async function fillGaps({ start, length }: Batch, byModel: LabelRows): Promise<Map<number, RowLabel>> {
     const gaps: number[] = [];
-    for (let item = dataset.firstItemOf(start); item < dataset.firstItemOf(start + length); item++)
-      if (known(item).source === null) gaps.push(item);
+    for (let row = start; row < start + length; row++) if (known(row).source === null) gaps.push(row);
     // Progress within one batch of many would keep jumping back.
-    const labels = await byModel(
-      dataset.items.pick(gaps),
-      length < dataset.corpusRowCount ? { signal: job.signal } : job,
-    );
+    const labels = await byModel(dataset.rows.pick(gaps), length < dataset.corpusSize ? { signal: job.signal } : job);
     return new Map(labels.map((label, at) => [gaps[at], label]));
   }
-  async function* parts(byModel?: LabelItems): AsyncGenerator<LabelledRows> {
+  async function* parts(byModel?: LabelRows): AsyncGenerator<LabelledRows> {
     for await (const batch of own ? batchesWithTables(dataset) : batchesOf(dataset)) {
       const { start, length, table } = batch;
       const filled = byModel && (await fillGaps(batch, byModel));
       yield {
         rows: dataset.rows.slice(start, start + length),
-        labelsOf: (at) => mapItemsOfRow(dataset, start + at, (item) => filled?.get(item) ?? known(item)),
+        labelOf: (at) => filled?.get(start + at) ?? known(start + at),
         extraOf: own && table && ownCells(table, own),
-        fraction: start / dataset.corpusRowCount,
+        fraction: start / dataset.corpusSize,
       };
     }
   }
-  const write = (byModel?: LabelItems): Promise<Written> =>
+  const write = (byModel?: LabelRows): Promise<Written> =>
     writeLabels(output, parts(byModel), { task, extra: own && [...own.keys()] }, job);
   const written = await (options.fill ? withCorpusModel(snapshot, options, job, write) : write());
   return { ...written, warnings: dataWarnings(snapshot) };
 }
 
-/** Writes the vote matrix: a line for each of the corpus's items, with a class index or -1 for each LF. */
+/** Writes the vote matrix: a line for each of the corpus's rows, with each LF's vote as a vote column holds it. */
 export async function exportVotes(snapshot: Snapshot, out: Destination, job: Job): Promise<Written> {
   const { dataset, task, lfs, table } = snapshot;
   const output = prepareOutput(snapshot, out);
   const places = placesOfCanonicalLfs(snapshot);
   const names = lfs.map(({ name }) => name);
   let labelled = 0;
-  const cellsOf = (item: number): unknown[] => {
-    const { id } = dataset.items.at(item);
-    const pattern = table.patterns[table.ofRow[item]];
-    const votes = new Array<number>(lfs.length).fill(-1);
-    for (const [vote, lf] of pattern.lfs.entries()) votes[places[lf]] = pattern.classes[vote];
+  const cellsOf = (row: number): unknown[] => {
+    const own = dataset.rows.at(row);
+    const pattern = table.patterns[table.ofRow[row]];
+    const votes = new Array<Cell>(lfs.length).fill(task.lists ? [] : -1);
+    for (const [vote, lf] of pattern.lfs.entries()) votes[places[lf]] = task.cellOfVote(pattern.classes[vote], own);
     if (pattern.lfs.length > 0) labelled++;
-    return output.format === "csv" ? [id, ...votes] : [id, votes];
+    if (output.format === "jsonl") return [own.id, votes];
+    return [own.id, ...votes.map((vote) => (Array.isArray(vote) ? (vote.length > 0 ? cellText(vote) : null) : vote))];
   };
   await output.write(
     output.format === "csv" ? [claimName("id", new Set(names)), ...names] : ["id", "votes"],
@@ -112,7 +109,7 @@ export async function exportVotes(snapshot: Snapshot, out: Destination, job: Job
   );
 
   const cells = new ClassCells(task.classes);
-  const readsBack = [-1, ...task.classes.keys()].every((index) => cells.read(index) === index);
+  const readsBack = task.lists || [-1, ...task.classes.keys()].every((index) => cells.read(index) === index);
   const warning =
     'The file holds class indices. "voteColumns" would take some of them for class names, which here are numbers too.';
   return {

@@ -4,7 +4,7 @@ import { compareNames, counted } from "../../core/wording.ts";
 import { relationClasses } from "../../data/candidates/relations.ts";
 import { asPair } from "../../data/rows.ts";
 import type { Table } from "../../data/table.ts";
-import type { ItemLabel, OutputFormat } from "../../tasks/task.ts";
+import type { OutputFormat, RowLabel } from "../../tasks/task.ts";
 import { type Config, positiveIndex, unrelatedIndex } from "../config/schema.ts";
 import type { Lines } from "./output.ts";
 
@@ -12,13 +12,13 @@ export const FACT_COLUMNS = ["a", "a_text", "b", "b_text", "label", "probability
 /** A spreadsheet's cell holds 32,767 characters. */
 const CELL_LENGTH = 30_000;
 
-export type FactSources = Record<NonNullable<ItemLabel["source"]>, number>;
+export type FactSources = Record<NonNullable<RowLabel["source"]>, number>;
 
 interface Fact {
   names: string[];
   label: number;
   probability: number;
-  source: ItemLabel["source"];
+  source: RowLabel["source"];
   /** These two hold the highest probability that the fact had in each. */
   documents: Map<string, number>;
   sentences: Map<string, number>;
@@ -41,7 +41,7 @@ export class Facts {
   }
 
   /** `rows` are the tables' records. */
-  add(tables: Table[], rows: readonly Row[], labelOf: (row: number) => ItemLabel): void {
+  add(tables: Table[], rows: readonly Row[], labelOf: (row: number) => RowLabel): void {
     for (const [index, { document }] of tables.flatMap(({ pairs = [] }) => pairs).entries()) {
       this.candidates++;
       const { label, probabilities, source } = labelOf(index);

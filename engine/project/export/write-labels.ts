@@ -1,6 +1,7 @@
 import type { Job } from "../../core/job.ts";
+import type { Row } from "../../core/row.ts";
 import { claimName } from "../../core/wording.ts";
-import type { ItemLabel, Task } from "../../tasks/task.ts";
+import type { RowLabel, Task } from "../../tasks/task.ts";
 import type { Lines, Output, StreamOutput } from "./output.ts";
 import { SharedCells } from "./output.ts";
 
@@ -14,9 +15,10 @@ export interface Written {
 
 /** Some rows to write. */
 export interface LabelledRows {
-  rows: readonly { id: string }[];
-  /** The labels of a row's items. */
-  labelsOf(row: number): ItemLabel[];
+  rows: readonly Row[];
+  labelOf(row: number): RowLabel;
+  /** The task that has numbered these labels, where they have one of their own. */
+  task?: Task;
   /** The row's cells in the extra columns. */
   extraOf?(row: number): unknown[];
   /** How far the work is, from 0 to 1. */
@@ -35,20 +37,21 @@ export async function writeLabels(
   const extraNames = extra.map((name) => (own.includes(name) ? claimName(`input_${name}`, taken) : name));
   const written = { file: output.file, rows: 0, labelled: 0, warnings: [] };
   // Rows with the same votes have the same label object, so their cells are made once.
-  const known = new WeakMap<ItemLabel, SharedCells>();
-  const labelCells = (labels: ItemLabel[]): unknown[] => {
-    const mayRepeat = labels.length === 1 && (labels[0].source === "votes" || labels[0].source === null);
-    if (!mayRepeat) return task.outputCells(labels, output.format);
-    if (!known.has(labels[0])) known.set(labels[0], new SharedCells(task.outputCells(labels, output.format)));
-    return [known.get(labels[0])];
+  const known = new WeakMap<RowLabel, SharedCells>();
+  const labelCells = ({ outputCells }: Task, label: RowLabel, row: Row): unknown[] => {
+    // The offsets that are written for a span depend on how the row's file spells its accents.
+    const mayRepeat = !label.candidates && (label.source === "votes" || label.source === null);
+    if (!mayRepeat) return outputCells(label, output.format, row);
+    if (!known.has(label)) known.set(label, new SharedCells(outputCells(label, output.format, row)));
+    return [known.get(label)];
   };
   async function* lines(): AsyncGenerator<Lines> {
-    for await (const { rows, labelsOf, extraOf, fraction } of parts) {
+    for await (const { rows, labelOf, task: ownTask = task, extraOf, fraction } of parts) {
       written.rows += rows.length;
       const cellsOf = (row: number): unknown[] => {
-        const labels = labelsOf(row);
-        if (labels.some(({ label }) => label !== null)) written.labelled++;
-        return [rows[row].id, ...labelCells(labels)];
+        const label = labelOf(row);
+        if (label.label !== null) written.labelled++;
+        return [rows[row].id, ...labelCells(ownTask, label, rows[row])];
       };
       yield { count: rows.length, cellsOf, extraOf, fraction };
     }

@@ -21,7 +21,9 @@ const MERGE_MARKER = /^([<|=>])\1{6}(?:\s|$)/;
 
 const lineSchema = z.object({
   id: z.union([z.string(), z.number(), z.bigint()]).transform((id) => goldId(String(id))),
-  label: z.union([z.string(), z.number(), z.boolean(), z.null()]),
+  label: z.union([z.string(), z.number(), z.boolean(), z.null()]).optional(),
+  labels: z.union([z.array(z.unknown()), z.string(), z.null()]).optional(),
+  spans: z.array(z.unknown()).nullable().optional(),
   picked: z.unknown().optional(),
   /** `true` cancels the earlier lines of its id, so that the row has its label from the gold column again. */
   undone: z.unknown().optional(),
@@ -75,7 +77,8 @@ function readLine(source: string, line: number): GoldLine | undefined {
   if (value instanceof InputError) return undefined;
   GOLD_FORMAT.requireReadable(value, location);
   const { data } = lineSchema.safeParse(value);
-  return data && { ...data, line };
+  const hasLabel = [data?.label, data?.labels, data?.spans].some((each) => each !== undefined);
+  return data && hasLabel ? { ...data, line } : undefined;
 }
 
 /** The indexes of git's conflict markers, and of the lines that it shows as what both sides replaced. */

@@ -1,15 +1,16 @@
-import { InputError, type Problem, problem } from "../../core/problem.ts";
+import { type Problem, problem } from "../../core/problem.ts";
 import { counted, foldName, quotedList } from "../../core/wording.ts";
-import { ClassCells } from "../../data/class-cells.ts";
 import { idOfClassFile } from "../../data/formats/text.ts";
 import { idKeyOf } from "../../data/store/id-keys.ts";
+import type { Task } from "../../tasks/task.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { GOLD_FILE, type GoldLine, goldId, readGoldLines } from "./gold-lines.ts";
+import { hasLabel, lineReader } from "./line-labels.ts";
 
 export interface Gold {
-  /** Each item's class, or `NONE`. */
-  classes: Int16Array;
-  /** The items that were picked for labelling other than at random, and how. */
+  /** Each row's label, or `NONE`. */
+  classes: Int32Array;
+  /** The rows that were picked for labelling other than at random, and how. */
   picked: Map<number, string>;
   problems: Problem[];
 }
@@ -19,32 +20,30 @@ type Heads = Pick<Dataset, "heads" | "labelledHeads">;
 /** The gold column, with the labels of gold.jsonl laid over it. */
 export async function readGold(
   root: string,
-  dataset: Pick<Dataset, "items" | "corpusSize" | "gold" | "idKeys" | "ambiguousIds"> & Partial<Heads>,
-  classNames: string[],
+  dataset: Pick<Dataset, "rows" | "corpusSize" | "gold" | "idKeys" | "ambiguousIds"> & Partial<Heads>,
+  task: Task,
 ): Promise<Gold> {
   const { lines, problems } = await readGoldLines(root);
-  const labels = latestLabels(withIdsForPaths(lines, dataset), new ClassCells(classNames));
+  const labels = latestLines(withIdsForPaths(lines, dataset));
+  const read = lineReader(task);
   if (labels.size === 0) return { classes: dataset.gold, picked: new Map(), problems };
 
-  const unmatched = new Map([...labels].filter(([, { classIndex }]) => classIndex >= 0));
+  const unmatched = new Map([...labels].filter(([, line]) => hasLabel(line, task, read)));
   const byKey = new Map([...labels.values()].map((label) => [idKeyOf(label.id), label]));
   // Files that each number their rows from 1 share ids. The corpus's row is then the one meant.
   const corpusIds = new Set<string>();
   const picked = new Map<number, string>();
-  const { idKeys, ambiguousIds, corpusSize, items } = dataset;
+  const { idKeys, ambiguousIds, corpusSize, rows } = dataset;
   const classes = dataset.gold.slice();
-  for (let item = 0; item < classes.length; item++) {
-    const label = byKey.get(idKeys[item]);
+  for (let row = 0; row < classes.length; row++) {
+    const label = byKey.get(idKeys[row]);
     if (!label) continue;
-    if (item < corpusSize) corpusIds.add(label.id);
-    if (
-      (ambiguousIds.size > 0 && ambiguousIds.has(items.at(item).id)) ||
-      (item >= corpusSize && corpusIds.has(label.id))
-    )
+    if (row < corpusSize) corpusIds.add(label.id);
+    if ((ambiguousIds.size > 0 && ambiguousIds.has(rows.at(row).id)) || (row >= corpusSize && corpusIds.has(label.id)))
       continue;
     unmatched.delete(label.id);
-    if (label.picked && foldName(String(label.picked)) !== "random") picked.set(item, String(label.picked));
-    classes[item] = label.classIndex;
+    if (label.picked && foldName(String(label.picked)) !== "random") picked.set(row, String(label.picked));
+    classes[row] = read(label, () => rows.at(row));
   }
   const [first] = unmatched.values();
   const message = `No single row has the id of ${counted(unmatched.size, "gold label")}: ${quotedList([...unmatched.keys()], 3)}. Such labels are kept, but not used.`;
@@ -58,16 +57,7 @@ function withIdsForPaths(lines: GoldLine[], { heads = [], labelledHeads = [] }: 
   return lines.map((line) => (paths.has(line.id) ? { ...line, id: idOfClassFile(line.id) } : line));
 }
 
-function latestLabels(lines: GoldLine[], cells: ClassCells): Map<string, GoldLine & { classIndex: number }> {
+function latestLines(lines: GoldLine[]): Map<string, GoldLine> {
   const latest = new Map(lines.map((line) => [line.id, line]));
-  return new Map(
-    [...latest]
-      .filter(([, { undone }]) => undone !== true)
-      .map(([id, line]) => {
-        const classIndex = cells.read(line.label);
-        if (classIndex === undefined)
-          throw new InputError(`The label ${cells.describeUnknown(line.label)}`, { file: GOLD_FILE, line: line.line });
-        return [id, { ...line, classIndex }];
-      }),
-  );
+  return new Map([...latest].filter(([, { undone }]) => undone !== true));
 }

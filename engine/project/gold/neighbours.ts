@@ -46,7 +46,7 @@ export class RowTerms {
   }
 
   private read(rows: number[]): Set<string>[] {
-    return this.dataset.items.pick(rows).map((row) => this.dataset.rowKind.terms(row));
+    return this.dataset.rows.pick(rows).map((row) => this.dataset.rowKind.terms(row));
   }
 }
 
@@ -84,7 +84,7 @@ export function termsOf(dataset: Dataset): RowTerms {
 }
 
 export function neighboursOf({ config, dataset, embeddings }: Snapshot): Neighbours {
-  const space = (config.meaning && embeddings.known(dataset.items)) || termsOf(dataset);
+  const space = (config.meaning && embeddings.known(dataset.rows)) || termsOf(dataset);
   if (!knownNeighbours.has(space)) {
     const sample = sampleOf(dataset);
     knownNeighbours.set(

@@ -48,7 +48,7 @@ export function nextRows(snapshot: Snapshot, count: number, only?: QueueOrder, s
   const { dataset } = snapshot;
   const passed = passedRows(snapshot, skipped);
   const chosen = only === "random" ? draw(dataset, passed, count) : choose(snapshot, passed, count, only);
-  const items = dataset.items.pick(chosen.map(({ row }) => row));
+  const items = dataset.rows.pick(chosen.map(({ row }) => row));
   const isText = dataset.schema.text !== undefined && !dataset.rowKind.pair;
   return items.map((item, at) => ({
     ...chosen[at],
@@ -77,7 +77,7 @@ function draw(dataset: Dataset, passed: number[], count: number): Choice[] {
 function choose(snapshot: Snapshot, passed: number[], count: number, only?: QueryStrategy): Choice[] {
   const { dataset } = snapshot;
   const { forDrawing } = rowOrdersOf(dataset);
-  const isClosed = new Uint8Array(dataset.items.length);
+  const isClosed = new Uint8Array(dataset.rows.length);
   for (const row of passed) isClosed[row] = 1;
   const reservedRows = only ? 0 : Math.min(RESERVE.rows, Math.floor(RESERVE.share * forDrawing.length));
   const reserved = Array.from(forDrawing.subarray(0, reservedRows)).filter((row) => !isClosed[row]);

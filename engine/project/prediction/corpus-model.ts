@@ -3,7 +3,7 @@ import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { quoted } from "../../core/wording.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
+import type { RowLabel } from "../../tasks/task.ts";
 import { provenanceOf, requireSameProvenance } from "../runs/provenance.ts";
 import { loadModel, type RunChoice } from "../runs/runs.ts";
 import { requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
@@ -12,17 +12,17 @@ import { findLearned, requireKinds, requirePairing } from "./learned-columns.ts"
 import { Model } from "./model.ts";
 import { filesOfRun, type ModelFiles } from "./sources.ts";
 
-export type LabelItems = (items: readonly Row[], job: Job) => Promise<ItemLabel[]>;
+export type LabelRows = (rows: readonly Row[], job: Job) => Promise<RowLabel[]>;
 
 /**
- * Does the work with a function that gives a saved end model's labels for items of the corpus. These are written beside
+ * Does the work with a function that gives a saved end model's labels for rows of the corpus. These are written beside
  * the present votes' labels, so the latest run is refused if it was trained on others, unless the user has named it.
  */
 export async function withCorpusModel<Result>(
   snapshot: Snapshot,
   choice: RunChoice,
   job: Job,
-  work: (label: LabelItems) => Promise<Result>,
+  work: (label: LabelRows) => Promise<Result>,
 ): Promise<Result> {
   const { root, config } = snapshot;
   const model = await loadModel(root, choice, config);
@@ -34,7 +34,7 @@ export async function withCorpusModel<Result>(
     requireSameProvenance(model.run, model.saved.model, model.provenance, present);
   }
   const opened = await Model.open(filesOfRun(root, config, model, {}), job);
-  return opened.closingAfter(() => work((items, own) => opened.labelItems(items, columns, own)));
+  return opened.closingAfter(() => work((rows, own) => opened.labelRows(rows, columns, snapshot.task, own)));
 }
 
 /** The model's columns as the project's own rows have them. Throws where the model can't read those rows. */
@@ -47,6 +47,6 @@ export function findInCorpus({ config, dataset }: Snapshot, model: Pick<ModelFil
       `The model learned from the column ${quoted(missing.name || "text")}, which the corpus no longer has. Train again.`,
       { file: model.file },
     );
-  requireKinds(columns, dataset.items, dataset.heads[0].file);
+  requireKinds(columns, dataset.rows, dataset.heads[0].file);
   return columns;
 }

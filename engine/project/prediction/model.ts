@@ -1,18 +1,17 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
-import { RowsInMemory } from "../../data/store/row-store.ts";
 import type { RunningEncoder } from "../../encoder/open.ts";
+import { endModelKinds } from "../../end-model/kinds.ts";
 import type { Encoder } from "../../end-model/learner.ts";
-import { type Classifier, loadClassifier } from "../../end-model/saved.ts";
+import type { Classifier } from "../../end-model/saved.ts";
 import { settingsSchema } from "../../end-model/settings.ts";
 import { type InputColumn, inputOf } from "../../model-runner/inputs.ts";
 import { createTask } from "../../tasks/index.ts";
-import { itemise, mapItemsOfRow } from "../../tasks/items.ts";
-import type { ItemLabel, Task } from "../../tasks/task.ts";
+import type { RowLabel, Task } from "../../tasks/task.ts";
 import { labelFromModel } from "../labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
-import { NewRowReader, type NewRows } from "./new-rows.ts";
+import { NewRowReader } from "./new-rows.ts";
 import { tableOfRecords } from "./records.ts";
 import { type ModelFiles, type ModelSource, readModel } from "./sources.ts";
 
@@ -61,7 +60,7 @@ export class Model {
     this.classes = files.classes;
     this.task = createTask({ task: files.task, classes: files.classes });
     this.encoder = encoder && Promise.resolve(encoder);
-    this.classifier = loadClassifier(files.saved, {
+    this.classifier = endModelKinds[this.task.answers.shape].load(files.saved, {
       classCount: this.task.classes.length,
       settings: settingsSchema.parse({}),
       encoder: encoder && { ...encoder, embed: this.embed },
@@ -75,10 +74,11 @@ export class Model {
     const names = this.task.outputColumns("jsonl");
     const lines: object[] = [];
     for await (const part of (await this.rowReader()).readRecords([table], new Set(), job)) {
-      const labelsOf = await this.labelRows(part, job);
-      for (const [row, { id }] of part.rows.entries()) {
-        const cells = this.task.outputCells(labelsOf(row), "jsonl");
-        lines.push({ id, ...Object.fromEntries(names.map((name, at) => [name, cells[at]])) });
+      const task = this.taskForBatch();
+      const labels = await this.labelRows(part.rows, part.columns, task, job);
+      for (const [place, row] of part.rows.entries()) {
+        const cells = task.outputCells(labels[place], "jsonl", row);
+        lines.push({ id: row.id, ...Object.fromEntries(names.map((name, at) => [name, cells[at]])) });
       }
     }
     return lines as PredictedLine[];
@@ -89,23 +89,19 @@ export class Model {
     return this.reader;
   }
 
-  /** Gives a function from a row to the labels of its items. */
-  async labelRows(
-    { rows, columns }: Pick<NewRows, "rows" | "columns">,
-    job: Job,
-  ): Promise<(row: number) => ItemLabel[]> {
-    const itemised = itemise(this.task, new RowsInMemory(rows), this.classes);
-    const labels = await this.labelItems([...itemised.items], columns, job);
-    return (row) => mapItemsOfRow(itemised, row, (item) => labels[item]);
+  /** A task for one batch of rows. One that had numbered every list of a long-running service would fill the memory. */
+  taskForBatch(): Task {
+    return this.task.lists ? createTask(this.files) : this.task;
   }
 
-  async labelItems(items: readonly Row[], columns: InputColumn[], job: Job): Promise<ItemLabel[]> {
+  /** `task` numbers the labels that are lists. It must have the model's classes. */
+  async labelRows(rows: readonly Row[], columns: InputColumn[], task: Task, job: Job): Promise<RowLabel[]> {
     if (this.isClosed) throw new InputError("The model has been closed. Load it again.");
-    const labels: ItemLabel[] = [];
-    for (let start = 0; start < items.length; start += ROWS_AT_A_TIME) {
-      if (start > 0) await checkpoint(job, "Classifying rows", start / items.length);
-      const inputs = items.slice(start, start + ROWS_AT_A_TIME).map((item) => inputOf(item, columns));
-      for (const prediction of await this.classifier(inputs, job)) labels.push(labelFromModel(prediction));
+    const labels: RowLabel[] = [];
+    for (let start = 0; start < rows.length; start += ROWS_AT_A_TIME) {
+      if (start > 0) await checkpoint(job, "Classifying rows", start / rows.length);
+      const inputs = rows.slice(start, start + ROWS_AT_A_TIME).map((row) => inputOf(row, columns));
+      for (const prediction of await this.classifier(inputs, job)) labels.push(labelFromModel(prediction, task));
     }
     return labels;
   }

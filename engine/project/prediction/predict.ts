@@ -73,8 +73,9 @@ async function* labelled(
     for (let start = 0; start < all.length; start += ROWS_AT_A_TIME) {
       await checkpoint(job, "Classifying rows", before + ((after - before) * start) / all.length);
       const rows = all.slice(start, start + ROWS_AT_A_TIME);
-      const labelsOf = await model.labelRows({ rows, columns }, { signal: job.signal });
-      yield { rows, labelsOf, extraOf: ownOf && ((row) => ownOf(start + row)) };
+      const task = model.taskForBatch();
+      const labels = await model.labelRows(rows, columns, task, { signal: job.signal });
+      yield { rows, task, labelOf: (row) => labels[row], extraOf: ownOf && ((row) => ownOf(start + row)) };
     }
     before = after;
   }

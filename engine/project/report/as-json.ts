@@ -1,7 +1,9 @@
 // The JSON that programs get for a project's figures and for failures. docs/command-line.md promises these shapes.
+
 import { BrokenLfsError, InputError, messageOf, type Problem } from "../../core/problem.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { RowsNotLoaded } from "../dataset/frames/read-frame.ts";
+import { describePolarity } from "../describe.ts";
 import type { Figures } from "../fit.ts";
 import { scoreLabels } from "../label-score.ts";
 import { OutdatedRunError } from "../runs/provenance.ts";
@@ -28,8 +30,9 @@ export function figuresAsJson(figures: Figures) {
       cell: lf.location?.cell,
       inUse: !lf.isUnused,
       answered: lf.answered?.rows,
-      polarity: lf.polarity.map((index) => task.classes[index]),
+      polarity: describePolarity(lf, task),
       votes: lf.votes,
+      claims: task.lists && lf.claims,
       coverage: lf.coverage,
       overlap: lf.overlap,
       conflict: lf.conflict,

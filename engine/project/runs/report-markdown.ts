@@ -1,5 +1,7 @@
 // A run's report as Markdown, for people who train without the editor. Its tables are padded, so it also reads as text.
+
 import { counted, formatCount, percent, withInterval } from "../../core/wording.ts";
+import { classTableOf } from "./class-table.ts";
 import { escaped, section } from "./markdown.ts";
 import type { RunRecord } from "./run-record.ts";
 import { GROUP_NAMES, modelsIn, type RunReport, type TestReport } from "./run-report.ts";
@@ -74,7 +76,12 @@ function slicesSection(test: TestReport): string[] {
   );
 }
 
-function confusionSection({ confusion: { classes, rows } }: TestReport): string[] {
+function confusionSection({ confusion, classes: scores = [] }: TestReport): string[] {
+  if (!confusion) {
+    const { about, head, lines } = classTableOf(scores);
+    return section("Each class", about, head, lines);
+  }
+  const { classes, rows } = confusion;
   return section(
     "Confusion matrix",
     "Each line holds the test rows of one true class, split by the label that the end model gave them.",

@@ -14,7 +14,16 @@ export const runFactsSchema = z.object({
   goldRows: z.number(),
   /** How many rows were left out because the test set has their content. */
   alsoInTest: z.number(),
-  test: z.object({ rows: z.number(), accuracy: z.number(), f1: z.number() }).nullable(),
+  test: z
+    .object({
+      rows: z.number(),
+      accuracy: z.number(),
+      f1: z.number(),
+      /** Only tags and spans have these, and their `f1` is the micro average. */
+      precision: z.number().nullable().optional(),
+      recall: z.number().nullable().optional(),
+    })
+    .nullable(),
   labelModel: z.object({ name: z.string() }),
   lfs: z.array(z.object({ name: z.string(), coverage: z.number(), learnedAccuracy: z.number().nullable() })),
 });

@@ -19,6 +19,14 @@ const sliceReport = z.object({
   caveat: z.string().optional(),
 });
 
+export const classScores = z.object({
+  name: z.string(),
+  gold: z.number(),
+  f1: z.number(),
+  precision: z.number().nullable(),
+  recall: z.number().nullable(),
+});
+
 /** What a run's report.json holds, beside its version. It gives classes by name. */
 export const runReportSchema = z.object({
   tried: z.array(z.object({ finding: z.string(), isKept: z.boolean() })),
@@ -42,7 +50,9 @@ export const runReportSchema = z.object({
       /** Missing where the project has no slices. */
       slices: z.array(sliceReport).optional(),
       /** Each row is a true class. It has a count for each predicted class, and then one for no label. */
-      confusion: z.object({ classes: z.array(z.string()), rows: z.array(z.array(z.number())) }),
+      confusion: z.object({ classes: z.array(z.string()), rows: z.array(z.array(z.number())) }).optional(),
+      /** Tags and spans have these in place of `confusion`. */
+      classes: z.array(classScores).optional(),
       curve: z.array(z.object({ trainedOn: z.number(), score: estimate })),
       /** How many test rows the end model got wrong. */
       wrong: z.number(),

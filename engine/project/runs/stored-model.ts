@@ -27,7 +27,7 @@ const notation = z.union([
 
 export const storedModelSchema = z.object({
   task: z.enum(Object.keys(tasks) as TaskName[]).default("single-label"),
-  classes: z.array(z.string()).min(2),
+  classes: z.array(z.string()).min(1),
   inputs: z.array(
     z.object({
       name: z.string(),

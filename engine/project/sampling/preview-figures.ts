@@ -20,10 +20,11 @@ export class Preview {
     const open = async (): Promise<void> => {
       const dataset = await previewDataset(root, loaded, { signal: this.stop.signal });
       if (!dataset) return;
-      const gold = await readGold(root, dataset, loaded.task.classes);
-      if (this.stop.signal.aborted) return;
       const context = contextFor(dataset);
-      const stage = new Stage(context, { ...loaded, root, dataset, gold, embeddings: context.embeddings });
+      const { task, embeddings } = context;
+      const gold = await readGold(root, dataset, task);
+      if (this.stop.signal.aborted) return;
+      const stage = new Stage(context, { ...loaded, root, task, dataset, gold, embeddings });
       this.preview = { stage, estimatedRows: dataset.estimatedSize };
     };
     // The real reading meets the same faults, and reports them.

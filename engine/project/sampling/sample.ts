@@ -3,7 +3,6 @@ import { type VoteColumn, VoteColumnBuilder } from "../../analysis/votes.ts";
 import type { Row } from "../../core/row.ts";
 import { SampledRows } from "../../data/store/row-store.ts";
 import type { RunResult } from "../../sources/result.ts";
-import { itemise } from "../../tasks/items.ts";
 import type { Loaded } from "../snapshot.ts";
 
 /** Votes on a few rows, as if those were the corpus. They are shown for a moment, and never enter a snapshot of it. */
@@ -24,8 +23,8 @@ export function drawRows(count: number, corpusSize: number): number[] {
 
 /** The project as if its corpus were only `rows`, whose indexes in the real corpus are `drawn`. */
 export function narrowed(loaded: Loaded, drawn: number[], rows: Row[]): Loaded {
-  const { config, task, dataset, gold } = loaded;
-  const classes = Int16Array.from(drawn, (row) => gold.classes[row]);
+  const { dataset, gold } = loaded;
+  const classes = Int32Array.from(drawn, (row) => gold.classes[row]);
   const picked = new Map<number, string>();
   for (const [at, row] of drawn.entries()) {
     const how = gold.picked.get(row);
@@ -36,7 +35,7 @@ export function narrowed(loaded: Loaded, drawn: number[], rows: Row[]): Loaded {
     gold: { classes, picked, problems: [] },
     dataset: {
       ...dataset,
-      ...itemise(task, new SampledRows(rows, dataset.rows.specimens), config.classes),
+      rows: new SampledRows(rows, dataset.rows.specimens),
       corpusSize: drawn.length,
       gold: classes,
       alsoInTest: new Set([...drawn.keys()].filter((at) => dataset.alsoInTest.has(drawn[at]))),

@@ -37,13 +37,12 @@ export class Sampler {
 
   constructor(
     private readonly context: SourceContext,
-    { task, dataset: { corpusSize } }: Loaded,
+    { dataset: { corpusSize } }: Loaded,
   ) {
     const { parts, length } = context.rows;
     const bytesPerRow = parts.reduce((sum, { bytes }) => sum + bytes, 0) / length;
     const isWorthIt = (size: number): boolean => size <= MOST.share * corpusSize && size * bytesPerRow <= MOST.bytes;
-    // A sample takes each row for an item.
-    this.sizes = task.split ? [] : SIZES.filter(isWorthIt);
+    this.sizes = SIZES.filter(isWorthIt);
     const drawn = drawRows(this.sizes.at(-1) ?? 0, corpusSize);
     // Rows on disk are fetched quickest in their order.
     this.drawn = this.sizes.flatMap((end, index) => drawn.slice(this.sizes[index - 1], end).sort((a, b) => a - b));

@@ -50,8 +50,8 @@ function measureSlices(snapshot: Snapshot): SliceFigures[] {
     return {
       rows: items.length,
       labelled: labels.filter((label) => label !== null).length,
-      measure: positive === undefined ? "accuracy" : "F1",
-      score: scoreWithInterval(labels, classes, positive),
+      measure: positive === undefined && !task.lists ? "accuracy" : "F1",
+      score: scoreWithInterval(labels, classes, { ...task, positive }),
     };
   };
   return slices.map(({ items, ...slice }) => {

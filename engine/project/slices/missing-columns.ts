@@ -6,7 +6,6 @@ import { wholeRow } from "../../data/columns/sparse.ts";
 import type { Column } from "../../data/schema.ts";
 import { SampledRows } from "../../data/store/row-store.ts";
 import { findColumn } from "../../data/table.ts";
-import { itemise } from "../../tasks/items.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import type { Snapshot } from "../snapshot.ts";
 
@@ -25,16 +24,16 @@ export function columnsMissingFromTest({ schema, test, labelledHeads }: Dataset)
  * works for every language, however the code gets at a cell.
  */
 export async function slicesReading(snapshot: Snapshot, columns: Column[], job: Job): Promise<Set<string>> {
-  const { dataset, slices, task, config, sliceOn } = snapshot;
+  const { dataset, slices, sliceOn } = snapshot;
   if (columns.length === 0 || !sliceOn) return new Set();
-  const ofSlices = slices.flatMap(({ items }) => spreadOver(items.length).map((at) => dataset.rowOf(items[at])));
+  const ofSlices = slices.flatMap(({ items }) => spreadOver(items.length).map((at) => items[at]));
   const places = [...new Set([...ofSlices, ...spreadOver(dataset.rows.length)])].sort((a, b) => a - b);
   // A copy by its entries leaves out a row's original cells, from which Python would get the columns back.
   const rows = dataset.rows.pick(places).map((row) => Object.fromEntries(Object.entries(wholeRow(row))) as Row);
   const blanks = Object.fromEntries(columns.map(({ key }) => [key, null]));
   const outcomesOn = async (tried: Row[]): Promise<Map<string, string>> => {
-    const itemised = itemise(task, new SampledRows(tried, dataset.rows.specimens), config.classes);
-    const ran = await sliceOn({ ...itemised, schema: dataset.schema, pairing: dataset.pairing, columnVotes: [] }, job);
+    const store = new SampledRows(tried, dataset.rows.specimens);
+    const ran = await sliceOn({ rows: store, schema: dataset.schema, pairing: dataset.pairing, columnVotes: [] }, job);
     return new Map(ran.map(({ name, errors, items }) => [name, `${errors}:${items}`]));
   };
   const [whole, without] = [await outcomesOn(rows), await outcomesOn(rows.map((row) => ({ ...row, ...blanks })))];

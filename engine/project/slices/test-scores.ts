@@ -1,10 +1,11 @@
 // Finds each slice's test rows, and scores the end model on them.
+import { EMPTY_LIST } from "../../analysis/lists.ts";
 import type { Job } from "../../core/job.ts";
 import { counted, formatCount, quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
 import type { SliceReport } from "../runs/run-report.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { scoreWithInterval } from "../training/score-interval.ts";
+import { exactShare, scoreWithInterval } from "../training/score-interval.ts";
 import { digestOfCases } from "../training/test-digest.ts";
 import { columnsMissingFromTest, slicesReading } from "./missing-columns.ts";
 
@@ -63,13 +64,14 @@ export function scoreSlice(snapshot: Snapshot, slice: TestSlice, cases: SliceCas
   const facts = { name, rows: own.length, digest: digestOfCases(snapshot, own) };
   if (own.length === 0) return { ...facts, caveat: "no test row is in it" };
 
-  const { positive, classes } = snapshot.task;
+  const { task } = snapshot;
+  const { positive, classes, lists } = task;
   const [labels, gold] = [own.map(({ prediction }) => prediction.label), own.map((each) => each.gold)];
-  const accuracy = scoreWithInterval(labels, gold, undefined);
+  const accuracy = exactShare(lists ? labels.map((label) => label ?? EMPTY_LIST) : labels, gold);
   if (positive === undefined)
     return {
       ...facts,
-      endModel: accuracy,
+      endModel: scoreWithInterval(labels, gold, task),
       accuracy,
       ...(own.length < FEW_ROWS && { caveat: "so few rows say little" }),
     };
@@ -79,7 +81,7 @@ export function scoreSlice(snapshot: Snapshot, slice: TestSlice, cases: SliceCas
   const caveat = `its F1 says little, with only ${formatCount(positives)} ${className} among its rows`;
   return {
     ...facts,
-    endModel: scoreWithInterval(labels, gold, positive),
+    endModel: scoreWithInterval(labels, gold, task),
     accuracy,
     ...(positives < FEW_ROWS && { caveat }),
   };

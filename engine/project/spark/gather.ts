@@ -10,7 +10,7 @@ import type { Message } from "../../execution/spark/cluster.ts";
 import { WHAT_IS_SENT } from "../../execution/spark/shipment.ts";
 import type { LfRun, RunResult } from "../../sources/result.ts";
 import { relativePath } from "../../storage/files.ts";
-import type { Config } from "../config/schema.ts";
+import type { LoadedConfig } from "../config/config.ts";
 import { readGold } from "../gold/gold.ts";
 import { blocksLabels } from "../snapshot.ts";
 import type { Messages, StratumTraits } from "./protocol.ts";
@@ -62,7 +62,7 @@ export async function gatherPatternCounts(
   counts: Messages["counts"],
   { lfs }: RunResult,
   root: string,
-  { classes, useGold }: Config,
+  { config: { useGold }, task }: LoadedConfig,
 ): Promise<{ patternCounts: PatternCounts; problems: Problem[] }> {
   const allTraits = counts.map(({ stratum }) => JSON.parse(stratum) as StratumTraits);
   const named = [true, false].flatMap((is) => allTraits.filter((each) => each.named && each.isInCorpus === is));
@@ -72,11 +72,11 @@ export async function gatherPatternCounts(
   const contentOf = new Map(inCorpus.map(({ id, text }) => [id, text]));
   const ambiguousIds = new Set(inCorpus.filter(({ id, text }) => contentOf.get(id) !== text).map(({ id }) => id));
   const idKeys = new Float64Array(rows.map(({ id }) => idKeyOf(id)));
-  const ofColumn = new Int16Array(named.map(({ gold }) => gold));
+  const ofColumn = new Int32Array(named.map(({ gold }) => gold));
   const applied = await readGold(
     root,
-    { items: new RowsInMemory(rows), corpusSize, gold: ofColumn, idKeys, ambiguousIds },
-    classes,
+    { rows: new RowsInMemory(rows), corpusSize, gold: ofColumn, idKeys, ambiguousIds },
+    task,
   );
   const rowOf = new Map(named.map((each, row) => [each, row]));
 

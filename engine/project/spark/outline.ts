@@ -59,14 +59,10 @@ export function outlineOf(surveys: Survey[], test: Table[], config: Config): Out
   const cells = new ClassCells(config.classes, config.classValues);
   const requireClear = (goldNumbers: GoldNumbers[]): void => requireClearNumbering(goldNumbers, schema.label, cells);
   for (const split of [corpus, dev]) requireClear(split.map(({ goldNumbers }) => goldNumbers));
-  // The rows are made only for their errors, which executors would otherwise meet much later.
-  toRows(test, schema);
+  const testRows = toRows(test, schema);
   requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
   const task = createTask(config);
-  if (
-    test.length > 0 &&
-    test.flatMap((table) => [...readLabels(task, table, schema.label)]).every((label) => label < 0)
-  )
+  if (test.length > 0 && readLabels(task, test, testRows, () => schema.label).every((label) => label < 0))
     throw new InputError(`No test row has a gold label in column ${quoted(schema.label)}.`, { file: test[0].file });
   return {
     schema,
@@ -83,7 +79,7 @@ export function outlineOf(surveys: Survey[], test: Table[], config: Config): Out
 /** Joins the vote columns as a local run does, but without their votes. That checks that their shapes agree. */
 function voteSourcesOf(surveys: Survey[], { voteColumns }: Config): string[] {
   const parts = surveys.map(({ votes }) => ({
-    gold: new Int16Array(),
+    gold: new Int32Array(),
     votes: votes.map((each) =>
       each ? { location: each.location, lfs: each.names.map((name) => ({ name, votes: NO_VOTES })) } : undefined,
     ),

@@ -158,7 +158,7 @@ class SparkRun {
       throw new InputError(
         `The rows have over ${formatCount(max)} different patterns of votes and gold, which is more than the driver takes. Use fewer LFs, or label the corpus in parts.`,
       );
-    const { patternCounts, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded.config);
+    const { patternCounts, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded);
     const { fit, evidence } = fitPatternCounts(loaded, run, patternCounts);
     const ofLfs = problemsOfLfs(fit, evidence, outline.schema.text !== undefined);
     const ofData = [...outline.problems, ...this.reportClashes(clashes, outline), ...ofGold];
@@ -201,7 +201,7 @@ function answersOf(fit: Fit, keys: string[]): { answers: KeyedAnswer[]; labelled
     if (!isInCorpus) return [];
     const { label, source, probabilities } =
       config.useGold && gold >= 0
-        ? labelFromGold(gold, config.classes.length)
+        ? labelFromGold(gold, fit.task)
         : labelOfPattern(labelModel, stratumTable.patterns[stratumTable.ofRow[stratum]]);
     if (label !== null) labelled += count;
     return [[keys[stratum], label === null ? null : config.classes[label], source, Array.from(probabilities)]];

@@ -37,7 +37,7 @@ export function requireSupported(root: string, { config, task, locate }: LoadedC
     throw new InputError(cannot("an agent's labels", 'Put them in the data, and name them in "voteColumns".'), {
       file: AGENT_LABELS_FILE,
     });
-  if (task.split) refuse(["task"], "a task that splits rows into items");
+  if (task.lists) refuse(["task"], "tags or spans");
   if (candidates) refuse(["candidates"], "candidates");
   if (fields.spans) refuse(["fields", "spans"], "rows that are pairs of entities");
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
@@ -48,7 +48,7 @@ export function requireSupported(root: string, { config, task, locate }: LoadedC
 }
 
 export function requireSupportedModel({ task, classes, inputs, settings }: ModelFiles): void {
-  if (createTask({ task, classes }).split) throw new InputError(cannot("a task that splits rows into items"));
+  if (createTask({ task, classes }).lists) throw new InputError(cannot("tags or spans"));
   if (settings.candidates || inputs.some(({ pairing }) => pairing))
     throw new InputError(cannot("a model of pairs of entities"));
 }

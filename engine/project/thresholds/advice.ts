@@ -9,8 +9,8 @@ import { cellText } from "../../data/cells.ts";
 import type { Cell } from "../../data/table.ts";
 import type { LfRun } from "../../sources/result.ts";
 import { similaritiesToNearest } from "../../sources/similarities.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
-import { labelsFromVotes } from "../labels.ts";
+import type { RowLabel, Task } from "../../tasks/task.ts";
+import { labelsFromVotes, nameOfLabel } from "../labels.ts";
 import { fitFigures, type Snapshot } from "../snapshot.ts";
 
 export interface NearRow {
@@ -42,9 +42,8 @@ export function adviseOnThresholds(snapshot: Snapshot, lf: LfRun): Promise<Thres
 async function advise(snapshot: Snapshot, lf: LfRun): Promise<ThresholdAdvice[]> {
   if (lf.state !== "fresh" || !lf.likenesses?.length) return [];
   const { dataset, embeddings } = snapshot;
-  // Where a task splits rows, votes and gold are on other things than the similarities. And an LF that has yet to be
-  // asked about some rows doesn't show what its comparison decides.
-  const mayOffer = dataset.items === dataset.rows && lf.answered?.rows === lf.answered?.of;
+  // An LF that has yet to be asked about some rows doesn't show what its comparison decides.
+  const mayOffer = lf.answered?.rows === lf.answered?.of;
   const othersLabels = mayOffer && labelsWithout(snapshot, lf);
   const all: ThresholdAdvice[] = [];
   for (const likeness of lf.likenesses.slice(0, SHOWN.comparisons)) {
@@ -56,7 +55,7 @@ async function advise(snapshot: Snapshot, lf: LfRun): Promise<ThresholdAdvice[]>
 }
 
 /** The label model is fitted anew, since the present one has learned the other LFs' accuracies from this one too. */
-function labelsWithout(snapshot: Snapshot, { name }: LfRun): (item: number) => ItemLabel {
+function labelsWithout(snapshot: Snapshot, { name }: LfRun): (item: number) => RowLabel {
   const { run, allLfs, codeFiles } = snapshot;
   const muted = new Set([name, ...allLfs.flatMap((lf) => (lf.isMuted ? lf.name : []))]);
   return labelsFromVotes(fitFigures(snapshot, { ...run, lfs: allLfs }, codeFiles, muted).figures);
@@ -67,12 +66,11 @@ function rowsNearThreshold(
   { column, threshold }: Likeness,
   similarities: Float32Array,
 ): Pick<ThresholdAdvice, "above" | "below"> {
-  const isOwnItem = dataset.items === dataset.rows;
   const textOf = (row: number): string => cellText(dataset.rows.at(row)[column] as Cell);
   const nearest = (passes: boolean): NearRow[] => {
     const distance = (row: number): number => Math.abs(similarities[row] - threshold);
     let rows: number[] = [];
-    for (let row = 0; row < (isOwnItem ? dataset.corpusSize : similarities.length); row++) {
+    for (let row = 0; row < dataset.corpusSize; row++) {
       if (isLike(similarities[row], threshold) !== passes) continue;
       if (rows.length === SHOWN.rows && distance(row) >= distance(rows[SHOWN.rows - 1])) continue;
       // Copies of one text would fill the list.
@@ -82,7 +80,7 @@ function rowsNearThreshold(
     return (passes ? rows.reverse() : rows).map((row) => ({
       similarity: similarities[row],
       text: excerpt(textOf(row), SHOWN.textLength),
-      gold: (isOwnItem && task.classes[gold.classes[row]]) || null,
+      gold: nameOfLabel(task, gold.classes[row], dataset.rows.at(row)),
     }));
   };
   return { above: nearest(true), below: nearest(false) };
@@ -93,9 +91,9 @@ async function findOffer(
   lf: LfRun,
   likeness: Likeness,
   similarities: Float32Array,
-  othersLabels: (item: number) => ItemLabel,
+  othersLabels: (item: number) => RowLabel,
 ): Promise<ThresholdAdvice["offer"]> {
-  const effect = effectOf(lf, likeness, similarities);
+  const effect = task.answers.shape !== "spans" && effectOf(lf, likeness, similarities, task);
   if (!effect) return undefined;
   const search = new ThresholdSearch(likeness.threshold);
   for (const [row, similarity] of similarities.entries()) {
@@ -106,11 +104,14 @@ async function findOffer(
       similarity,
       isInCorpus: row < dataset.corpusSize,
       wouldChange: effect.wouldChange(row),
-      label: label === null ? undefined : { from, agrees: label === effect.vote },
+      label:
+        label === null
+          ? undefined
+          : { from, agrees: task.logic.rightIn(effect.vote, label) === task.logic.claimsIn(effect.vote) },
     });
   }
   const offer = search.best();
-  return offer && { ...offer, className: task.classes[effect.vote] };
+  return offer && { ...offer, className: task.describe(effect.vote) };
 }
 
 /**
@@ -121,12 +122,15 @@ function effectOf(
   { column }: LfRun,
   { threshold, decides }: Likeness,
   similarities: Float32Array,
+  task: Task,
 ): { vote: number; wouldChange(row: number): boolean } | undefined {
   const passes = (row: number): boolean => isLike(similarities[row], threshold);
   const onPassing = [...column.classes.filter((_, at) => passes(column.rows[at]))];
-  const vote = decides ?? (onPassing.length > 0 ? plurality(onPassing).winner : undefined);
+  const asVote = (code: number): number =>
+    task.votesOf({ rows: Uint32Array.of(0), classes: Int32Array.of(code) }).classes[0];
+  const vote = decides !== undefined ? asVote(decides) : onPassing.length > 0 ? plurality(onPassing).winner : undefined;
   if (vote === undefined) return undefined;
-  const votes = new Int16Array(similarities.length).fill(NONE);
+  const votes = new Int32Array(similarities.length).fill(NONE);
   for (const [at, row] of column.rows.entries()) votes[row] = column.classes[at];
   const isEnough = votes.every((each, row) => each === vote || !passes(row));
   const isNeeded = votes.every((each, row) => each !== vote || passes(row));

@@ -15,7 +15,7 @@ export function bagTarget({ task, usableGold, gold, table, labelModel }: Snapsho
   );
   if (label >= 0)
     return {
-      ...labelFromGold(label, task.classes.length),
+      ...labelFromGold(label, task),
       source: bag.some((row) => gold.picked.has(row)) ? "picked-gold" : "gold",
     };
 

@@ -20,7 +20,7 @@ interface Drawn {
  * Rows are drawn by the hashes of their ids, so their order changes nothing. Gives nothing where all rows fit.
  */
 export function drawForTraining(
-  { idKeys, alsoInTest, items: store }: Dataset,
+  { idKeys, alsoInTest, rows: store }: Dataset,
   labelOf: (row: number) => number | null | undefined,
   classCount: number,
 ): Drawn | undefined {

@@ -1,8 +1,10 @@
+import { EMPTY_LIST } from "../../analysis/lists.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import type { Row } from "../../core/row.ts";
 import { quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
+import { nameOfLabel } from "../labels.ts";
 import type { SliceReport, TestReport } from "../runs/run-report.ts";
 import { casesIn, scoreSlice, type TestSlice } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -29,20 +31,20 @@ export function evaluate(
   slices: TestSlice[] = [],
 ): Omit<TestReport, "curve"> {
   const { task, labelModel, lfs } = snapshot;
-  const { classes, positive } = task;
+  const { classes, positive, lists } = task;
   const hasVotes = missing.length < lfs.length;
   // Leaving rows unlabelled would count them as wrong, and flatter the end model.
-  const usual = labelModel.prior.indexOf(Math.max(...labelModel.prior));
+  const usual = lists ? EMPTY_LIST : labelModel.prior.indexOf(Math.max(...labelModel.prior));
   const scoreOf = (own: Case[], labelOf: (each: Case) => number | null): Estimate =>
     scoreWithInterval(
       own.map(labelOf),
       own.map(({ gold }) => gold),
-      positive,
+      task,
     );
-  const byVotes = (own: Case[]): false | Record<"labelModel" | "majority", Estimate> =>
+  const byVotes = (own: Case[]): false | { labelModel: Estimate; majority?: Estimate } =>
     hasVotes && {
       labelModel: scoreOf(own, ({ label }) => label ?? usual),
-      majority: scoreOf(own, (each) => majorityOf(each, labelModel.prior) ?? usual),
+      ...(!lists && { majority: scoreOf(own, (each) => majorityOf(each, labelModel.prior) ?? usual) }),
     };
   const group = (name: TestReport["groups"][number]["name"], own: Case[]): TestReport["groups"] =>
     own.length === 0
@@ -54,24 +56,33 @@ export function evaluate(
   };
   const covered = cases.filter(({ votes }) => votes.length > 0);
   const uncovered = cases.filter(({ votes }) => votes.length === 0);
-  const wrong = cases.filter(({ prediction, gold }) => prediction.label !== gold);
+  const wrong = cases.filter(({ prediction, gold }) => (prediction.label ?? (lists && EMPTY_LIST)) !== gold);
+  const confidence = ({ prediction }: Case): number => task.confidenceOf({ ...prediction, source: "model" });
   return {
-    measure: positive === undefined ? "accuracy" : `F1 of ${classes[positive]}`,
+    measure: lists ? "micro F1" : positive === undefined ? "accuracy" : `F1 of ${classes[positive]}`,
     digest: digestOfCases(snapshot, cases),
     groups: [
       ...group("all", cases),
       ...(hasVotes ? [...group("covered", covered), ...group("uncovered", uncovered)] : []),
     ],
     ...(slices.length > 0 && { slices: slices.map(reportOn) }),
-    confusion: confusionOf(cases, classes),
+    ...(lists
+      ? {
+          classes: task.score(
+            cases.map(({ prediction }) => prediction.label),
+            cases.map(({ gold }) => gold),
+          ).classes,
+        }
+      : { confusion: confusionOf(cases, classes) }),
     wrong: wrong.length,
     mistakes: wrong
       .toSorted((a, b) => confidence(b) - confidence(a))
       .slice(0, MOST.mistakes)
-      .map((each) => describeMistake(snapshot, each)),
+      .map((each) => describeMistake(snapshot, each, confidence(each))),
     caveats: [
       snapshot.dataset.test?.bags && "Each bag counts as one row.",
       hasVotes &&
+        !lists &&
         uncovered.length > 0 &&
         `Without a vote, the label model and majority vote say ${quoted(classes[usual])}, the commonest class.`,
       !hasVotes && "The test rows have no votes, so there is nothing to compare with.",
@@ -86,16 +97,12 @@ export function evaluate(
 
 /** A tie goes to the commoner class. */
 function majorityOf({ votes }: Case, prior: number[]): number | undefined {
-  const counts = [...countByClass(votes.map(({ vote }) => vote))];
+  const counts = [...countByClass(votes.map(({ vote }) => vote).filter((vote) => vote < prior.length))];
   return counts.sort(([a, first], [b, second]) => second - first || prior[b] - prior[a] || a - b)[0]?.[0];
 }
 
-function confidence({ prediction: { label, probabilities } }: Case): number {
-  return label === null ? 0 : probabilities[label];
-}
-
 /** With many classes, all but the commonest are pooled as one. */
-function confusionOf(cases: Case[], classes: string[]): TestReport["confusion"] {
+function confusionOf(cases: Case[], classes: string[]): NonNullable<TestReport["confusion"]> {
   const sizes = countByClass(cases.map(({ gold }) => gold));
   const isPooled = classes.length > MOST.classes;
   const shown = isPooled
@@ -110,8 +117,9 @@ function confusionOf(cases: Case[], classes: string[]): TestReport["confusion"] 
 }
 
 function describeMistake(
-  { task: { classes }, dataset: { rowKind } }: Snapshot,
+  { task, dataset: { rowKind } }: Snapshot,
   each: Case,
+  probability: number,
 ): TestReport["mistakes"][number] {
   const { row, gold, prediction, votes } = each;
   const cells = Object.keys(row).map((column) => ({
@@ -120,11 +128,11 @@ function describeMistake(
   }));
   return {
     id: row.id,
-    gold: classes[gold],
-    label: prediction.label === null ? null : classes[prediction.label],
-    probability: confidence(each),
+    gold: task.describe(gold, row),
+    label: nameOfLabel(task, prediction.label, row),
+    probability,
     content: rowKind.summary(row, MOST.contentLength),
     cells: cells.filter(({ text }) => text !== "").slice(0, MOST.columns),
-    votes: votes.slice(0, MOST.votes).map(({ lf, vote }) => ({ lf, vote: classes[vote] })),
+    votes: votes.slice(0, MOST.votes).map(({ lf, vote }) => ({ lf, vote: task.describe(vote, row) })),
   };
 }

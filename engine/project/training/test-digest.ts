@@ -1,5 +1,6 @@
 import { hashOf } from "../../core/hash.ts";
 import type { Row } from "../../core/row.ts";
+import { cellText } from "../../data/cells.ts";
 import { contentColumns } from "../../data/schema.ts";
 import type { Snapshot } from "../snapshot.ts";
 
@@ -9,12 +10,15 @@ import type { Snapshot } from "../snapshot.ts";
  */
 export function digestOfCases({ dataset, task }: Snapshot, cases: { items: number[]; gold: number }[]): string {
   const { schema, rowKind, test } = dataset;
-  const rows = [...(test?.items ?? [])];
+  const rows = [...(test?.rows ?? [])];
   const keys = schema.text === undefined ? contentColumns(schema).map(({ key }) => key) : ["text"];
   keys.sort();
   const digestOfRow = (row: Row): string => hashOf([rowKind.name?.(row), ...keys.map((key) => row[key])]);
   const digests = cases.map(({ items, gold }) =>
-    hashOf([task.classes[gold], items.map((item) => digestOfRow(rows[item])).sort()]),
+    hashOf([
+      task.lists ? [task.cellOf(gold, rows[items[0]])].flat().map(cellText).sort() : task.classes[gold],
+      items.map((item) => digestOfRow(rows[item])).sort(),
+    ]),
   );
   return hashOf(digests.sort());
 }

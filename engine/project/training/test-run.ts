@@ -6,6 +6,7 @@ import type { TrainingSet } from "../../end-model/training-set.ts";
 import { classifyRows } from "../../model-runner/classify.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
 import type { Thread } from "../../model-runner/thread.ts";
+import { labelFromModel } from "../labels.ts";
 import type { TestReport } from "../runs/run-report.ts";
 import { slicesOnTest } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -27,7 +28,7 @@ export async function testRun(
   const { test } = snapshot.dataset;
   if (!test) return undefined;
   const { positive } = trainingSet;
-  const items = [...test.items];
+  const items = [...test.rows];
   const voted = await voteOnTest(snapshot, test, job);
   const casesBy = async (share: number): Promise<Case[]> => {
     await thread("loadFitted", share);
@@ -37,7 +38,7 @@ export async function testRun(
       row,
       items: [at],
       gold: test.gold[at],
-      prediction: predictions[at],
+      prediction: { ...predictions[at], label: labelFromModel(predictions[at], snapshot.task).label },
     }));
     const ofBag = (bag: number[]): Case =>
       caseOfBag(
@@ -56,9 +57,12 @@ export async function testRun(
   const curve: TestReport["curve"] = [];
   for (const share of CURVE_SHARES.filter((each) => each * trainedOn >= FEWEST_ROWS_ON_THE_CURVE)) {
     const smaller = await casesBy(share);
-    curve.push({ trainedOn: Math.ceil(share * trainedOn), score: scoreWithInterval(...outcome(smaller), positive) });
+    curve.push({
+      trainedOn: Math.ceil(share * trainedOn),
+      score: scoreWithInterval(...outcome(smaller), snapshot.task),
+    });
   }
-  curve.push({ trainedOn, score: scoreWithInterval(...outcome(cases), positive) });
+  curve.push({ trainedOn, score: scoreWithInterval(...outcome(cases), snapshot.task) });
   return {
     scores: snapshot.task.score(...outcome(cases)),
     report: { ...evaluate(snapshot, cases, voted.missing, await slicesOnTest(snapshot, job)), curve },

@@ -5,12 +5,10 @@ import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { foldName } from "../../core/wording.ts";
 import type { Cell } from "../../data/table.ts";
-import { NO_COLUMN } from "../../data/table.ts";
 import { joinColumns } from "../../sources/join-columns.ts";
 import type { LfRun } from "../../sources/result.ts";
 import { hasAllVotes } from "../../sources/result.ts";
 import { type NamedVotes, readVoteColumn } from "../../sources/vote-columns/read.ts";
-import { tablesOfItems } from "../../tasks/label-cells.ts";
 import type { TestSet } from "../dataset/dataset.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { fitFigures, type Snapshot } from "../snapshot.ts";
@@ -41,10 +39,10 @@ export async function voteOnTest(
   const ran = (await snapshot.runOn?.(data, job)) ?? [];
   const columns = new Map(ran.filter(hasAllVotes).map(({ name, column }) => [name, column]));
   const soft = lfs.find(({ softSource }) => softSource);
-  const softOnTest = await soft?.softSource?.voteOn(test.items, job);
+  const softOnTest = await soft?.softSource?.voteOn(test.rows, job);
   if (soft && softOnTest) columns.set(soft.name, softOnTest.toColumn());
-  const start = dataset.items.length;
-  const classes = new Int16Array(start + test.gold.length).fill(NONE);
+  const start = dataset.rows.length;
+  const classes = new Int32Array(start + test.gold.length).fill(NONE);
   classes.set(gold.classes);
   const withTestVotes = (lf: LfRun): LfRun => ({
     ...lf,
@@ -74,9 +72,7 @@ function columnVotesOf({ config, task, dataset }: Snapshot, test: TestSet): Name
     const key = dataset.schema.columns.find((column) => foldName(column.name) === foldName(name))?.key ?? name;
     if (rows.every((row) => (row[key] ?? null) === null)) return [];
     const table = { file: "", columns: [name], records: rows.map((row) => [row[key] as Cell]), problems: [] };
-    const votes = attempt(InputError, () =>
-      readVoteColumn(tablesOfItems(task, [table], rows, { gold: NO_COLUMN, votes: [name] }), name, task),
-    );
+    const votes = attempt(InputError, () => readVoteColumn([table], rows, name, task));
     return votes instanceof InputError ? [] : votes;
   });
 }

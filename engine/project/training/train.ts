@@ -6,10 +6,10 @@ import type { Table } from "../../data/table.ts";
 import { requireText } from "../../end-model/learners/input-text.ts";
 import type { EndModelName } from "../../end-model/settings.ts";
 import type { Target } from "../../end-model/training-set.ts";
-import { requireDistinctItems } from "../../model-runner/distinct-items.ts";
 import { inputColumns } from "../../model-runner/inputs.ts";
 import { withThread } from "../../model-runner/thread.ts";
 import { relativePath } from "../../storage/files.ts";
+import type { Task } from "../../tasks/task.ts";
 import { requireKinds, withKinds } from "../prediction/learned-columns.ts";
 import { commitOf } from "../runs/commit.ts";
 import { provenanceOf } from "../runs/provenance.ts";
@@ -33,11 +33,10 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
   const { root, config, task, dataset, lfs, labelModel } = snapshot;
   const { classes, positive } = task;
   const commit = await commitOf(snapshot, options.unsaved);
-  const inputs = withKinds(inputColumns(snapshot), dataset.items);
-  requireDistinctItems(dataset, inputs);
+  const inputs = withKinds(inputColumns(snapshot), dataset.rows);
   for (const table of dataset.labelledHeads)
     for (const { name } of inputs) requireColumn(table, name, 'the end model to learn from (see "endModel.inputs")');
-  if (dataset.test) requireKinds(inputs, dataset.test.items, (dataset.labelledHeads.at(-1) as Table).file);
+  if (dataset.test) requireKinds(inputs, dataset.test.rows, (dataset.labelledHeads.at(-1) as Table).file);
   const settings = { ...config.endModel, model: endModelOf(config, options.model) };
   const trainingSet = await trainingSetOf(snapshot, inputs, settings, job);
   requireText(trainingSet);
@@ -86,7 +85,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
       })),
       codeFiles: snapshot.codeFiles.map((file) => relativePath(root, file)),
       provenance: provenanceOf(trainingSet, config),
-      warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(targets, classes)],
+      warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(targets, task)],
       commit,
       finishedAt: new Date().toISOString(),
     },
@@ -95,8 +94,8 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
   );
 }
 
-function warnOfUnseenClasses(targets: Target[], classes: string[]): string[] {
-  const seen = new Set(targets.map(({ label }) => label));
+function warnOfUnseenClasses(targets: Target[], { classes, lists, classesOf }: Task): string[] {
+  const seen = new Set(targets.flatMap(({ label, list }) => (list && lists ? classesOf(lists.numberOf(list)) : label)));
   const unseen = classes.filter((_, index) => !seen.has(index));
   if (unseen.length === 0) return [];
   return [

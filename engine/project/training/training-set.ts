@@ -1,3 +1,4 @@
+import { EMPTY_LIST } from "../../analysis/lists.ts";
 import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import { compareNames } from "../../core/wording.ts";
@@ -5,7 +6,7 @@ import type { Input } from "../../end-model/learner.ts";
 import type { EndModelSettings } from "../../end-model/settings.ts";
 import type { Target, TrainingSet } from "../../end-model/training-set.ts";
 import { type InputColumn, inputOf, viewKeys } from "../../model-runner/inputs.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
+import type { RowLabel } from "../../tasks/task.ts";
 import { labelFromGold } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { bagTarget } from "./bags.ts";
@@ -42,6 +43,7 @@ export async function trainingSetOf(
   );
   let next = 0;
   return {
+    ...(task.lists && { shape: task.answers.shape }),
     classCount: task.classes.length,
     positive: task.positive,
     classBalance: snapshot.classBalance,
@@ -60,27 +62,30 @@ export async function trainingSetOf(
 function singleItems(
   snapshot: Snapshot,
   columns: InputColumn[],
-  byVotes: (item: number) => ItemLabel,
+  byVotes: (item: number) => RowLabel,
 ): { groups: Group[] } & Pick<TrainingSet, "drawnFrom"> {
   const { dataset, usableGold, gold, hasFairGold, task } = snapshot;
   const classCount = task.classes.length;
+  // A list's number would mean nothing to the thread that trains.
+  const asTarget = (own: RowLabel, source: Target["source"]): Target =>
+    task.lists ? { ...own, label: null, list: task.lists.at(own.label ?? EMPTY_LIST), source } : { ...own, source };
   const targetOf = (item: number): Target | null => {
     if (usableGold[item] >= 0) {
       const source = hasFairGold && !gold.picked.has(item) ? "gold" : "picked-gold";
-      return { ...labelFromGold(usableGold[item], classCount), source };
+      return asTarget(labelFromGold(usableGold[item], task), source);
     }
     const label = byVotes(item);
-    return label.source === null ? null : { ...label, source: "votes" };
+    return label.source === null ? null : asTarget(label, "votes");
   };
   const stratumOf = (item: number): number | null | undefined => {
-    if (usableGold[item] >= 0) return classCount + usableGold[item];
-    return byVotes(item).source === null ? undefined : byVotes(item).label;
+    if (usableGold[item] >= 0) return classCount + (task.lists ? 0 : usableGold[item]);
+    return byVotes(item).source === null ? undefined : task.lists ? null : byVotes(item).label;
   };
   const drawn = drawForTraining(dataset, stratumOf, classCount);
   const groups = (drawn?.rows ?? [...usableGold.keys()])
     .filter((item) => !dataset.alsoInTest.has(item))
     .map((item) => {
-      const input = inputOf(dataset.items.at(item), columns);
+      const input = inputOf(dataset.rows.at(item), columns);
       // "~" sorts after every hash, so the items that were drawn for their label come after the fair sample.
       const order = (drawn?.isFair(item) === false ? "~" : "") + hashOf(input);
       return { inputs: [input], target: targetOf(item), order };
@@ -89,7 +94,7 @@ function singleItems(
 }
 
 function groupsOfBags(snapshot: Snapshot, bags: number[][], columns: InputColumn[]): Group[] {
-  const { items, alsoInTest } = snapshot.dataset;
+  const { rows: items, alsoInTest } = snapshot.dataset;
   return bags
     .filter(([first]) => !alsoInTest.has(first))
     .map((bag) => {

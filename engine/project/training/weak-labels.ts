@@ -1,7 +1,7 @@
 import { mostProbable } from "../../analysis/math/probability.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
-import type { ItemLabel } from "../../tasks/task.ts";
+import type { RowLabel } from "../../tasks/task.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type Snapshot } from "../snapshot.ts";
 
@@ -10,7 +10,7 @@ import { isCovered, type Snapshot } from "../snapshot.ts";
  * is too slow for every keystroke: `meaning` first learns from the items that LFs cover, and then labels the rest anew.
  * Otherwise a class name that misleads it would outweigh good LFs by the sheer number of its votes.
  */
-export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(item: number) => ItemLabel> {
+export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(item: number) => RowLabel> {
   const { lfs, table, softModel } = snapshot;
   const byVotes = labelsFromVotes(snapshot);
   const source = lfs.find(({ softSource }) => softSource)?.softSource;

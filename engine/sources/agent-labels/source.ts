@@ -65,7 +65,7 @@ class AgentLabels implements Source {
     const ambiguous = new Set(Array.from(this.ambiguousIds, idKeyOf));
     const unmatched = new Set([...byKey.values()].filter(({ vote = NONE }) => vote !== NONE));
 
-    this.idKeys ??= Float64Array.from(dataset.items, ({ id }) => idKeyOf(id)).subarray(0, dataset.corpusSize);
+    this.idKeys ??= Float64Array.from(dataset.rows, ({ id }) => idKeyOf(id)).subarray(0, dataset.corpusSize);
     const votes = new VoteColumnBuilder();
     for (const [item, key] of this.idKeys.entries()) {
       const found = byKey.get(key);

@@ -4,7 +4,6 @@ import { hashOf } from "../../core/hash.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { GOLD_MODEL, type GoldExample } from "../../end-model/gold-model.ts";
 import { classifyRows } from "../../model-runner/classify.ts";
-import { requireDistinctItems } from "../../model-runner/distinct-items.ts";
 import type { InputSettings } from "../../model-runner/inputs.ts";
 import { type InputColumn, inputColumns, inputOf } from "../../model-runner/inputs.ts";
 import { withThread } from "../../model-runner/thread.ts";
@@ -52,7 +51,6 @@ class GoldModelSource implements Source<InputSettings> {
       return;
     }
     const columns = inputColumns({ config, locate, dataset: this.dataset });
-    requireDistinctItems(this.dataset, columns);
     const location = locate("endModel", "goldVoter");
     this.lf = { name: GOLD_MODEL, column: NO_VOTES, errors: 0, state: "running", ...this.lf, location };
     const key = JSON.stringify([columns, config.endModel.l2, usableGold.join()]);
@@ -68,7 +66,7 @@ class GoldModelSource implements Source<InputSettings> {
 
 /** A gold row gets the vote of a model that has not seen it, or the source would look perfect. */
 async function vote(
-  { items, bags = [] }: SourceData,
+  { rows: items, bags = [] }: SourceData,
   { config, task, usableGold: gold }: Request,
   columns: InputColumn[],
   job: Job,

@@ -1,5 +1,6 @@
 // What a language provides so that its LF files can be a source: a `Runner`, which turns files and rows into votes.
 
+import type { AnswerSpace } from "../../analysis/answers.ts";
 import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { limits } from "../../core/limits.ts";
@@ -43,6 +44,7 @@ export interface RunnerContext {
   /** How the columns spell numbers and dates. */
   notations?: Notations;
   classes: string[];
+  answers: AnswerSpace;
   /** Seconds that an LF may spend on one row. */
   timeout: number;
   /** Megabytes that the LFs of one language of code may take, where the config says. */

@@ -52,7 +52,7 @@ export async function runFiles(
   if (!isLive) await runner.confirmation?.confirm(job);
 }
 
-/** Runners know nothing of tasks: they give the class that each LF has returned for each row. */
-export function withVotesOnItems(run: RunResult, { dataset }: SourceContext): RunResult {
-  return { ...run, lfs: run.lfs.map((lf) => ({ ...lf, column: dataset.votesOnItems(lf.column) })) };
+/** Runners know nothing of tasks: they give each LF's answers. */
+export function withVotesOnItems(run: RunResult, { task }: SourceContext): RunResult {
+  return { ...run, lfs: run.lfs.map((lf) => ({ ...lf, column: task.votesOf(lf.column) })) };
 }

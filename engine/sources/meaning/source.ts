@@ -47,7 +47,7 @@ class MeaningSource implements Source<Settings> {
     if (!this.lf || (isSame && this.lf.state === "fresh")) return;
     const { dataset, embeddings, trusted } = this.context;
     const location = locate(NAME);
-    const ofLanguage = await languageProblems(embeddings, dataset.items, location, job);
+    const ofLanguage = await languageProblems(embeddings, dataset.rows, location, job);
     const undescribed = describeUndescribed(config.describedClasses, usableGold).map((message) =>
       problem("undescribed-class", message, locate("classes"), [NAME]),
     );
@@ -87,16 +87,14 @@ class MeaningSource implements Source<Settings> {
     const classes = hashOf(config.describedClasses);
     if (classes !== this.reading?.key) {
       this.reading?.cancel();
-      this.reading = new BackgroundWork(classes, (job) =>
-        read(dataset.items, config.describedClasses, embeddings, job),
-      );
+      this.reading = new BackgroundWork(classes, (job) => read(dataset.rows, config.describedClasses, embeddings, job));
     }
     const [key, reading] = [classes + usableGold.join(), this.reading];
     if (key === this.voting?.key) return;
     this.voting?.cancel();
     if (this.lf.state === "fresh") this.lf = { ...this.lf, state: "stale" };
     this.voting = new BackgroundWork(key, async (job) => {
-      const voted = await vote(await reading.result(job), dataset.items, usableGold, job);
+      const voted = await vote(await reading.result(job), dataset.rows, usableGold, job);
       if (this.lf && !job.signal?.aborted)
         this.lf = { ...this.lf, ...voted, column: voted.softVotes.toColumn(), state: "fresh" };
     });

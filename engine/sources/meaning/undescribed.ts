@@ -6,7 +6,7 @@ import { textsOf } from "./reading.ts";
 const REMEDY = 'a description or examples in "classes", or label a few rows.';
 
 /** Warnings about classes without gold, of which the config says nothing, or the same as of another. */
-export function describeUndescribed(classes: DescribedClass[], gold: Int16Array): string[] {
+export function describeUndescribed(classes: DescribedClass[], gold: Int32Array): string[] {
   const withGold = new Set(gold);
   const texts = groupBy(textsOf(classes), ({ label }) => label);
   const alike = groupBy(

@@ -26,7 +26,7 @@ type Classifier = (from: EncodedItems, items: ArrayLike<number>, into: SoftVotes
 export async function vote(
   reading: Reading,
   items: RowStore,
-  gold: Int16Array,
+  gold: Int32Array,
   job: Job,
 ): Promise<{ softVotes: SoftVotes; softSource: SoftSource }> {
   const { prototypes, classTexts, keys, encoded } = reading;

@@ -72,7 +72,7 @@ export class StoredVotes {
     for (const [row, answer] of this.ofRow.entries()) {
       if (!answer) continue;
       answered.rows++;
-      if (dataset.firstItemOf(row) < (dataset.corpusSize ?? Infinity)) answered.inCorpus++;
+      if (row < (dataset.corpusSize ?? Infinity)) answered.inCorpus++;
       if (answer.isKept) answered.areSomeKept = true;
       if (answer.only) limits.add(answer.only);
       if (answer.isUnreadable) this.unreadable.push({ row, reply: answer.reply ?? "" });

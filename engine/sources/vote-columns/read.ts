@@ -2,10 +2,11 @@ import { NO_VOTES, type VoteColumn, VoteColumnBuilder } from "../../analysis/vot
 import { limits } from "../../core/limits.ts";
 import type { Location } from "../../core/location.ts";
 import { InputError } from "../../core/problem.ts";
+import type { Row } from "../../core/row.ts";
 import { formatCount, quoted } from "../../core/wording.ts";
-import { isEmpty } from "../../data/cells.ts";
-import { findColumn, locateRecord, recordError, type Table } from "../../data/table.ts";
-import { labelIn } from "../../tasks/label-cells.ts";
+import { isEmpty, tryParseJson } from "../../data/cells.ts";
+import { type Cell, findColumn, locateRecord, recordError, type Table } from "../../data/table.ts";
+import { readingAt } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
 import { joinColumns } from "../join-columns.ts";
 
@@ -14,17 +15,19 @@ export interface NamedVotes {
   votes: VoteColumn;
 }
 
-/** Reads a column of ready-made votes. A column of arrays gives one LF's votes for each place in them. */
-export function readVoteColumn(tables: Table[], column: string, task: Task): NamedVotes[] {
+/** Reads a column of ready-made votes on the tables' `rows`. A column of arrays gives one LF for each place in them. */
+export function readVoteColumn(tables: Table[], rows: readonly Row[], column: string, task: Task): NamedVotes[] {
   let builders: VoteColumnBuilder[] | undefined;
   let holdsArrays = false;
   let row = -1;
   for (const table of tables) {
     const at = findColumn(table.columns, column);
-    for (const [record, { [at]: cell }] of table.records.entries()) {
+    for (const [record, { [at]: written }] of table.records.entries()) {
       row++;
-      if (isEmpty(cell)) continue;
-      const votes = Array.isArray(cell) ? cell : [cell];
+      if (saysNothing(written, task)) continue;
+      const cell = listIn(written as Cell, task);
+      const isArray = task.holdsSeveralVotes(cell) as boolean;
+      const votes = isArray ? (cell as Cell[]) : [cell];
       if (!builders) {
         if (votes.length > limits.lfs)
           throw recordError(
@@ -33,18 +36,30 @@ export function readVoteColumn(tables: Table[], column: string, task: Task): Nam
             `Column ${quoted(column)} has over ${formatCount(limits.lfs)} votes, which is the limit.`,
           );
         builders = votes.map(() => new VoteColumnBuilder());
-        holdsArrays = Array.isArray(cell);
+        holdsArrays = isArray;
       }
-      if (votes.length !== builders.length || Array.isArray(cell) !== holdsArrays)
+      if (votes.length !== builders.length || isArray !== holdsArrays)
         throw recordError(table, record, describeOtherShape(column, holdsArrays ? builders.length : undefined));
       for (let source = 0; source < votes.length; source++)
-        builders[source].add(row, labelIn(task, votes[source], table, record, column));
+        builders[source].add(
+          row,
+          readingAt(table, record, column, () => task.readVote(votes[source], rows[row])),
+        );
     }
   }
   return (builders ?? [new VoteColumnBuilder()]).map((builder, index) => ({
     name: holdsArrays ? `${column}[${index}]` : column,
     votes: builder.build(),
   }));
+}
+
+/** A CSV file holds a list of tags or spans as JSON text. */
+function listIn(cell: Cell, { lists }: Task): Cell {
+  return lists && typeof cell === "string" && cell.trimStart().startsWith("[") ? (tryParseJson(cell) ?? cell) : cell;
+}
+
+function saysNothing(cell: Cell | undefined, task: Task): boolean {
+  return isEmpty(cell) || task.holdsSeveralVotes(listIn(cell, task)) === undefined;
 }
 
 /** What a vote column holds in one part of the corpus, and where its first filled cell is. */
@@ -54,18 +69,23 @@ export interface VotesOfPart {
 }
 
 /** Gives nothing for a column that is empty in these tables. */
-export function scanVoteColumn(tables: Table[], column: string, task: Task): VotesOfPart | undefined {
+export function scanVoteColumn(
+  tables: Table[],
+  rows: readonly Row[],
+  column: string,
+  task: Task,
+): VotesOfPart | undefined {
   for (const table of tables) {
     const at = findColumn(table.columns, column);
-    const record = table.records.findIndex((cells) => !isEmpty(cells[at]));
-    if (record >= 0) return { lfs: readVoteColumn(tables, column, task), location: locateRecord(table, record) };
+    const record = table.records.findIndex((cells) => !saysNothing(cells[at], task));
+    if (record >= 0) return { lfs: readVoteColumn(tables, rows, column, task), location: locateRecord(table, record) };
   }
   return undefined;
 }
 
-/** Joins the votes of a corpus's parts. Each part has a `gold` entry for each item, and `votes` for each column. */
+/** Joins the votes of a corpus's parts. Each part has a `gold` entry for each row, and `votes` for each column. */
 export function joinVotes(
-  parts: { gold: Int16Array; votes: (VotesOfPart | undefined)[] }[],
+  parts: { gold: Int32Array; votes: (VotesOfPart | undefined)[] }[],
   columns: string[],
 ): NamedVotes[] {
   const starts = [0];

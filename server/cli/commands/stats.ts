@@ -4,6 +4,7 @@ import {
   describeEstimate,
   describeGold,
   describeLabelScore,
+  describePolarity,
   describeRowsAsked,
   describeSlices,
   excerpt,
@@ -52,7 +53,7 @@ function toTable(snapshot: Figures): string {
     const shares = lf.onRowsAsked ?? lf;
     table.push([
       excerpt(lf.name, 40) + (lf.isUnused ? " (not in use)" : "") + (lf.onRowsAsked ? " *" : ""),
-      excerpt(lf.polarity.map((index) => task.classes[index]).join(", "), 24),
+      excerpt(describePolarity(lf, task).join(", "), 24),
       formatCount(lf.votes),
       ...[shares.coverage, shares.overlap, shares.conflict].map((share) => percent(share)),
       lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",

@@ -6,6 +6,7 @@ import {
   describeFigures,
   describeGold,
   describeOffer,
+  describePolarity,
   describeRowsAsked,
   describeSoftSource,
   describeWideInterval,
@@ -107,7 +108,7 @@ function describeLf(
   const { config, task, dataset, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
   if (lf.isMuted || lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
-  const classes = lf.polarity.map((index) => task.classes[index]).join(", ");
+  const classes = describePolarity(lf, task).join(", ");
   const time = lf.secondsPerRow ?? 0;
   const timeMeaning = `processor time${isSample ? "" : `, which makes ${formatDuration(time * dataset.rows.length)} for all rows`}`;
   const shares = lf.onRowsAsked ?? lf;

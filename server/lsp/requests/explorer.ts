@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Task } from "../../../engine/index.ts";
 import {
   compareRuns,
   conflictingPairs,
@@ -6,6 +7,7 @@ import {
   countRowSets,
   describeEdits,
   describeMuting,
+  describePolarity,
   describeRightSide,
   describeRun,
   describeScore,
@@ -58,7 +60,7 @@ export function serveExplorer(onQuery: OnQuery): void {
     total: view.snapshot.allLfs.length,
     lfs: sortLfs(view.snapshot, order)
       .slice(0, limit)
-      .map((lf) => toListedLf(lf, view.snapshot.task.classes, order)),
+      .map((lf) => toListedLf(lf, view.snapshot.task, order)),
     score: describeScore(view.snapshot),
     edits: describeEdits(view),
     muting: describeMuting(view),
@@ -103,7 +105,7 @@ export function serveExplorer(onQuery: OnQuery): void {
   );
 }
 
-function toListedLf(lf: ShownLf, classes: string[], { by }: LfOrder): ListedLf {
+function toListedLf(lf: ShownLf, task: Task, { by }: LfOrder): ListedLf {
   const figures = listFigures(lf);
   const { polarity, overlap } = lf.sampled?.lf ?? lf;
   const sortable = [
@@ -112,7 +114,7 @@ function toListedLf(lf: ShownLf, classes: string[], { by }: LfOrder): ListedLf {
   ];
   return {
     name: lf.name,
-    classes: polarity.map((index) => classes[index]),
+    classes: describePolarity({ polarity }, task),
     figures: figures.map(({ text }) => text),
     // Figures from a sample keep their order, since the first carries the "≈".
     sortedBy: lf.sampled ? undefined : sortable.find(({ kind }) => kind === by)?.text,

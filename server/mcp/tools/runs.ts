@@ -42,6 +42,7 @@ const details = {
             .optional(),
           confusion: z
             .object({ classes: z.array(z.string()), rows: z.array(z.array(z.int())) })
+            .optional()
             .describe("A row for each true class, with a count for each predicted class and then one for no label."),
           curve: z.array(z.object({ trainedOn: z.int(), score: estimate })),
           caveats: z.array(z.string()),

@@ -14,7 +14,7 @@ import { SLICED, SLICING } from "../../support/lfs/slices.ts";
 /** Each slice's rows, by their ids. */
 const membersOf = ({ slices, dataset }) =>
   Object.fromEntries(
-    slices.map(({ name, items }) => [name, [...items].map((item) => dataset.items.at(item).id).join("")]),
+    slices.map(({ name, items }) => [name, [...items].map((item) => dataset.rows.at(item).id).join("")]),
   );
 
 describe.each(LANGUAGES.map((language) => ({ ...language, ...SLICING[language.name] })))(

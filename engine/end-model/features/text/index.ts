@@ -1,11 +1,12 @@
 // TF-IDF features of a text column: its words and word pairs, or its character n-grams ("runs").
 
 import * as z from "zod";
+import { withRoom } from "../../../core/arrays.ts";
 import { type Job, mapInSteps } from "../../../core/job.ts";
 import type { Input } from "../../learner.ts";
 import { type FeatureBlock, type Learned, scorerByVectors } from "../block.ts";
 import { commonestFirst, type TermCount, TfIdf, toVocabulary } from "../tf-idf.ts";
-import { IntList, withRoom } from "./growing.ts";
+import { IntList } from "./growing.ts";
 import { type Lexicon, NgramLexicon, WordLexicon } from "./lexicon.ts";
 import { NgramScorer } from "./ngram-scorer.ts";
 import { UNKNOWN } from "./numbering.ts";

@@ -1,7 +1,9 @@
 // Most words of a text have been seen before. So a text is cut at its spaces, which no word or n-gram reaches across,
 // and what is worked out for each piece is remembered.
+
+import { withRoom } from "../../../core/arrays.ts";
 import { fold } from "../terms.ts";
-import { IntList, withRoom } from "./growing.ts";
+import { IntList } from "./growing.ts";
 import { mix, Numbering, SEED } from "./numbering.ts";
 
 /** Works out the record of a piece of folded text, and passes its numbers to `write` one by one. */

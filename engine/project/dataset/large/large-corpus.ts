@@ -15,7 +15,6 @@ import { specimensOf } from "../../../data/store/specimens.ts";
 import { columnFinder, type Table } from "../../../data/table.ts";
 import type { Cache } from "../../../storage/cache.ts";
 import { relativePath } from "../../../storage/files.ts";
-import { createTask } from "../../../tasks/index.ts";
 import type { Config } from "../../config/schema.ts";
 import type { ScannedCorpus } from "../dataset.ts";
 import { frameOf } from "../frames/frame-path.ts";
@@ -38,15 +37,14 @@ export function bytesOf(files: string[]): number {
   return sizes.reduce((total, size) => total + size, 0);
 }
 
-/** Whether to keep the corpus on disk. Bags, pairs, rows that a task splits, and scripts' frames stay in memory. */
+/** Whether to keep the corpus on disk. Bags, pairs and scripts' frames stay in memory. */
 export function isLarge(
   { root, files, options }: Omit<CorpusFiles, "pieceBytes">,
   config: Config,
   leastBytes: number,
 ): boolean {
   const { fields, candidates } = config;
-  if (fields.bag !== undefined || fields.spans || candidates || createTask(config).split || files.some(frameOf))
-    return false;
+  if (fields.bag !== undefined || fields.spans || candidates || files.some(frameOf)) return false;
   const bytes = bytesOf(files);
   return (
     bytes >= Math.max(leastBytes, (files.length - 1) * Math.min(leastBytes, LEAST_MEAN_BYTES)) &&

@@ -63,7 +63,7 @@ export class Predicting {
     let labelled = 0;
     for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE) {
       const some = rows.slice(start, start + ROWS_PER_MESSAGE);
-      const labels = await model.labelItems(some, columns, {});
+      const labels = await model.labelRows(some, columns, model.task, {});
       const records = labels.map(({ label, source, probabilities }, at) => ({
         i: some[at].id,
         label: label === null ? null : model.classes[label],

@@ -1,6 +1,7 @@
 import { NONE } from "../../../analysis/votes.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { Row, Value } from "../../../core/row.ts";
+import { cellText } from "../../../data/cells.ts";
 import { ClassCells, goldNumbersOf } from "../../../data/class-cells.ts";
 import { type Reading, readCell, tallyColumn } from "../../../data/columns/column-types.ts";
 import { specimensOf } from "../../../data/store/specimens.ts";
@@ -28,10 +29,13 @@ export async function survey(partition: Partition, plan: Plan, config: Config, s
     if (pairingOf(config, table)) throw new InputError(cannot("rows that are pairs of entities"), { file });
     const label = fields.label === false ? NO_COLUMN : (fields.label ?? "label");
     const goldAt = findColumn(columns, label);
-    const gold = readLabels(task, table, columns[goldAt] ?? label);
-    const votes = voteColumns.map((column) => scanVoteColumn([table], column, task));
+    // The columns' types aren't known yet, but offsets in cells are checked against the text alone.
+    const textAt = findColumn(columns, fields.text ?? "text");
+    const rows = records.map((record) => ({ id: "", text: cellText(record[textAt]) }));
+    const gold = readLabels(task, [table], rows, () => columns[goldAt] ?? label);
+    const votes = voteColumns.map((column) => scanVoteColumn([table], rows, column, task));
 
-    const roles = [goldAt, findColumn(columns, fields.id ?? "id"), findColumn(columns, fields.text ?? "text")];
+    const roles = [goldAt, findColumn(columns, fields.id ?? "id"), textAt];
     await send("survey", {
       partition,
       head: headOf(table),

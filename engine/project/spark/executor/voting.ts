@@ -15,7 +15,6 @@ import { LfApplier } from "../../../sources/applier.ts";
 import type { LfRun, RunResult } from "../../../sources/result.ts";
 import type { NamedVotes } from "../../../sources/vote-columns/read.ts";
 import { readVoteColumn } from "../../../sources/vote-columns/read.ts";
-import { itemise } from "../../../tasks/items.ts";
 import { readLabels } from "../../../tasks/label-cells.ts";
 import type { LoadedConfig } from "../../config/config.ts";
 import { findTestDuplicates } from "../../dataset/test-duplicates.ts";
@@ -75,7 +74,7 @@ export class Voting {
     const { plan, loaded } = this;
     // Python LFs get a row's number in the whole corpus as `x.name`.
     process.env.LFLENS_FIRST_ROW = String(firstRow);
-    const read = loaded.config.voteColumns.flatMap((column) => readVoteColumn([table], column, loaded.task));
+    const read = loaded.config.voteColumns.flatMap((column) => readVoteColumn([table], rows, column, loaded.task));
     const votesOf = new Map(read.map(({ name, votes }) => [name, votes]));
     const columnVotes = plan.voteSources.map((name) => ({ name, votes: votesOf.get(name) ?? NO_VOTES }));
     const applier = await this.applyTo(rows, columnVotes);
@@ -103,7 +102,9 @@ export class Voting {
       ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: false },
       root: copyOf(plan.root, paths),
       rows: store,
-      dataset: { ...itemise(loaded.task, store, classes), schema, columnVotes },
+      task: loaded.task,
+      answers: loaded.task.answers,
+      dataset: { rows: store, schema, columnVotes },
       corpus: plan.corpusOutline,
       aliases: aliasesOf({ schema, rows: store }),
       notations: notationsOf(schema),
@@ -114,7 +115,7 @@ export class Voting {
       embeddings,
     });
     const files = plan.lfFiles.map((file) => copyOf(file, paths));
-    const request = { ...loaded, files, onDemand: [], unsaved: new Map(), usableGold: new Int16Array() };
+    const request = { ...loaded, files, onDemand: [], unsaved: new Map(), usableGold: new Int32Array() };
     await applier.run(request, {}).finally(() => {
       applier.close();
       embeddings.close();
@@ -146,7 +147,9 @@ export class Voting {
   /** Sends the number of rows in each stratum, and returns the key of each row's stratum. */
   private async count(table: Table, rows: Row[], { lfs }: RunResult, partition: PlacedPartition): Promise<string[]> {
     const { schema, testFiles } = this.plan;
-    const gold = readLabels(this.loaded.task, table, testFiles.includes(partition.path) ? NO_COLUMN : schema.label);
+    const gold = readLabels(this.loaded.task, [table], rows, () =>
+      testFiles.includes(partition.path) ? NO_COLUMN : schema.label,
+    );
     const isNamed = rows.map(({ id }) => this.labelledIds.size > 0 && this.labelledIds.has(goldId(id)));
     const duplicates = await this.testDuplicatesAmong(
       [...rows.keys()].filter((row) => gold[row] !== NONE || isNamed[row]),
