@@ -51,7 +51,7 @@ export function classifyGold(votes: VoteIndex): GoldSampling | "picked" {
   const isOneClass = gold.every((group) => group.gold === first);
   if (isOneClass && zScoreOnGold(votes, (group) => leaningTo(group, first)) > Z_NEEDED.oneSided) return "one-sided";
 
-  const properties = [({ classes }: RowGroup) => classes.length > 0, hasConflict];
+  const properties = [({ classes }: RowGroup) => classes.length > 0, (group: RowGroup) => hasConflict(group)];
   const favoured = favouredLfs(votes, gold);
   const isFavoured = ({ lfs }: RowGroup): boolean => lfs.some((lf) => favoured.has(lf));
   if ([...properties, isFavoured].some((hasProperty) => goldConcentratesOn(votes, gold, hasProperty)))

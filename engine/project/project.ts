@@ -176,9 +176,9 @@ export class Project {
     return this.load?.baseline.earlier(this.load.loaded, this.load.applier);
   }
 
-  /** The text that each LF which votes on an item has matched there, where that can be known. */
+  /** The text that each LF which votes on a row has matched there, where that can be known. */
   async matches(
-    { dataset, table, canonicalLfs }: Snapshot,
+    { dataset, table, canonicalLfs, task }: Snapshot,
     item: number,
     job: Job = {},
     only?: string,
@@ -186,13 +186,13 @@ export class Project {
     const { last } = this.loader;
     const { lfs, classes } = table.patterns[table.ofRow[item]];
     const found: Matched[] = [];
-    // LFs match the text of a row, and the items that a task has split it into may have another.
     if (last?.loaded.dataset !== dataset) return found;
     for (const [at, lf] of lfs.entries()) {
       job.signal?.throwIfAborted();
       const { name } = canonicalLfs[lf];
       if (only !== undefined && name !== only) continue;
-      for (const range of await last.applier.matches(name, item, classes[at])) found.push({ ...range, lf: name });
+      for (const range of await last.applier.matches(name, item, task.logic.answersIn(classes[at])[0]))
+        found.push({ ...range, lf: name });
     }
     return found;
   }

@@ -20,6 +20,8 @@ export interface EvidenceRow extends EncodedRow, VoteSummary {
   probabilities: Float32Array;
   /** The gold class, or -1. */
   gold: number;
+  /** Where the gold has several tags, those beside `gold`. */
+  otherGold?: number[];
   /** Whether the row was picked for labelling other than at random. */
   isPicked: boolean;
   /** False for rows that were added to the random sample, as for their gold. They don't count toward a clue's figures. */
@@ -49,8 +51,10 @@ export function utilityOf(row: VoteSummary, classIndex: number): number {
 }
 
 /** The probability that a row is of the class, given its gold too. */
-export function probabilityOf({ gold, probabilities }: EvidenceRow, classIndex: number): number {
-  return gold >= 0 ? Number(gold === classIndex) : probabilities[classIndex];
+export function probabilityOf({ gold, otherGold, probabilities }: EvidenceRow, classIndex: number): number {
+  return gold >= 0
+    ? Number(gold === classIndex || Boolean(otherGold?.includes(classIndex)))
+    : probabilities[classIndex];
 }
 
 /** How many of the rows are expected to be of each class. */

@@ -41,8 +41,8 @@ export function estimatePrecision(matches: EvidenceRow[], classIndex: number, we
     for (let step = 0; step < SHIFTS.length; step++) {
       let probability = sigmoid(logOdds + spread * SHIFTS[step]);
       if (row.gold >= 0) {
-        logPosteriors[step] += weight * Math.log(row.gold === classIndex ? probability : 1 - probability);
-        probability = Number(row.gold === classIndex);
+        logPosteriors[step] += weight * Math.log(probabilityOf(row, classIndex) ? probability : 1 - probability);
+        probability = probabilityOf(row, classIndex);
       }
       right[step] += counts * probability;
       usefullyRight[step] += adds * probability;

@@ -1,6 +1,9 @@
+import { NONE } from "../../analysis/votes.ts";
+import { attempt } from "../../core/attempt.ts";
 import { InputError } from "../../core/problem.ts";
-import { ClassCells } from "../../data/class-cells.ts";
+import { cellText } from "../../data/cells.ts";
 import { type AgentLabel, appendAgentLabels } from "../../sources/agent-labels/file.ts";
+import { agentVoteReader } from "../../sources/agent-labels/vote.ts";
 import type { AgentView } from "./agent-project.ts";
 
 export interface SkippedLabel {
@@ -11,15 +14,23 @@ export interface SkippedLabel {
 
 /** Stores an agent's labels as votes, and gives those that it has passed over. An unknown class stores nothing. */
 export async function labelByAgent(agent: AgentView, labels: AgentLabel[]): Promise<SkippedLabel[]> {
-  const { root, task } = agent.snapshot;
-  const cells = new ClassCells(task.classes);
+  const { root, task, dataset } = agent.snapshot;
+  const read = agentVoteReader(task);
   const [accepted, skipped] = [[] as AgentLabel[], [] as SkippedLabel[]];
   for (const [index, { id, label, reason }] of labels.entries()) {
-    const vote = cells.read(label);
-    if (vote === undefined) throw new InputError(`Nothing was saved. The label ${cells.describeUnknown(label)}`);
-    const why = whyNoVote(agent, id, vote >= 0);
-    if (why) skipped.push({ index, why });
-    else accepted.push({ id, label: task.classes[vote] ?? null, reason });
+    const row = dataset.rows.at(agent.guard.find(id) ?? 0);
+    const why = whyNoVote(agent, id, false);
+    // Offsets can't be checked without their row.
+    const vote = why && task.lists ? NONE : attempt(InputError, () => read(label, () => row));
+    if (vote instanceof InputError) throw new InputError(`Nothing was saved. ${vote.reason}`);
+    const obstacle = why || whyNoVote(agent, id, vote !== NONE);
+    if (obstacle) skipped.push({ index, why: obstacle });
+    else
+      accepted.push({
+        id,
+        label: vote === NONE ? null : cellText(task.lists ? task.cellOfVote(vote, row) : task.classes[vote]),
+        reason,
+      });
   }
   await appendAgentLabels(root, accepted);
   return skipped;

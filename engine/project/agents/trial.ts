@@ -86,10 +86,13 @@ export async function examplesOfTrial(
   { limit, contentLength }: { limit: number; contentLength: number },
   job: Job,
 ): Promise<Record<"examples" | "mistakes", ListedRow[]>> {
+  const { logic } = after.task;
   const [wrong, others]: number[][] = [[], []];
   for (const [at, item] of column.rows.entries()) {
     const gold = after.gold.classes[item];
-    (gold >= 0 && gold !== column.classes[at] ? wrong : others).push(item);
+    (gold >= 0 && logic.rightIn(column.classes[at], gold) < logic.claimsIn(column.classes[at]) ? wrong : others).push(
+      item,
+    );
   }
   const describe = (items: number[]): Promise<ListedRow[]> =>
     describeRows(

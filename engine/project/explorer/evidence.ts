@@ -1,18 +1,18 @@
 // Gathers what suggestions and groups are learned from: a sample of rows, with their gold, votes and guessed classes.
 import { evenShares, sum } from "../../analysis/math/arithmetic.ts";
-import type { BalancePrior, EvidenceRow, VoteSummary } from "../../analysis/suggestions/evidence.ts";
+import type { BalancePrior, EvidenceRow } from "../../analysis/suggestions/evidence.ts";
 import { guessUncovered } from "../../analysis/suggestions/naive-bayes.ts";
 import { CorpusSample, sampleByKey } from "../../analysis/suggestions/sample.ts";
 import { increment } from "../../core/grouping.ts";
 import { type Job, mapInSteps } from "../../core/job.ts";
 import type { Dataset } from "../dataset/dataset.ts";
-import { labelsFromVotes } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { classViewOf } from "./class-view.ts";
 import { suggestionSubjects } from "./subjects.ts";
 
 export interface Evidence {
   rows: EvidenceRow[];
-  /** The task's class for each class that `rows` speak of. If some are left out, `rows` have one more for those. */
+  /** The task's class for each class that `rows` speak of. `rows` may have one more, for all the rest. */
   classes: number[];
 }
 
@@ -30,16 +30,12 @@ export async function sampleOf(dataset: Dataset, job: Job): Promise<CorpusSample
   return sample;
 }
 
-export function voteSummaries(snapshot: Snapshot): (row: number) => VoteSummary {
-  const { table, canonicalLfs } = snapshot;
-  const answer = labelsFromVotes(snapshot);
-  return (row) => {
-    const pattern = table.patterns[table.ofRow[row]];
-    const isHard = (_: number, at: number): boolean => !canonicalLfs[pattern.lfs[at]].softVotes;
-    const votes = { lfs: pattern.lfs.filter(isHard), classes: pattern.classes.filter(isHard) };
-    const [{ label }, voted] = [answer(row), [...new Set(votes.classes)]];
-    return { votes, label, sides: voted.length > 1 || label === null ? voted : [] };
-  };
+/** Some of the rows that have usable gold and are not in the sample. */
+export function goldOutside({ usableGold }: Snapshot, sample: CorpusSample): number[] {
+  const sampled = new Set(sample.rows);
+  const outside: number[] = [];
+  for (let row = 0; row < usableGold.length; row++) if (usableGold[row] >= 0 && !sampled.has(row)) outside.push(row);
+  return sampleByKey(outside, sample.randomKeys, MOST_GOLD_OUTSIDE_THE_SAMPLE);
 }
 
 /** The sample's rows, more rows with gold, and the `wanted` rows. */
@@ -49,33 +45,34 @@ export async function gatherEvidence(
   wanted: number[],
   job: Job,
 ): Promise<Evidence> {
-  const { usableGold, gold, task } = snapshot;
+  const { gold, task } = snapshot;
+  const { classCount, summaryOf, goldOf, probabilitiesOf } = classViewOf(snapshot);
   const sampled = new Set(sample.rows);
-  const outside: number[] = [];
-  for (let row = 0; row < usableGold.length; row++) if (usableGold[row] >= 0 && !sampled.has(row)) outside.push(row);
-  const withGold = sampleByKey(outside, sample.randomKeys, MOST_GOLD_OUTSIDE_THE_SAMPLE);
-  const drawn = [...new Set([...sample.rows, ...withGold, ...wanted])];
-  const summaries = await mapInSteps(drawn, job, "Gathering gold and votes", voteSummaries(snapshot));
+  const drawn = [...new Set([...sample.rows, ...goldOutside(snapshot, sample), ...wanted])];
+  const summaries = await mapInSteps(drawn, job, "Gathering gold and votes", summaryOf);
 
-  const labels = drawn.map((row, at) => (usableGold[row] >= 0 ? usableGold[row] : summaries[at].label));
+  const labels = drawn.map((row, at) => goldOf(row)[0] ?? summaries[at].label);
   const classes = commonestClasses(labels, task.classes.length);
   const indexOf = new Map(classes.map((classIndex, index) => [classIndex, index]));
   const renumber = (classIndex: number): number => (classIndex < 0 ? -1 : (indexOf.get(classIndex) ?? classes.length));
   const merge = (shares: ArrayLike<number>): number[] => {
     const kept = classes.map((classIndex) => shares[classIndex]);
-    return classes.length < task.classes.length ? [...kept, Math.max(0, 1 - sum(kept))] : kept;
+    return classes.length < classCount
+      ? [...kept, task.lists ? shares[classCount - 1] : Math.max(0, 1 - sum(kept))]
+      : kept;
   };
-  const answer = labelsFromVotes(snapshot);
   const rows = await mapInSteps(drawn, job, "Gathering gold and votes", (row, at): EvidenceRow => {
     const { votes, label, sides } = summaries[at];
+    const [first = -1, ...otherGold] = goldOf(row);
     return {
       ...sample.encode(row),
       row,
       votes: { lfs: votes.lfs, classes: votes.classes.map(renumber) },
       label: label === null ? null : renumber(label),
       sides: sides.map(renumber),
-      probabilities: Float32Array.from(merge(answer(row).probabilities)),
-      gold: renumber(usableGold[row]),
+      probabilities: Float32Array.from(merge(probabilitiesOf(row))),
+      gold: renumber(first),
+      otherGold: otherGold.map(renumber),
       isPicked: gold.picked.has(row),
       isSampled: sampled.has(row),
     };
@@ -99,5 +96,7 @@ function balancePrior(
   merge: (all: number[]) => number[],
 ): BalancePrior {
   if (canonicalLfs.some(({ softVotes }) => softVotes)) return { kind: "soft votes" };
+  // Tags' shares don't add up to 1, and say nothing of the rows that have none.
+  if (task.lists) return { kind: "even", shares: merge(evenShares(task.classes.length + 1)) };
   return { kind: classBalance ? "declared" : "even", shares: merge(classBalance ?? evenShares(task.classes.length)) };
 }

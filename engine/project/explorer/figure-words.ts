@@ -4,7 +4,7 @@ import { counted, excerpt, formatCount, percent } from "../../core/wording.ts";
 import { describeEstimate, describeGold } from "../describe.ts";
 import type { ShownLf } from "../sampling/with-samples.ts";
 import type { Group, Groups } from "./groups.ts";
-import type { Suggestion } from "./suggest.ts";
+import type { Suggestion } from "./suggestion.ts";
 
 export interface Figure {
   /** A note says how to take the other figures, or why there are none. */
@@ -54,12 +54,20 @@ export function describeFigures(lf: ShownLf): string {
 }
 
 /** What speaks for a suggested LF. */
-export function listEvidence({ precision, newRows, settles, evidence: { gold, votes } }: Suggestion): string[] {
+export function listEvidence({
+  precision,
+  newRows,
+  newSpans,
+  settles,
+  evidence: { gold, votes },
+}: Suggestion): string[] {
   return [
     `precision ${describeEstimate(precision)}`,
+    newSpans !== undefined && `about +${counted(newSpans, "span")}`,
     newRows > 0 && `+${counted(newRows, "covered row")}`,
     settles > 0 && `settles ${counted(settles, "conflict")}`,
-    gold.rows > 0 && `right on ${formatCount(gold.right)} of ${counted(gold.rows, "gold row")}`,
+    gold.rows > 0 &&
+      `right on ${formatCount(gold.right)} of ${counted(gold.rows, newSpans === undefined ? "gold row" : "span")}${newSpans === undefined ? "" : " on gold rows"}`,
     votes.rows > 0 && `agrees with LFs on ${formatCount(votes.agree)} of ${formatCount(votes.rows)}`,
   ].filter((part) => part !== false);
 }

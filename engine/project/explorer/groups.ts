@@ -9,7 +9,6 @@ import { type EvidenceRow, expectedCounts } from "../../analysis/suggestions/evi
 import { countTerms, thresholdOfGroup, typicalClues, vectorsOfTerms } from "../../analysis/suggestions/groups.ts";
 import { sampleByKey } from "../../analysis/suggestions/sample.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
-import { InputError } from "../../core/problem.ts";
 import { EncoderMissing } from "../../model-runner/embeddings.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { gatherEvidence, sampleOf } from "./evidence.ts";
@@ -63,7 +62,6 @@ export async function groupUncovered(snapshot: Snapshot, job: Job): Promise<Grou
 
 async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   const { dataset, task } = snapshot;
-  if (task.lists) throw new InputError("Rows can't be grouped for this task.");
   const sample = await sampleOf(dataset, job);
   const uncovered = uncoveredRows(snapshot);
   const open = [...uncovered].filter((row) => !dataset.alsoInTest.has(row));
@@ -79,9 +77,10 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   };
   if (drawn.length === 0) return result;
 
-  const evidence = await gatherEvidence(snapshot, sample, drawn, job);
-  const evidenceOf = new Map(evidence.rows.map((each) => [each.row, each]));
-  const all = drawn.map((row) => evidenceOf.get(row) as EvidenceRow);
+  // A row of a span project has no class for a group to be given.
+  const evidence = task.answers.shape === "spans" ? undefined : await gatherEvidence(snapshot, sample, drawn, job);
+  const evidenceOf = new Map(evidence?.rows.map((each) => [each.row, each]));
+  const all = drawn.map((row) => ({ ...sample.encode(row), row }));
   const allVectors = byMeaning ?? vectorsOfTerms(all, sample.termCount);
   const isBlank = allVectors.map((vector) => dot(vector, vector) === 0);
   const [rows, vectors] = [all.filter((_, at) => !isBlank[at]), allVectors.filter((_, at) => !isBlank[at])];
@@ -89,7 +88,7 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   const clusters = await kMeans(vectors, clamp(Math.round(wanted), 1, MOST_GROUPS), job);
 
   const counts = countTerms(rows);
-  const knowsClasses = evidence.rows.some(({ gold, label }) => gold >= 0 || label !== null);
+  const knowsClasses = evidence?.rows.some(({ gold, label }) => gold >= 0 || label !== null);
   const lowest = byMeaning && (await usualThreshold(snapshot, job));
   for (const cluster of clusters.filter(({ length }) => length > 1).sort((a, b) => b.length - a.length)) {
     await checkpoint(job, "Describing groups", result.groups.length / clusters.length);
@@ -107,7 +106,14 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
       middle = rows.filter((each, at) => each.row === row || isLike(similarities[at], threshold));
     }
     if (!clue) continue;
-    const classes = knowsClasses ? likeliestClasses(middle, evidence.classes, task.classes) : [];
+    const classes =
+      evidence && knowsClasses
+        ? likeliestClasses(
+            middle.map((each) => evidenceOf.get(each.row) as EvidenceRow),
+            evidence.classes,
+            task.classes,
+          )
+        : [];
     result.groups.push({
       rows: Math.round((cluster.length * open.length) / drawn.length),
       words: typical.map(wordsOf),

@@ -1,48 +1,31 @@
 import { toShares } from "../../analysis/math/arithmetic.ts";
-import type { Estimate } from "../../analysis/math/estimate.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
 import { type Candidate, findCandidates, type Proposal, proposeTerms } from "../../analysis/suggestions/candidates.ts";
 import { chooseClues } from "../../analysis/suggestions/choose.ts";
-import type { AnyClue, Subject } from "../../analysis/suggestions/clue.ts";
+import type { Subject } from "../../analysis/suggestions/clue.ts";
 import { expectedCounts, hasVote } from "../../analysis/suggestions/evidence.ts";
 import { centralRows, proposeLike, toPhrase } from "../../analysis/suggestions/like-clues.ts";
 import { toEstimate } from "../../analysis/suggestions/precision.ts";
 import { sampleByKey } from "../../analysis/suggestions/sample.ts";
 import { tellingNames } from "../../core/described-class.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
-import { InputError } from "../../core/problem.ts";
 import { quotedList } from "../../core/wording.ts";
+import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type Snapshot } from "../snapshot.ts";
-import { type Evidence, gatherEvidence, sampleOf, voteSummaries } from "./evidence.ts";
+import { classViewOf } from "./class-view.ts";
+import { type Evidence, gatherEvidence, sampleOf } from "./evidence.ts";
 import { phraseOfRow, usualThreshold } from "./like.ts";
-import { contentAround } from "./row-list.ts";
 import { matchesWithDev } from "./search.ts";
 import { hasPlainText, suggestionSubjects } from "./subjects.ts";
-
-export interface Suggestion {
-  clue: AnyClue;
-  className: string;
-  /** The share of its votes that are expected to be right. */
-  precision: Estimate;
-  /** How many corpus rows it would vote on. */
-  rows: number;
-  coverage: number;
-  /** How many of those rows no LF votes on now. */
-  newRows: number;
-  /** On how many rows with a conflict or a tie it would vote for one of the sides. */
-  settles: number;
-  evidence: { gold: { rows: number; right: number }; votes: { rows: number; agree: number } };
-  examples: { row: number; id: string; content: string }[];
-}
+import { suggestSpanLfs } from "./suggest-spans.ts";
+import { EXAMPLES, examplesAmong, type Suggestion } from "./suggestion.ts";
 
 const MATCHES_PER_CHECKPOINT = 2000;
-const EXAMPLES = 3;
-const [EXAMPLE_LENGTH, BEFORE_THE_MATCH] = [120, 40];
 
 /** New LFs worth adding, best first. There are fewer than `count` where the evidence is thin. */
 export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): Promise<Suggestion[]> {
   const { config, dataset, task, canonicalLfs } = snapshot;
-  if (task.lists) throw new InputError("LFs can't be suggested for this task.");
+  if (task.answers.shape === "spans") return suggestSpanLfs(snapshot, count, job);
   const sample = await sampleOf(dataset, job);
   if (sample.rows.length === 0) return [];
   const evidence = await gatherEvidence(snapshot, sample, [], job);
@@ -93,10 +76,10 @@ export function adviseOnSuggestions(snapshot: Snapshot): string {
   const isSettled = (pattern: Pattern): boolean =>
     isCovered(snapshot, pattern) &&
     new Set(pattern.classes.filter((_, at) => !canonicalLfs[pattern.lfs[at]].softVotes)).size === 1;
-  if (patterns.every(isSettled))
+  if (!task.lists && patterns.every(isSettled))
     return "Every row has a vote and no LFs conflict, so there is nothing to cover or settle.";
-  const known = new Set(usableGold);
-  for (const { column } of lfs) for (const vote of column.classes) known.add(vote);
+  const known = new Set([...new Set(usableGold)].flatMap((label) => (label < 0 ? [] : task.classesOf(label))));
+  for (const { polarity } of lfs) for (const code of polarity) known.add(code);
   const unknown = task.classes.filter((_, index) => !known.has(index));
   const gold = config.useGold ? "label more rows in gold.jsonl" : 'set "useGold" to true, so that gold may count';
   return unknown.length > 0
@@ -113,7 +96,8 @@ async function measure(
 ): Promise<Suggestion> {
   const { dataset, task, usableGold } = snapshot;
   const matches = await matchesWithDev(snapshot, clue, job);
-  const summaryOf = voteSummaries(snapshot);
+  const { summaryOf, goldOf } = classViewOf(snapshot);
+  const answer = labelsFromVotes(snapshot);
   const [gold, votes] = [
     { rows: 0, right: 0 },
     { rows: 0, agree: 0 },
@@ -123,7 +107,7 @@ async function measure(
   for (const [at, row] of matches.entries()) {
     if (at % MATCHES_PER_CHECKPOINT === 0) await checkpoint(job, "Counting rows");
     if (usableGold[row] >= 0) gold.rows++;
-    if (usableGold[row] === classIndex) gold.right++;
+    if (goldOf(row).includes(classIndex)) gold.right++;
     if (row >= dataset.corpusSize) continue;
     const summary = summaryOf(row);
     const kind = !hasVote(summary) ? uncovered : summary.sides.includes(classIndex) ? settled : others;
@@ -134,15 +118,9 @@ async function measure(
     kind.push(row);
     if (kind === uncovered || summary.label === null) continue;
     votes.rows++;
-    if (summary.label === classIndex) votes.agree++;
+    if (task.classesOf(answer(row).label as number).includes(classIndex)) votes.agree++;
   }
   const shown = [uncovered, settled, others].flatMap((kind) => sampleByKey(kind, randomKeys, 10 * EXAMPLES));
-  const examples = new Map<string, Suggestion["examples"][number]>();
-  for (const row of shown) {
-    if (examples.size === EXAMPLES) break;
-    const content = contentAround(clue, dataset, row, EXAMPLE_LENGTH, BEFORE_THE_MATCH);
-    if (!examples.has(content)) examples.set(content, { row, id: dataset.rows.at(row).id, content });
-  }
   return {
     clue,
     className: task.classes[classIndex],
@@ -152,6 +130,6 @@ async function measure(
     newRows,
     settles,
     evidence: { gold, votes },
-    examples: [...examples.values()],
+    examples: examplesAmong(shown, clue, dataset),
   };
 }

@@ -1,4 +1,5 @@
 import { counted, formatCount, percent, quoted, withInterval } from "../../core/wording.ts";
+import { describeScores } from "../describe.ts";
 import { escaped, section } from "../runs/markdown.ts";
 import { GROUP_NAMES } from "../runs/run-report.ts";
 import type { ModelCard } from "./card.ts";
@@ -24,6 +25,12 @@ const HELD: Record<keyof Holdings, (count: string) => string> = {
     `The numbers of ${count} training rows, its landmark rows. Their values can be worked out again.`,
 };
 
+const PURPOSES: Record<ModelCard["task"], (classes: number) => string> = {
+  "single-label": (classes) => `sorts rows into ${formatCount(classes)} classes`,
+  "multi-label": (classes) => `gives each row any number of ${counted(classes, "tag")}`,
+  spans: () => "finds spans in a text",
+};
+
 const USE = `## Using it
 
 \`\`\`sh
@@ -34,13 +41,15 @@ lflens serve --from FOLDER --port 8000
 In Node, call \`loadModel(folder)\` from the package \`lflens\`. In Python, call \`lflens.load_model(folder)\`.`;
 
 export function cardAsMarkdown(card: ModelCard): string {
-  const { model, classes, inputs, id, lfs } = card;
+  const { model, task, classes, inputs, id, lfs } = card;
   const blocks = [
     "# Model card",
-    escaped(`This ${model} model sorts rows into ${formatCount(classes.length)} classes. It was trained with LF Lens.`),
+    escaped(`This ${model} model ${PURPOSES[task](classes.length)}. It was trained with LF Lens.`),
     ...section(
       "Classes",
-      "The probabilities come in this order. A row of which the model knows nothing gets no label.",
+      task === "spans"
+        ? "Each span has one of these, and a probability."
+        : "The probabilities come in this order. A row of which the model knows nothing gets no label.",
       ["index", "class"],
       classes.map((name, index) => [String(index), name]),
     ),
@@ -70,8 +79,7 @@ export function cardAsMarkdown(card: ModelCard): string {
 
 function scoresOf({ test, scores, positive }: ModelCard): string[] {
   if (!test) return ["## Scores", "The project had no test set, so how good the model is has not been measured."];
-  const f1 = positive === null ? "mean F1" : `F1 of ${positive}`;
-  const summary = `On ${counted(test.rows, "test row")}: accuracy ${percent(test.accuracy)}, ${f1} ${percent(test.f1)}.`;
+  const summary = `On ${counted(test.rows, "test row")}: ${describeScores(test, positive)}.`;
   if (!scores) return ["## Scores", escaped(summary)];
   return section(
     "Scores",

@@ -45,7 +45,7 @@ export function gainsSince(start: Standing, snapshot: Snapshot): string[] {
 }
 
 function standingOf(snapshot: Snapshot): Standing {
-  const { dataset, gold, lfs } = snapshot;
+  const { dataset, gold, lfs, task } = snapshot;
   const labelOf = labelsFromVotes(snapshot);
   // An LF without a learned accuracy may have any.
   const widths = lfs
@@ -54,7 +54,8 @@ function standingOf(snapshot: Snapshot): Standing {
   return {
     dataset: new WeakRef(dataset),
     lfs: describeLfs(snapshot),
-    classesWithGold: new Set(gold.classes.filter((label) => label >= 0)).size,
+    classesWithGold: new Set([...new Set(gold.classes)].flatMap((label) => (label < 0 ? [] : task.classesOf(label))))
+      .size,
     width: Math.round(100 * mean(widths)),
     labels: sampleOf(dataset).map((row) => labelOf(row).label),
   };

@@ -21,23 +21,33 @@ const PRIOR_WEIGHT = 0.02;
 /**
  * Each row's classes, the likeliest first. A class with a vote has the label model's probability. The label model
  * knows nothing of the others unless it has soft votes, so they share the rest by the labels of the rows with the most
- * similar words or cells.
+ * similar words or cells. In a span project, a class has the probability of its likeliest span.
  */
 export function likeliestClassesOf(snapshot: Snapshot, rows: number[], most?: number): LikelyClass[][] {
   const { task, table, softModel } = snapshot;
   const labelOf = labelsFromVotes(snapshot);
-  const guesses = softModel ? [] : guessesByNeighbours(snapshot, rows);
+  const ranked = (probabilityOf: (index: number) => number): LikelyClass[] =>
+    task.classes
+      .map((label, index) => ({ label, probability: probabilityOf(index) }))
+      .sort((a, b) => b.probability - a.probability)
+      .slice(0, most);
+  const guesses = softModel || task.answers.shape === "spans" ? [] : guessesByNeighbours(snapshot, rows);
   return rows.map((row, at) => {
-    const { probabilities } = labelOf(row);
-    const voted = new Set(table.patterns[table.ofRow[row]].classes);
+    const { probabilities, candidates = [] } = labelOf(row);
+    if (task.answers.shape === "spans")
+      return ranked((index) =>
+        candidates.reduce((best, { code }, place) => (code === index ? Math.max(best, probabilities[place]) : best), 0),
+      );
+    const codes = table.patterns[table.ofRow[row]].classes.flatMap(task.logic.answersIn);
+    // A coarse vote speaks of every class, and a vote against a tag of that tag.
+    if (!task.lists && codes.some((code) => code >= task.classes.length))
+      return ranked((index) => probabilities[index]);
+    const voted = new Set(codes.map((code) => code % task.classes.length));
     const shareOfRest = (shares: ArrayLike<number>): number =>
       sum(Array.from(shares).filter((_, index) => !voted.has(index)));
     const guess = guesses[at] ?? probabilities;
     const scale = shareOfRest(probabilities) / shareOfRest(guess) || 0;
-    return task.classes
-      .map((label, index) => ({ label, probability: voted.has(index) ? probabilities[index] : scale * guess[index] }))
-      .sort((a, b) => b.probability - a.probability)
-      .slice(0, most);
+    return ranked((index) => (voted.has(index) ? probabilities[index] : Math.min(1, scale * guess[index])));
   });
 }
 
@@ -49,7 +59,7 @@ function guessesByNeighbours(snapshot: Snapshot, rows: number[]): number[][] {
   const known = [
     ...comparable(dataset, gold).map((row) => ({ row, label: usableGold[row], weight: GOLD_WEIGHT })),
     ...weakLabelsOf(snapshot),
-  ];
+  ].flatMap((each) => task.classesOf(each.label).map((label) => ({ ...each, label })));
   const examples = [...known, ...task.classes.map((_, label) => ({ label, weight: GOLD_WEIGHT }))];
   const vectors = [...terms.ofRows(known.map(({ row }) => row)), ...terms.ofClassNames(task.classes)];
   return terms.ofRows(rows).map((vector) => {

@@ -1,8 +1,9 @@
 // What is still unknown about a project, as the questions that the queue chooses rows to answer.
 // docs/labelling.md has the reasoning.
-import { mean } from "../../analysis/math/arithmetic.ts";
+import { mean, sum } from "../../analysis/math/arithmetic.ts";
 import { countByClass, type Pattern } from "../../analysis/patterns.ts";
-import { type Answer, marginOf, type Question, record } from "../../analysis/queue.ts";
+import { type Answer, type Question, record } from "../../analysis/queue.ts";
+import type { Task } from "../../tasks/task.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { placesOfCanonicalLfs, type Snapshot } from "../snapshot.ts";
 import { comparable, type Neighbour, type Neighbours, termsOf } from "./neighbours.ts";
@@ -94,12 +95,15 @@ export class Questions {
   }
 
   private interestOf(row: number): number {
-    const { patterns, ofRow } = this.snapshot.table;
+    const {
+      table: { patterns, ofRow },
+      task,
+    } = this.snapshot;
     const pattern = patterns[ofRow[row]];
     if (this.only === "representativeness") return 1;
     if (pattern.lfs.length === 0) return this.only ? 0 : 1;
     const interest =
-      this.only === "disagreement" ? variationRatio(pattern) : 1 - marginOf(this.labelOf(row).probabilities);
+      this.only === "disagreement" ? variationRatio(pattern, task) : 1 - task.marginOf(this.labelOf(row));
     return Math.max(interest, LEAST_INTEREST);
   }
 
@@ -129,8 +133,11 @@ export class Questions {
     const { task, gold, table } = this.snapshot;
     const weight = Math.min(CLASS_WEIGHT, 1 / task.classes.length);
     for (const name of task.classes) this.onClasses.push({ about: "class", name, weight, evidence: 0 });
-    for (const label of gold.classes) if (label >= 0) this.onClasses[label].evidence++;
-    for (const { classes, count } of table.patterns) for (const vote of classes) this.onClasses[vote].evidence += count;
+    for (const label of gold.classes)
+      if (label >= 0) for (const index of task.classesOf(label)) this.onClasses[index].evidence++;
+    for (const { classes, count } of table.patterns)
+      for (const code of classes.flatMap(task.logic.answersIn))
+        if (code < task.classes.length) this.onClasses[code].evidence += count;
   }
 
   /** Soft votes say which classes a row may have. Without them, only the words of the classes' names do. */
@@ -151,7 +158,13 @@ export class Questions {
   }
 }
 
-/** The share of the votes that are not for the commonest class. */
-export function variationRatio({ classes }: Pattern): number {
-  return classes.length === 0 ? 0 : 1 - Math.max(...countByClass(classes).values()) / classes.length;
+/** The share of the votes that conflict with the vote that has the fewest against it. */
+export function variationRatio({ classes }: Pattern, { logic }: Task): number {
+  const counts = [...countByClass(classes)];
+  const against = counts.map(([vote]) =>
+    sum(counts.map(([other, count]) => (logic.conflict(vote, other) ? count : 0))),
+  );
+  // A list that speaks of other things conflicts with none, and must not hide the conflict between the rest.
+  const contested = against.filter((count) => count > 0);
+  return contested.length === 0 ? 0 : 1 - (classes.length - Math.min(...contested)) / classes.length;
 }

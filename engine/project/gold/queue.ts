@@ -1,9 +1,10 @@
 import { argmax } from "../../analysis/math/arithmetic.ts";
-import { countByClass } from "../../analysis/patterns.ts";
-import { type Candidate, gainOf, marginOf, mostInformative, record } from "../../analysis/queue.ts";
+import { countByClass, hasConflict } from "../../analysis/patterns.ts";
+import { type Candidate, gainOf, mostInformative, record } from "../../analysis/queue.ts";
 import { addToGroup, groupBy, increment } from "../../core/grouping.ts";
 import { counted, percent, quoted } from "../../core/wording.ts";
 import { idKeyOf } from "../../data/store/id-keys.ts";
+import type { RowLabel, Task } from "../../tasks/task.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type Snapshot } from "../snapshot.ts";
@@ -120,7 +121,7 @@ function candidatesOf(
   for (const row of rowOrdersOf(snapshot.dataset).forPicking.subarray(sample.length))
     if (!isClosed[row] && (unsampled.get(ofRow[row])?.length ?? 0) < count) addToGroup(unsampled, ofRow[row], row);
   const size = (index: number): number =>
-    patterns[index].count * (only === "disagreement" ? variationRatio(patterns[index]) : 1);
+    patterns[index].count * (only === "disagreement" ? variationRatio(patterns[index], snapshot.task) : 1);
   const largest = Array.from(unsampled, ([index, rows]) => ({ index, rows, size: size(index) }))
     .sort((a, b) => b.size - a.size)
     .slice(0, MOST_PATTERNS + count);
@@ -164,7 +165,7 @@ function explain(
     return { picked, reason: `It may be ${quoted(question.name)}, a class with few labels or none.` };
   const isTypical = main === "row" && ofMain.length > 1;
   const typical = "It is like other rows that have no gold.";
-  const lead = `its likeliest class leads by ${percent(marginOf(labelsFromVotes(snapshot)(row).probabilities), 0)}.`;
+  const lead = describeDoubt(snapshot.task, labelsFromVotes(snapshot)(row));
   // Rows that share only the vote of `meaning` have little else in common, so their number goes unsaid.
   if (!isCovered(snapshot, pattern)) {
     const state = lfs.length === 0 ? "No LF votes on it." : `By meaning, ${lead}`;
@@ -174,8 +175,11 @@ function explain(
   const alike =
     count > 1 ? `It stands for ${counted(count, "row")} with the same votes.` : "No other row has its votes.";
   if (only === "representativeness") return { picked, reason: isTypical ? typical : alike };
-  if (only === "disagreement")
-    return { picked, reason: sides.length > 1 ? `Its votes split ${sides.join(" to ")}. ${alike}` : alike };
+  if (only === "disagreement") {
+    const isPlain = classes.every((vote) => vote < snapshot.task.logic.plainBelow);
+    const split = isPlain ? `Its votes split ${sides.join(" to ")}.` : "Its votes conflict.";
+    return { picked, reason: hasConflict(pattern, snapshot.task.logic) ? `${split} ${alike}` : alike };
+  }
   if (question?.about === "lf") {
     const { name, low, high } = question;
     return {
@@ -184,4 +188,13 @@ function explain(
     };
   }
   return { picked, reason: `By the votes, ${lead} ${isTypical ? typical : alike}` };
+}
+
+function describeDoubt({ answers, classes, marginOf }: Task, label: RowLabel): string {
+  if (answers.shape === "one") return `its likeliest class leads by ${percent(marginOf(label), 0)}.`;
+  const { probabilities, candidates } = label;
+  if (probabilities.length === 0) return "it has no span.";
+  const nearest = argmax(Array.from(probabilities, (each) => -Math.abs(each - 0.5)));
+  const subject = candidates ? "its least certain span" : `its least certain tag, ${quoted(classes[nearest])},`;
+  return `${subject} has a probability of ${percent(probabilities[nearest], 0)}.`;
 }

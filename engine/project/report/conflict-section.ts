@@ -4,7 +4,7 @@ import { drawHeatMap } from "./heat-map.ts";
 import { MOST_LFS_IN_A_PLOT } from "./look.ts";
 import { heaviest, type Section } from "./section.ts";
 
-export function conflictSection({ lfs, conflicts }: ReportContent, document: Document): Section {
+export function conflictSection({ lfs, conflicts, answers }: ReportContent, document: Document): Section {
   const title = "Conflicts";
   if (conflicts.pairs.length === 0)
     return {
@@ -21,7 +21,7 @@ export function conflictSection({ lfs, conflicts }: ReportContent, document: Doc
   return {
     title,
     sentences: [
-      `Each cell counts the rows on which two LFs vote for different classes: the bluer, the more, up to ${formatCount(pairs[0]?.rows ?? 0)}.`,
+      `Each cell counts the rows on which two LFs ${answers.shape === "one" ? "vote for different classes" : "can't both be right"}: the bluer, the more, up to ${formatCount(pairs[0]?.rows ?? 0)}.`,
       "Conflict is no error, since the label model learns from it.",
       `Point at a cell for its count${pairs.some(({ gold }) => gold) ? ", and which LF is right by gold" : ""}.`,
       ...(leftOut > 0

@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import { counted, formatCount, shortNames } from "../../core/wording.ts";
+import { classTableOf } from "../runs/class-table.ts";
 import type { ReportContent } from "./content.ts";
 import { BLUE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
-import { heaviest, type Section } from "./section.ts";
+import { heaviest, type Section, table } from "./section.ts";
 
 const MOST_CLASSES_IN_A_MATRIX = 15;
 const NO_LABEL = "no label";
@@ -13,8 +14,12 @@ interface Cell {
   rows: number;
 }
 
-export function confusionSection({ classes, confusion }: ReportContent, document: Document): Section {
+export function confusionSection({ classes, confusion, classScores }: ReportContent, document: Document): Section {
   const title = "Labels against gold";
+  if (classScores) {
+    const { about, head, lines } = classTableOf(classScores);
+    return { title, sentences: [about, "The test set's gold is not used."], figure: table(document, head, lines) };
+  }
   if (confusion.length === 0)
     return {
       title,

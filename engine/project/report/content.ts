@@ -1,5 +1,7 @@
+import type { AnswerSpace } from "../../analysis/answers.ts";
 import type { CountedFigures } from "../../analysis/figures.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
+import type { ClassScores } from "../../analysis/scores.ts";
 import type { ConflictMap } from "../explorer/conflicts.ts";
 import type { OnRowsAsked } from "../rows-asked.ts";
 
@@ -9,6 +11,7 @@ export interface ReportContent {
   coverage: number;
   conflict: number;
   classes: string[];
+  answers: AnswerSpace;
   labelModel: { name: string; summary: string };
   /** The labels' score in words, or null if there is no gold. */
   labelScore: string | null;
@@ -19,6 +22,8 @@ export interface ReportContent {
   spread: Spread;
   /** The confusion matrix is empty if there is no gold. */
   confusion: Confusion[];
+  /** Tags and spans have these in place of a confusion matrix, if there is gold. */
+  classScores?: ClassScores[];
 }
 
 export interface ReportedLf extends CountedFigures {
@@ -30,7 +35,7 @@ export interface ReportedLf extends CountedFigures {
   inWords: { learned: string; gold: string };
 }
 
-/** The label model's probabilities on the corpus's rows that have a vote. */
+/** The label model's probabilities on the corpus's rows that have a vote. With lists, each tag or span counts. */
 export interface Spread {
   /** The class whose probability it is, or null for each row's most probable class. */
   of: number | null;

@@ -37,13 +37,13 @@ export function drawPage(content: ReportContent): string {
 }
 
 function drawSummary(content: ReportContent, document: Document): Element {
-  const { rows, classes, lfs, coverage, conflict, labelModel, labelScore, warnings } = content;
+  const { rows, classes, answers, lfs, coverage, conflict, labelModel, labelScore, warnings } = content;
   const facts: Record<string, Node | string> = {
     Rows: formatCount(rows),
     Classes: listClasses(classes),
     LFs: formatCount(lfs.length),
     Coverage: `${percent(coverage)} of rows have a vote`,
-    Conflict: `${percent(conflict)} of rows have votes for different classes`,
+    Conflict: `${percent(conflict)} of rows have votes ${answers.shape === "one" ? "for different classes" : "that can't all be right"}`,
     "Label model": `${labelModel.name} · ${labelModel.summary}`,
     "Label score": labelScore ?? "None, since no row outside the test set has gold.",
     Warnings:

@@ -34,6 +34,8 @@ async function contentOf(snapshot: Snapshot, job: Job): Promise<ReportContent> {
     coverage,
     conflict,
     classes: task.classes,
+    answers: task.answers,
+    classScores: scoreLabels(snapshot)?.classes,
     labelModel: { name: config.labelModel, summary: labelModel.summary },
     labelScore: describeScoreInFull(snapshot),
     warnings: shareableWarnings(problems),

@@ -18,3 +18,15 @@ export function element(document: Document, tag: string, ...children: (Node | st
   parent.append(...children);
   return parent;
 }
+
+/** Each line's first cell is its heading. */
+export function table(document: Document, head: string[], lines: string[][]): Element {
+  const line = (cells: string[], tag: string): Element =>
+    element(document, "tr", ...cells.map((cell, at) => element(document, at === 0 ? "th" : tag, cell)));
+  return element(
+    document,
+    "table",
+    element(document, "thead", line(head, "th")),
+    element(document, "tbody", ...lines.map((cells) => line(cells, "td"))),
+  );
+}

@@ -4,7 +4,10 @@ import type { ReportContent } from "./content.ts";
 import { BLUE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
 import type { Section } from "./section.ts";
 
-export function spreadSection({ rows, classes, spread: { of, bins } }: ReportContent, document: Document): Section {
+export function spreadSection(
+  { rows, classes, answers, spread: { of, bins } }: ReportContent,
+  document: Document,
+): Section {
   const title = "Probabilities";
   const withVotes = bins.reduce((total, count) => total + count, 0);
   if (withVotes === 0)
@@ -13,15 +16,20 @@ export function spreadSection({ rows, classes, spread: { of, bins } }: ReportCon
     .map((count, bin) => ({ count, from: bin / bins.length, to: (bin + 1) / bins.length }))
     .filter(({ count }) => count > 0);
   type Bar = (typeof bars)[number];
+  const noun = { one: "row", tags: "tag", spans: "span" }[answers.shape];
   const highest = Math.max(...bins);
   return {
     title,
     sentences: [
-      of === null
-        ? "Each bar counts rows by the probability of their most probable class. The label model is sure of those on the right."
-        : `Each bar counts rows by their probability of ${quoted(classes[of])}. The label model is sure of those at either end, and in doubt about those in the middle.`,
+      noun !== "row"
+        ? `Each bar counts the ${noun}s that have a vote by their probability. The label model is sure of those at either end, and in doubt about those in the middle.`
+        : of === null
+          ? "Each bar counts rows by the probability of their most probable class. The label model is sure of those on the right."
+          : `Each bar counts rows by their probability of ${quoted(classes[of])}. The label model is sure of those at either end, and in doubt about those in the middle.`,
       "The probabilities are from votes, also where a row has gold.",
-      ...(withVotes < rows ? [`The plot leaves out ${counted(rows - withVotes, "row")} without a vote.`] : []),
+      ...(noun === "row" && withVotes < rows
+        ? [`The plot leaves out ${counted(rows - withVotes, "row")} without a vote.`]
+        : []),
     ],
     figure: Plot.plot({
       document,
@@ -33,7 +41,7 @@ export function spreadSection({ rows, classes, spread: { of, bins } }: ReportCon
       marginLeft: Math.max(40, widthOf([formatCount(highest)]) + 16),
       x: { domain: [0, 1], tickFormat: "~%", label: "probability", labelAnchor: "center", labelArrow: "none" },
       // There are no more ticks than rows, so that none stands for a fraction of a row.
-      y: { grid: true, ticks: Math.min(5, highest), tickFormat: ",d", label: "rows", labelArrow: "none" },
+      y: { grid: true, ticks: Math.min(5, highest), tickFormat: ",d", label: `${noun}s`, labelArrow: "none" },
       marks: [
         Plot.rectY(bars, {
           x1: "from",
@@ -42,7 +50,7 @@ export function spreadSection({ rows, classes, spread: { of, bins } }: ReportCon
           fill: BLUE,
           insetLeft: 1,
           insetRight: 1,
-          title: ({ from, to, count }: Bar) => `${percent(from, 0)} to ${percent(to, 0)}: ${counted(count, "row")}`,
+          title: ({ from, to, count }: Bar) => `${percent(from, 0)} to ${percent(to, 0)}: ${counted(count, noun)}`,
         }),
         Plot.text(bars, {
           x: ({ from, to }: Bar) => (from + to) / 2,

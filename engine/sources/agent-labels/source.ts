@@ -1,14 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import { NONE, VoteColumnBuilder } from "../../analysis/votes.ts";
-import { type Problem, problem } from "../../core/problem.ts";
+import { VoteColumnBuilder } from "../../analysis/votes.ts";
+import { attempt } from "../../core/attempt.ts";
+import { InputError, type Problem, problem } from "../../core/problem.ts";
 import { counted } from "../../core/wording.ts";
-import { ClassCells } from "../../data/class-cells.ts";
 import { idKeyOf } from "../../data/store/id-keys.ts";
 import { stampOf } from "../../storage/files.ts";
+import type { Task } from "../../tasks/task.ts";
 import type { RunResult } from "../result.ts";
 import type { Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
 import { AGENT_LABELS_FILE, readAgentLabels } from "./file.ts";
+import { agentVoteReader } from "./vote.ts";
 
 export const AGENT_LF = "agent_labels";
 const NO_LFS: RunResult = { lfs: [], problems: [] };
@@ -41,7 +43,7 @@ class AgentLabels implements Source {
   async run({ task }: SourceRequest): Promise<void> {
     if (this.stamp !== undefined && !this.changedOnDisk()) return;
     const stamp = stampOf(this.file);
-    this.latest = fs.existsSync(this.file) ? await this.vote(task.classes) : NO_LFS;
+    this.latest = fs.existsSync(this.file) ? await this.vote(task) : NO_LFS;
     this.stamp = stamp;
   }
 
@@ -57,31 +59,34 @@ class AgentLabels implements Source {
     return this.stamp !== undefined && this.stamp !== stampOf(this.file);
   }
 
-  private async vote(classes: string[]): Promise<RunResult> {
+  private async vote(task: Task): Promise<RunResult> {
     const { root, dataset, isSample } = this.context;
     const { labels, broken } = await readAgentLabels(root);
-    const cells = new ClassCells(classes);
-    const byKey = new Map(labels.map(({ id, label, line }) => [idKeyOf(id), { vote: cells.read(label), line }]));
+    const read = agentVoteReader(task);
+    const byKey = new Map(labels.map(({ id, label, line }) => [idKeyOf(id), { label, line }]));
     const ambiguous = new Set(Array.from(this.ambiguousIds, idKeyOf));
-    const unmatched = new Set([...byKey.values()].filter(({ vote = NONE }) => vote !== NONE));
+    const unmatched = new Set([...byKey.values()].filter(({ label }) => label !== null));
+    const unknown: { line: number }[] = [];
 
     this.idKeys ??= Float64Array.from(dataset.rows, ({ id }) => idKeyOf(id)).subarray(0, dataset.corpusSize);
     const votes = new VoteColumnBuilder();
     for (const [item, key] of this.idKeys.entries()) {
       const found = byKey.get(key);
       if (!found || ambiguous.has(key)) continue;
-      votes.add(item, found.vote ?? NONE);
+      const vote = attempt(InputError, () => read(found.label, () => dataset.rows.at(item)));
+      if (vote instanceof InputError) unknown.push(found);
+      else votes.add(item, vote);
       unmatched.delete(found);
     }
 
-    const unknown = [...byKey.values()].filter(({ vote }) => vote === undefined);
-    const linesOf = (each: Iterable<{ line: number }>): number[] => Array.from(each, ({ line }) => line);
+    const linesOf = (each: Iterable<{ line: number }>): number[] =>
+      Array.from(each, ({ line }) => line).sort((a, b) => a - b);
     const location = { file: AGENT_LABELS_FILE, line: 1 };
     return {
       lfs: [{ name: AGENT_LF, column: votes.build(), location, errors: 0, state: "fresh" }],
       problems: [
         ...warnOf(broken, 'is not like {"id": "z12", "label": "SPAM"}'),
-        ...warnOf(linesOf(unknown), "names no class of lflens.json"),
+        ...warnOf(linesOf(unknown), task.lists ? "has no valid list for its row" : "names no class of lflens.json"),
         ...warnOf(isSample ? [] : linesOf(unmatched), "has the id of no single row of the corpus"),
       ],
     };

@@ -9,7 +9,7 @@ import { problemsOf, snapshotOf } from "../../support/engine.ts";
 import { readJsonLines, readText, toJsonLines } from "../../support/folders.ts";
 
 const UNLABELLED = { "rows.csv": "id,text\na,1\nb,2\nc,3\nd,4\né,5\n", "lfs/rules.ts": "" };
-const goldNow = ({ root, dataset, config }) => readGold(root, dataset, config.classes);
+const goldNow = ({ root, dataset, task }) => readGold(root, dataset, task);
 const line = (id, label) => JSON.stringify({ id, label });
 
 test("a broken line is named, and the other labels hold", async () => {

@@ -4,7 +4,6 @@ import { defaultThreshold } from "../../../../engine/analysis/meaning/likeness.t
 import { RowsInMemory } from "../../../../engine/data/store/row-store.ts";
 import { formatRules } from "../../../../engine/sources/rules/editing/format.ts";
 import { writeRule } from "../../../../engine/sources/rules/editing/write-lf.ts";
-import { itemise } from "../../../../engine/tasks/items.ts";
 import { errorsOf, openProject, votesOf } from "../../../support/engine.ts";
 import { toJsonLines } from "../../../support/folders.ts";
 import { tinyEncoder, under } from "../../../support/models/encoders.ts";
@@ -72,9 +71,9 @@ test("an edit leaves the other rules' votes alone, and the words beside a likene
 });
 
 test("on other rows, such as the test set's, it compares those", async () => {
-  const { runOn, dataset, task } = await open('rule a: B if text is like "card"').project.refresh();
+  const { runOn, dataset } = await open('rule a: B if text is like "card"').project.refresh();
   const rows = new RowsInMemory([dataset.rows.at(4), dataset.rows.at(1)]);
-  const [{ column }] = await runOn({ ...dataset, ...itemise(task, rows, task.classes) }, {});
+  const [{ column }] = await runOn({ ...dataset, rows }, {});
   expect([...column.rows]).toEqual([1]);
 });
 
