@@ -8,7 +8,7 @@ import { cellText } from "../cells.ts";
 import { idOfText } from "../rows.ts";
 import { requireColumn } from "../schema.ts";
 import { type Cells, findColumn, linesAt, locateRecord, recordError, type Table } from "../table.ts";
-import { type Finder, PATTERN_SECONDS } from "./finder.ts";
+import { type Finder, PATTERN_SECONDS, type Tagger } from "./finder.ts";
 import { type Fail, listIn, readMentions, type TaggedMention } from "./mentions.ts";
 import { RawText } from "./offsets.ts";
 import { pairUp } from "./pair-up.ts";
@@ -20,6 +20,7 @@ export interface DocumentReading extends RelationClasses {
   ignoresGold?: boolean;
   settings: CandidateSettings;
   find: Finder;
+  tag?: Tagger;
   fields: { id: string; text: string; label: string };
 }
 
@@ -45,7 +46,7 @@ export async function candidatesOf(
   job: Job,
   seen: SeenCandidates = new Map(),
 ): Promise<Table> {
-  const { settings, find, fields } = reading;
+  const { settings, find, tag, fields } = reading;
   const placeOf = (name: string): number => findColumn(table.columns, name);
   const textAt = requireColumn(table, fields.text, 'the text ("fields.text")');
   const [idAt, titleAt, relationsAt] = [fields.id, "title", "relations"].map(placeOf);
@@ -73,7 +74,14 @@ export async function candidatesOf(
     const id = cellText(record[idAt]).trim() || idOfText(text);
     const given = readMentions(listIn(record[mentionsAt], table.columns[mentionsAt], EXAMPLE, fail), raw, fail);
     if (given.some(({ type }) => !type)) fail(`Each mention needs a type, as in ${EXAMPLE}.`);
-    const tagged = [...given, ...withoutTagged(findMentions(find, text, fail), given)];
+    const predicted = (await tag?.(text, { signal: job.signal })) ?? [];
+    const tagged = [
+      ...given,
+      ...withoutTagged(
+        findMentions(() => find(text, predicted), fail),
+        given,
+      ),
+    ];
     for (const { type } of tagged) types.set(type, (types.get(type) ?? 0) + 1);
 
     const { count, candidates } = pairUp({ text, tagged, title: cellText(record[titleAt]).normalize("NFC") }, settings);
@@ -112,8 +120,8 @@ export async function candidatesOf(
   };
 }
 
-function findMentions(find: Finder, text: string, fail: Fail): TaggedMention[] {
-  const found = attempt(OutOfTime, () => find(text));
+function findMentions(find: () => TaggedMention[], fail: Fail): TaggedMention[] {
+  const found = attempt(OutOfTime, find);
   if (!(found instanceof OutOfTime)) return found;
   return fail(
     `A pattern in "candidates.entities" was stopped after ${PATTERN_SECONDS} s on this document. Look for a repeat inside a repeat, as in (a+)+.`,

@@ -1,5 +1,7 @@
 // Finds mentions in plain text, by the dictionaries, names and patterns in the config's `candidates.entities`.
 import path from "node:path";
+import type { Job } from "../../core/job.ts";
+import { foldName } from "../../core/wording.ts";
 import { within } from "../../execution/time-limit.ts";
 import { relativePath } from "../../storage/files.ts";
 import { readBytes } from "../files/bytes.ts";
@@ -11,8 +13,10 @@ import { type CandidateSettings, compilePattern } from "./settings.ts";
 /** How long the patterns may run on one document. */
 export const PATTERN_SECONDS = 5;
 
-/** Finds mentions in a row's text. Throws an OutOfTime where a pattern doesn't end. */
-export type Finder = (text: string) => TaggedMention[];
+/** Finds mentions in a row's text, beside those that a tagger has found. Throws an OutOfTime where a pattern doesn't end. */
+export type Finder = (text: string, predicted: TaggedMention[]) => TaggedMention[];
+
+export type Tagger = (text: string, job: Job) => Promise<TaggedMention[]>;
 
 export async function loadFinder(root: string, { entities }: CandidateSettings): Promise<Finder> {
   const finders: Finder[] = [];
@@ -25,11 +29,19 @@ export async function loadFinder(root: string, { entities }: CandidateSettings):
       dictionary.addFile(await readBytes(absolute, file), file, type);
     }
     const patterns = [pattern].flat().map(compilePattern);
-    finders.push((text) =>
-      withoutOverlaps([...dictionary.find(text), ...matchesOf(patterns, text)]).map((found) => ({ ...found, type })),
+    finders.push((text, predicted) =>
+      withoutOverlaps([
+        ...dictionary.find(text),
+        ...matchesOf(patterns, text),
+        ...predicted.filter((each) => foldName(each.type) === foldName(type)),
+      ]).map((found) => ({ ...found, type })),
     );
   }
-  return (text) => finders.flatMap((finder) => finder(text));
+  const listed = Object.keys(entities).map(foldName);
+  return (text, predicted) => [
+    ...finders.flatMap((finder) => finder(text, predicted)),
+    ...predicted.filter(({ type }) => !listed.includes(foldName(type))),
+  ];
 }
 
 function matchesOf(patterns: RegExp[], text: string): Match[] {

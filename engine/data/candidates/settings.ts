@@ -39,6 +39,9 @@ export const candidatesSchema = z
       .array(name)
       .optional()
       .describe("Where a file lists several types of relation: those that make a pair `positive`."),
+    tagger: name
+      .optional()
+      .describe("The folder of an exported [tagger](spans.md), which finds the mentions in plain text."),
     entities: z
       .record(
         z.string(),
@@ -71,4 +74,19 @@ export type CandidateSettings = z.output<typeof candidatesSchema>;
 /** The dictionary files, as the config spells their paths. */
 export function dictionariesOf(settings: CandidateSettings | undefined): string[] {
   return Object.values(settings?.entities ?? {}).flatMap(({ dictionary = [] }) => dictionary);
+}
+
+/** The file of the tagger's folder that holds its model. */
+export function taggerFileOf(folder: string): string {
+  return `${folder}/model.json`;
+}
+
+/** Every file that mentions are found by. */
+export function mentionFilesOf(settings: CandidateSettings | undefined): string[] {
+  return [...dictionariesOf(settings), ...(settings?.tagger === undefined ? [] : [taggerFileOf(settings.tagger)])];
+}
+
+/** Whether the config says how to find mentions that the files don't list. */
+export function findsMentions({ entities, tagger }: CandidateSettings): boolean {
+  return Object.keys(entities).length > 0 || tagger !== undefined;
 }

@@ -32,7 +32,8 @@ export interface IdClashes {
   first: { id: string; row: number; line: number | null }[];
 }
 
-export type KeyedAnswer = [stratumKey: string, label: string | null, source: string | null, probabilities: number[]];
+/** The answer is a JSON object, with a key for each column that is written. */
+export type KeyedAnswer = [stratumKey: string, answer: string];
 
 export interface Setup {
   python: string;
@@ -113,8 +114,13 @@ export class Cluster<Steps extends Step> {
   }
 
   /** Writes the kept rows as Parquet, and returns the number of rows that the driver then finds in the draft. */
-  async write(draft: string, ownNames: string[], answers?: KeyedAnswer[]): Promise<number> {
-    return (await this.ask<number>({ do: "write", draft, answers, ownNames }, "Writing the labels")).done;
+  async write(
+    draft: string,
+    columns: [name: string, type: string][],
+    ownNames: string[],
+    answers?: KeyedAnswer[],
+  ): Promise<number> {
+    return (await this.ask<number>({ do: "write", draft, columns, answers, ownNames }, "Writing the labels")).done;
   }
 
   /** Puts the draft in the folder's place, with `summary` in the file `mark`. Once begun, it can't be cancelled. */

@@ -50,7 +50,7 @@ export async function datasetOfTables(
   job: Job,
   digestOfAll?: () => Promise<string>,
 ): Promise<Dataset> {
-  const pairing = config.task === "single-label" ? pairingOf(config, read[0][0]) : undefined;
+  const pairing = pairingOf(config, read[0][0]);
   const bagNamer = bagNamerOf(config, pairing);
   const [corpus, dev, test] = await makeRows(read, await loadRowMaker(root, config, pairing), job);
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
@@ -153,7 +153,7 @@ function testSetOf(
   return { rows: rows.filter((_, row) => gold[row] !== NONE), gold: gold.filter((label) => label !== NONE) };
 }
 
-async function makeRows(read: Table[][], maker: RowMaker, job: Job): Promise<Table[][]> {
+export async function makeRows(read: Table[][], maker: RowMaker, job: Job): Promise<Table[][]> {
   const all: Table[][] = [];
   for (const tables of read) {
     const [made, seen] = [[] as Table[], new Map()];

@@ -1,6 +1,6 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
-import { dictionariesOf } from "../../data/candidates/settings.ts";
+import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
 import { readTable } from "../../data/files/read-table.ts";
 import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
@@ -40,7 +40,7 @@ function isSetForOtherFiles(config: Config): boolean {
 
 /** Every file that the dataset is read from. */
 export function dataPatterns(config: Config | undefined): Patterns[] {
-  return [...splits.map((split) => config?.[split]), dictionariesOf(config?.candidates)];
+  return [...splits.map((split) => config?.[split]), mentionFilesOf(config?.candidates)];
 }
 
 /** The files on disk that the dataset is read from. For a script, those are its stored rows. */

@@ -2,11 +2,13 @@ import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { didYouMean, foldName, quoted, quotedList } from "../../core/wording.ts";
 import { candidatesOf, MENTION_COLUMNS, type SeenCandidates } from "../../data/candidates/documents.ts";
-import { loadFinder } from "../../data/candidates/finder.ts";
+import { loadFinder, type Tagger } from "../../data/candidates/finder.ts";
+import { findsMentions } from "../../data/candidates/settings.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns, withSpans } from "../../data/candidates/spans.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import { findColumn, type Table } from "../../data/table.ts";
 import { type Config, positiveIndex, unrelatedIndex } from "../config/schema.ts";
+import { loadTagger } from "./mention-tagger.ts";
 
 /** Turns a file's records into the records that become rows, such as a document into its candidate pairs. */
 export interface RowMaker {
@@ -19,11 +21,11 @@ export interface RowMaker {
 type Settings = Pick<Config, "candidates" | "fields" | "classes" | "positive" | "unrelated">;
 
 /** Whether and how the project's rows are pairs, judged by its config and the corpus's first table. */
-export function pairingOf({ candidates, fields }: Config, table: Table): Pairing | undefined {
+export function pairingOf({ task, candidates, fields }: Config, table: Table): Pairing | undefined {
+  if (task !== "single-label") return undefined;
   if (fields.spans) return "spans";
-  const findsMentions = candidates && (Object.keys(candidates.entities).length > 0 || listsMentions(table));
-  if (fields.spans === undefined && !findsMentions && hasDefaultSpanColumns(table, fields.text ?? "text"))
-    return "spans";
+  const hasMentions = candidates && (findsMentions(candidates) || listsMentions(table));
+  if (fields.spans === undefined && !hasMentions && hasDefaultSpanColumns(table, fields.text ?? "text")) return "spans";
   return candidates?.within;
 }
 
@@ -31,7 +33,7 @@ export async function loadRowMaker(root: string, config: Settings, pairing: Pair
   const { candidates, fields } = config;
   if (pairing === undefined) return recordsAsRows;
   if (pairing !== "spans" && candidates)
-    return candidatesAsRows(config, candidates, await loadFinder(root, candidates));
+    return candidatesAsRows(config, candidates, await loadFinder(root, candidates), await loadTagger(root, candidates));
   return {
     ...recordsAsRows,
     make: async (table, _job, { text = fields.text ?? "text" } = {}) =>
@@ -48,6 +50,7 @@ function candidatesAsRows(
   config: Settings,
   settings: NonNullable<Config["candidates"]>,
   find: Awaited<ReturnType<typeof loadFinder>>,
+  tag: Tagger | undefined,
 ): RowMaker {
   const { fields, classes } = config;
   const unrelated = unrelatedIndex(config);
@@ -56,14 +59,14 @@ function candidatesAsRows(
   const typesFound = new Map<string, number>();
   return {
     async make(table, job, { id = fields.id ?? "id", text = fields.text ?? "text", seen } = {}) {
-      if (!listsMentions(table) && Object.keys(settings.entities).length === 0)
+      if (!listsMentions(table) && !findsMentions(settings))
         throw new InputError(
-          'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities".',
+          'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities" or "candidates.tagger".',
           { file: table.file },
         );
       const names = { id, text, label: fields.label || "label" };
       const ignoresGold = fields.label === false;
-      const reading = { settings, find, fields: names, classes, positive, unrelated, isAssumed, ignoresGold };
+      const reading = { settings, find, tag, fields: names, classes, positive, unrelated, isAssumed, ignoresGold };
       return candidatesOf(table, reading, typesFound, job, seen);
     },
 

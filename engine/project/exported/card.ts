@@ -31,6 +31,8 @@ const cardSchema = z.object({
   holds: holdingsSchema,
   /** The sentence encoder that the folder has a copy of. */
   encoder: z.string().optional(),
+  /** Whether it holds a copy of the tagger that finds the mentions. */
+  hasTagger: z.boolean().optional(),
   /** How many of the project's dictionaries the folder has a copy of. */
   dictionaries: z.number(),
 });
@@ -48,6 +50,7 @@ export function cardOf(files: ModelFiles, run: number, facts: RunFacts, report: 
     scores: report?.test,
     holds: holdingsOf(saved),
     encoder,
+    hasTagger: settings.candidates?.tagger !== undefined || undefined,
     dictionaries: new Set(dictionariesOf(settings.candidates)).size,
   });
 }

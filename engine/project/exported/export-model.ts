@@ -1,6 +1,6 @@
 import path from "node:path";
 import { checkpoint, type Job } from "../../core/job.ts";
-import { type CandidateSettings, dictionariesOf } from "../../data/candidates/settings.ts";
+import { type CandidateSettings, dictionariesOf, taggerFileOf } from "../../data/candidates/settings.ts";
 import { isFile } from "../../data/files/data-path.ts";
 import { type EncoderSource, FILES, locateEncoder, MODEL_AT_TOP } from "../../encoder/source.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
@@ -41,6 +41,7 @@ export async function exportModel(root: string, options: ExportOptions, job: Job
   const card = cardOf({ ...files, saved }, run.run, await readRun(root, run.run), await readReport(root, run.run));
   const contents = new Map<string, Content>([
     ...dictionaryCopies(root, settings.candidates),
+    ...taggerCopy(root, settings.candidates),
     ...(encoder ? encoderCopies(encoder.folder) : []),
     [ENTRIES.model, EXPORT_FORMAT.stringify({ format: FORMAT_NAME, task, classes, inputs, settings, saved })],
     [ENTRIES.card, `${EXPORT_FORMAT.stringify({ format: FORMAT_NAME, ...card }, 2)}\n`],
@@ -62,6 +63,13 @@ function dictionaryCopies(root: string, candidates: CandidateSettings | undefine
   for (const entity of Object.values(candidates?.entities ?? {}))
     entity.dictionary &&= [entity.dictionary].flat().map(copyOf);
   return names.map((name) => [copyOf(name), { copyOf: path.resolve(root, name) }]);
+}
+
+function taggerCopy(root: string, candidates: CandidateSettings | undefined): [string, Content][] {
+  if (candidates?.tagger === undefined) return [];
+  const copyOf = path.resolve(root, taggerFileOf(candidates.tagger));
+  candidates.tagger = ENTRIES.tagger;
+  return [[taggerFileOf(ENTRIES.tagger), { copyOf }]];
 }
 
 /** An encoder's path on this machine is nothing for those who get the export to read. */

@@ -19,6 +19,7 @@ export const ENTRIES = {
   readableCard: READABLE_CARD,
   encoder: "encoder",
   dictionaries: "dictionaries",
+  tagger: "tagger",
 } as const;
 
 /** Tells an export's model.json from a run's, and from other programs' files of that name. */

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Job } from "../../core/job.ts";
 import type { InputError } from "../../core/problem.ts";
 import { quotedList } from "../../core/wording.ts";
-import { dictionariesOf } from "../../data/candidates/settings.ts";
+import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { openEncoder, type RunningEncoder } from "../../encoder/open.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
 import { startEncoder } from "../../model-runner/start-encoder.ts";
@@ -66,7 +66,7 @@ export function filesOfRun(root: string, config: Config, model: LoadedModel, dow
 async function filesOfExport(root: string): Promise<ModelFiles> {
   const model = await readExported(root, ENTRIES.model, exportedModelSchema);
   const [file, folder] = [path.join(root, ENTRIES.model), path.join(root, ENTRIES.encoder)];
-  if (!dictionariesOf(model.settings.candidates).every((name) => isInside(root, path.resolve(root, name))))
+  if (!mentionFilesOf(model.settings.candidates).every((name) => isInside(root, path.resolve(root, name))))
     throw damagedExport(file);
   const savedFingerprint = encoderOf(model.saved)?.fingerprint;
   const source = { name: folder, folder, isFromHub: false, prefix: model.settings.encoderPrefix, savedFingerprint };

@@ -13,6 +13,7 @@ import { relativePath } from "../../storage/files.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { readGold } from "../gold/gold.ts";
 import { blocksLabels } from "../snapshot.ts";
+import { fromPortable, rowOf } from "./answers.ts";
 import type { Messages, StratumTraits } from "./protocol.ts";
 import { bodiesOf, throwFirstError } from "./protocol.ts";
 
@@ -63,33 +64,37 @@ export async function gatherPatternCounts(
   { lfs }: RunResult,
   root: string,
   { config: { useGold }, task }: LoadedConfig,
-): Promise<{ patternCounts: PatternCounts; problems: Problem[] }> {
+): Promise<{ patternCounts: PatternCounts; spellings: StratumTraits["spelling"][]; problems: Problem[] }> {
   const allTraits = counts.map(({ stratum }) => JSON.parse(stratum) as StratumTraits);
   const named = [true, false].flatMap((is) => allTraits.filter((each) => each.named && each.isInCorpus === is));
-  const rows = named.map((each) => ({ id: each.named?.id ?? "", text: each.named?.content ?? "" }));
+  const rows = named.map((each) => rowOf(each.named?.id ?? "", each.spelling));
   const corpusSize = named.filter(({ isInCorpus }) => isInCorpus).length;
-  const inCorpus = rows.slice(0, corpusSize);
-  const contentOf = new Map(inCorpus.map(({ id, text }) => [id, text]));
-  const ambiguousIds = new Set(inCorpus.filter(({ id, text }) => contentOf.get(id) !== text).map(({ id }) => id));
+  const inCorpus = named.slice(0, corpusSize).flatMap((each) => each.named ?? []);
+  const contentOf = new Map(inCorpus.map(({ id, content }) => [id, content]));
+  const ambiguousIds = new Set(inCorpus.filter(({ id, content }) => contentOf.get(id) !== content).map(({ id }) => id));
   const idKeys = new Float64Array(rows.map(({ id }) => idKeyOf(id)));
-  const ofColumn = new Int32Array(named.map(({ gold }) => gold));
+  const ofColumn = new Int32Array(named.map(({ gold }) => fromPortable(task, gold)));
   const applied = await readGold(
     root,
     { rows: new RowsInMemory(rows), corpusSize, gold: ofColumn, idKeys, ambiguousIds },
     task,
   );
-  const rowOf = new Map(named.map((each, row) => [each, row]));
+  const placeOf = new Map(named.map((each, row) => [each, row]));
 
   const builders = lfs.map(() => new VoteColumnBuilder());
   const strata = allTraits.map((traits, stratum): Stratum => {
     for (const [at, lf] of traits.lfs.entries())
-      if (lfs[lf].state !== "stopped") builders[lf].add(stratum, traits.classes[at]);
-    const row = rowOf.get(traits) ?? -1;
-    const gold = applied.classes[row] ?? traits.gold;
+      if (lfs[lf].state !== "stopped") builders[lf].add(stratum, fromPortable(task, traits.classes[at]));
+    const row = placeOf.get(traits) ?? -1;
+    const gold = applied.classes[row] ?? fromPortable(task, traits.gold);
     const { isInTest, isInCorpus } = traits;
     const usableGold = useGold && !isInTest ? gold : NONE;
     const isPicked = gold !== NONE && applied.picked.has(row);
     return { count: counts[stratum].count, gold, usableGold, isPicked, isInTest: useGold && isInTest, isInCorpus };
   });
-  return { patternCounts: { strata, columns: builders.map((builder) => builder.build()) }, problems: applied.problems };
+  return {
+    patternCounts: { strata, columns: builders.map((builder) => builder.build()) },
+    spellings: allTraits.map(({ spelling }) => spelling),
+    problems: applied.problems,
+  };
 }

@@ -6,6 +6,7 @@ import { quoted } from "../../core/wording.ts";
 import type { GoldNumbers } from "../../data/class-cells.ts";
 import { ClassCells, goldNumbersOf, requireClearNumbering } from "../../data/class-cells.ts";
 import type { ColumnTally } from "../../data/columns/column-types.ts";
+import type { Pairing } from "../../data/row-kinds/index.ts";
 import { toRows } from "../../data/rows.ts";
 import { allColumns, inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
 import { specimensOf } from "../../data/store/specimens.ts";
@@ -23,6 +24,7 @@ import { bodiesOf, throwFirstError } from "./protocol.ts";
 /** All that is known of the data before the LFs run. */
 export interface Outline {
   schema: Schema;
+  pairing?: Pairing;
   specimens: Row[];
   /** The corpus's files, without their records. */
   heads: Table[];
@@ -60,12 +62,13 @@ export function outlineOf(surveys: Survey[], test: Table[], config: Config): Out
   const requireClear = (goldNumbers: GoldNumbers[]): void => requireClearNumbering(goldNumbers, schema.label, cells);
   for (const split of [corpus, dev]) requireClear(split.map(({ goldNumbers }) => goldNumbers));
   const testRows = toRows(test, schema);
-  requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
   const task = createTask(config);
+  if (!task.lists) requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
   if (test.length > 0 && readLabels(task, test, testRows, () => schema.label).every((label) => label < 0))
     throw new InputError(`No test row has a gold label in column ${quoted(schema.label)}.`, { file: test[0].file });
   return {
     schema,
+    pairing: surveys[0].pairing,
     problems,
     voteSources: voteSourcesOf(surveys, config),
     specimens: specimensFor(schema, surveys),

@@ -8,11 +8,13 @@ import type { KeyedAnswer } from "../../execution/spark/cluster.ts";
 import { StorageError } from "../../execution/spark/failures.ts";
 import { OUTPUT_MARK } from "../../execution/spark/shipment.ts";
 import { realPathOf } from "../../storage/files.ts";
+import type { Task } from "../../tasks/task.ts";
 import { findFiles, type Patterns, wouldMatch } from "../config/find-files.ts";
 import { childOf, withoutLastSlash, wouldMatchUrl } from "../config/find-urls.ts";
 import type { Config } from "../config/schema.ts";
 import { dataPatterns } from "../dataset/data-files.ts";
 import { OutputFile } from "../export/output-file.ts";
+import { answerColumnsOf } from "./answers.ts";
 import { type OwnColumn, writtenNamesOf } from "./own-columns.ts";
 import type { SparkCluster } from "./protocol.ts";
 
@@ -30,7 +32,7 @@ export interface Inputs {
 }
 
 export interface Labels {
-  classes: string[];
+  task: Task;
   rows: number;
   ownColumns: OwnColumn[];
   /** The answer for each stratum, where the rows have none of their own. */
@@ -68,8 +70,10 @@ export class OutputFolder {
   }
 
   /** Writes the rows that the executors have kept, counts them, and only then puts them in the folder's place. */
-  async write(cluster: SparkCluster, { classes, rows, ownColumns, answers }: Labels): Promise<void> {
-    const found = await this.attempt(cluster.write(this.draft, writtenNamesOf(ownColumns), answers));
+  async write(cluster: SparkCluster, { task, rows, ownColumns, answers }: Labels): Promise<void> {
+    const [{ classes }, columns] = [task, answerColumnsOf(task)];
+    const ownNames = writtenNamesOf(ownColumns, ["id", ...columns.map(([name]) => name)]);
+    const found = await this.attempt(cluster.write(this.draft, columns, ownNames, answers));
     if (found !== rows)
       throw new InputError(
         `Of the labels of ${counted(rows, "row")}, ${formatCount(found)} have reached ${this.folder}. Choose a folder that every machine reaches by the same name, such as s3a://bucket/labels.`,

@@ -11,8 +11,6 @@ export interface OwnColumn {
   type: "string" | "double" | "boolean";
 }
 
-const WRITTEN_COLUMNS = ["id", "label", "source", "probabilities"];
-
 /** A column named `id` that holds the ids is written already. */
 export function ownNamesAmong(columns: string[], schema: Schema): string[] {
   return columns.filter((name) => !(name === "id" && schema.id === "id"));
@@ -45,10 +43,10 @@ export function ownCellsOf(table: Table, schema: Schema, columns: OwnColumn[]): 
 }
 
 /** Gives the columns names that stay unique in Spark, which ignores letter case. */
-export function writtenNamesOf(columns: OwnColumn[]): string[] {
-  const taken = new Set(WRITTEN_COLUMNS);
+export function writtenNamesOf(columns: OwnColumn[], written: string[]): string[] {
+  const taken = new Set(written);
   return columns.map(({ name }) => {
-    const wanted = WRITTEN_COLUMNS.includes(foldName(name)) ? `input_${name}` : name;
+    const wanted = written.includes(foldName(name)) ? `input_${name}` : name;
     return wanted + claimName(foldName(wanted), taken).slice(foldName(wanted).length);
   });
 }

@@ -74,7 +74,7 @@ interface FileProbes {
 }
 
 async function probesOf(file: Partition, { root, options, partitionBytes }: Plan): Promise<FileProbes> {
-  if (GZIP_EXTENSION.test(file.path)) return { probes: [] };
+  if (file.isWhole || GZIP_EXTENSION.test(file.path)) return { probes: [] };
   const source = findDataFile(root, file.path, file.options ?? options);
   if (source.format === "parquet") return { probes: [{ file }] };
   const cuts = file.bytes > partitionBytes && (await planCuts(source));

@@ -12,6 +12,7 @@ import type { Table } from "../../data/table.ts";
 import type { Message, SparkOptions } from "../../execution/spark/cluster.ts";
 import { shipmentOfModel } from "../../execution/spark/shipment.ts";
 import { withDraft } from "../../storage/write-atomically.ts";
+import { createTask } from "../../tasks/index.ts";
 import { matchPatternsAndUrls } from "../config/find-urls.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
 import { joinHeads } from "../dataset/join-scans.ts";
@@ -28,7 +29,7 @@ import { type OwnColumn, typeOfKinds } from "./own-columns.ts";
 import { cutIntoPartitions, groupBySize, wholeFile } from "./partitions.ts";
 import { bodiesOf, type PartReport, type PredictPlan, type SparkCluster, throwFirstError } from "./protocol.ts";
 import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.ts";
-import { requireSplittable, requireSupportedModel } from "./unsupported.ts";
+import { requireSplittable } from "./unsupported.ts";
 
 export interface SparkPredictOptions extends SparkOptions, DownloadOptions {
   /** A file, a folder or a glob, as an absolute path or a URL. */
@@ -41,14 +42,17 @@ export interface SparkPredictOptions extends SparkOptions, DownloadOptions {
 export async function predictOnSpark(source: ModelSource, options: SparkPredictOptions, job: Job): Promise<Written> {
   const { input, out, withColumns, master, settings } = options;
   const model = await readModel(source, options);
-  requireSupportedModel(model);
-  const { config, classes } = model;
+  const { config } = model;
   const root = config ? model.root : process.cwd();
   const output = new OutputFolder(out, { root, config, input });
   const python = await findPython(root, config?.python);
 
   return withExport(source, options, job, (folder) => {
-    const shipment = shipmentOfModel(folder, [ENTRIES.model, ENTRIES.encoder], model.saved.model === "embedding");
+    const shipment = shipmentOfModel(
+      folder,
+      [ENTRIES.model, ENTRIES.encoder, ENTRIES.dictionaries, ENTRIES.tagger],
+      model.saved.model === "embedding",
+    );
     return withCluster({ python, root, options: { master, settings }, shipment }, job, async (cluster) => {
       const files = (await findInput(input, root, cluster)).map((file) => ({
         ...wholeFile(file, true),
@@ -71,7 +75,7 @@ export async function predictOnSpark(source: ModelSource, options: SparkPredictO
       const types = ownColumns.map(({ type }) => type);
       const reports = check(await cluster.predict(plan, tasks, types));
       const total = (key: "rows" | "labelled"): number => reports.reduce((sum, report) => sum + report[key], 0);
-      await output.write(cluster, { classes, rows: total("rows"), ownColumns });
+      await output.write(cluster, { task: createTask(model), rows: total("rows"), ownColumns });
       const problems = joinHeads(reports.map(({ head }) => head)).flatMap((head) => head.problems);
       const ofCells = new Set(reports.flatMap((report) => report.warnings));
       const warnings = [...model.warnings, ...problems.map(describeProblem), ...ofCells];

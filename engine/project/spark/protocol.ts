@@ -7,12 +7,14 @@ import type { GoldNumbers } from "../../data/class-cells.ts";
 import type { ColumnTally, Reading } from "../../data/columns/column-types.ts";
 import type { ByteRange, RangeScan, RecordRange } from "../../data/files/ranges.ts";
 import type { RowGroup } from "../../data/formats/parquet.ts";
+import type { Pairing } from "../../data/row-kinds/index.ts";
 import type { Schema } from "../../data/schema.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import type { Cluster, Message } from "../../execution/spark/cluster.ts";
 import type { CorpusOutline } from "../../sources/lf-files/runner.ts";
 import type { LfRun, RunResult } from "../../sources/result.ts";
 import type { ModelSettings } from "../prediction/settings.ts";
+import type { Portable, Spelling } from "./answers.ts";
 import type { OwnColumn } from "./own-columns.ts";
 
 /** How many rows or counts go into one message. */
@@ -45,6 +47,8 @@ export interface Partition {
   stamp: string;
   isInCorpus: boolean;
   bytes: number;
+  /** Set for a file of documents that become pairs. Whether it has gold shows only in the whole of it. */
+  isWhole?: boolean;
   /** Set for a part of a text file. */
   lines?: RecordRange;
   /** Set for a part of a Parquet file. */
@@ -70,6 +74,7 @@ export interface Survey {
   partition: Partition;
   /** The table without its records. */
   head: Table;
+  pairing?: Pairing;
   rows: number;
   columns: ColumnSurvey[];
   hasGold: boolean;
@@ -81,6 +86,7 @@ export interface Survey {
 export interface VotePlan extends Plan {
   testFiles: string[];
   schema: Schema;
+  pairing?: Pairing;
   specimens: Row[];
   corpusOutline: CorpusOutline;
   lfFiles: string[];
@@ -128,15 +134,17 @@ export interface PartReport {
 
 /** What the rows of one stratum share: their votes and their gold. Spark groups rows by its JSON. */
 export interface StratumTraits {
-  /** The indexes of the LFs that vote, and the class of each vote. */
+  /** The indexes of the LFs that vote, and their votes. */
   lfs: number[];
-  classes: number[];
-  /** The class in the gold column, before gold.jsonl is applied. */
-  gold: number;
+  classes: Portable[];
+  /** The label in the gold column, before gold.jsonl is applied. */
+  gold: Portable;
   isInCorpus: boolean;
   isInTest: boolean;
   /** Set for a row that gold.jsonl names, since only the driver can tell whether another row has its id. */
   named?: { id: string; content: string };
+  /** Set where the driver needs the text to read or write offsets. */
+  spelling?: Spelling;
 }
 
 /** The body of each kind of message that an executor sends. */
@@ -158,10 +166,7 @@ export interface Messages {
    * Each row's id, stratum key, content hash, number and line or, from `predict`, its id and answer. Its own cells
    * follow as `x0`, `x1`… The names are short because executors store them for every row.
    */
-  rows: (
-    | { i: string; k: string; c?: string; r?: number; l?: number }
-    | { i: string; label: string | null; source: string | null; p: number[] }
-  )[];
+  rows: ({ i: string; k: string; c?: string; r?: number; l?: number } | { i: string; a: string })[];
 }
 
 export type Send = <Kind extends keyof Messages>(kind: Kind, body: Messages[Kind]) => Promise<void>;

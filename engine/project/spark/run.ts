@@ -9,13 +9,16 @@ import { requireWholeFolders, shipmentOf, WHAT_IS_SENT } from "../../execution/s
 import type { RunResult } from "../../sources/result.ts";
 import { type LoadedConfig, readConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
+import { makeRows } from "../dataset/assemble.ts";
 import { outlineCorpus } from "../dataset/corpus-outline.ts";
 import { filesOf, readOptions, readSplit, splits } from "../dataset/data-files.ts";
+import { loadRowMaker } from "../dataset/row-maker.ts";
 import type { Written } from "../export/write-labels.ts";
 import { type Figures, type Fit, fitPatternCounts } from "../fit.ts";
 import { readGoldLines } from "../gold/gold-lines.ts";
 import { labelFromGold, labelOfPattern } from "../labels.ts";
 import { problemsOfLfs, requireEveryLf, requireNoBrokenLf } from "../snapshot.ts";
+import { answerOf, rowOf, type Spelling } from "./answers.ts";
 import { gatherPatternCounts, gatherRun } from "./gather.ts";
 import { type Outline, outlineOf, surveyFiles } from "./outline.ts";
 import { OutputFolder } from "./output-folder.ts";
@@ -24,9 +27,17 @@ import { groupBySize, wholeFile } from "./partitions.ts";
 import type { Plan, SparkCluster, VotePlan } from "./protocol.ts";
 import { bodiesOf } from "./protocol.ts";
 import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.ts";
-import { requireDuplicatesByContent, requireSplittable, requireSupported } from "./unsupported.ts";
+import {
+  cannot,
+  requireDuplicatesByContent,
+  requireSamePairing,
+  requireSplittable,
+  requireSupported,
+} from "./unsupported.ts";
 
 export { predictOnSpark } from "./predict.ts";
+
+type Spellings = (Spelling | undefined)[];
 
 const TRIAL_ROWS = 1000;
 /** Limits on the table of answers, which the driver holds and sends to every executor. */
@@ -52,11 +63,11 @@ export async function labelOnSpark(
     const ownColumns = withColumns ? ownColumnsOf(outline) : [];
     const plan = { ...basis, keepsRows: true, ownColumns };
     await run.tryLfs(cluster, outline, plan);
-    const { figures, keys, warnings } = await run.vote(cluster, outline, plan);
+    const { figures, keys, spellings, warnings } = await run.vote(cluster, outline, plan);
     requireEveryLf(figures);
-    const { answers, labelled } = answersOf(figures, keys);
+    const { answers, labelled } = answersOf(figures, keys, spellings);
     const rows = figures.corpusSize;
-    await output.write(cluster, { classes: loaded.config.classes, rows, ownColumns, answers });
+    await output.write(cluster, { task: loaded.task, rows, ownColumns, answers });
     return { file: out, rows, labelled, warnings };
   });
 }
@@ -94,8 +105,10 @@ class SparkRun {
       const dataFiles = [...corpus, ...dev, ...testFiles];
       const reading = readOptions(config);
       for (const file of dataFiles) requireSplittable(root, file, reading);
-      const files = [...corpus.map((file) => wholeFile(file, true)), ...dev.map((file) => wholeFile(file, false))];
-      const test = await readSplit(root, testFiles, "test", config, job);
+      const files = [...corpus.map((file) => wholeFile(file, true)), ...dev.map((file) => wholeFile(file, false))].map(
+        (file) => ({ ...file, isWhole: config.candidates !== undefined && !config.fields.spans }),
+      );
+      const testTables = await readSplit(root, testFiles, "test", config, job);
       const labelledIds = [...new Set((await readGoldLines(root)).lines.map(({ id }) => id))];
       await this.output?.prepare(cluster, dataFiles);
 
@@ -104,12 +117,15 @@ class SparkRun {
       const [inCorpus, inDev] = [true, false].map((is) => surveys.some(({ partition }) => partition.isInCorpus === is));
       this.requireRows("corpus", corpus, inCorpus);
       this.requireRows("dev set", dev, inDev);
+      const [test] = await makeRows([testTables], await loadRowMaker(root, config, surveys[0].pairing), job);
       const outline = outlineOf(surveys, test, config);
-      const { schema, specimens, voteSources, hasGold } = outline;
+      requireSamePairing(surveys, outline.schema);
+      const { schema, pairing, specimens, voteSources, hasGold } = outline;
       if (hasGold || labelledIds.length > 0) requireDuplicatesByContent(loaded, schema);
       const outlined = outlineCorpus(root, config, outline.heads, schema, listed);
       const forVotes = {
         schema,
+        pairing,
         specimens,
         corpusOutline: outlined,
         voteSources,
@@ -144,7 +160,7 @@ class SparkRun {
     cluster: SparkCluster,
     outline: Outline,
     plan: VotePlan,
-  ): Promise<{ figures: Figures; keys: string[]; warnings: string[] }> {
+  ): Promise<{ figures: Figures; keys: string[]; spellings: Spellings; warnings: string[] }> {
     const { root, loaded } = this;
     const max = Math.floor(Math.min(MAX.strata, MAX.probabilities / loaded.config.classes.length));
     const { messages, clashes } = await cluster.vote(plan, groupBySize(outline.partitions, plan.partitionBytes), {
@@ -158,7 +174,7 @@ class SparkRun {
       throw new InputError(
         `The rows have over ${formatCount(max)} different patterns of votes and gold, which is more than the driver takes. Use fewer LFs, or label the corpus in parts.`,
       );
-    const { patternCounts, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded);
+    const { patternCounts, spellings, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded);
     const { fit, evidence } = fitPatternCounts(loaded, run, patternCounts);
     const ofLfs = problemsOfLfs(fit, evidence, outline.schema.text !== undefined);
     const ofData = [...outline.problems, ...this.reportClashes(clashes, outline), ...ofGold];
@@ -166,6 +182,7 @@ class SparkRun {
     return {
       figures: { ...fit, problems: [...ofLfs, ...ofData] },
       keys: counts.map(({ key }) => key),
+      spellings,
       warnings: [...repeated, ...ofData].map(describeProblem),
     };
   }
@@ -178,9 +195,14 @@ class SparkRun {
     return run;
   }
 
-  private reportClashes({ count, first }: IdClashes, { schema, partitions }: Outline): Problem[] {
+  private reportClashes({ count, first }: IdClashes, { schema, pairing, partitions }: Outline): Problem[] {
     if (count === 0) return [];
     const { path } = partitions.findLast(({ firstRow }) => firstRow <= first[0].row) ?? partitions[0];
+    if (pairing && pairing !== "spans")
+      throw new InputError(
+        cannot(`a document twice, and the pair ${quoted(first[0].id)} comes again`, "Remove the repeats."),
+        { file: nameOf(this.root, path), line: first[0].line ?? undefined },
+      );
     const more = count > first.length ? ` and ${formatCount(count - first.length)} more` : "";
     const message =
       `Column ${quoted(schema.id ?? "")} gives ${counted(count, "id")} to different rows: ${quotedList(first.map(({ id }) => id))}${more}. ` +
@@ -194,17 +216,17 @@ class SparkRun {
   }
 }
 
-function answersOf(fit: Fit, keys: string[]): { answers: KeyedAnswer[]; labelled: number } {
-  const { config, patternCounts, stratumTable, labelModel } = fit;
+function answersOf(fit: Fit, keys: string[], spellings: Spellings): { answers: KeyedAnswer[]; labelled: number } {
+  const { config, task, patternCounts, stratumTable, labelModel } = fit;
   let labelled = 0;
   const answers = patternCounts.strata.flatMap(({ gold, count, isInCorpus }, stratum): KeyedAnswer[] => {
     if (!isInCorpus) return [];
-    const { label, source, probabilities } =
+    const label =
       config.useGold && gold >= 0
-        ? labelFromGold(gold, fit.task)
+        ? labelFromGold(gold, task)
         : labelOfPattern(labelModel, stratumTable.patterns[stratumTable.ofRow[stratum]]);
-    if (label !== null) labelled += count;
-    return [[keys[stratum], label === null ? null : config.classes[label], source, Array.from(probabilities)]];
+    if (label.label !== null) labelled += count;
+    return [[keys[stratum], answerOf(task, label, rowOf("", spellings[stratum]))]];
   });
   return { answers, labelled };
 }

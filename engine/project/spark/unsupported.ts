@@ -7,16 +7,13 @@ import { findDataFile } from "../../data/files/data-file.ts";
 import { contentColumns, type Schema } from "../../data/schema.ts";
 import { type Format, findColumn, type ReadOptions } from "../../data/table.ts";
 import { AGENT_LABELS_FILE } from "../../sources/agent-labels/file.ts";
-import { createTask } from "../../tasks/index.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
 import { framesOf } from "../dataset/frames/frame-path.ts";
-import type { ModelFiles } from "../prediction/sources.ts";
+import type { Survey } from "./protocol.ts";
 
 const REFUSED: Partial<Record<Format, string>> = {
   text: "plain text",
-  pubtator: "PubTator",
-  bioc: "BioC",
   workbook: "a workbook",
   sqlite: "a SQLite file",
 };
@@ -25,8 +22,8 @@ export function cannot(what: string, advice = "Run without --spark."): string {
   return `A run on Spark can't take ${what}. ${advice}`;
 }
 
-export function requireSupported(root: string, { config, task, locate }: LoadedConfig): void {
-  const { onDemand, candidates, fields, endModel } = config;
+export function requireSupported(root: string, { config, locate }: LoadedConfig): void {
+  const { onDemand, fields, endModel } = config;
   const refuse = (key: string[], what: string, advice?: string): never => {
     throw new InputError(cannot(what, advice), locate(...key));
   };
@@ -37,9 +34,6 @@ export function requireSupported(root: string, { config, task, locate }: LoadedC
     throw new InputError(cannot("an agent's labels", 'Put them in the data, and name them in "voteColumns".'), {
       file: AGENT_LABELS_FILE,
     });
-  if (task.lists) refuse(["task"], "tags or spans");
-  if (candidates) refuse(["candidates"], "candidates");
-  if (fields.spans) refuse(["fields", "spans"], "rows that are pairs of entities");
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
   if (config.meaning) refuse(["meaning"], "meaning as a source");
   if (endModel.goldVoter) refuse(["endModel", "goldVoter"], "the model of the gold rows as a voter");
@@ -47,10 +41,18 @@ export function requireSupported(root: string, { config, task, locate }: LoadedC
     refuse(["corpus"], "a script's frame", "Save the rows as Parquet, CSV or JSON Lines.");
 }
 
-export function requireSupportedModel({ task, classes, inputs, settings }: ModelFiles): void {
-  if (createTask({ task, classes }).lists) throw new InputError(cannot("tags or spans"));
-  if (settings.candidates || inputs.some(({ pairing }) => pairing))
-    throw new InputError(cannot("a model of pairs of entities"));
+/** Pairs without ids get theirs by comparing all rows, which no executor has. */
+export function requireSamePairing(surveys: Survey[], { id }: Schema): void {
+  const other = surveys.find(({ pairing }) => pairing !== surveys[0].pairing);
+  if (other)
+    throw new InputError(
+      cannot("rows of which only some are pairs", 'Name the columns of offsets in "fields.spans".'),
+      {
+        file: other.head.file,
+      },
+    );
+  if (surveys[0].pairing === "spans" && id === undefined)
+    throw new InputError(cannot("pairs without ids", "Add a column of ids."), { file: surveys[0].head.file });
 }
 
 export function requireSplittable(root: string, dataPath: string, options: ReadOptions): void {

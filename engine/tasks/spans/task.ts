@@ -17,7 +17,7 @@ import { logicOfSpans } from "./logic.ts";
 
 const MOST_DESCRIBED = 5;
 /** What a vote column may call a stretch that is no entity. */
-const NO_ENTITY = ["no entity", "o"];
+const NO_ENTITY = ["no entity", "O"];
 
 /** Each row has any number of spans of its text, each with a class. */
 export function spans(settings: TaskSettings, lists: Lists): Task {
@@ -29,7 +29,7 @@ export function spans(settings: TaskSettings, lists: Lists): Task {
     (cell, row) =>
       isMissing(cell) ? NONE : lists.numberOf(listOfSpans(readSpans(cell as Cell, row, readCode)));
   const readAnswer = answerReader(answers, classValues);
-  const noEntity = NO_ENTITY.filter((name) => classIndexOf(classes, name) === undefined);
+  const noEntity = NO_ENTITY.filter((name) => classIndexOf(classes, name) === undefined).map(foldName);
   const readVote = listReader((label) =>
     typeof label === "string" && noEntity.includes(foldName(label)) ? codeOfNoEntity(answers) : readAnswer(label),
   );

@@ -35,7 +35,7 @@ ON_ONE_MACHINE = {
     "spark.ui.enabled": "false",
 }
 SHOWN_CLASHES = 3
-ANSWER = "label string, source string, p array<double>"
+ANSWER = "a string"
 #: driver.py looks for this text in Spark's report of a failure.
 VOTED_OTHERWISE = "An LF voted differently when Spark ran a lost task again. Run stats to find the unstable LF."
 
@@ -111,12 +111,15 @@ class Application:
     def write(self, request: dict[str, Any]) -> int:
         rows = self._with_answers(request["answers"]) if "answers" in request else self.rows
         own = [f"x{index}" for index in range(len(request["ownNames"]))]
-        labels = rows.select("i", "label", "source", "p", *own)
+        schema = ", ".join(f"{name} {kind}" for name, kind in request["columns"])
+        names = [name for name, _ in request["columns"]]
+        parsed = rows.withColumn("a", sql.from_json("a", schema, {"mode": "FAILFAST"}))
+        labels = parsed.select("i", *[f"a.{name}" for name in names], *own)
         folder = request["draft"]
-        labels.toDF("id", "label", "source", "probabilities", *request["ownNames"]).write.parquet(folder)
+        labels.toDF("id", *names, *request["ownNames"]).write.parquet(folder)
         # Counting what the driver can see reveals a folder that the executors don't share.
-        names = [entry["name"] for entry in self.storage.entries(folder)]
-        files = [glob_escaped(f"{folder}/{name}") for name in names if name.startswith("part-")]
+        written = [entry["name"] for entry in self.storage.entries(folder)]
+        files = [glob_escaped(f"{folder}/{name}") for name in written if name.startswith("part-")]
         return int(self.spark.read.schema("id string").parquet(*files).count()) if files else 0
 
     def progress(self) -> float | None:
@@ -144,11 +147,9 @@ class Application:
         return lines
 
     def _with_answers(self, answers: list[Any]) -> Any:
-        # JSON has turned a probability of 1 into an integer, which Spark refuses as a double.
-        listed = [(*answer[:3], [float(share) for share in answer[3]]) for answer in answers]
         # A broadcast moves no row, so the files keep the corpus's order.
-        joined = self.rows.join(sql.broadcast(self.spark.createDataFrame(listed, f"k string, {ANSWER}")), "k", "left")
-        return joined.withColumn("p", sql.when(joined.p.isNull(), sql.raise_error(VOTED_OTHERWISE)).otherwise(joined.p))
+        joined = self.rows.join(sql.broadcast(self.spark.createDataFrame(answers, f"k string, {ANSWER}")), "k", "left")
+        return joined.withColumn("a", sql.when(joined.a.isNull(), sql.raise_error(VOTED_OTHERWISE)).otherwise(joined.a))
 
     def _clashes(self) -> dict[str, Any]:
         """Finds the ids that rows of different content share, each with the first row that differs."""

@@ -13,6 +13,7 @@ import { readModel } from "../../prediction/sources.ts";
 import type { ExecutorPaths, Partition, Probe, Send, SparkStep } from "../protocol.ts";
 import { Predicting } from "./predicting.ts";
 import { probe } from "./read-partition.ts";
+import { RowTables } from "./row-tables.ts";
 import { survey } from "./survey.ts";
 import { copyOf, Voting } from "./voting.ts";
 
@@ -39,14 +40,17 @@ async function forEach<Input extends Partition | Probe>(
 async function perform({ step, plan, inputs }: SparkStep, paths: ExecutorPaths): Promise<void> {
   if (step === "probe") return forEach(inputs, (input) => probe(input, plan, send));
   if (step === "columns" || step === "predict") {
-    const files = { ...(await readModel({ folder: paths.model }, {})), settings: plan.settings };
+    const exported = await readModel({ folder: paths.model }, {});
+    // The export has its own copies of the dictionaries.
+    const files = { ...exported, settings: { ...plan.settings, candidates: exported.settings.candidates } };
     const model = step === "predict" ? await Model.open(files, {}) : undefined;
     const predicting = new Predicting(plan, files, model, send);
     return forEach(inputs, (partition) => predicting.predict(partition)).finally(() => model?.close());
   }
   const loaded = await readConfig(copyOf(plan.root, paths));
-  if (step === "survey") return forEach(inputs, (partition) => survey(partition, plan, loaded.config, send));
-  const voting = new Voting(plan, loaded, paths, send);
+  const tables = new RowTables(copyOf(plan.root, paths), loaded.config);
+  if (step === "survey") return forEach(inputs, (partition) => survey(partition, plan, loaded.config, tables, send));
+  const voting = new Voting(plan, loaded, tables, paths, send);
   return forEach(inputs, (partition) => voting.vote(partition));
 }
 

@@ -2,6 +2,7 @@ import { headOf, type Table } from "../../../data/table.ts";
 import type { Model } from "../../prediction/model.ts";
 import { NewRowReader, type NewRows } from "../../prediction/new-rows.ts";
 import type { ModelFiles } from "../../prediction/sources.ts";
+import { answerOf } from "../answers.ts";
 import { lackingColumns } from "../lacking-columns.ts";
 import { kindsIn, ownCellsOf, ownNamesAmong } from "../own-columns.ts";
 import type { NumberedPartition, PartReport, PredictPlan, Send } from "../protocol.ts";
@@ -30,7 +31,7 @@ export class Predicting {
       const report: Omit<PartReport, "warnings"> = {
         place,
         head,
-        rows: table.records.length,
+        rows: 0,
         labelled: 0,
         columns: [],
       };
@@ -38,9 +39,11 @@ export class Predicting {
       if (table.records.length > 0)
         for await (const part of reader.readParts([this.withLearnedColumns(table)], table.file, warnings, {})) {
           const { rows, schema } = part;
+          report.rows += rows.length;
+          if (schema.hasPairs) report.head = { ...headOf(part.table), problems: head.problems };
           if (this.model) report.labelled += await this.sendRows(part, this.model);
           else
-            for (const name of ownNamesAmong(table.columns, schema))
+            for (const name of ownNamesAmong(part.table.columns, schema))
               report.columns.push({ name, kinds: kindsIn(rows, name, schema) });
         }
       await this.send("part", { ...report, warnings: [...warnings] });
@@ -63,12 +66,11 @@ export class Predicting {
     let labelled = 0;
     for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE) {
       const some = rows.slice(start, start + ROWS_PER_MESSAGE);
-      const labels = await model.labelRows(some, columns, model.task, {});
-      const records = labels.map(({ label, source, probabilities }, at) => ({
+      const task = model.taskForBatch();
+      const labels = await model.labelRows(some, columns, task, {});
+      const records = labels.map((label, at) => ({
         i: some[at].id,
-        label: label === null ? null : model.classes[label],
-        source,
-        p: Array.from(probabilities),
+        a: answerOf(task, label, some[at]),
         ...ownCells(start + at),
       }));
       labelled += labels.filter(({ label }) => label !== null).length;

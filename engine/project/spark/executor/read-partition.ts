@@ -3,6 +3,7 @@ import { InputError } from "../../../core/problem.ts";
 import { findDataFile } from "../../../data/files/data-file.ts";
 import { readRecordRange, scanRange } from "../../../data/files/ranges.ts";
 import { readInParts } from "../../../data/files/read-in-parts.ts";
+import { readTable } from "../../../data/files/read-table.ts";
 import { isUrl, nameOf } from "../../../data/files/urls.ts";
 import { ParquetFile } from "../../../data/formats/parquet.ts";
 import type { Table } from "../../../data/table.ts";
@@ -28,7 +29,8 @@ export async function* readPartition(partition: Partition, plan: Plan): AsyncGen
   requireSameFile(partition, root);
   try {
     const source = findDataFile(root, path, options);
-    if (lines) yield readRecordRange(source, lines);
+    if (partition.isWhole) yield await readTable(root, path, options);
+    else if (lines) yield readRecordRange(source, lines);
     else if (rows) yield await (await ParquetFile.open(source)).readRows(rows.start, rows.end);
     else yield* readInParts(root, path, options, Math.max(MIN_PART_BYTES, partitionBytes));
   } finally {

@@ -1,5 +1,4 @@
 import { NONE } from "../../../analysis/votes.ts";
-import { InputError } from "../../../core/problem.ts";
 import type { Row, Value } from "../../../core/row.ts";
 import { cellText } from "../../../data/cells.ts";
 import { ClassCells, goldNumbersOf } from "../../../data/class-cells.ts";
@@ -10,23 +9,25 @@ import { scanVoteColumn } from "../../../sources/vote-columns/read.ts";
 import { createTask } from "../../../tasks/index.ts";
 import { readLabels } from "../../../tasks/label-cells.ts";
 import type { Config } from "../../config/schema.ts";
-import { pairingOf } from "../../dataset/row-maker.ts";
 import type { ColumnSurvey, Partition, Plan, Send } from "../protocol.ts";
-import { cannot } from "../unsupported.ts";
-import { readPartition } from "./read-partition.ts";
+import type { RowTables } from "./row-tables.ts";
 
 /** Text values are cut to this length, since only their kind matters. */
 const SPECIMEN_LENGTH = 20;
 
 /** Checks a partition's cells, and sends the driver what it needs to know of each of its tables. */
-export async function survey(partition: Partition, plan: Plan, config: Config, send: Send): Promise<void> {
+export async function survey(
+  partition: Partition,
+  plan: Plan,
+  config: Config,
+  tables: RowTables,
+  send: Send,
+): Promise<void> {
   const { fields, voteColumns, classes } = config;
   const task = createTask(config);
   const cells = new ClassCells(classes, config.classValues);
-  for await (const table of readPartition(partition, plan)) {
-    const { file, columns, records } = table;
-    if (records.length === 0) continue;
-    if (pairingOf(config, table)) throw new InputError(cannot("rows that are pairs of entities"), { file });
+  for await (const { table, pairing } of tables.of(partition, plan)) {
+    const { columns, records } = table;
     const label = fields.label === false ? NO_COLUMN : (fields.label ?? "label");
     const goldAt = findColumn(columns, label);
     // The columns' types aren't known yet, but offsets in cells are checked against the text alone.
@@ -39,10 +40,11 @@ export async function survey(partition: Partition, plan: Plan, config: Config, s
     await send("survey", {
       partition,
       head: headOf(table),
+      pairing,
       rows: records.length,
       columns: [...columns.keys()].filter((at) => !roles.includes(at)).map((at) => surveyColumn(table, at)),
       hasGold: gold.some((each) => each !== NONE),
-      goldNumbers: goldNumbersOf(table, label, cells),
+      goldNumbers: task.lists ? {} : goldNumbersOf(table, label, cells),
       votes: votes.map((each) => (each ? { names: each.lfs.map(({ name }) => name), location: each.location } : null)),
     });
   }

@@ -5,6 +5,8 @@ import { groupIntoPatterns } from "../../../analysis/patterns.ts";
 import { NO_VOTES, NONE } from "../../../analysis/votes.ts";
 import { TIMEOUTS } from "../../../core/limits.ts";
 import type { Row } from "../../../core/row.ts";
+import { readBags } from "../../../data/bags.ts";
+import { originalOf } from "../../../data/columns/originals.ts";
 import { readTable } from "../../../data/files/read-table.ts";
 import { contentReader, idOfText, toRows } from "../../../data/rows.ts";
 import { notationsOf } from "../../../data/schema.ts";
@@ -17,15 +19,17 @@ import type { NamedVotes } from "../../../sources/vote-columns/read.ts";
 import { readVoteColumn } from "../../../sources/vote-columns/read.ts";
 import { readLabels } from "../../../tasks/label-cells.ts";
 import type { LoadedConfig } from "../../config/config.ts";
+import { bagNamerOf } from "../../dataset/grouping.ts";
 import { findTestDuplicates } from "../../dataset/test-duplicates.ts";
 import { goldId } from "../../gold/gold-lines.ts";
 import { aliasesOf } from "../../sdk-types.ts";
+import { spellingOf, toPortable } from "../answers.ts";
 import { ownCellsOf } from "../own-columns.ts";
 import type { ExecutorPaths, Messages, PlacedPartition, Send, StratumTraits, VotePlan } from "../protocol.ts";
 import { ROWS_PER_MESSAGE } from "../protocol.ts";
 import { cannot } from "../unsupported.ts";
-import { readPartition } from "./read-partition.ts";
 import { rowOrderProblems } from "./row-order.ts";
+import type { RowTables } from "./row-tables.ts";
 
 /** How many characters of what LFs print go to the executor's log in each task. */
 const MAX_PRINTED = 10_000;
@@ -45,6 +49,7 @@ export class Voting {
   constructor(
     private readonly plan: VotePlan,
     private readonly loaded: LoadedConfig,
+    private readonly tables: RowTables,
     private readonly paths: ExecutorPaths,
     private readonly send: Send,
   ) {
@@ -56,8 +61,7 @@ export class Voting {
   async vote(partition: PlacedPartition): Promise<void> {
     const { schema, trialRows, keepsRows } = this.plan;
     let { firstRow } = partition;
-    for await (const part of readPartition(partition, this.plan)) {
-      if (part.records.length === 0) continue;
+    for await (const { table: part } of this.tables.of(partition, this.plan, this.plan)) {
       // JSON leaves out the keys of empty cells, so a partition may lack some of its file's columns.
       const lacking = partition.columns.filter((name) => findColumn(part.columns, name) < 0);
       const table = { ...part, columns: [...part.columns, ...lacking], records: part.records.slice(0, trialRows) };
@@ -99,12 +103,12 @@ export class Voting {
     const refusal = cannot("LFs that compare by meaning");
     const embeddings = new Embeddings({ root: plan.root, encoder, trusted: true, mayDownload: false, refusal });
     const applier = new LfApplier({
-      ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: false },
+      ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: schema.hasPairs },
       root: copyOf(plan.root, paths),
       rows: store,
       task: loaded.task,
       answers: loaded.task.answers,
-      dataset: { rows: store, schema, columnVotes },
+      dataset: { rows: store, schema, pairing: plan.pairing, columnVotes },
       corpus: plan.corpusOutline,
       aliases: aliasesOf({ schema, rows: store }),
       notations: notationsOf(schema),
@@ -147,30 +151,38 @@ export class Voting {
   /** Sends the number of rows in each stratum, and returns the key of each row's stratum. */
   private async count(table: Table, rows: Row[], { lfs }: RunResult, partition: PlacedPartition): Promise<string[]> {
     const { schema, testFiles } = this.plan;
-    const gold = readLabels(this.loaded.task, [table], rows, () =>
-      testFiles.includes(partition.path) ? NO_COLUMN : schema.label,
-    );
+    const { task } = this.loaded;
+    const gold = readLabels(task, [table], rows, () => (testFiles.includes(partition.path) ? NO_COLUMN : schema.label));
     const isNamed = rows.map(({ id }) => this.labelledIds.size > 0 && this.labelledIds.has(goldId(id)));
-    const duplicates = await this.testDuplicatesAmong(
-      [...rows.keys()].filter((row) => gold[row] !== NONE || isNamed[row]),
-      rows,
-    );
+    const withGold = [...rows.keys()].filter((row) => gold[row] !== NONE || isNamed[row]);
+    const duplicates = await this.testDuplicatesAmong(withGold, table, rows);
     const usableGold = gold.map((label, row) => (duplicates.has(row) ? NONE : label));
     const { patternCounts, ofRow } = countPatterns(
       lfs.map(({ column }) => column),
       { corpusSize: rows.length, gold, usableGold, picked: new Set() },
     );
-    const { patterns, ofRow: patternOf } = groupIntoPatterns(patternCounts);
+    const { patterns, ofRow: patternOf } = groupIntoPatterns(patternCounts, task.logic);
 
     const counts = new Map<number | string, Messages["counts"][number]>();
     const keys = rows.map((each, row) => {
       const named = isNamed[row] ? { id: each.id, content: this.contentOf(each) } : undefined;
-      const group = named ? JSON.stringify([ofRow[row], duplicates.has(row), named]) : ofRow[row];
+      const spelling = task.answers.shape === "spans" && (named || originalOf(each)) ? spellingOf(each) : undefined;
+      const group = named || spelling ? JSON.stringify([ofRow[row], duplicates.has(row), named, spelling]) : ofRow[row];
       let counted = counts.get(group);
       if (!counted) {
         const { lfs: places, classes } = patterns[patternOf[ofRow[row]]];
-        const ofGold = { gold: gold[row], isInCorpus: partition.isInCorpus, isInTest: duplicates.has(row), named };
-        const traits = JSON.stringify({ lfs: places, classes, ...ofGold } satisfies StratumTraits);
+        const ofGold = {
+          gold: toPortable(task, gold[row]),
+          isInCorpus: partition.isInCorpus,
+          isInTest: duplicates.has(row),
+          named,
+        };
+        const traits = JSON.stringify({
+          lfs: places,
+          classes: classes.map((vote) => toPortable(task, vote)),
+          ...ofGold,
+          spelling,
+        } satisfies StratumTraits);
         counted = { stratum: traits, key: idOfText(traits), count: 0 };
         counts.set(group, counted);
       }
@@ -181,15 +193,22 @@ export class Voting {
     return keys;
   }
 
-  private async testDuplicatesAmong(withGold: number[], rows: Row[]): Promise<Set<number>> {
-    const { root, options, schema, testFiles } = this.plan;
+  private async testDuplicatesAmong(withGold: number[], table: Table, rows: Row[]): Promise<Set<number>> {
+    const { root, options, schema, testFiles, pairing } = this.plan;
     const { config } = this.loaded;
     if (withGold.length === 0 || testFiles.length === 0 || !config.useGold) return new Set();
-    this.testTables ??= await Promise.all(testFiles.map((file) => readTable(root, file, options)));
+    this.testTables ??= await Promise.all(
+      testFiles.map(async (file) => this.tables.make(await readTable(root, file, options), pairing)),
+    );
     const tables = this.testTables.filter(({ records }) => records.length > 0);
-    const store = new RowsInMemory(withGold.map((row) => rows[row]));
+    const namer = bagNamerOf(config, pairing);
+    const compared = namer ? [...rows.keys()] : withGold;
+    const store = new RowsInMemory(compared.map((row) => rows[row]));
     const duplicates = await findTestDuplicates(config, schema, store, { tables, rows: toRows(tables, schema) }, {});
-    return new Set(duplicates.map((at) => withGold[at]));
+    const found = new Set(duplicates.map((at) => compared[at]));
+    if (!namer) return found;
+    const inBags = new Set(readBags([table], namer).flatMap((bag) => (bag.some((row) => found.has(row)) ? bag : [])));
+    return new Set(withGold.filter((row) => inBags.has(row)));
   }
 
   private async sendRows(table: Table, rows: Row[], keys: string[], firstRow: number): Promise<void> {
@@ -199,7 +218,8 @@ export class Voting {
       const records = rows.slice(start, start + ROWS_PER_MESSAGE).map((each, at) => {
         const row = start + at;
         const forClashes = schema.id !== undefined && {
-          c: this.contentOf(each),
+          // A local run counts a repeated document once, so on Spark every repeat of its pairs must show.
+          c: table.pairs?.[row].document ? String(firstRow + row) : this.contentOf(each),
           r: firstRow + row,
           l: table.lineOf?.(row),
         };
