@@ -29,7 +29,7 @@ export function spans(settings: TaskSettings, lists: Lists): Task {
     (cell, row) =>
       isMissing(cell) ? NONE : lists.numberOf(listOfSpans(readSpans(cell as Cell, row, readCode)));
   const readAnswer = answerReader(answers, classValues);
-  const noEntity = NO_ENTITY.filter((name) => classIndexOf(classes, name) === undefined).map(foldName);
+  const noEntity = NO_ENTITY.filter((name) => classIndexOf(classes, name) === -1).map(foldName);
   const readVote = listReader((label) =>
     typeof label === "string" && noEntity.includes(foldName(label)) ? codeOfNoEntity(answers) : readAnswer(label),
   );

@@ -106,11 +106,6 @@ test.each(["a", "b", "c"])(
     };
     const without = await open(rows.map(({ plain }) => ({ votes: plain })));
     const snapshot = await open(rows.map(({ plain, coarse }) => ({ votes: [...plain, ...coarse] })));
-    console.log(
-      accuracyWith(without),
-      accuracyWith(snapshot),
-      snapshot.lfs.map((l) => JSON.stringify(l.learnedAccuracy)).join("\n"),
-    );
     expect(accuracyWith(snapshot)).toBeGreaterThan(accuracyWith(without) + 0.05);
     for (const [at, accuracy] of [0.9, 0.97, 1 / 3].entries()) {
       const { low, high } = snapshot.lfs[3 + at].learnedAccuracy;
