@@ -1,10 +1,13 @@
 // Suggests LFs for spans: a name that is marked in some places and missed in others, an ending that a class's words
 // share, or a word that they follow.
 //
-// A clue's matches on gold rows are counted. Elsewhere, a match that the label has too is as likely to be right as the
-// label's span, one that overlaps another span of the label is wrong, and the rest are new. The new ones are right at
-// the rate Beta(right + w·s, wrong + w·(1 − s)): right and wrong count the new matches on gold rows, and s is the share
-// of all matches that the label bears out.
+// A clue's matches on gold rows are counted. Elsewhere, a match is one that the label has too, one that overlaps
+// another span of the label and is taken for wrong, or a new one. The first and the last kind are each right at the rate
+//
+//   Beta(right + w·s, wrong + w·(1 − s))
+//
+// where right and wrong count that kind on gold rows. For the first, s is the label's mean probability. For new ones,
+// it is the share of all matches that the label bears out.
 import escapeRegExp from "escape-string-regexp";
 import { increment } from "../../core/grouping.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
@@ -39,7 +42,9 @@ const ENDINGS = [3, 4, 5];
 const LEAST_NAMES = 4;
 /** How many gold matches the share that the label bears out counts as. A name means the same more often than not. */
 const WEIGHT = { words: 1, pattern: 4 };
-const LEAST = { precision: 0.7, low: 0.5, fresh: 2, freshShare: 0.5 };
+/** How many gold matches the label's probabilities count as. An LF that is wrong about a name is wrong every time. */
+const LABEL_WEIGHT = 4;
+const LEAST = { precision: 0.7, low: 0.35, fresh: 2, freshShare: 0.5 };
 const TRIED_FOR_EACH = 12;
 
 interface Tally {
@@ -124,46 +129,37 @@ function cluesAt(text: string, start: number, end: number): [key: string, clue: 
 function judge(clue: TextClue, classIndex: number, rows: MarkedText[]): SpanClue {
   const { source, flags } = patternOf(clue);
   const pattern = new RegExp(source, `${flags}g`);
-  const [gold, votes, onNew] = [
-    { rows: 0, right: 0 },
-    { rows: 0, agree: 0 },
-    { rows: 0, right: 0 },
-  ];
+  const [agreed, contested, added] = [0, 1, 2].map(() => ({ open: 0, known: 0, right: 0 }));
   const fresh: string[] = [];
-  let [expected, unknown] = [0, 0];
-  for (const [row, { text, labelled, gold: truth }] of rows.entries())
+  let probabilities = 0;
+  for (const [row, { text, labelled, gold }] of rows.entries())
     for (const { index: start, 0: found } of text.matchAll(pattern)) {
       const match = { start, end: start + found.length, code: classIndex };
       const isMatch = (span: Span): boolean => haveSameOffsets(span, match) && span.code === classIndex;
       const touched = labelled.find((span) => span.start < match.end && start < span.end);
       if (!touched) fresh.push(`${row}:${start}`);
-      if (truth)
-        for (const counts of touched ? [gold] : [gold, onNew]) {
-          counts.rows++;
-          if (truth.some(isMatch)) counts.right++;
-        }
-      else if (!touched) unknown++;
-      else {
-        votes.rows++;
-        if (!isMatch(touched)) continue;
-        votes.agree++;
-        expected += touched.probability;
-      }
+      const kind = !touched ? added : isMatch(touched) ? agreed : contested;
+      kind[gold ? "known" : "open"]++;
+      if (gold?.some(isMatch)) kind.right++;
+      if (touched && kind === agreed && !gold) probabilities += touched.probability;
     }
-  const share = (expected + 0.5) / (votes.rows + unknown + 1);
-  const weight = WEIGHT[clue.kind];
-  const ofNew = betaEstimate(onNew.right + weight * share, onNew.rows - onNew.right + weight * (1 - share));
-  const all = gold.rows + votes.rows + unknown;
-  const given = (rate: number): number => all && (gold.right + expected + rate * unknown) / all;
-  // The label's own probabilities may be off too, and the matches are a sample of those to come.
-  const rest = betaEstimate(
-    given(ofNew.value) * Math.min(all, 30) + 0.5,
-    (1 - given(ofNew.value)) * Math.min(all, 30) + 0.5,
-  );
-  const precision = {
-    value: rest.value,
-    low: Math.min(rest.low, given(ofNew.low)),
-    high: Math.max(rest.high, given(ofNew.high)),
+  const total = (key: keyof typeof agreed): number => agreed[key] + contested[key] + added[key];
+  const rateOf = ({ known, right }: typeof agreed, share: number, weight: number): Estimate =>
+    betaEstimate(right + weight * share, known - right + weight * (1 - share));
+  const ofAgreed = rateOf(agreed, (probabilities + 0.5) / (agreed.open + 1), LABEL_WEIGHT);
+  const ofAdded = rateOf(added, (ofAgreed.value * agreed.open + 0.5) / (total("open") + 1), WEIGHT[clue.kind]);
+  // The matches are a sample of those to come, so even where all have gold, some doubt is left.
+  const shareBy = (key: keyof Estimate, unseen: number): number =>
+    (total("right") + ofAgreed[key] * agreed.open + ofAdded[key] * added.open + unseen) /
+    (total("known") + total("open") + 1);
+  return {
+    clue,
+    classIndex,
+    precision: { value: shareBy("value", 0.5), low: shareBy("low", 0), high: shareBy("high", 1) },
+    evidence: {
+      gold: { rows: total("known"), right: total("right") },
+      votes: { rows: agreed.open + contested.open, agree: agreed.open },
+    },
+    fresh,
   };
-  return { clue, classIndex, precision, evidence: { gold, votes }, fresh };
 }
