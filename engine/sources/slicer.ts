@@ -1,5 +1,6 @@
 // Slices are named subsets of the rows, written among the LFs. This is the one place where they run.
 
+import type { AnswerSpace } from "../analysis/answers.ts";
 import { allFinished, type Job } from "../core/job.ts";
 import { describeLocation, type Location } from "../core/location.ts";
 import { type Problem, type ProblemCode, problem } from "../core/problem.ts";
@@ -22,9 +23,11 @@ export class Slicer implements Source {
   private readonly runners: { runner: Runner; files: RegExp }[];
 
   constructor(private readonly context: SourceContext) {
+    // A slice says yes or no of a row, whatever the project's LFs answer.
+    const answers: AnswerSpace = { ...context.answers, shape: "one" };
     this.runners = languages
       .filter(({ needsTrust }) => context.trusted || !needsTrust)
-      .map(({ files, createRunner }) => ({ files, runner: createRunner({ ...context, runsSlices: true }) }));
+      .map(({ files, createRunner }) => ({ files, runner: createRunner({ ...context, answers, runsSlices: true }) }));
     this.confirmations = this.runners.flatMap(({ runner }) => runner.confirmation ?? []);
   }
 

@@ -35,7 +35,7 @@ export class GuestCaller implements Caller {
       const result = await this.loadAndCall(found, row);
       if (result.type === "called") {
         const { vote, spans, columns } = result;
-        return typeof vote === "number" ? { vote, spans, columns } : { badVote: vote, columns };
+        return typeof vote === "string" ? { badVote: vote, columns } : { vote, spans, columns };
       }
       if (result.type === "stalled") return { failure: `was stopped after ${this.options.seconds} s.` };
       if (result.type !== "failed") return { failure: describeCrash(result) };

@@ -108,14 +108,14 @@ export class ColdOutcomes {
   }
 
   private keyOf(file: LfFile, files: LfFile[], counted: Set<Lf>): string {
-    const { root, classes, aliases, notations, hasPairs, runsSlices } = this.context;
+    const { root, answers, aliases, notations, hasPairs, runsSlices } = this.context;
     const influencers = influencersOf(file, files);
     const mayKnowDate =
       this.language.hidesClockOfPackages && influencers.some(({ externals }) => externals?.usesPackages);
     return hashOf([
       ...[realPathOf(root), file.path, runsSlices, file.running(counted).map(({ definition }) => definition)],
       influencers.map(({ path, compilation }) => [path, compilation?.digest, compilation?.packageInputs.files.sort()]),
-      ...[classes, aliases, notations, hasPairs, mayKnowDate && new Date().toDateString()],
+      ...[answers, aliases, notations, hasPairs, mayKnowDate && new Date().toDateString()],
       ...[AMBIENT_VARIABLES.map(digestOfVariable), new Date(0).getTimezoneOffset()],
     ]);
   }

@@ -50,13 +50,13 @@ export class LfWorker extends GuestProcess<Request, Reply> {
     language: GuestLanguage,
     options: LaunchOptions,
   ) {
-    const { trusted, classes, aliases, notations = {}, log } = context;
+    const { trusted, answers, aliases, notations = {}, log } = context;
     if (!trusted) throw new Error("Users' code must not run in a workspace that is not trusted.");
     super(language.launch(options), log);
     this.launched.child.stdio[STALL_FD]?.on("data", (chunk: Buffer) => {
       this.watchdogReport += chunk;
     });
-    this.send({ type: "start", classes, aliases, notations, megabytes: options.megabytes });
+    this.send({ type: "start", answers, aliases, notations, megabytes: options.megabytes });
   }
 
   /** Sends a part of the rows, unless the worker has it already. */

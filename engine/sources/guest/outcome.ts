@@ -1,5 +1,6 @@
+import type { AnswerColumn } from "../../analysis/answers.ts";
 import type { Likeness } from "../../analysis/meaning/likeness.ts";
-import { NO_VOTES, type VoteColumn } from "../../analysis/votes.ts";
+import { NO_VOTES } from "../../analysis/votes.ts";
 import type { ProblemCode, RowFailure } from "../../core/problem.ts";
 import { type LfChange, type QuickFix, settleNotation } from "../../core/quick-fix.ts";
 import { describeRow } from "../../data/rows.ts";
@@ -10,7 +11,7 @@ import type { Applied } from "./partial-votes.ts";
 
 /** What came of running one LF. It holds neither the LF's name nor its line, which edits may change. */
 export interface Outcome {
-  column: VoteColumn;
+  column: AnswerColumn;
   errors: number;
   wasStopped: boolean;
   secondsPerRow?: number;

@@ -1,15 +1,14 @@
 import { sum } from "../../analysis/math/arithmetic.ts";
-import type { VoteColumn } from "../../analysis/votes.ts";
-import { VoteColumnBuilder } from "../../analysis/votes.ts";
-import { joinArrays } from "../../core/arrays.ts";
+import type { AnswerColumn, AnswerSpace } from "../../analysis/answers.ts";
+import { AnswerColumnBuilder, joinAnswers } from "../lf-files/answer-column.ts";
 import { increment } from "../../core/grouping.ts";
 import type { WorkResult } from "./lf-worker.ts";
 import { MOST_COMPARISONS } from "./meaning/comparer.ts";
 import type { Fault, Voted } from "./protocol.ts";
 
 /** What one LF made of some rows. */
-export interface Applied extends Omit<Voted, "votes"> {
-  column: VoteColumn;
+export interface Applied extends Omit<Voted, "votes" | "lists"> {
+  column: AnswerColumn;
 }
 
 /** One LF's votes so far. Parts come in any order, and what counts is what a run in order would have found first. */
@@ -30,7 +29,7 @@ export class PartialVotes {
   private firstMissing = 0;
 
   /** Parts from `end` on are not needed. */
-  constructor(private end: number) {}
+  constructor(private readonly space: AnswerSpace, private end: number) {}
 
   get runsAlone(): boolean {
     return this.ranOutOfMemory || this.remembers || this.knownUnstableRow !== undefined;
@@ -45,9 +44,9 @@ export class PartialVotes {
     return part < this.end && !this.done[part];
   }
 
-  add(part: number, start: number, { votes, ...voted }: Voted): void {
+  add(part: number, start: number, { votes, lists, ...voted }: Voted): void {
     if (!this.needs(part)) return;
-    this.done[part] = { ...voted, column: columnOf(votes, start) };
+    this.done[part] = { ...voted, column: columnOf(this.space, { votes, lists }, start) };
     this.rowsDone += votes.length;
     if (voted.unstableRow !== undefined) [this.end, this.stoppedBy] = [part + 1, undefined];
   }
@@ -77,10 +76,8 @@ export class PartialVotes {
         .flatMap((part) => part.comparisons ?? [])
         .map((each) => [JSON.stringify([each.column, each.phrases, each.threshold]), each]),
     );
-    const rows = parts.map(({ column }) => column.rows);
-    const classes = parts.map(({ column }) => column.classes);
     return {
-      column: { rows: joinArrays(Uint32Array, rows), classes: joinArrays(Int16Array, classes) },
+      column: joinAnswers(this.space, parts.map(({ column }) => column)),
       seconds: sum(parts.map(({ seconds }) => seconds)),
       comparisons: [...comparisons.values()].slice(0, MOST_COMPARISONS),
       faults: [...faults.values()].sort((a, b) => a.firstRow - b.firstRow),
@@ -89,8 +86,10 @@ export class PartialVotes {
   }
 }
 
-function columnOf(votes: Int16Array, start: number): VoteColumn {
-  const builder = new VoteColumnBuilder();
-  for (let row = 0; row < votes.length; row++) builder.add(start + row, votes[row]);
+function columnOf(space: AnswerSpace, { votes, lists }: Pick<Voted, "votes" | "lists">, start: number): AnswerColumn {
+  const builder = new AnswerColumnBuilder(space);
+  const isList = space.shape !== "one";
+  for (let row = 0; row < votes.length; row++)
+    if (votes[row] >= 0) builder.add(start + row, isList ? lists[votes[row]] : votes[row]);
   return builder.build();
 }

@@ -1,4 +1,6 @@
 // The messages between the engine and the workers in which LFs run. They are the same for every language.
+import type { AnswerSpace } from "../../analysis/answers.ts";
+import type { RowAnswer } from "../lf-files/answer-column.ts";
 import type { Row } from "../../core/row.ts";
 import type { Notations, UnclearNotation } from "../../data/notation/notation.ts";
 import type { PackedRows } from "../../data/store/packed.ts";
@@ -27,8 +29,10 @@ export interface Fault extends Thrown {
 
 /** What one LF made of one part. Row numbers are those of the corpus. */
 export interface Voted {
-  /** A class index for each row. A negative number is no vote. */
-  votes: Int16Array;
+  /** A code for each row or, unless the shape is "one", an index into `lists`. A negative number is no vote. */
+  votes: Int32Array;
+  /** The different lists that the LF has answered, each as in a `RowAnswer`. */
+  lists: number[][];
   /** The processor time that the LF took. */
   seconds: number;
   faults: Fault[];
@@ -133,7 +137,7 @@ export interface InspectRequest {
 export type Work = LoadRequest | ApplyRequest | CallRequest | InspectRequest;
 
 export type Request =
-  | { type: "start"; classes: string[]; aliases: Record<string, string>; notations: Notations; megabytes: number }
+  | { type: "start"; answers: AnswerSpace; aliases: Record<string, string>; notations: Notations; megabytes: number }
   /** A part that isn't kept is dropped when the next comes. */
   | { type: "rows"; start: number; rows: PackedRows; keeps: boolean }
   | { type: "cancel" }
@@ -167,8 +171,8 @@ export type Answer =
   | { type: "inspected"; definitions: number[] }
   | { type: "failed"; thrown: Thrown }
   | { type: "applied"; megabytes: number }
-  /** `vote` is a class index, -1 to abstain, or a text that says why the answer is no vote. */
-  | { type: "called"; vote: number | string; spans: TextRange[]; columns?: string[] }
+  /** A `vote` that is a text says why the answer is no vote. */
+  | { type: "called"; vote: RowAnswer | string; spans: TextRange[]; columns?: string[] }
   | { type: "cancelled" }
   | LimitExceeded;
 

@@ -1,4 +1,5 @@
 // What the quick fixes of every LF language have in common.
+import { type AnswerSpace, namesIn } from "../../analysis/answers.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { nearMatch } from "../../core/near-match.ts";
 import type { Edit, Fix, LfQuickFix } from "../../core/quick-fix.ts";
@@ -7,7 +8,7 @@ import { quoted } from "../../core/wording.ts";
 export interface FixContext {
   /** The text of the LF's file, which is the same as when it last ran. */
   text: string;
-  classes: string[];
+  answers: AnswerSpace;
   lfNames: string[];
   /** The project's other files in this language. */
   otherFiles(): { file: string; text: string }[];
@@ -32,7 +33,8 @@ export function voteChangeFix(fromClass: string, toClass: string, edits: Edit[])
  * Takes the constants that one LF returns, and maps each that is no valid vote, such as "spma", to the class that it
  * plainly means.
  */
-export function intendedClasses(constants: unknown[], classes: string[]): Map<unknown, string> {
+export function intendedClasses(constants: unknown[], space: AnswerSpace): Map<unknown, string> {
+  const { classes } = space;
   const namesake = (value: number): string | undefined => {
     const names = classes.filter((name) => name.trim() && Number(name) === value);
     return names.length === 1 ? names[0] : undefined;
@@ -46,7 +48,7 @@ export function intendedClasses(constants: unknown[], classes: string[]): Map<un
   const intended = new Map<unknown, string>();
   for (const value of constants) {
     let name: string | undefined;
-    if (typeof value === "string") name = nearMatch(value, classes);
+    if (typeof value === "string") name = namesIn(space).includes(value) ? value : nearMatch(value, namesIn(space));
     else if (typeof value === "number" && areNames) name = namesake(value);
     if (name !== undefined && name !== value) intended.set(value, name);
   }

@@ -1,6 +1,7 @@
 // What a language provides so that its LF files can be a source: a `Runner`, which turns files and rows into votes.
 
 import type { AnswerSpace } from "../../analysis/answers.ts";
+import type { RowAnswer } from "./answer-column.ts";
 import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { limits } from "../../core/limits.ts";
@@ -107,13 +108,14 @@ export interface TextRange {
 /** An LF that votes for a class where a clue holds. */
 export interface Draft {
   clue: AnyClue;
+  /** A class, a group, or another answer as `describeAnswer` words it, such as `not spam`. */
   className: string;
 }
 
 /** Writes an LF, and the edits that add it to a file's `text`. Throws an InputError where the language can't say it. */
 export type LfWriter = (
   draft: Draft,
-  into: { text: string; rows: RowStore; corpus?: CorpusOutline; classes: string[]; lfNames: string[] },
+  into: { text: string; rows: RowStore; corpus?: CorpusOutline; answers: AnswerSpace; lfNames: string[] },
 ) => {
   name: string;
   code: string;
@@ -135,7 +137,7 @@ export interface CallOptions {
  * `columns` are the names that a paid LF's process has looked up in rows so far. Without them, it may have read all.
  */
 export type CallResult =
-  | { vote: number; spans: TextRange[]; columns?: string[] }
+  | { vote: RowAnswer; spans: TextRange[]; columns?: string[] }
   | { badVote: string; columns?: string[] }
   | { failure: string; location?: Location; status?: number; retryAfter?: number };
 

@@ -19,19 +19,34 @@ const TOKENS_BESIDE_TEXT = 20;
 const BYTES_PER_TOKEN = 4;
 
 export function askForClass(classes: DescribedClass[], hasPairs: boolean, instructions?: string): PromptWriter {
-  const lines = classes.flatMap(({ name, description, examples = [] }) => [
-    description ? `- ${name}: ${description}` : `- ${name}`,
-    ...examples.map((example) => `  Example: ${JSON.stringify(example)}`),
-  ]);
   const task = hasPairs
     ? "Each row of data has two entities in a text. Choose the one class that best describes how the first relates to the second, according to the text."
     : "You label rows of data. Choose the one class that fits the row best.";
   const names = classes.map(({ name }) => name);
   const choices = names.length > MOST_NAMES_REPEATED ? "" : `: ${names.slice(0, -1).join(", ")} or ${names.at(-1)}`;
   return writer(
-    [task, instructions, `The classes are:\n${lines.join("\n")}`],
+    [task, instructions, `The classes are:\n${listed(classes)}`],
     `Which class fits this best${choices}? Answer with the name of the class only.`,
   );
+}
+
+export function askForTags(tags: DescribedClass[], hasPairs: boolean, instructions?: string): PromptWriter {
+  const task = hasPairs
+    ? "Each row of data has two entities in a text. Choose every tag that describes how the first relates to the second, according to the text."
+    : "You tag rows of data. Choose every tag that fits the row. That may be one, several or none.";
+  const choices = tags.length > MOST_NAMES_REPEATED ? "" : `, of ${tags.map(({ name }) => name).join(", ")}`;
+  return writer(
+    [task, instructions, `The tags are:\n${listed(tags)}`],
+    `Which tags fit this${choices}? Answer with their names only, separated by commas, or with "none".`,
+  );
+}
+
+function listed(classes: DescribedClass[]): string {
+  const lines = classes.flatMap(({ name, description, examples = [] }) => [
+    description ? `- ${name}: ${description}` : `- ${name}`,
+    ...examples.map((example) => `  Example: ${JSON.stringify(example)}`),
+  ]);
+  return lines.join("\n");
 }
 
 export function askYesOrNo(question: string): PromptWriter {

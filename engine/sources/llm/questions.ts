@@ -1,5 +1,6 @@
 // The yes-or-no questions that rules ask about rows. Answers are stored by question, so rules share and outlive them.
 
+import type { AnswerSpace } from "../../analysis/answers.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { groupBy } from "../../core/grouping.ts";
 import type { Job } from "../../core/job.ts";
@@ -32,7 +33,7 @@ export interface AskingRule {
 
 export const ANSWER = { no: 0, yes: 1, unreadable: 2, unasked: 3 } as const;
 
-const CLASSES = ["no", "yes"];
+const NO_OR_YES: AnswerSpace = { shape: "one", classes: ["no", "yes"], groups: [] };
 
 /** Rules with the same questions, which are asked as one. */
 interface Group {
@@ -191,7 +192,7 @@ export class Questions {
     return {
       paid: {
         conditions: plainConditions(nameOf(question), basis, 'the model or "rowCharacters" in "llm"'),
-        ...{ classes: CLASSES, columns: shown.keys, readReply: replyReader(CLASSES), only: llm.only },
+        ...{ answers: NO_OR_YES, columns: shown.keys, readReply: replyReader(NO_OR_YES.classes), only: llm.only },
       },
       config: { ...config, llm },
       rowText: shown,

@@ -1,15 +1,19 @@
+import { InputError } from "../../core/problem.ts";
+import { tagsReader } from "./tags-reply.ts";
 import type { Job } from "../../core/job.ts";
 import { withVotesOnItems } from "../lf-files/source.ts";
 import { plainConditions } from "../on-demand/conditions.ts";
 import type { RunResult } from "../result.ts";
 import type { Asked, AskRequest, Quote, Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
 import { LlmAnswers, type LlmTask } from "./llm-answers.ts";
-import { askForClass } from "./prompt.ts";
+import { askForClass, askForTags } from "./prompt.ts";
 import { replyReader } from "./reply.ts";
 import { rowText, shownColumns } from "./row-text.ts";
 import { type LlmConfig, llmSchema } from "./settings.ts";
 
 const NAME = "llm";
+const NO_SPANS =
+  'The source "llm" chooses classes, and can\'t mark spans. Set "vote": false in "llm" to keep it for the questions of rules, or call the model from an on-demand LF.';
 
 /** An LLM that is asked for each row's class, where `llm` names its server. Its votes are its stored replies. */
 export const llm: SourceKind<LlmConfig> = {
@@ -43,7 +47,8 @@ class LlmSource implements Source<LlmConfig> {
     if (!this.task) return { lfs: [], problems: [] };
     const { votes, problems } = this.answers.paid.storedOf(NAME);
     const lf = { name: NAME, location: this.task.paid.location, state: "fresh", ...votes } as const;
-    const unreadable = this.answers.reportUnreadable(this.task, lf, "names no single class");
+    const expected = this.context.answers.shape === "tags" ? "is no list of tags" : "names no single class";
+    const unreadable = this.answers.reportUnreadable(this.task, lf, expected);
     return withVotesOnItems({ lfs: [lf], problems: [...problems, ...unreadable] }, this.context);
   }
 
@@ -69,23 +74,25 @@ class LlmSource implements Source<LlmConfig> {
 
 function classTask(
   { config, locate }: SourceRequest<LlmConfig>,
-  { classes, hasPairs, dataset }: SourceContext,
+  { answers, hasPairs, dataset }: SourceContext,
 ): LlmTask | undefined {
   const { llm: settings, describedClasses } = config;
   if (!settings) return undefined;
   const { model, instructions, rowCharacters, only, vote } = settings;
   const text = rowText(shownColumns(dataset.schema, config, locate), hasPairs, rowCharacters);
   if (!vote) return undefined;
+  if (answers.shape === "spans") throw new InputError(NO_SPANS, locate("llm"));
+  const isTags = answers.shape === "tags";
   // Users' stored answers depend on every detail of this.
   const described = describedClasses.map(({ name, description = "", examples = [] }) => [name, description, examples]);
-  const basis = [model, described, instructions ?? "", rowCharacters];
+  const basis = [model, described, instructions ?? "", rowCharacters, ...(isTags ? [answers.shape] : [])];
   return {
     paid: {
       conditions: plainConditions(NAME, basis, 'the classes, or the model or another setting in "llm"'),
-      ...{ location: locate("llm"), columns: text.keys, readReply: replyReader(classes), only },
+      ...{ location: locate("llm"), columns: text.keys, readReply: isTags ? tagsReader(answers) : replyReader(answers.classes), only },
     },
     config: { ...config, llm: settings },
     rowText: text,
-    promptFor: askForClass(describedClasses, hasPairs, instructions),
+    promptFor: (isTags ? askForTags : askForClass)(describedClasses, hasPairs, instructions),
   };
 }

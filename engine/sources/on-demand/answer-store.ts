@@ -11,7 +11,7 @@ import type { Conditions } from "./conditions.ts";
 import { GitView } from "./git-view.ts";
 import { isAlias, ReadFiles, UNKNOWN } from "./read-files.ts";
 import {
-  ANSWERS_FORMAT,
+  ROUND_VERSION,
   type Answer,
   appendToRound,
   type Entries,
@@ -175,7 +175,7 @@ export class AnswerStore {
   }
 
   private uncopied(conditions: Conditions): [string, Round][] {
-    return this.currentRounds(conditions).filter(([, { version }]) => version < ANSWERS_FORMAT.version);
+    return this.currentRounds(conditions).filter(([, { version }]) => version < ROUND_VERSION);
   }
 
   private unmigrated({ lf, codesOfVersion1 }: Conditions): [string, Round][] {
@@ -267,7 +267,7 @@ export class AnswerStore {
 }
 
 function headOf({ lf, code, setup, packages }: Conditions, more: Partial<Head> = {}): Head {
-  return { version: ANSWERS_FORMAT.version, lf, code, setup, packages, ...more };
+  return { version: ROUND_VERSION, lf, code, setup, packages, ...more };
 }
 
 /** Two branches may each have copied a round, and setting one copy aside must reach both. */

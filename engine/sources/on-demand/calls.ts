@@ -1,3 +1,4 @@
+import type { StoredVote } from "./stored-answer.ts";
 import { setTimeout } from "node:timers/promises";
 import pRetry, { type RetryContext } from "p-retry";
 import { sum } from "../../analysis/math/arithmetic.ts";
@@ -9,8 +10,8 @@ import { allOrStop } from "../../execution/all-or-stop.ts";
 import type { FileRead } from "../lf-files/runner.ts";
 
 export interface Success {
-  /** A class's name, null to abstain, why what was returned is no vote, or a reply that is still to be read. */
-  answer: string | null | { bad: string } | { reply: string };
+  /** A vote, why what was returned is no vote, or a reply that is still to be read. */
+  answer: StoredVote | { bad: string } | { reply: string };
   /** The columns that the answer may depend on. By default, the whole row. */
   columns?: string[];
   /** The files that have been read since the asker's last answer for this LF. */

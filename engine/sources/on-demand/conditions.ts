@@ -47,7 +47,8 @@ export function plainConditions(lf: string, basis: unknown, codeInWords = "its m
   return { lf, code: digestOf(basis), codeInWords, codesOfVersion1: [], setup: "", packages: {}, files: [] };
 }
 
-export function conditionsOf(lf: string, basis: Basis, { root, classes, notations = {} }: RunnerContext): Conditions {
+export function conditionsOf(lf: string, basis: Basis, { root, answers, notations = {} }: RunnerContext): Conditions {
+  const { classes } = answers;
   const { fingerprint, setup, formerSetup = setup, words, reads, packages } = basis;
   const readsEnvironment = words.some((word) => /^(?:env|environ|getenv)$/.test(word));
   const variables = (readsEnvironment ? words.toSorted() : []).flatMap((name) => {
@@ -65,9 +66,10 @@ export function conditionsOf(lf: string, basis: Basis, { root, classes, notation
     lf,
     packages,
     files,
-    code: digestOf([fingerprint, classes]),
+    // Groups are left out, since answers hold them by name.
+    code: digestOf([fingerprint, classes, ...(answers.shape === "one" ? [] : [answers.shape])]),
     codeInWords: "its code, a value that it uses or the classes",
-    codesOfVersion1: basis.formerFingerprints.map((former) => digestOf([former, classes])),
+    codesOfVersion1: (answers.shape === "one" ? basis.formerFingerprints : []).map((former) => digestOf([former, classes])),
     setup: digestOf([setup, withoutPasswords(variables), ...settings]),
     formerSetups: [variables, withoutPasswords(variables)].map((each) => digestOf([formerSetup, each, ...settings])),
   };

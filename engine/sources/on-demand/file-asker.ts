@@ -1,3 +1,4 @@
+import type { VoteSpelling } from "./stored-answer.ts";
 import path from "node:path";
 import type { Row } from "../../core/row.ts";
 import { foldName } from "../../core/wording.ts";
@@ -19,7 +20,7 @@ export class FileAsker implements Asker {
   constructor(
     runner: Runner,
     private readonly lfs: Map<string, Basis>,
-    private readonly classes: string[],
+    private readonly spelling: VoteSpelling,
     seconds: number,
   ) {
     const onRead = (read: FileRead): void => this.noteRead(read);
@@ -31,9 +32,12 @@ export class FileAsker implements Asker {
     this.asked = lf;
     const result = await this.caller.call(lf, row);
     if ("failure" in result) return result;
+    const columns = this.columnsOf(lf, result.columns);
+    // Offsets hold only for the text that they were checked against.
+    const needsText = this.spelling.space.shape === "spans" && columns?.includes("text") === false;
     return {
-      answer: "vote" in result ? (this.classes[result.vote] ?? null) : { bad: result.badVote },
-      columns: this.columnsOf(lf, result.columns)?.toSorted(),
+      answer: "vote" in result ? this.spelling.write(result.vote) : { bad: result.badVote },
+      columns: (needsText ? [...columns, "text"] : columns)?.toSorted(),
       reads: this.reads.get(lf)?.splice(0),
     };
   }

@@ -1,5 +1,6 @@
 // What all sources that run on command share: their stored answers as votes, quotes, and the asking itself.
 
+import { VoteSpelling } from "./stored-answer.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { groupBy } from "../../core/grouping.ts";
 import { hashOf } from "../../core/hash.ts";
@@ -33,7 +34,7 @@ export class PaidAnswers {
    * say whether the LF is as it has been saved.
    */
   update(lfs: PaidLf[], isSettled: (lf: string) => boolean = () => true): void {
-    const identityOf = ({ conditions, classes, columns }: PaidLf): string => hashOf([conditions, classes, columns]);
+    const identityOf = ({ conditions, answers, columns }: PaidLf): string => hashOf([conditions, answers, columns]);
     const known = new Map(Array.from(this.stored.values(), (stored) => [identityOf(stored.lf), stored]));
     if (lfs.length > 0 && (known.size === 0 || this.store.changedOnDisk())) {
       this.store.refresh();
@@ -150,7 +151,7 @@ export class PaidAnswers {
     const given =
       typeof answer === "object" && answer && "reply" in answer ? { vote: null, ...answer } : { vote: answer };
     return {
-      ...withReplyRead(given, lf, lf.classes ?? this.context.classes),
+      ...withReplyRead(given, lf, new VoteSpelling(lf.answers ?? this.context.answers)),
       read: columns && cellsReader(this.keysOf(lf), columns)(key),
       only: limitOf(lf, request),
     };

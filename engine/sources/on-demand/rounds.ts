@@ -1,5 +1,6 @@
 // The format of .lflens/answers. Each round of asking has a file, which gets a line as each answer arrives. That file
 // is fit for git. What may quote a row or name a place on this machine goes to a second one, which git ignores.
+import { storedVoteSchema } from "./stored-answer.ts";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -10,7 +11,9 @@ import { StoredFormat } from "../../storage/stored-format.ts";
 import { Draft } from "../../storage/write-atomically.ts";
 import { ROW_CHOICES } from "./row-choice.ts";
 
-export const ANSWERS_FORMAT = new StoredFormat(3, "A newer LF Lens stored these answers. Update LF Lens to read them.");
+export const ANSWERS_FORMAT = new StoredFormat(4, "A newer LF Lens stored these answers. Update LF Lens to read them.");
+/** Version 4 adds only votes that are lists. Just their lines have it, so earlier releases can read all other rounds. */
+export const ROUND_VERSION = 3;
 
 const headSchema = z.object({
   version: z.number(),
@@ -30,8 +33,8 @@ const headSchema = z.object({
 });
 const answerSchema = z.object({
   row: z.string(),
-  /** A class's name, null to abstain, or what was returned in place of a vote. */
-  vote: z.union([z.string(), z.null(), z.object({ bad: z.string() })]),
+  /** A vote, or what was returned in place of one. */
+  vote: z.union([storedVoteSchema, z.object({ bad: z.string() })]),
   /** The keys from here on are new in version 3. This one is set if the vote is null because the reply made no sense. */
   isUnreadable: z.boolean().optional(),
   /** The columns that the LF read, a digest of those cells, and how many equal rows there were. By default, the whole row. */
@@ -111,7 +114,8 @@ export function appendToRound(file: string, { head, reads = [], answers = [] }: 
   for (const [row, answer] of answers) {
     const { vote, isUnreadable, read, only } = answer;
     const text = isBad(answer) ? answer.vote.bad : answer.reply;
-    shared.push({ row, vote: isBad(answer) ? { bad: NO_VOTE } : vote, isUnreadable, read, only });
+    const version = Array.isArray(vote) ? ANSWERS_FORMAT.version : undefined;
+    shared.push({ version, row, vote: isBad(answer) ? { bad: NO_VOTE } : vote, isUnreadable, read, only });
     if (text !== undefined) hidden.push({ of: row, text });
   }
   if (hidden.length > 0) fs.appendFileSync(privateFileOf(file), textOf(hidden));
@@ -119,7 +123,7 @@ export function appendToRound(file: string, { head, reads = [], answers = [] }: 
 }
 
 export function isBad(answer: Answer): answer is Answer & { vote: { bad: string } } {
-  return answer.vote !== null && typeof answer.vote === "object";
+  return answer.vote !== null && typeof answer.vote === "object" && "bad" in answer.vote;
 }
 
 function privateFileOf(file: string): string {

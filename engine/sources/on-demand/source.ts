@@ -1,3 +1,4 @@
+import { VoteSpelling } from "./stored-answer.ts";
 import * as z from "zod";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { groupBy } from "../../core/grouping.ts";
@@ -125,12 +126,13 @@ class OnDemandSource implements Source<Settings> {
   async ask(request: AskRequest, job: Job): Promise<Asked> {
     if (!this.config) return { answered: 0, problems: [] };
     const { concurrency, timeout: seconds = TIMEOUTS.onDemand } = this.config;
+    const spelling = new VoteSpelling(this.context.answers);
     // All askers are made now, so that they hold the present code whatever is typed meanwhile.
     const pending = groupBySharing(this.chosen(request.lfs)).map((group) => {
       const lfs = new Map(group.map(({ lf, basis }) => [lf.name, basis]));
       const askers = Array.from(
         { length: concurrency },
-        () => new FileAsker(group[0].runner, lfs, this.context.classes, seconds),
+        () => new FileAsker(group[0].runner, lfs, spelling, seconds),
       );
       return { askers, ask: this.paid.prepare([...lfs.keys()], askers, request) };
     });

@@ -1,4 +1,7 @@
-import { NONE, VoteColumnBuilder } from "../../analysis/votes.ts";
+import type { AnswerSpace } from "../../analysis/answers.ts";
+import { AnswerColumnBuilder, type RowAnswer } from "../lf-files/answer-column.ts";
+import { type StoredVote, VoteSpelling } from "./stored-answer.ts";
+import { NONE } from "../../analysis/votes.ts";
 import type { Location } from "../../core/location.ts";
 import { describeFailure, type Problem, problem } from "../../core/problem.ts";
 import { counted, formatCount, quoted } from "../../core/wording.ts";
@@ -17,14 +20,14 @@ const MOST_CHANGES_NAMED = 4;
 export interface PaidLf {
   conditions: Conditions;
   location?: Location;
-  /** What its answers name. By default, the project's classes. */
-  classes?: string[];
+  /** What it may answer. By default, what the project's LFs may. */
+  answers?: AnswerSpace;
   /** The only columns that its calls are made from. Rows that are the same in those share a call. */
   columns?: string[];
   /** The only columns that its code can read, where the code shows that. Each answer records which it did read. */
   readable?: string[];
-  /** Gives a reply's class index, `NONE` to abstain, or nothing if it makes no sense, which abstains too. */
-  readReply?(reply: string): number | undefined;
+  /** Gives a reply's answer, `NONE` to abstain, or nothing if it makes no sense, which abstains too. */
+  readReply?(reply: string): RowAnswer | undefined;
   /** The rows to ask about, unless the command says otherwise. */
   only?: RowChoice;
 }
@@ -45,7 +48,7 @@ export class StoredVotes {
   /** The replies that made no sense. In a clone, their text is empty. */
   readonly unreadable: { row: number; reply: string }[] = [];
   private readonly found: Problem[] = [];
-  private readonly classes: string[];
+  private readonly spelling: VoteSpelling;
   private readonly current: Map<string, Answer>;
   private readonly ofRow: (Answer | undefined)[];
   private knownCalls?: Call[];
@@ -54,18 +57,19 @@ export class StoredVotes {
     /** Only its location may change. */
     public lf: PaidLf,
     private readonly answers: Answers,
-    { rows, classes, dataset }: SourceContext,
+    { rows, answers: space, dataset }: SourceContext,
     readonly keys: RowKeys,
   ) {
-    this.classes = lf.classes ?? classes;
+    this.spelling = new VoteSpelling(lf.answers ?? space);
     this.current = matchRows(answers.current, keys);
     this.ofRow = new Array(this.current.size > 0 ? rows.length : 0);
     for (const [key, stored] of this.current) {
-      const answer = withReplyRead(stored, lf, this.classes);
+      const answer = withReplyRead(stored, lf, this.spelling);
+      if (!isBad(answer) && !this.isValid(answer)) continue;
       for (const row of keys.rows.get(key) as number[]) this.ofRow[row] = answer;
     }
 
-    const builder = new VoteColumnBuilder();
+    const builder = new AnswerColumnBuilder(this.spelling.space);
     const bad: string[] = [];
     const limits = new Set<RowLimit>();
     const answered: Answered = { rows: 0, of: rows.length, inCorpus: 0, areSomeKept: false };
@@ -77,7 +81,7 @@ export class StoredVotes {
       if (answer.only) limits.add(answer.only);
       if (answer.isUnreadable) this.unreadable.push({ row, reply: answer.reply ?? "" });
       if (isBad(answer)) bad.push(`${answer.vote.bad} One is row ${quoted(rows.at(row).id)}.`);
-      else builder.add(row, answer.vote === null ? NONE : this.classes.indexOf(answer.vote as string));
+      else builder.add(row, this.spelling.read(answer.vote as StoredVote) ?? NONE);
     }
     if (limits.size > 0 && answered.rows < answered.of) answered.only = [...limits].sort();
     this.votes = { column: builder.build(), errors: bad.length, answered };
@@ -108,7 +112,7 @@ export class StoredVotes {
       ),
     );
     const firstValid = (...candidates: (Answer | undefined)[]): Answer | undefined =>
-      candidates.find((each) => each && (each.vote === null || this.classes.includes(each.vote as string)));
+      candidates.find((each) => each && this.isValid(each));
     this.knownCalls = Array.from(keys.rows, ([key, rows]) => {
       const answer = firstValid(current.get(key));
       return {
@@ -132,6 +136,10 @@ export class StoredVotes {
     return `Changed since: ${[...named.slice(0, MOST_CHANGES_NAMED), ...more].join("; ")}.`;
   }
 
+  private isValid(answer: Answer): boolean {
+    return !isBad(answer) && this.spelling.read(answer.vote as StoredVote) !== undefined;
+  }
+
   private describeUnanswered(): string {
     const { rows, of, only } = this.votes.answered;
     const hasAny = this.answers.earlier.size + this.answers.current.size > 0;
@@ -150,8 +158,8 @@ export class StoredVotes {
 }
 
 /** Where the reply is at hand, the vote is read from it anew. */
-export function withReplyRead(answer: Answer, { readReply }: PaidLf, classes: string[]): Answer {
+export function withReplyRead(answer: Answer, { readReply }: PaidLf, spelling: VoteSpelling): Answer {
   if (answer.reply === undefined || !readReply) return answer;
   const vote = readReply(answer.reply);
-  return { ...answer, vote: classes[vote ?? NONE] ?? null, isUnreadable: vote === undefined || undefined };
+  return { ...answer, vote: spelling.write(vote ?? NONE), isUnreadable: vote === undefined || undefined };
 }

@@ -76,7 +76,8 @@ function withoutEntry({ text }: Source, entry: Node): Edit {
   return { offset: entry.from, length: end - entry.from + text.slice(end).search(/[^ \t]/), content: "" };
 }
 
-function changeVote({ source, statement, definition, classes }: LfToFix, from: number, to: number): Fix | undefined {
+function changeVote({ source, statement, definition, answers }: LfToFix, from: number, to: number): Fix | undefined {
+  const { classes } = answers;
   const votes = answersOf(source, definition).filter((answer) => source.integerOf(answer) !== NONE);
   if (votes.length === 0 || !votes.every((vote) => source.integerOf(vote) === from)) return undefined;
   const content = spellVote(source, to, classes, statement.from);

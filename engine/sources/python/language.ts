@@ -133,6 +133,6 @@ function replyOf(reply: WorkerReply, asked: Row): Reply {
     return { type: "called", vote: reply.vote, spans: spansOf(hits, asked), columns: reply.columns ?? undefined };
   }
   if (reply.type !== "voted") return reply;
-  const votes = new Int16Array(new Uint8Array(Buffer.from(reply.voted.votes, "base64")).buffer);
+  const votes = new Int32Array(new Uint8Array(Buffer.from(reply.voted.votes, "base64")).buffer);
   return { type: "voted", voted: { ...reply.voted, votes } };
 }

@@ -81,9 +81,9 @@ export class PythonProgram implements Program {
 
   /** Finds where the script's classes or rows are not the project's. */
   private mismatchesOf({ lfs }: Report, start: Location): Mismatch[] {
-    const { corpus, classes, runsSlices } = this.context;
+    const { corpus, answers, runsSlices } = this.context;
     const { survey } = this.analysis;
-    const constant = !runsSlices && contradiction(survey.constants, classes);
+    const constant = !runsSlices && contradiction(survey.constants, answers.classes);
     if (!constant) return [...findMismatches(survey, lfs, corpus, start.file), ...findGoldReaders(lfs, corpus)];
     const toProblem: Mismatch["toProblem"] = (names, location) =>
       problem("lf-error", constant.message, location, names);

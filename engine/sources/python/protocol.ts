@@ -1,4 +1,5 @@
 // The messages that the Python processes send. Their paths are absolute.
+import type { RowAnswer } from "../lf-files/answer-column.ts";
 import type { Location } from "../../core/location.ts";
 import type { Reply, Voted } from "../guest/protocol.ts";
 
@@ -150,9 +151,9 @@ export interface Report {
 
 export type WorkerReply =
   | Exclude<Reply, { type: "voted" | "called" }>
-  /** `votes` has 16 bits for each row, in base 64. */
+  /** `votes` has 32 bits for each row, in base 64. */
   | { type: "voted"; voted: Omit<Voted, "votes"> & { votes: string } }
-  | { type: "called"; vote: number | string; searches: { subject: string; hits: Match[] }[]; columns: string[] | null };
+  | { type: "called"; vote: RowAnswer | string; searches: { subject: string; hits: Match[] }[]; columns: string[] | null };
 
 /** `by` is the regular expression that matched, if one did. */
 type Match = [start: number, end: number, by: string | null];

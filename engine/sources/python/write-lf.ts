@@ -1,4 +1,7 @@
 // Writes a suggested LF into a Python file, with its imports and its entry in the applier's list.
+import type { AnswerSpace } from "../../analysis/answers.ts";
+import { type DraftedVote, draftedVote } from "../lf-files/drafted-vote.ts";
+import { stringLiteral } from "./editing/characters.ts";
 import { type AnyClue, helperOf } from "../../analysis/suggestions/clue.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Edit } from "../../core/quick-fix.ts";
@@ -15,7 +18,7 @@ type Insertion = [offset: number, content: string];
 const GAP = "\n\n\n";
 const LONGEST_LINE = 88;
 
-export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames, ...data }) => {
+export const writeLf: LfWriter = ({ clue, className }, { text, answers, lfNames, ...data }) => {
   const source = new Source(text);
   // Python reads a name in its compatibility form.
   const taken = new Set([...lfNames, ...(text.normalize("NFKC").match(/\p{XID_Continue}+/gu) ?? [])]);
@@ -29,25 +32,25 @@ export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames,
     const present = bound.find((each) => origin.test(source.originOf(each) ?? ""));
     if (present) return present;
     const isFree = source.bindingsOf(wanted).length === 0 || origin.test(source.originOf(wanted) ?? "");
-    const local = isFree ? wanted : claimName(wanted, new Set(taken));
-    imports.set(wanted, isFree ? statement : `${statement} as ${local}`);
-    return local;
+    const alias = isFree ? wanted : claimName(wanted, new Set(taken));
+    imports.set(wanted, isFree ? statement : `${statement} as ${alias}`);
+    return alias;
   };
+  const local = (name: string): string => imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`);
   const helper = clue.kind === "like" ? "is_like" : helperOf(clue);
   const { setUp, test } = conditionOf(
     clue,
     data,
     (name) => imported(name, new RegExp(`^${name}$`), `import ${name}`),
-    (name) => imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`),
+    local,
   );
   const decorator = imported(
     "labeling_function",
     /^snorkel\.labeling\.(lf\.(core\.)?)?labeling_function$/,
     "from snorkel.labeling import labeling_function",
   );
-  const [vote, abstain] = [classes.indexOf(className), NONE].map((each) =>
-    spellVote(source, each, classes, place.offset),
-  );
+  const byIndex = (index: number): string => spellVote(source, index, answers.classes, place.offset);
+  const [vote, abstain] = [voteOf(draftedVote(className, answers), answers, byIndex, local), byIndex(NONE)];
   const oneLine = `return ${vote} if ${test} else ${abstain}`;
   const answer =
     oneLine.length + 4 <= LONGEST_LINE ? [oneLine] : [`if ${test}:`, `    return ${vote}`, `return ${abstain}`];
@@ -63,6 +66,18 @@ export const writeLf: LfWriter = ({ clue, className }, { text, classes, lfNames,
   ];
   return { name, code: `${code}\n`, helper, edits: toEdits(insertions, text.includes("\r\n") ? "\r\n" : "\n") };
 };
+
+/** A plain class goes by its index, as Snorkel needs, and all else by name. */
+function voteOf(
+  { name, isAgainst }: DraftedVote,
+  { shape, classes }: AnswerSpace,
+  byIndex: (index: number) => string,
+  local: (name: string) => string,
+): string {
+  if (name === undefined) return local("NO_ENTITY");
+  if (isAgainst) return `${local("against")}(${stringLiteral(name)})`;
+  return shape === "one" && classes.includes(name) ? byIndex(classes.indexOf(name)) : stringLiteral(name);
+}
 
 function nameOf(clue: AnyClue): string {
   const [verb, ...words] = wordsForName(clue);

@@ -1,4 +1,5 @@
-import { NO_VOTES, type VoteColumn } from "../../analysis/votes.ts";
+import type { AnswerColumn, AnswerSpace } from "../../analysis/answers.ts";
+import { NO_VOTES } from "../../analysis/votes.ts";
 import { limits } from "../../core/limits.ts";
 import type { Location } from "../../core/location.ts";
 import { type Problem, problem } from "../../core/problem.ts";
@@ -85,7 +86,7 @@ export class RuleFile {
     for (const { name, checked: rule } of this.rules) {
       const pass = rule && passOf(rule);
       const hasVotes = rule && pass?.hasEnded && !pass.failure;
-      const votes = hasVotes ? { column: pass.column(rule.vote), uses: rule.uses } : earlier.get(name);
+      const votes = hasVotes ? { column: pass.column(rule.codes), uses: rule.uses } : earlier.get(name);
       if (votes) this.lastVotes.set(name, votes);
     }
   }
@@ -101,7 +102,7 @@ export class RuleFile {
       if (!rule) return last ? { name, location, ...last, errors: 0, state: "stale" } : [];
       const passes = scansIn(rule).map(passOf);
       const pass = passes.find((each) => each.failure) ?? passes.find((each) => !each.hasEnded) ?? passes[0];
-      const run = (state: LfRun["state"], column: VoteColumn, errors = 0): LfRun => ({
+      const run = (state: LfRun["state"], column: AnswerColumn, errors = 0): LfRun => ({
         name,
         location,
         state,
@@ -110,7 +111,7 @@ export class RuleFile {
         code: this.codeAt(location),
         uses: rule.uses,
         likelyFix: rule.likelyFix,
-        likenesses: encoder && likenessesOf(rule, encoder.threshold),
+        likenesses: encoder && likenessesOf(rule, encoder.threshold, this.context.answers),
       });
       if (!pass.hasEnded && pass.waitsForEncoder && failure) {
         const code = failure instanceof EncoderMissing ? "no-encoder" : "lf-error";
@@ -119,9 +120,9 @@ export class RuleFile {
       }
       if (!pass.hasEnded) return last ? run("stale", last.column) : run("running", NO_VOTES);
       if (!pass.failure) {
-        const fresh = run("fresh", pass.column(rule.vote));
+        const fresh = run("fresh", pass.column(rule.codes));
         if (!rule.asking) return { ...fresh, secondsPerRow: pass.outcome?.secondsPerRow };
-        const progress = progressOf(name, location, rule.asking, (scan) => passOf(scan).column(rule.vote).rows);
+        const progress = progressOf(name, location, rule.asking, (scan) => passOf(scan).column(rule.codes).rows);
         asking.push(progress);
         problems.push(...unansweredProblems(progress, this.context.trusted));
         return { ...fresh, answered: progress.answered };
@@ -171,9 +172,10 @@ export function scansIn(rule: CheckedRule): Scan[] {
   return rule.asking ? [rule, rule.asking.scope, ...rule.asking.needs] : [rule];
 }
 
-function likenessesOf({ likes, condition, vote }: CheckedRule, defaultThreshold: number): LfRun["likenesses"] {
+function likenessesOf({ likes, condition, codes }: CheckedRule, defaultThreshold: number, { shape, classes }: AnswerSpace): LfRun["likenesses"] {
   if (likes.length === 0) return undefined;
-  const decides = condition.kind === "marked" ? vote : undefined;
+  const isClass = shape === "one" && codes[0] < classes.length;
+  const decides = condition.kind === "marked" && isClass ? codes[0] : undefined;
   return likes.map(({ column, phrases, threshold = defaultThreshold, place }) => {
     return { column, phrases: phrases.items as string[], threshold, place, decides };
   });

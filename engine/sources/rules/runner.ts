@@ -1,3 +1,4 @@
+import { VoteChecker } from "./checks/vote-checks.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Job } from "../../core/job.ts";
 import type { Pair } from "../../core/pairs/pair.ts";
@@ -9,7 +10,7 @@ import type { Scan } from "./checks/checked.ts";
 import type { Scope } from "./checks/checker.ts";
 import { leavesOf } from "./checks/leaves.ts";
 import { ListStore } from "./checks/library.ts";
-import { columnNames, Names } from "./checks/names.ts";
+import { columnNames } from "./checks/names.ts";
 import { samplePairs } from "./checks/pair-samples.ts";
 import { Inspector } from "./evaluation/inspector.ts";
 import { LikeTests } from "./meaning/like-tests.ts";
@@ -33,7 +34,7 @@ export class RuleRunner implements Runner {
   private readonly likeTests: LikeTests;
   /** The scheduler has an inspector of its own, so that a highlight doesn't wait for a runaway rule. */
   private readonly highlighter = new Inspector();
-  private names?: Pick<Scope, "classes" | "columns">;
+  private names?: Pick<Scope, "votes" | "columns">;
   /** A pair for each two types of entity. They are found only once a rule needs them. */
   private samples: Pair[] = [];
 
@@ -155,10 +156,10 @@ export class RuleRunner implements Runner {
   }
 
   private check(unsaved: RunRequest["unsaved"], library: ListStore): void {
-    const { aliases, classes, hasPairs, rows, notations = {} } = this.context;
+    const { aliases, answers, hasPairs, rows, notations = {} } = this.context;
     for (const [path, file] of this.files) {
       this.names ??= {
-        classes: new Names(classes.map((name, index) => [name, index])),
+        votes: new VoteChecker(answers),
         columns: columnNames(rows.specimens, aliases),
       };
       file.update(unsaved.get(path), {

@@ -62,7 +62,8 @@ export interface Scan {
 
 /** Its own scan finds the rows on which it votes. */
 export interface CheckedRule extends Scan {
-  vote: number;
+  /** What it answers, ascending. */
+  codes: number[];
   /** For a rule that asks: the rows that its other tests leave open, and those on which each question matters now. */
   asking?: { scope: Scan; needs: (Scan & { marks: AnswerMarks })[] };
   uses: Resource[];

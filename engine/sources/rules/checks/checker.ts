@@ -1,5 +1,6 @@
 // Checks the statements of a file of rules, and resolves their names to classes, columns and lists.
 
+import type { VoteChecker } from "./vote-checks.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { limits } from "../../../core/limits.ts";
 import { nearMatch } from "../../../core/near-match.ts";
@@ -14,7 +15,7 @@ import type { ItemList } from "../matching/item-list.ts";
 import { LikeMarks } from "../meaning/like-tests.ts";
 import { misspelling, RuleError } from "../syntax/errors.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
-import { spellClass, spellName } from "../syntax/spelling.ts";
+import { spellName } from "../syntax/spelling.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
 import type { Condition, Items, LikeTest, Operand, QuestionTest, Statement, Test } from "../syntax/tree.ts";
 import { tokenOf } from "../syntax/tree.ts";
@@ -37,7 +38,7 @@ import { needsPairs, PAIR_EXAMPLE, pairSubjectOf, pairWordOf } from "./pair-chec
 export interface Scope {
   /** The file of rules, relative to the project. */
   file: string;
-  classes: Names<number>;
+  votes: VoteChecker;
   columns: Names<string>;
   notations: Notations;
   hasPairs: boolean;
@@ -71,7 +72,8 @@ export class Checker {
   private readonly lists = new Map<string, { name: Token; items?: Items; content: List | RuleError }>();
   /** What has been found in the rule that is being checked. */
   private found: { errors: RuleError[] } & Pick<CheckedRule, "uses" | "likes"> = { errors: [], uses: [], likes: [] };
-  private className = "";
+  /** The class that it votes for, unless it votes something else. */
+  private className?: string;
 
   constructor(
     statements: Statement[],
@@ -87,15 +89,16 @@ export class Checker {
   /** Returns nothing for a rule that has an error. */
   check({ name, vote, condition, error }: Statement): CheckedRule | undefined {
     this.found = { errors: error ? [error] : [], uses: [], likes: [] };
-    const classIndex = vote && !error ? this.recover(0, () => classOf(vote, this.scope)) : 0;
-    this.className = this.scope.classes.all[classIndex];
+    const { votes } = this.scope;
+    const codes = vote && !error ? this.recover([0], () => votes.codesOf(vote)) : [0];
+    this.className = codes.length === 1 ? votes.space.classes[codes[0]] : undefined;
     const checked = condition && !error ? this.conditionOf(condition) : undefined;
     for (const each of this.found.errors) this.report(each, name?.value);
     if (!checked || this.found.errors.length > 0) return undefined;
     const uses = [...new Map(this.found.uses.map((used) => [used.kind + used.key, used])).values()];
     const fix = condition && likelyFix(condition, (list) => this.lists.has(foldName(list)));
     const { likes } = this.found;
-    return { vote: classIndex, ...scansOf(checked), uses, likes, likelyFix: fix };
+    return { codes, ...scansOf(checked), uses, likes, likelyFix: fix };
   }
 
   private report(error: RuleError, rule?: string): void {
@@ -221,7 +224,7 @@ export class Checker {
       throw new RuleError(tokenOf(subject), `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`);
     // A rule about pairs that the file lacks votes against the file's relation, so its class doesn't name that relation.
     const namesRelation = isNegated === isUnderNot && !this.scope.runsSlices;
-    const wanted = namesRelation ? { vote: this.className } : { vote: null, classes: [...this.scope.classes.all] };
+    const wanted = namesRelation && this.className !== undefined ? { vote: this.className } : { vote: null, classes: this.scope.votes.space.classes };
     const { pairs, file } = this.scope.library.pairsIn(items.path, this.scope.samples, wanted);
     this.found.uses.push(fileResource(file));
     return { kind: "lookup", pairs, by: by?.match, wanted, isNegated };
@@ -262,13 +265,6 @@ export class Checker {
     const known = new Set([...columns.all, ...(hasPairs && name.kind === "word" ? PAIR_WORDS.keys() : [])]);
     throw misspelling(name, message, [...known], spellName, advice);
   }
-}
-
-function classOf(vote: Token, { classes }: Scope): number {
-  const index = classes.find(vote.value);
-  if (index !== undefined) return index;
-  const advice = ` The classes are ${quotedList(classes.all)}.`;
-  throw misspelling(vote, `There is no class ${quoted(vote.value)}.`, classes.all, spellClass, advice);
 }
 
 function callOf(token: Token, operands: Subject[], hasPairs: boolean): Subject {

@@ -1,3 +1,4 @@
+import { namesIn } from "../../../analysis/answers.ts";
 import { ANY_MENTIONS, PAIR_KEYWORDS, PAIR_WORDS, SAME_SENTENCE, SIDES } from "../syntax/pair-words.ts";
 import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
@@ -52,7 +53,7 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
   const named = (role: Role, names: string[], spell = spellName): Completion[] =>
     names.map((label) => ({ role, label, code: spell(label) }));
   const completionsOf = (role: Role): Completion[] => {
-    if (role === "class") return named(role, project?.classes ?? [], spellClass);
+    if (role === "class") return named(role, project ? namesIn(project.answers) : [], spellClass);
     if (role === "column") return named(role, project?.columns.all ?? []);
     if (role === "list") return named(role, document.declaredNames("list"));
     if (role === "lf") return named(role, document.lfNames(project));

@@ -1,3 +1,7 @@
+import { type AnswerSpace, classesAllowedBy, describeAnswer } from "../../../analysis/answers.ts";
+import { attempt } from "../../../core/attempt.ts";
+import { describeNames, VoteChecker } from "../checks/vote-checks.ts";
+import { RuleError } from "../syntax/errors.ts";
 import { counted, excerpt, formatCount, quoted, quotedList } from "../../../core/wording.ts";
 import { pairWordOf } from "../checks/pair-checks.ts";
 import { describeRefusal, itemsIn, OUTSIDE, pathOf, readProjectText } from "../checks/project-files.ts";
@@ -40,10 +44,24 @@ export function describeRuleToken(
     case "column":
       return project && describeName(token, project);
     case "class":
-      return project && `The class that this rule votes for. The classes are ${quotedList(project.classes)}.`;
+      return project && describeVote(document, token, project.answers);
     default:
       return undefined;
   }
+}
+
+function describeVote({ statements }: RuleDocument, token: Token, space: AnswerSpace): string {
+  const { vote } = statements.find(({ tokens }) => tokens.includes(token)) ?? {};
+  const codes = vote && attempt(RuleError, () => new VoteChecker(space).codesOf(vote));
+  const isClass = (code: number): boolean => code < space.classes.length;
+  if (!Array.isArray(codes) || (codes.length === 1 && isClass(codes[0])))
+    return `The class that this rule votes for. ${describeNames(space)}`;
+  const said = codes.map((code) => {
+    const allowed = classesAllowedBy(space, code).map((index) => space.classes[index]);
+    const meaning = space.shape === "tags" || allowed.length === 0 ? "" : `, which leaves ${quotedList(allowed)}`;
+    return quoted(describeAnswer(space, code)) + (isClass(code) ? "" : meaning);
+  });
+  return `This rule votes ${said.join(" and ")}. ${describeNames(space)}`;
 }
 
 function describeItems(subject: string, items: string[]): string {

@@ -1,3 +1,4 @@
+import type { AnswerSpace } from "../../../analysis/answers.ts";
 import path from "node:path";
 import type { Location } from "../../../core/location.ts";
 import { foldName } from "../../../core/wording.ts";
@@ -12,7 +13,7 @@ import type { Statement } from "../syntax/tree.ts";
 export interface RuleProject {
   root: string;
   trusted: boolean;
-  classes: string[];
+  answers: AnswerSpace;
   rows: RowStore;
   columns: Names<string>;
   hasPairs: boolean;

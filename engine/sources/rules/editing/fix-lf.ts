@@ -6,14 +6,14 @@ import { parse } from "../syntax/parser.ts";
 import { spellClass } from "../syntax/spelling.ts";
 import type { Token } from "../syntax/tokens.ts";
 
-export const fixRule: LfFixer = async ({ code: { location }, change }, { text, classes }) => {
+export const fixRule: LfFixer = async ({ code: { location }, change }, { text, answers }) => {
   if (change.kind === "respell") return change.fix;
   const { statements, tokens } = parse(text);
   const rule = statements.find(({ tokens: [first] }) => first.line === location.line);
   if (!rule?.vote) return undefined;
   if (change.kind === "change-vote") {
-    const [from, to] = [classes[change.from], classes[change.to]];
-    return voteChangeFix(from, to, [replacement(rule.vote, spellClass(to))]);
+    const [from, to] = [change.from, change.to].map((index) => answers.classes[index]);
+    return voteChangeFix(from, to, [replacement(rule.vote.whole, spellClass(to))]);
   }
   if (change.kind !== "delete") return undefined;
   // A comment on the rule's last line is deleted too. Comments above it stay, as they may be about other rules.

@@ -1,4 +1,5 @@
 // Writes a rule that votes where a clue holds.
+import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import escapeRegExp from "escape-string-regexp";
 import {
   type AnyClue,
@@ -19,12 +20,16 @@ import { isBlank, KEY_COMPARERS, keyOf, memberTest, ORDERINGS, textOf } from "..
 import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName, spellText } from "../syntax/spelling.ts";
 
-export const writeRule: LfWriter = ({ clue, className }, { text, rows, lfNames }) => {
+export const writeRule: LfWriter = ({ clue, className }, { text, rows, answers, lfNames }) => {
   const taken = new Set([...lfNames, ...parse(text).statements.flatMap(({ name }) => name?.value ?? [])]);
   const name = claimName(nameOf(clue), taken);
-  const code = `rule ${spellName(name)}: ${spellClass(className)} if ${conditionOf(clue, rows)}\n`;
+  const code = `rule ${spellName(name)}: ${voteOf(draftedVote(className, answers))} if ${conditionOf(clue, rows)}\n`;
   return { name, code, edits: appending(text, "", code) };
 };
+
+function voteOf({ name, isAgainst }: DraftedVote): string {
+  return name === undefined ? "no entity" : `${isAgainst ? "not " : ""}${spellClass(name)}`;
+}
 
 function nameOf(clue: AnyClue): string {
   const words = wordsForName(clue);

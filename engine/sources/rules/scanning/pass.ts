@@ -1,4 +1,6 @@
-import { NO_VOTES, type VoteColumn } from "../../../analysis/votes.ts";
+import type { AnswerColumn, AnswerSpace } from "../../../analysis/answers.ts";
+import { AnswerColumnBuilder, codeArrayFor } from "../../lf-files/answer-column.ts";
+import { NO_VOTES } from "../../../analysis/votes.ts";
 import { messageOf, type ProblemCode } from "../../../core/problem.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { describeRow } from "../../../data/rows.ts";
@@ -35,7 +37,7 @@ export class Pass {
   private milliseconds = 0;
   /** Results that have come before their turn, by their first rows. */
   private readonly ahead = new Map<number, ScanResult>();
-  private readonly columns = new Map<number, VoteColumn>();
+  private readonly columns = new Map<string, AnswerColumn>();
 
   constructor(
     readonly condition: CheckedCondition,
@@ -60,11 +62,10 @@ export class Pass {
   }
 
   /** There are no votes until the pass has ended well. */
-  column(vote: number): VoteColumn {
+  column(codes: number[]): AnswerColumn {
     if (!this.outcome) return NO_VOTES;
-    const { rows } = this.outcome;
-    const column = this.columns.get(vote) ?? { rows, classes: new Int16Array(rows.length).fill(vote) };
-    this.columns.set(vote, column);
+    const column = this.columns.get(codes.join()) ?? columnOf(this.outcome, codes, this.context.answers);
+    this.columns.set(codes.join(), column);
     return column;
   }
 
@@ -126,4 +127,11 @@ export class Pass {
     this.found.set(rows, this.foundCount);
     this.foundCount = count;
   }
+}
+
+function columnOf({ rows }: Outcome, codes: number[], space: AnswerSpace): AnswerColumn {
+  if (codes.length === 1) return { rows, classes: new (codeArrayFor(space))(rows.length).fill(codes[0]) };
+  const builder = new AnswerColumnBuilder(space);
+  for (const row of rows) builder.add(row, codes);
+  return builder.build();
 }

@@ -1,4 +1,5 @@
 // Parses a file of rules into statements: rules, slices, lists and dependencies.
+import { parseVote } from "./vote.ts";
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
 import { parseCondition, parseItems } from "./conditions.ts";
@@ -118,7 +119,7 @@ function readRule(cursor: Cursor, rule: Statement): void {
   rule.name = takeName(cursor, "lf", "the rule's name");
   if (!cursor.accept(":"))
     cursor.fail('":"', " A rule reads rule NAME: CLASS if CONDITION, and a name with spaces goes in `backticks`.");
-  rule.vote = readClass(cursor);
+  rule.vote = parseVote(cursor);
   cursor.expect("if", '"if" and a condition');
   rule.condition = parseCondition(cursor);
 }
@@ -131,31 +132,6 @@ function readSlice(cursor: Cursor, slice: Statement): void {
   const misplaced = cursor.tokens.slice(cursor.at).find((token) => wordOf(token) === "if");
   if (misplaced) throw new RuleError(misplaced, `${form}, with no class and no "if".`);
   slice.condition = parseCondition(cursor);
-}
-
-/** Without quotes, a class is all that stands before `if`, such as `very good` or `>50K`. */
-function readClass(cursor: Cursor): Token {
-  const { token: first, tokens, at } = cursor;
-  const isPart = (token: Token | undefined): boolean =>
-    token?.line === first?.line && ["word", "number", "symbol"].includes(token?.kind ?? "") && wordOf(token) !== "if";
-  cursor.expected.roles.push("class");
-  if (first?.kind === "text" || first?.kind === "name") return cursor.take("class");
-  if (!first || !isPart(first)) return cursor.fail("the class to vote for");
-  let end = at;
-  while (isPart(tokens[end])) end++;
-  // Where `if` is missing or misspelt, the condition is no part of the class.
-  const isAllWords = tokens.slice(at).every(({ kind }) => kind === "word" || kind === "number");
-  if (wordOf(tokens[end]) !== "if" && (tokens[end] || !isAllWords)) end = at + 1;
-  let value = "";
-  while (cursor.at < end)
-    value += (value && cursor.previous.end < tokens[cursor.at].start ? " " : "") + cursor.take("class").value;
-  cursor.expected.words.push("if");
-  if (!tokens[end] && end > at + 1)
-    throw new RuleError(
-      { ...first, end: cursor.previous.end },
-      'The "if" is missing. A rule reads rule NAME: CLASS if CONDITION.',
-    );
-  return { ...first, value, end: cursor.previous.end };
 }
 
 function readList(cursor: Cursor, list: Statement): void {

@@ -65,14 +65,22 @@ export type Condition<Leaf = Test<Operand, Items, Token> | LikeTest | QuestionTe
   | ({ kind: "layout"; layout: Layout } & Place)
   | Leaf;
 
+/** What a rule votes. A name of several words is joined into one token. */
+export interface Vote {
+  whole: Token;
+  /** Whether `whole` can be one name, which it can't with quotes inside it. */
+  isPlain: boolean;
+  /** What stands between its commas. `against` is what follows a "not" at the start. */
+  parts: { name: Token; isQuoted: boolean; against?: Token }[];
+}
+
 /** A statement with an error has the parts that were read before the error. */
 export interface Statement {
   kind: "rule" | "slice" | "list" | "dependency" | "unknown";
   /** The statement's tokens, without comments. */
   tokens: Token[];
   name?: Token;
-  /** The class to vote for. A class of several words is joined into one token. */
-  vote?: Token;
+  vote?: Vote;
   condition?: Condition;
   items?: Items;
   dependency?: { kind: Dependency["kind"]; from: Token; to: Token };

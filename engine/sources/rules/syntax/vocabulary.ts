@@ -12,7 +12,7 @@ export const KEYWORDS = new Map(
     if: "The rule votes on the rows where what follows holds.",
     and: 'Holds where both sides do. It is read before "or".',
     or: "Holds where either side does, or both.",
-    not: 'Before a test, holds wherever that test does not, also on an empty cell. In "not in" and "is not", an empty cell never passes.',
+    not: 'Before a test, holds wherever that test does not, also on an empty cell. In "not in" and "is not", an empty cell never passes. Before a class, it votes against that class.',
     contains: "Finds the text anywhere, also inside a word, in any letter case.",
     has: "Finds whole words or phrases, in any letter case.",
     starts: '"starts with" finds the text at the start of the cell, in any letter case.',

@@ -12,7 +12,7 @@ import { isNamedInOtherFiles, type LfToFix } from "./lf-to-fix.ts";
 
 export function correctVotes(lf: LfToFix): Fix | undefined {
   const returned = editableVotes(lf);
-  const intended = intendedClasses(returned.map(constantOf), lf.classes);
+  const intended = intendedClasses(returned.map(constantOf), lf.answers);
   if (intended.size === 0) return undefined;
   const [[given, name]] = intended;
   return {
@@ -28,7 +28,8 @@ export function correctVotes(lf: LfToFix): Fix | undefined {
 }
 
 export function changeVote(lf: LfToFix, from: number, to: number): Fix | undefined {
-  const { classes, lfCall, isAlone } = lf;
+  const { lfCall, isAlone } = lf;
+  const { classes } = lf.answers;
   const abstentions: unknown[] = [null, undefined, NONE];
   const spellings: unknown[] = [from, classes[from]];
   const votes = editableVotes(lf).filter((value) => !abstentions.includes(constantOf(value)));

@@ -1,4 +1,5 @@
 // Writes a TypeScript or JavaScript LF that votes where a clue holds.
+import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import {
   type AnyClue,
   cellOf,
@@ -24,12 +25,12 @@ const COMMENT_LINES = /^[ \t]*(?:\/\/.*|\/\*[\s\S]*?\*\/)/gm;
 const COMMON_JS = /\brequire\(\s*["']lflens["']\s*\)|^[ \t]*(?:module\.exports\b|exports\.)/m;
 const MODULE_SYNTAX = /^[ \t]*(?:import|export)[\s{*]/m;
 
-export const writeLf: LfWriter = ({ clue, className }, { text, rows, lfNames }) => {
+export const writeLf: LfWriter = ({ clue, className }, { text, rows, answers, lfNames }) => {
   const taken = new Set([...lfNames, ...(text.match(/[\p{ID_Continue}$]+/gu) ?? [])]);
   const name = claimName(lfNameOf(clue), taken);
   const helper = clue.kind === "like" ? "isLike" : helperOf(clue);
   const lfWith = (local: (wanted: string) => string): string =>
-    `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, local)} ? ${stringLiteral(className)} : null,\n);\n`;
+    `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, local)} ? ${voteOf(draftedVote(className, answers), local)} : null,\n);\n`;
   // Comments become spaces, so that offsets stay the same.
   const withoutComments = text.replace(COMMENT_LINES, (comment) => comment.replace(/./g, " "));
   if (COMMON_JS.test(withoutComments) && !MODULE_SYNTAX.test(withoutComments)) {
@@ -59,6 +60,11 @@ function withImports(text: string, present: RegExpExecArray | undefined, names: 
   const [, opening, gap] = present;
   const content = names.map((name) => `${name},${gap || " "}`).join("");
   return [{ offset: present.index + opening.length, length: 0, content }, ...appending(text, "", code)];
+}
+
+function voteOf({ name, isAgainst }: DraftedVote, local: (wanted: string) => string): string {
+  if (name === undefined) return local("NO_ENTITY");
+  return isAgainst ? `${local("against")}(${stringLiteral(name)})` : stringLiteral(name);
 }
 
 function lfNameOf(clue: AnyClue): string {

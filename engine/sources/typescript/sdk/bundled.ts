@@ -11,7 +11,7 @@ export const FIRST_NAMES = "between distance knownPairs left lf mentionPairs ord
 );
 
 /** A bundle has a later group only if its code imports one of that group's names. Never add to a released group. */
-const LATER_GROUPS = [["isLike", "similarity"], ["slice"]];
+const LATER_GROUPS = [["isLike", "similarity"], ["slice"], ["against"]];
 
 const LATER_NAMES = LATER_GROUPS.flat();
 

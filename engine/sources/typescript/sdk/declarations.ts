@@ -1,8 +1,38 @@
+import type { AnswerShape, AnswerSpace } from "../../../analysis/answers.ts";
 import type { Row, Value } from "../../../core/row.ts";
 
+/** What an LF may return, by the shape of the project's answers. */
+const VOTES: Record<AnswerShape, string> = {
+  one: "Label",
+  tags: "Label | ReadonlyArray<Label | null | undefined> | ReadonlySet<Label>",
+  spans: "ReadonlyArray<Span | readonly [start: number, end: number, label: SpanLabel] | null | undefined> | -1",
+};
+
+const voteType = (types: string[]): string => `
+/** What an LF returns. \`null\`, \`undefined\` and \`-1\` abstain. */
+export type Vote = ${types.join(" | ")} | null | undefined;`;
+
 const SIGNATURES = `
-/** A class name or index. \`null\`, \`undefined\` and \`-1\` abstain. */
-export type Vote = ClassName | number | null | undefined;
+/** A class's name or index, a group's name, or a vote against one of those. */
+export type Label = ClassName | GroupName | number | Against;
+
+export interface Against {
+  readonly against: ClassName | GroupName | number;
+}
+
+/** A vote against a class, a group or a tag. */
+export declare function against(name: ClassName | GroupName | number): Against;
+
+/** The label of a span that is no entity. */
+export declare const NO_ENTITY: unique symbol;
+export type SpanLabel = Label | typeof NO_ENTITY;
+
+/** \`row.text.slice(start, end)\` is its text. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly label: SpanLabel;
+}
 
 /** A labeling function. Other LFs can call it. */
 export type Lf = (row: Row) => Vote | Promise<Vote>;
@@ -81,14 +111,16 @@ export const GENERAL_DECLARATIONS = `export interface Row {
 }
 
 export type ClassName = string;
+export type GroupName = string;
 export type PairRow = Row;
+${voteType(Object.values(VOTES))}
 ${SIGNATURES}`;
 
 /** Arrays nested deeper than this are typed loosely. */
 const TYPED_DEPTH = 3;
 
 /** The types of the "lflens" module for one project. `aliases` maps other names of columns to their keys. */
-export function declareSdk(rows: Row[], aliases: Record<string, string>, classes: string[], hasPairs: boolean): string {
+export function declareSdk(rows: Row[], aliases: Record<string, string>, { shape, classes, groups }: AnswerSpace, hasPairs: boolean): string {
   const members = Object.keys(rows[0]).map((key) => [
     key,
     hasPairs && ["a", "b"].includes(key) ? "Entity" : typeOf([rows.map((row) => row[key])]),
@@ -101,6 +133,8 @@ export function declareSdk(rows: Row[], aliases: Record<string, string>, classes
     ...[...members, ...aliasMembers].map(([key, type]) => `  readonly ${stringLiteral(key)}: ${type};`),
     "}\n",
     `export type ClassName = ${classes.map(stringLiteral).join(" | ")};`,
+    `export type GroupName = ${groups.map(({ name }) => stringLiteral(name)).join(" | ") || "never"};`,
+    voteType([VOTES[shape]]),
     PAIR_ROW,
     SIGNATURES,
   ].join("\n");

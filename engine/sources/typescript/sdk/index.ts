@@ -9,6 +9,7 @@ export {
   sameSentence,
   sentence,
 } from "../../../core/pairs/context.ts";
+export { against } from "./answers.ts";
 export { knownPairs } from "./known-pairs.ts";
 export { isLike, similarity } from "./meaning.ts";
 

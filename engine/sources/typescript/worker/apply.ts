@@ -43,9 +43,17 @@ export async function applyLf(lfFunction: LfFunction, context: ApplyContext): Pr
   };
   const misvoted = (row: number, why: () => string): number =>
     fail("bad-vote", row, () => ({ message: why(), frames: [] }));
+  const lists: number[][] = [];
+  const indexOfList = new Map<string, number>();
+  const numbered = (list: number[]): number => {
+    const key = list.join();
+    if (!indexOfList.has(key)) indexOfList.set(key, lists.push(list) - 1);
+    return indexOfList.get(key) as number;
+  };
   const answered = (row: number, answer: unknown): number => {
-    const vote = readVote(answer);
-    return typeof vote === "number" ? vote : misvoted(row, vote);
+    const vote = readVote(answer, rows[row]);
+    if (typeof vote === "number") return vote;
+    return typeof vote === "function" ? misvoted(row, vote) : numbered(vote);
   };
   // This is kept out of `ask`, or every call of that would allocate the variables that these callbacks capture.
   const awaited = (row: number, promise: unknown): Promise<number> =>
@@ -65,7 +73,7 @@ export async function applyLf(lfFunction: LfFunction, context: ApplyContext): Pr
     }
   };
 
-  const votes = new Int16Array(rows.length);
+  const votes = new Int32Array(rows.length);
   let next = 0;
   /** Goes on until the watchdog ticks, or an answer must be waited for. */
   const advance = (ticks: number): Promise<number> | undefined => {
@@ -91,7 +99,7 @@ export async function applyLf(lfFunction: LfFunction, context: ApplyContext): Pr
     Error.stackTraceLimit = STACK_DEPTH;
   }
   const { user, system } = process.cpuUsage(began);
-  const voted = { votes, faults: [...faults.values()], seconds: (user + system) / 1e6 };
+  const voted = { votes, lists, faults: [...faults.values()], seconds: (user + system) / 1e6 };
   const unstable = faults.size > 0 ? undefined : await findUnstableRow(votes, rechecks, ask);
   // Asking again may have thrown.
   Error.stackTraceLimit = STACK_DEPTH;
@@ -100,7 +108,7 @@ export async function applyLf(lfFunction: LfFunction, context: ApplyContext): Pr
 
 /** Each row is asked twice running, which is what trips a shared expression with the g flag. */
 async function findUnstableRow(
-  votes: Int16Array,
+  votes: Int32Array,
   rechecks: number,
   ask: (row: number) => number | Promise<number>,
 ): Promise<number | undefined> {

@@ -126,8 +126,8 @@ async function call({ file, definition, row, seconds, traces }: CallRequest): Pr
   const { answer, spans } = traces
     ? await traceLf(lfFunction, sealed, row)
     : { answer: await lfFunction(watcher?.watch(sealed) ?? sealed), spans: [] };
-  const vote = readVote(answer);
-  return { type: "called", vote: typeof vote === "number" ? vote : vote(), spans, columns: watcher?.columns };
+  const vote = readVote(answer, sealed);
+  return { type: "called", vote: typeof vote === "function" ? vote() : vote, spans, columns: watcher?.columns };
 }
 
 async function serve(work: () => Promise<Answer>, start?: number): Promise<void> {
@@ -151,7 +151,7 @@ process.on("message", (request: Request) => {
       request.notations,
       (error) => strayErrors.length === 0 && strayErrors.push(error),
     );
-    [readVote, mostMegabytes] = [voteReader(request.classes), request.megabytes];
+    [readVote, mostMegabytes] = [voteReader(request.answers), request.megabytes];
     heartbeat.allowMemory(mostMegabytes);
   } else if (request.type === "rows") {
     temporaryPart = seal(request.rows);

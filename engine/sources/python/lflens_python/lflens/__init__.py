@@ -11,6 +11,8 @@ the types, and `context` the questions about a pair's text. `supervision` makes 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .answers import NO_ENTITY as NO_ENTITY
+from .answers import against as against
 from .context import between, distance, left, mention_pairs, order, right, same_sentence, sentence
 from .labeling import LabelingFunction as LabelingFunction
 from .labeling import SlicingFunction as SlicingFunction

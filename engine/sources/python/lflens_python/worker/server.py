@@ -32,7 +32,7 @@ from .voting import trace
 from .voting.apply import LfApplication, retry_with_text
 from .voting.prefilter import Prefilter
 from .voting.questions import Questions
-from .voting.votes import explain_vote, read_vote
+from .voting.votes import BadVote, RowAnswer, VoteReader
 
 CANCEL = b'{"type":"cancel"}'
 COMPARED = b'{"type":"compared"'
@@ -41,13 +41,15 @@ COMPARED = b'{"type":"compared"'
 class Part(NamedTuple):
     rows: list[rows.Row]
     cache: PreprocessorCache
+    #: The rows' texts as the engine has them.
+    texts: list[str]
 
 
 class Worker:
     def __init__(self, channel: Channel, root: str, scratch: str, traces: bool, may_use_network: bool) -> None:
         self.channel, self.may_use_network = channel, may_use_network
         self.process = ProcessState(root, {"re": trace.traced_re} if traces else {})
-        self.classes: list[str] = []
+        self._reader: VoteReader
         self.megabytes = 0
         #: The parts of the corpus, by the numbers of their first rows. A temporary one is dropped when the next comes.
         self.parts: dict[int, Part] = {}
@@ -94,7 +96,8 @@ class Worker:
                 self.channel.send(answer)
 
     def _start(self, request: Message) -> None:
-        self.classes = supervision.classes = request["classes"]
+        self._reader = VoteReader(request["answers"])
+        supervision.classes = self._reader.classes
         meaning.rounding = request["rounding"]
         self._receiver = RowReceiver(request)
         self._called = CalledRow(self._receiver)
@@ -110,7 +113,7 @@ class Worker:
             texts[row] = texts[row - 1] if texts[row] is None else texts[row]
         # Rows hold no cycles, so the collector needn't look through them: not now and, if they stay, not ever.
         gc.disable()
-        self.parts[start] = Part(self._receiver.receive(columns, request.get("originals"), start, cache), cache)
+        self.parts[start] = Part(self._receiver.receive(columns, request.get("originals"), start, cache), cache, texts)
         self._temporary_part = None if request["keeps"] else start
         if request["keeps"]:
             gc.freeze()
@@ -139,10 +142,11 @@ class Worker:
 
     def _apply(self, request: Message) -> Message:
         start = request["start"]
-        self._receiver.use_numpy_nan(self.parts.values())
+        self._receiver.use_numpy_nan((each.rows, each.cache) for each in self.parts.values())
         heartbeat.limit_memory(request["megabytes"])
         heartbeat.begin(request["lfs"][0]["seconds"])
-        prefilter = Prefilter(self.parts[start].rows)
+        part = self.parts[start]
+        prefilter = Prefilter(part.rows)
         for place, asked in enumerate(request["lfs"]):
             self.inputs.clear()
             heartbeat.limit_time(asked["seconds"])
@@ -151,7 +155,7 @@ class Worker:
             lf = file.prepare(asked["definition"], is_isolated=True)
             if not request["resumes"]:
                 seed_random(start)
-            application = LfApplication(lf, file.plan.files, self.parts[start].rows, start, self.classes)
+            application = LfApplication(lf, file.plan.files, part.rows, part.texts, start, self._reader)
             voted = application.run(prefilter, request["rechecks"], self.cancelled, self.channel)
             self.inputs.note_modules()
             if not voted:
@@ -168,13 +172,15 @@ class Worker:
             row = self._called.of(request)
         function = partial(_traced if request["traces"] else _watched, lf)
         try:
-            answer = function(row)
+            answer = self._reader.settled(function(row))
         except Exception as error:
-            answer = retry_with_text(function, row, error)
+            answer = self._reader.settled(retry_with_text(function, row, error))
         self.inputs.note_modules()
-        vote = read_vote(answer, len(self.classes))
-        explained = explain_vote(answer, self.classes) if vote is None else vote
-        return {"type": "called", "vote": explained, "searches": trace.take_hits(), "columns": columns_read.names}
+        try:
+            vote: RowAnswer | str = self._reader.read(answer, request["row"]["text"])
+        except BadVote as bad:
+            vote = bad.explain()
+        return {"type": "called", "vote": vote, "searches": trace.take_hits(), "columns": columns_read.names}
 
 
 def _watched(lf: Any, row: rows.Row) -> Any:

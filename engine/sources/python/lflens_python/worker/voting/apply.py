@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import random
 import time
 from array import array
@@ -22,7 +23,7 @@ from ..sandbox import heartbeat
 from ..sandbox.watchdog import ROW
 from .prefilter import Prefilter
 from .questions import Unanswered
-from .votes import ABSTAIN, explain_vote, read_vote
+from .votes import ABSTAIN, BadVote, VoteReader
 
 ROWS_PER_STEP = 512
 REPORT_SECONDS = 0.05
@@ -48,16 +49,24 @@ def retry_with_text(function: Callable[[Row], Any], row: Row, error: BaseExcepti
     return function(other)
 
 
+def _describe(bad: BadVote) -> Message:
+    return {"message": bad.explain(), "frames": []}
+
+
 class LfApplication:
-    def __init__(self, lf: Any, files: dict[str, FileInfo], rows: list[Row], start: int, classes: list[str]) -> None:
-        self.function, self.files, self.rows, self.classes = _function_of(lf), files, rows, classes
+    def __init__(
+        self, lf: Any, files: dict[str, FileInfo], rows: list[Row], texts: list[str], start: int, reader: VoteReader
+    ) -> None:
+        self.function, self.files, self.rows, self.texts, self.reader = _function_of(lf), files, rows, texts, reader
+        #: The different lists that the LF has answered, each with the number that stands for it among the votes.
+        self.lists: dict[tuple[int, ...], int] = {}
         #: The number of the first row.
         self.start = start
         self.faults: dict[str, Message] = {}
 
     def run(self, prefilter: Prefilter, rechecks: int, cancelled: list[bool], channel: Channel) -> Message | None:
         """Gives the votes, or None once `cancelled` has an item."""
-        votes, began = array("h"), _processor_time()
+        votes, began = array("i"), _processor_time()
         report_at = _clock() + REPORT_SECONDS
         places, vote_elsewhere = self._places_to_ask(prefilter)
         for start in range(0, len(places), ROWS_PER_STEP):
@@ -69,10 +78,11 @@ class LfApplication:
                 report_at = _clock() + REPORT_SECONDS
         is_filtered = len(places) < len(self.rows)
         if is_filtered:
-            asked, votes = votes, array("h", [vote_elsewhere]) * len(self.rows)
+            asked, votes = votes, array("i", [vote_elsewhere]) * len(self.rows)
             deque(map(votes.__setitem__, places, asked), 0)
         voted: Message = {
             "votes": base64.b64encode(votes).decode(),
+            "lists": list(self.lists),
             "faults": list(self.faults.values()),
             "seconds": _processor_time() - began,
         }
@@ -83,12 +93,15 @@ class LfApplication:
     def _places_to_ask(self, prefilter: Prefilter) -> tuple[Sequence[int], int]:
         """Gives the indexes of the rows that the LF has to be asked about, and its vote on the others."""
         filtered = prefilter.filter(self.function, self.files)
-        if filtered and (vote := read_vote(filtered.answer, len(self.classes))) is not None:
-            return list(compress(range(len(self.rows)), filtered.may_match)), vote
+        with contextlib.suppress(BadVote):
+            if filtered:
+                return list(compress(range(len(self.rows)), filtered.may_match)), self._vote_of(filtered.answer, "")
         return range(len(self.rows)), ABSTAIN
 
     def _ask(self, places: Sequence[int], cancelled: list[bool]) -> list[int]:
         function, rows, start, slots, at = self.function, self.rows, self.start, heartbeat.slots, ROW
+        is_single = self.reader.shape == "one"
+        function = function if is_single else self._settled
         answers: list[Any] = []
         add = answers.append
         try:
@@ -103,24 +116,30 @@ class LfApplication:
                     add(self._retry(row, error))
         finally:
             undo_changes()
-        size = len(self.classes)
-        if set(map(type, answers)) == {int} and all(ABSTAIN <= each < size for each in set(answers)):
+        size = len(self.reader.classes)
+        if is_single and set(map(type, answers)) == {int} and all(ABSTAIN <= each < size for each in set(answers)):
             return answers
-        for index, answer in enumerate(answers):
-            vote, number = read_vote(answer, size), start + places[index]
-            answers[index] = self._fail("bad-vote", number, partial(self._explain, answer)) if vote is None else vote
+        for index, (answer, place) in enumerate(zip(answers, places)):
+            try:
+                answers[index] = self._vote_of(answer, self.texts[place])
+            except BadVote as bad:
+                answers[index] = self._fail("bad-vote", start + place, partial(_describe, bad))
         return answers
+
+    def _settled(self, row: Row) -> Any:
+        return self.reader.settled(self.function(row))
+
+    def _vote_of(self, answer: Any, text: str) -> int:
+        vote = self.reader.read(answer, text)
+        return vote if isinstance(vote, int) else self.lists.setdefault(vote, len(self.lists))
 
     def _retry(self, row: Row, error: BaseException) -> Any:
         try:
-            return retry_with_text(self.function, row, error)
+            return retry_with_text(self._settled, row, error)
         except Unanswered:
             raise
         except BaseException as last:
             return self._fail("lf-error", heartbeat.slots[ROW], partial(describe_thrown, last, files=self.files))
-
-    def _explain(self, answer: Any) -> Message:
-        return {"message": explain_vote(answer, self.classes), "frames": []}
 
     def _fail(self, code: str, row: int, describe: Callable[[], Message]) -> int:
         if code not in self.faults:
