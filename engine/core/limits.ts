@@ -24,10 +24,12 @@ export const limits = {
   /** The candidate pairs in one document. A full paper with 200 chemicals and 200 diseases fits. */
   pairsInDocument: 50_000,
   pairsInFile: 5_000_000,
-  /** The depth of brackets, calls and `not` in one rule. docs/rules.md lists this and the next two. */
+  /** The depth of brackets, calls and `not` in one rule. docs/rules.md lists this and the next three. */
   ruleNesting: 64,
   /** The size of a file of rules, or of a file of phrases that they read. */
   ruleFileBytes: 16 * 2 ** 20,
+  /** The size of a file of names in which a rule finds spans. */
+  dictionaryBytes: 128 * 2 ** 20,
   /** The length of a rule's regular expression. */
   patternLength: 10_000,
 } as const;

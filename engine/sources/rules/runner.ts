@@ -75,7 +75,7 @@ export class RuleRunner implements Runner {
     if (byMeaning.some(({ hasEnded }) => !hasEnded))
       await this.likeTests.withEncoder(job, async () => {
         await this.restore(byMeaning, job);
-        for (const { condition, hasEnded } of byMeaning) if (!hasEnded) await this.likeTests.fill(condition, job);
+        for (const { query, hasEnded } of byMeaning) if (!hasEnded) await this.likeTests.fill(query.condition, job);
         await this.scheduler.finish(inUse, job);
       });
     const entries = [...inUse.keys()].flatMap((pass): VoteEntry[] =>
@@ -109,12 +109,12 @@ export class RuleRunner implements Runner {
     const pass = this.passOf(checked);
     // Votes that came from the cache have no marks yet.
     if (pass.outcome && pass.waitsForEncoder)
-      await this.likeTests.withEncoder({}, () => this.likeTests.fill(pass.condition, {}));
+      await this.likeTests.withEncoder({}, () => this.likeTests.fill(pass.query.condition, {}));
     if (pass.failure || pass.waitsForEncoder) return [];
     const { rows, timeout } = this.context;
     const question = { row: rows.at(row), index: row, wantsMatches: true, milliseconds: 1000 * timeout };
     // A row that takes too long is shown without highlights.
-    const inspection = await this.highlighter.inspect(pass.condition, question).catch(() => undefined);
+    const inspection = await this.highlighter.inspect(pass.query.condition, question).catch(() => undefined);
     return inspection?.holds ? inspection.matches : [];
   }
 
@@ -144,8 +144,8 @@ export class RuleRunner implements Runner {
     return [...this.files.values()].flatMap(({ rules }) => rules);
   }
 
-  private readonly passOf = ({ fingerprint, condition }: Scan): Pass => {
-    const pass = this.passes.get(fingerprint) ?? new Pass(condition, fingerprint, this.context);
+  private readonly passOf = ({ fingerprint, condition, search }: Scan): Pass => {
+    const pass = this.passes.get(fingerprint) ?? new Pass({ condition, search }, fingerprint, this.context);
     this.passes.set(fingerprint, pass);
     return pass;
   };

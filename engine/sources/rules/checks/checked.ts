@@ -1,5 +1,6 @@
 // A rule after the checks, with its names replaced by the columns, classes and lists that they stand for.
 
+import type { NameList } from "../matching/name-list.ts";
 import type { Likeness } from "../../../analysis/meaning/likeness.ts";
 import type { MatchBy } from "../../../data/candidates/known-pairs.ts";
 import type { RelationFilter } from "../../../data/candidates/relation-column.ts";
@@ -53,16 +54,26 @@ export interface Like {
 
 export type CheckedCondition = Condition<Test<Subject, ItemList, Pattern> | Lookup | Marked, unknown>;
 
-/** A condition to try on every row. */
-export interface Scan {
+export type CheckedSearch =
+  | { kind: "pattern"; pattern: Pattern }
+  | { kind: "names"; list: NameList }
+  | { kind: "after"; list: NameList; words: number };
+
+/** What is tried on a row: a condition and, for a rule of spans, a search in the texts of the rows where that holds. */
+export interface Query {
   condition: CheckedCondition;
-  /** A hash of the condition. It stays the same through edits that can't change the rows on which it holds. */
+  search?: CheckedSearch;
+}
+
+/** A query to try on every row. */
+export interface Scan extends Query {
+  /** A hash of the query. It stays the same through edits that can't change what it finds. */
   fingerprint: string;
 }
 
 /** Its own scan finds the rows on which it votes. */
 export interface CheckedRule extends Scan {
-  /** What it answers, ascending. */
+  /** What it answers, ascending. It is empty where each span has the type that its dictionary gives it. */
   codes: number[];
   /** For a rule that asks: the rows that its other tests leave open, and those on which each question matters now. */
   asking?: { scope: Scan; needs: (Scan & { marks: AnswerMarks })[] };

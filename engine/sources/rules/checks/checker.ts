@@ -1,5 +1,8 @@
 // Checks the statements of a file of rules, and resolves their names to classes, columns and lists.
 
+import { hashOf } from "../../../core/hash.ts";
+import { NEEDS_SPANS_TASK } from "../../lf-files/answer-rules.ts";
+import { NameList } from "../matching/name-list.ts";
 import type { VoteChecker } from "./vote-checks.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { limits } from "../../../core/limits.ts";
@@ -17,10 +20,10 @@ import { misspelling, RuleError } from "../syntax/errors.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
 import { spellName } from "../syntax/spelling.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import type { Condition, Items, LikeTest, Operand, QuestionTest, Statement, Test } from "../syntax/tree.ts";
+import type { Condition, Items, LikeTest, Operand, QuestionTest, SpanSearch, Statement, Test, Vote } from "../syntax/tree.ts";
 import { tokenOf } from "../syntax/tree.ts";
 import { FUNCTIONS } from "../syntax/vocabulary.ts";
-import type { CheckedCondition, CheckedRule, Pattern, Subject } from "./checked.ts";
+import type { CheckedCondition, CheckedRule, CheckedSearch, Pattern, Subject } from "./checked.ts";
 import {
   sidesOfComparison,
   sidesOfMembership,
@@ -63,6 +66,10 @@ interface List {
 const NO_CONDITION: CheckedCondition = { kind: "or", parts: [] };
 const NO_SUBJECT: Subject = { kind: "column", key: "" };
 
+const ALWAYS: CheckedCondition = { kind: "and", parts: [] };
+
+const NO_SEARCH =
+  'In a project of spans, a rule says what it labels. After the class, write for each name in "one", "two", or for each match of /pattern/, or for each word after "cue".';
 const NO_LLM =
   'This asks an LLM, but lflens.json names none. Add "llm": { "url": "http://127.0.0.1:8080/v1", "model": "NAME", "vote": false }.';
 
@@ -87,18 +94,21 @@ export class Checker {
   }
 
   /** Returns nothing for a rule that has an error. */
-  check({ name, vote, condition, error }: Statement): CheckedRule | undefined {
+  check({ name, vote, search, condition, error }: Statement): CheckedRule | undefined {
     this.found = { errors: error ? [error] : [], uses: [], likes: [] };
     const { votes } = this.scope;
     const codes = vote && !error ? this.recover([0], () => votes.codesOf(vote)) : [0];
     this.className = codes.length === 1 ? votes.space.classes[codes[0]] : undefined;
-    const checked = condition && !error ? this.conditionOf(condition) : undefined;
+    const finds = vote && !error ? this.recover(undefined, () => this.searchOf(search, vote, codes)) : undefined;
+    const checked = error ? undefined : condition ? this.conditionOf(condition) : ALWAYS;
     for (const each of this.found.errors) this.report(each, name?.value);
     if (!checked || this.found.errors.length > 0) return undefined;
     const uses = [...new Map(this.found.uses.map((used) => [used.kind + used.key, used])).values()];
     const fix = condition && likelyFix(condition, (list) => this.lists.has(foldName(list)));
     const { likes } = this.found;
-    return { codes, ...scansOf(checked), uses, likes, likelyFix: fix };
+    const scans = scansOf(checked);
+    const withSearch = finds && { search: finds, fingerprint: hashOf([scans.fingerprint, finds]) };
+    return { codes, ...scans, ...withSearch, uses, likes, likelyFix: fix };
   }
 
   private report(error: RuleError, rule?: string): void {
@@ -144,6 +154,41 @@ export class Checker {
     const { name, content } = declared;
     if (content instanceof RuleError) throw content;
     return content.uses.length > 0 ? content : { ...content, uses: [content.phrases.asResource(name.value)] };
+  }
+
+  private searchOf(search: SpanSearch | undefined, vote: Vote, [code]: number[]): CheckedSearch | undefined {
+    const { votes, library } = this.scope;
+    const { space } = votes;
+    if (search && space.shape !== "spans") throw new RuleError(search.at, `This finds spans. ${NEEDS_SPANS_TASK}.`);
+    if (!search && space.shape === "spans") throw new RuleError(vote.whole, NO_SEARCH);
+    if (!search) return undefined;
+    const items = search.kind === "pattern" ? undefined : this.itemsOf(search.list);
+    if (code === undefined && (search.kind !== "names" || items?.kind !== "file"))
+      throw new RuleError(vote.whole, 'Types come from a file, as in its type for each name in file "names.tsv".');
+    if (search.kind === "pattern") {
+      const pattern = patternOf(search.pattern);
+      this.found.uses.push(patternResource(pattern.source));
+      return { kind: "pattern", pattern };
+    }
+    const ignoresCase = search.kind === "after" || search.ignoresCase;
+    let list: NameList;
+    if (search.kind === "names" && items?.kind === "file") {
+      const found = library.namesIn(items.path, { space, code, ignoresCase });
+      this.found.uses.push(fileResource(found.file));
+      list = found.list;
+    } else {
+      const { phrases, uses } = this.contentOf(search.list);
+      this.found.uses.push(...uses);
+      list = new NameList({ names: phrases.items.map(String), ignoresCase });
+    }
+    return search.kind === "names" ? { kind: "names", list } : { kind: "after", list, words: search.words };
+  }
+
+  /** What a list's name stands for. It throws if that list is unknown or broken. */
+  private itemsOf(list: Items): Items | undefined {
+    if (list.kind !== "named") return list;
+    this.contentOf(list);
+    return this.lists.get(foldName(list.name.value))?.items;
   }
 
   private conditionOf(condition: Condition, isUnderNot = false): CheckedCondition {
@@ -217,9 +262,7 @@ export class Checker {
     { subject, list, by, isNegated }: Extract<Condition, { kind: "in" }>,
     isUnderNot: boolean,
   ): CheckedCondition {
-    // This throws if the named list is unknown or broken.
-    if (list.kind === "named") this.contentOf(list);
-    const items = list.kind === "named" ? this.lists.get(foldName(list.name.value))?.items : list;
+    const items = this.itemsOf(list);
     if (items?.kind !== "file")
       throw new RuleError(tokenOf(subject), `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`);
     // A rule about pairs that the file lacks votes against the file's relation, so its class doesn't name that relation.

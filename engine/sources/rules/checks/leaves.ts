@@ -1,5 +1,5 @@
 // Lists the tests in a checked condition, and the columns that they read.
-import type { CheckedCondition, Subject } from "./checked.ts";
+import type { CheckedCondition, Query, Subject } from "./checked.ts";
 
 export type LeafTest = Exclude<CheckedCondition, { part: unknown } | { parts: unknown }>;
 
@@ -11,8 +11,12 @@ export function leavesOf(condition: CheckedCondition): LeafTest[] {
   return "part" in condition ? leavesOf(condition.part) : [condition];
 }
 
-/** Returns the keys of the columns that a condition reads. */
-export function columnsReadBy(condition: CheckedCondition): string[] {
+/** Returns the keys of the columns that a query reads. */
+export function columnsOfQuery({ condition, search }: Query): string[] {
+  return [...columnsReadBy(condition), ...(search ? ["text"] : [])];
+}
+
+function columnsReadBy(condition: CheckedCondition): string[] {
   if ("parts" in condition) return condition.parts.flatMap(columnsReadBy);
   if ("part" in condition) return [...(condition.kind === "not" ? [] : PAIR_KEYS), ...columnsReadBy(condition.part)];
   if (condition.kind === "marked") return [];

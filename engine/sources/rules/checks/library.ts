@@ -1,3 +1,6 @@
+import { limits } from "../../../core/limits.ts";
+import { type DictionaryOptions, layoutOf } from "../../spans/dictionary-file.ts";
+import { NameList } from "../matching/name-list.ts";
 import fs from "node:fs";
 import { attempt } from "../../../core/attempt.ts";
 import type { Pair } from "../../../core/pairs/pair.ts";
@@ -12,11 +15,14 @@ import type { Literal } from "../syntax/tree.ts";
 import { describeRefusal, type FileText, itemsIn, OUTSIDE, pathOf, readProjectText } from "./project-files.ts";
 
 interface CachedFile {
+  file: string;
   stamp: string;
   unsaved: string | undefined;
   reading: FileText;
   list?: ItemList;
   pairs?: PairList | InputError;
+  /** By the options that it was read with. */
+  names?: Map<string, NameList | InputError>;
 }
 
 /**
@@ -24,6 +30,7 @@ interface CachedFile {
  * since the last run, because a long list is slow to index. A file that can't be used throws a RuleError.
  */
 export class ListStore {
+  /** By the file and the limit on its size. */
   private readonly entries = new Map<string, CachedFile>();
   private readonly lists = new Map<string, ItemList>();
   private readonly earlier?: { entries: Map<string, CachedFile>; lists: Map<string, ItemList> };
@@ -38,7 +45,7 @@ export class ListStore {
 
   /** The files that the rules name. Other code reads these too, so a file that exists but was refused is left out. */
   get files(): string[] {
-    return [...this.entries].flatMap(([file, { reading }]) => ("text" in reading || !fs.existsSync(file) ? file : []));
+    return [...this.entries.values()].flatMap(({ file, reading }) => ("text" in reading || !fs.existsSync(file) ? file : []));
   }
 
   get hasPairs(): boolean {
@@ -46,7 +53,7 @@ export class ListStore {
   }
 
   changedOnDisk(): boolean {
-    return [...this.entries].some(([file, { stamp }]) => stampOf(file) !== stamp);
+    return [...this.entries.values()].some(({ file, stamp }) => stampOf(file) !== stamp);
   }
 
   listOf(items: readonly Literal[]): ItemList {
@@ -74,10 +81,22 @@ export class ListStore {
     return { pairs, file };
   }
 
-  private open(path: Token): { entry: CachedFile; text: string; file: string } {
+  namesIn(path: Token, options: DictionaryOptions): { list: NameList; file: string } {
+    const { entry, text, file } = this.open(path, limits.dictionaryBytes);
+    const key = JSON.stringify(options);
+    entry.names ??= new Map();
+    const list =
+      entry.names.get(key) ??
+      attempt(InputError, () => new NameList({ text, layout: layoutOf(text, file, options), options }));
+    entry.names.set(key, list);
+    if (list instanceof InputError) throw new RuleError(path, list.message);
+    return { list, file };
+  }
+
+  private open(path: Token, mostBytes: number = limits.ruleFileBytes): { entry: CachedFile; text: string; file: string } {
     const file = pathOf(this.root, path);
     if (file === undefined) throw new RuleError(path, describeRefusal(path, OUTSIDE));
-    const entry = this.cachedFileOf(file);
+    const entry = this.cachedFileOf(file, mostBytes);
     if ("refusal" in entry.reading) throw new RuleError(path, describeRefusal(path, entry.reading.refusal));
     return { entry, text: entry.reading.text, file: relativePath(this.root, file) };
   }
@@ -88,12 +107,13 @@ export class ListStore {
     return kept;
   }
 
-  private cachedFileOf(file: string): CachedFile {
+  private cachedFileOf(file: string, mostBytes: number): CachedFile {
     const [stamp, unsaved] = [stampOf(file), this.unsaved.get(file)];
-    const known = this.entries.get(file) ?? this.earlier?.entries.get(file);
-    const isCurrent = known && (this.entries.has(file) || (known.stamp === stamp && known.unsaved === unsaved));
-    const entry = isCurrent ? known : { stamp, unsaved, reading: readProjectText(file, this.root, unsaved) };
-    this.entries.set(file, entry);
+    const key = `${mostBytes} ${file}`;
+    const known = this.entries.get(key) ?? this.earlier?.entries.get(key);
+    const isCurrent = known && (this.entries.has(key) || (known.stamp === stamp && known.unsaved === unsaved));
+    const entry = isCurrent ? known : { file, stamp, unsaved, reading: readProjectText(file, this.root, unsaved, mostBytes) };
+    this.entries.set(key, entry);
     return entry;
   }
 }

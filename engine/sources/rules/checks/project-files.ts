@@ -13,7 +13,6 @@ import type { Token } from "../syntax/tokens.ts";
 export type FileText = { text: string } | { refusal: string };
 
 export const OUTSIDE = "rules read only files inside the project, by a path that starts at its folder";
-const TOO_LARGE = `it is larger than ${limits.ruleFileBytes / 2 ** 20} MB. Split it`;
 
 /** Resolves the path in a rule, unless it leads out of the project. A backslash separates folders, as on Windows. */
 export function pathOf(root: string, { raw }: Token): string | undefined {
@@ -23,7 +22,8 @@ export function pathOf(root: string, { raw }: Token): string | undefined {
 }
 
 /** Reads a plain file, which must lie `within` a folder once links are followed. `unsaved` is the editor's text. */
-export function readProjectText(file: string, within: string | undefined, unsaved: string | undefined): FileText {
+export function readProjectText(file: string, within: string | undefined, unsaved: string | undefined, mostBytes: number = limits.ruleFileBytes): FileText {
+  const tooLarge = { refusal: `it is larger than ${mostBytes / 2 ** 20} MB. Split it` };
   try {
     if (unsaved === undefined || fs.existsSync(file)) {
       const real = fs.realpathSync(file);
@@ -31,10 +31,10 @@ export function readProjectText(file: string, within: string | undefined, unsave
       // Opening a pipe or a device may never return.
       const stats = fs.statSync(real);
       if (!stats.isFile()) return { refusal: stats.isDirectory() ? "it is a folder" : "it is not a plain file" };
-      if (unsaved === undefined && stats.size > limits.ruleFileBytes) return { refusal: TOO_LARGE };
+      if (unsaved === undefined && stats.size > mostBytes) return tooLarge;
       if (unsaved === undefined) return { text: decode(fs.readFileSync(real), file) };
     }
-    return unsaved.length > limits.ruleFileBytes ? { refusal: TOO_LARGE } : { text: unsaved };
+    return unsaved.length > mostBytes ? tooLarge : { text: unsaved };
   } catch (error) {
     if (error instanceof InputError) return { refusal: "it is not UTF-8 text. Save it as UTF-8" };
     return { refusal: describeFileError(error) };

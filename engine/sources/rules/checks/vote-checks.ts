@@ -1,6 +1,7 @@
 // Resolves what a rule votes to the codes of answers.
-import { type AnswerSpace, codeAgainst, namesIn } from "../../../analysis/answers.ts";
-import { quoted, quotedList } from "../../../core/wording.ts";
+import { ITS_TYPE, NO_ENTITY } from "../syntax/vocabulary.ts";
+import { type AnswerSpace, codeAgainst, codeOfNoEntity, namesIn } from "../../../analysis/answers.ts";
+import { foldName, quoted, quotedList } from "../../../core/wording.ts";
 import { contradictedClass, LIST_IN_SINGLE_LABEL } from "../../lf-files/answer-rules.ts";
 import { misspelling, RuleError } from "../syntax/errors.ts";
 import { spellClass } from "../syntax/spelling.ts";
@@ -19,10 +20,15 @@ export class VoteChecker {
   codesOf({ whole, isPlain, parts }: Vote): number[] {
     const named = isPlain ? this.names.find(whole.value) : undefined;
     if (named !== undefined) return [named];
+    const special = isPlain && this.space.shape === "spans" ? foldName(whole.value) : undefined;
+    if (special === ITS_TYPE) return [];
+    if (special === NO_ENTITY) return [codeOfNoEntity(this.space)];
     const codes = [...new Set(parts.map((part) => this.codeOf(part)))].sort((a, b) => a - b);
     if (codes.length === 0) this.indexOf(whole);
     if (codes.length > 1 && this.space.shape === "one")
       throw new RuleError(whole, `This is a list, but a row has one class. ${LIST_IN_SINGLE_LABEL}.`);
+    if (codes.length > 1 && this.space.shape === "spans")
+      throw new RuleError(whole, 'A span has one label. For one of several classes, name them as a group in "classGroups".');
     const both = contradictedClass(this.space, codes);
     if (both !== undefined) throw new RuleError(whole, `This votes both for and against ${quoted(both)}.`);
     return codes;

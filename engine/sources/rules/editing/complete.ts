@@ -4,7 +4,7 @@ import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
 import { type Extent, isName, type Role, type Token, wordOf } from "../syntax/tokens.ts";
 import type { Expected } from "../syntax/tree.ts";
-import { DEPENDENCY_VERBS, FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
+import { DEPENDENCY_VERBS, FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, SPAN_LABELS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 export interface Completion {
@@ -35,6 +35,24 @@ const TWO_WORD_KEYWORDS = new Map(
   }),
 );
 
+const SEARCHES = ["name in", "match of", "word after"];
+
+/** What is offered for each word of a rule that finds spans. */
+const SPAN_PHRASES = new Map(
+  Object.entries({
+    "for each": SEARCHES.map((search) => `for each ${search}`),
+    each: SEARCHES.map((search) => `each ${search}`),
+    name: ["name in"],
+    match: ["match of"],
+    word: ["word after"],
+    words: ["words after"],
+    after: ["after"],
+    "with exact case": ["with exact case"],
+    exact: ["exact case"],
+    case: ["case"],
+  }),
+);
+
 /** Each phrase for pairs, with the keyword whose explanation it shows. */
 const PAIR_PHRASES = new Map([
   [SAME_SENTENCE, "same"],
@@ -50,17 +68,26 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
     end: touched && touched.kind !== "unclosed" ? touched.end : offset,
   };
   const { words, roles } = expectedAfter(document.text.slice(0, replaced.start));
+  const findsSpans = project?.answers.shape === "spans";
   const named = (role: Role, names: string[], spell = spellName): Completion[] =>
     names.map((label) => ({ role, label, code: spell(label) }));
   const completionsOf = (role: Role): Completion[] => {
-    if (role === "class") return named(role, project ? namesIn(project.answers) : [], spellClass);
+    if (role === "class") {
+      const special = [...(findsSpans ? SPAN_LABELS : [])].map(([label, meaning]) => ({ role, label, code: label, meaning }));
+      return [...named(role, project ? namesIn(project.answers) : [], spellClass), ...special];
+    }
     if (role === "column") return named(role, project?.columns.all ?? []);
     if (role === "list") return named(role, document.declaredNames("list"));
     if (role === "lf") return named(role, document.lfNames(project));
     const functions = [...FUNCTIONS].map(([label, { meaning }]) => ({ role, label, code: label, meaning }));
     return project?.hasPairs ? [...functions, ...pairCompletions(project)] : functions;
   };
-  const keywords = [...new Set(words)].flatMap((word): Completion | [] => {
+  const keywords = [...new Set(words)].flatMap((word): Completion | Completion[] => {
+    if (findsSpans && SPAN_PHRASES.has(word))
+      return (SPAN_PHRASES.get(word) as string[]).map((label) => {
+        const meaning = SPAN_KEYWORDS.get(label.split(" ").findLast((each) => SPAN_KEYWORDS.has(each)) as string);
+        return { role: "keyword", label, code: label, meaning };
+      });
     const forPairs = project?.hasPairs ? PAIR_KEYWORDS.get(PAIR_PHRASES.get(word) ?? word) : undefined;
     const [label, meaning] = [
       TWO_WORD_KEYWORDS.get(word) ?? word,

@@ -1,3 +1,4 @@
+import { limits } from "../../../core/limits.ts";
 import { type AnswerSpace, classesAllowedBy, describeAnswer } from "../../../analysis/answers.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { describeNames, VoteChecker } from "../checks/vote-checks.ts";
@@ -8,7 +9,7 @@ import { describeRefusal, itemsIn, OUTSIDE, pathOf, readProjectText } from "../c
 import { isBlank, textOf } from "../matching/values.ts";
 import { PAIR_KEYWORDS, PAIR_WORDS } from "../syntax/pair-words.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import { FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
+import { FUNCTIONS, KEYWORDS, ITS_TYPE, QUESTION_KEYWORDS, SPAN_KEYWORDS, SPAN_LABELS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 const MOST_ITEMS = 30;
@@ -25,8 +26,9 @@ export function describeRuleToken(
       const next = document.tokens[document.tokens.indexOf(token) + 1];
       const opensMentions = wordOf(token) === "any" && wordOf(next) === "mentions" && next.role === "keyword";
       const word = wordOf(opensMentions ? next : token);
+      const ofSpans = project?.answers.shape === "spans" ? SPAN_KEYWORDS.get(word === "with" ? wordOf(next) : word) : undefined;
       return (
-        KEYWORDS.get(word) ?? PAIR_KEYWORDS.get(word) ?? QUESTION_KEYWORDS.get(word) ?? STATEMENT_KEYWORDS.get(word)
+        ofSpans ?? KEYWORDS.get(word) ?? PAIR_KEYWORDS.get(word) ?? QUESTION_KEYWORDS.get(word) ?? STATEMENT_KEYWORDS.get(word)
       );
     }
     case "function": {
@@ -56,6 +58,7 @@ function describeVote({ statements }: RuleDocument, token: Token, space: AnswerS
   const isClass = (code: number): boolean => code < space.classes.length;
   if (!Array.isArray(codes) || (codes.length === 1 && isClass(codes[0])))
     return `The class that this rule votes for. ${describeNames(space)}`;
+  if (codes.length === 0) return SPAN_LABELS.get(ITS_TYPE) as string;
   const said = codes.map((code) => {
     const allowed = classesAllowedBy(space, code).map((index) => space.classes[index]);
     const meaning = space.shape === "tags" || allowed.length === 0 ? "" : `, which leaves ${quotedList(allowed)}`;
@@ -68,9 +71,10 @@ function describeItems(subject: string, items: string[]): string {
   return `${subject} has ${counted(items.length, "item")}${items.length > 0 ? `: ${quotedList(items, MOST_ITEMS)}` : ""}.`;
 }
 
-function describeFile(path: Token, { root, openText }: RuleProject): string {
+function describeFile(path: Token, { root, openText, answers }: RuleProject): string {
+  const mostBytes = answers.shape === "spans" ? limits.dictionaryBytes : limits.ruleFileBytes;
   const file = pathOf(root, path);
-  const reading = file === undefined ? { refusal: OUTSIDE } : readProjectText(file, root, openText(file));
+  const reading = file === undefined ? { refusal: OUTSIDE } : readProjectText(file, root, openText(file), mostBytes);
   if ("refusal" in reading) return describeRefusal(path, reading.refusal);
   return describeItems(`The file ${quoted(path.raw.slice(1, -1))}`, itemsIn(reading.text));
 }

@@ -47,7 +47,7 @@ function indentOf(first: Token, depth: number): number {
 function cellsOf(tokens: Token[], { kind }: Statement): Line {
   const start = tokens.findIndex(({ role }) => role === "class");
   const end = tokens.findLastIndex(({ role }) => role === "class") + 1;
-  if (kind !== "rule" || start < 0 || wordOf(tokens[end]) !== "if") return [spaced(tokens)];
+  if (kind !== "rule" || start < 0 || !["if", "for"].includes(wordOf(tokens[end]))) return [spaced(tokens)];
   return [tokens.slice(0, start), tokens.slice(start, end), tokens.slice(end)].map(spaced);
 }
 

@@ -1,4 +1,6 @@
 // Writes a rule that votes where a clue holds.
+import { requireSpanClue } from "../../lf-files/span-clue.ts";
+import { NO_ENTITY } from "../syntax/vocabulary.ts";
 import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import escapeRegExp from "escape-string-regexp";
 import {
@@ -23,12 +25,18 @@ import { spellClass, spellName, spellText } from "../syntax/spelling.ts";
 export const writeRule: LfWriter = ({ clue, className }, { text, rows, answers, lfNames }) => {
   const taken = new Set([...lfNames, ...parse(text).statements.flatMap(({ name }) => name?.value ?? [])]);
   const name = claimName(nameOf(clue), taken);
-  const code = `rule ${spellName(name)}: ${voteOf(draftedVote(className, answers))} if ${conditionOf(clue, rows)}\n`;
+  const rest = answers.shape === "spans" ? searchOf(clue) : `if ${conditionOf(clue, rows)}`;
+  const code = `rule ${spellName(name)}: ${voteOf(draftedVote(className, answers))} ${rest}\n`;
   return { name, code, edits: appending(text, "", code) };
 };
 
 function voteOf({ name, isAgainst }: DraftedVote): string {
-  return name === undefined ? "no entity" : `${isAgainst ? "not " : ""}${spellClass(name)}`;
+  return name === undefined ? NO_ENTITY : `${isAgainst ? "not " : ""}${spellClass(name)}`;
+}
+
+function searchOf(clue: AnyClue): string {
+  requireSpanClue(clue);
+  return clue.kind === "words" ? `for each name in ${spellText(clue.words)}` : `for each match of ${patternOf(clue)}`;
 }
 
 function nameOf(clue: AnyClue): string {

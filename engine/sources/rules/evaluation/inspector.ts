@@ -1,11 +1,13 @@
 // Evaluates a condition on a single row: to highlight what matched, or because the row is too slow for the usual pass.
+import { groupOf, spanOfMatch } from "../../spans/pattern.ts";
+import { finderOf, inCodePoints } from "./find-spans.ts";
 import { OneAtATime } from "../../../core/one-at-a-time.ts";
 import { mentionPairs } from "../../../core/pairs/context.ts";
 import type { Row } from "../../../core/row.ts";
 import { asPair } from "../../../data/rows.ts";
 import { OutOfTime, within } from "../../../execution/time-limit.ts";
 import type { TextRange } from "../../lf-files/runner.ts";
-import type { CheckedCondition, Pattern, Subject } from "../checks/checked.ts";
+import type { CheckedCondition, CheckedSearch, Pattern, Query, Subject } from "../checks/checked.ts";
 import { type LeafTest, leavesOf, subjectsOf } from "../checks/leaves.ts";
 import { textOf } from "../matching/values.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
@@ -52,10 +54,21 @@ export class Inspector {
     return { ...found, matches: merged(found.matches) };
   }
 
-  /** Whether this process can afford to compile the condition's expressions, which can't be interrupted. */
-  async compilesQuickly(condition: CheckedCondition, signal: AbortSignal | undefined): Promise<boolean> {
+  /** Gives the row's spans as `inCodePoints` does. It rejects as `inspect` does. */
+  async findSpans(search: CheckedSearch, { row: { text }, milliseconds, signal }: InspectionRequest): Promise<number[]> {
+    if (search.kind !== "pattern") {
+      const find = finderOf(search);
+      return within(milliseconds, () => inCodePoints(text, find(text)));
+    }
+    const request = { ...search.pattern, texts: [text], most: text.length + 1, group: groupOf(search.pattern) };
+    const { extents } = await this.queue.run(() => this.process.find(request, milliseconds, signal));
+    return inCodePoints(text, extents.flatMap(({ start, end }) => spanOfMatch(text, start, end)));
+  }
+
+  /** Whether this process can afford to compile the query's expressions, which can't be interrupted. */
+  async compilesQuickly(query: Query, signal: AbortSignal | undefined): Promise<boolean> {
     let spent = 0;
-    for (const pattern of patternsIn(condition).filter((each) => !isSimple(each))) {
+    for (const pattern of patternsIn(query).filter((each) => !isSimple(each))) {
       const search = { ...pattern, texts: TRIAL.texts, most: 1 };
       // A trial that hangs or crashes the other process counts as too slow.
       const found = await this.process.find(search, TRIAL.timeout, signal).catch(() => signal?.throwIfAborted());
@@ -154,8 +167,8 @@ export class Inspector {
   }
 }
 
-function patternsIn(condition: CheckedCondition): Pattern[] {
-  return leavesOf(condition).flatMap((leaf) => (leaf.kind === "matches" ? leaf.pattern : []));
+function patternsIn({ condition, search }: Query): Pattern[] {
+  return [...leavesOf(condition), search].flatMap((each) => (each && "pattern" in each ? each.pattern : []));
 }
 
 function isSimple({ source }: Pattern): boolean {

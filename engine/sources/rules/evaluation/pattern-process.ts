@@ -7,14 +7,16 @@ import type { Extent } from "../syntax/tokens.ts";
 /** The code of the thread that searches. Users' expressions reach it as data, never as code. */
 const MATCHER = `
 const { parentPort } = require("node:worker_threads");
-parentPort.on("message", ({ source, flags, texts, most }) => {
+parentPort.on("message", ({ source, flags, texts, most, group }) => {
   const before = process.cpuUsage();
   const extents = [];
   try {
-    const pattern = new RegExp(source, flags + "g");
+    const pattern = new RegExp(source, flags + (group ? "dg" : "g"));
     for (const text of texts)
-      for (const { index, 0: found } of text.matchAll(pattern))
-        if (extents.push({ start: index, end: index + found.length }) >= most) break;
+      for (const { index, 0: found, indices } of text.matchAll(pattern)) {
+        const [start, end] = group ? (indices.groups?.[group] ?? [0, 0]) : [index, index + found.length];
+        if (extents.push({ start, end }) >= most) break;
+      }
     parentPort.postMessage({ extents, milliseconds: process.cpuUsage(before).user / 1000 });
   } catch (error) {
     parentPort.postMessage({ error: error.message });
@@ -32,6 +34,8 @@ export interface Search extends Pattern {
   texts: string[];
   /** The search ends after this many matches. */
   most: number;
+  /** The named group whose extent is wanted, in place of the whole match. */
+  group?: string;
 }
 
 export interface Found {

@@ -1,9 +1,10 @@
 // Runs conditions on one part of the rows, in whichever thread it is.
+import { finderOf, inCodePoints } from "../evaluation/find-spans.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Part } from "../../../data/store/row-store.ts";
 import { within } from "../../../execution/time-limit.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
-import type { CheckedCondition } from "../checks/checked.ts";
+import type { Query } from "../checks/checked.ts";
 import { type Cells, Evaluator } from "../evaluation/evaluate.ts";
 
 /** Rules run in time slices of this length, so that their thread can answer messages in between. */
@@ -27,6 +28,8 @@ export interface ScanResult {
   end: number;
   /** The rows on which the condition holds. */
   found: Uint32Array;
+  /** For a search, `found` has a row once for each span, and this has the span's start, end and type. */
+  spans?: Uint32Array;
   /** Whether the row at `end` takes more than a time slice, or throws. */
   isStuck: boolean;
   milliseconds: number;
@@ -35,14 +38,14 @@ export interface ScanResult {
 export type ScanSettings = Pick<RunnerContext, "hasPairs" | "timeout">;
 
 export class PartScanner {
-  private conditions: CheckedCondition[] = [];
+  private queries: Query[] = [];
   private isStopped = false;
   private readonly kept = new Map<number, Evaluator>();
 
   constructor(private readonly settings: ScanSettings) {}
 
-  begin(conditions: CheckedCondition[]): void {
-    this.conditions = conditions;
+  begin(queries: Query[]): void {
+    this.queries = queries;
     this.isStopped = false;
   }
 
@@ -58,7 +61,7 @@ export class PartScanner {
     const cursors = starts.map(({ start }) => new Cursor(part, start));
     // Building a list's index is no row's fault, so it is outside the time limit.
     for (let [at, since] = [0, performance.now()]; at < starts.length && !this.isStopped; at++) {
-      cursors[at].holds = evaluator.compile(this.conditions[starts[at].condition]);
+      cursors[at].compile(this.queries[starts[at].condition], evaluator);
       if (performance.now() - since < TIME_SLICE_MS) continue;
       await setImmediate();
       since = performance.now();
@@ -101,9 +104,19 @@ export class PartScanner {
   }
 }
 
+/** Takes rows, each with its spans as `inCodePoints` gives them. */
+export function foundSpans(rows: [row: number, spans: number[]][]): Pick<ScanResult, "found" | "spans"> {
+  return {
+    found: new Uint32Array(rows.flatMap(([row, spans]) => new Array(spans.length / 3).fill(row))),
+    spans: new Uint32Array(rows.flatMap(([, spans]) => spans)),
+  };
+}
+
 /** How far one condition has come in a part. */
 class Cursor {
-  holds?: (row: number) => boolean;
+  private holds?: (row: number) => boolean;
+  /** For a search: the spans of each row that has some. */
+  private spans?: Map<number, number[]>;
   /** The next row to try, counted from the part's start. */
   row: number;
   isStuck = false;
@@ -118,9 +131,25 @@ class Cursor {
     this.row = start - part.start;
   }
 
+  compile({ condition, search }: Query, evaluator: Evaluator): void {
+    const holds = evaluator.compile(condition);
+    this.holds = holds;
+    if (!search) return;
+    const [find, textAt, spans] = [finderOf(search), evaluator.cells.column("text"), new Map<number, number[]>()];
+    this.spans = spans;
+    this.holds = (row) => {
+      const text = textAt(row) as string;
+      const found = holds(row) ? inCodePoints(text, find(text)) : [];
+      if (found.length > 0) spans.set(this.part.start + row, found);
+      return found.length > 0;
+    };
+  }
+
   get result(): ScanResult {
-    const { start, isStuck, milliseconds } = this;
-    return { start, end: this.part.start + this.row, found: new Uint32Array(this.found), isStuck, milliseconds };
+    const { start, isStuck, milliseconds, found, spans } = this;
+    const progress = { start, end: this.part.start + this.row, isStuck, milliseconds };
+    if (!spans) return { ...progress, found: new Uint32Array(found) };
+    return { ...progress, ...foundSpans(found.map((row) => [row, spans.get(row) as number[]])) };
   }
 
   advance(): void {

@@ -1,3 +1,4 @@
+import { joinArrays } from "../../../core/arrays.ts";
 import type { AnswerColumn, AnswerSpace } from "../../../analysis/answers.ts";
 import { AnswerColumnBuilder, codeArrayFor } from "../../lf-files/answer-column.ts";
 import { NO_VOTES } from "../../../analysis/votes.ts";
@@ -7,14 +8,16 @@ import { describeRow } from "../../../data/rows.ts";
 import type { Part } from "../../../data/store/row-store.ts";
 import { OutOfTime } from "../../../execution/time-limit.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
-import type { CheckedCondition } from "../checks/checked.ts";
+import type { Query } from "../checks/checked.ts";
 import type { Inspector } from "../evaluation/inspector.ts";
 import { type LikeMarks, likeMarksIn } from "../meaning/like-tests.ts";
-import type { ScanResult } from "./part-scanner.ts";
+import { foundSpans, type ScanResult } from "./part-scanner.ts";
 
 export interface Outcome {
   /** The rows on which the condition holds. */
   rows: Uint32Array;
+  /** As in a `ScanResult`. */
+  spans?: Uint32Array;
   secondsPerRow: number;
 }
 
@@ -34,17 +37,18 @@ export class Pass {
   private isAtSlowRow = false;
   private found = new Uint32Array();
   private foundCount = 0;
+  private spans: Uint32Array[] = [];
   private milliseconds = 0;
   /** Results that have come before their turn, by their first rows. */
   private readonly ahead = new Map<number, ScanResult>();
   private readonly columns = new Map<string, AnswerColumn>();
 
   constructor(
-    readonly condition: CheckedCondition,
+    readonly query: Query,
     readonly fingerprint: string,
     private readonly context: RunnerContext,
   ) {
-    this.likes = likeMarksIn(condition);
+    this.likes = likeMarksIn(query.condition);
   }
 
   /** Whether it can't start until the encoder has done its part. */
@@ -79,13 +83,15 @@ export class Pass {
     for (let next = this.ahead.get(this.row); next; next = this.ahead.get(this.row)) {
       this.ahead.delete(this.row);
       this.append(next.found);
+      if (next.spans) this.spans.push(next.spans);
       this.milliseconds += next.milliseconds;
       this.row = next.end;
       this.isAtSlowRow = next.isStuck;
     }
     if (this.row < this.context.rows.length) return;
     this.outcome = { rows: this.found.slice(0, this.foundCount), secondsPerRow: this.milliseconds / 1000 / this.row };
-    this.found = new Uint32Array();
+    if (this.query.search) this.outcome.spans = joinArrays(Uint32Array, this.spans);
+    this.forgetFound();
   }
 
   /** Tries the row on which the pass is stuck on its own, with the whole time limit. */
@@ -95,13 +101,18 @@ export class Pass {
     const began = performance.now();
     try {
       const question = { row, index: start, wantsMatches: false, milliseconds: 1000 * context.timeout, signal };
-      const found = Uint32Array.from((await inspector.inspect(this.condition, question)).holds ? [start] : []);
-      this.add({ start, end: start + 1, found, isStuck: false, milliseconds: performance.now() - began });
+      const { condition, search } = this.query;
+      const { holds } = await inspector.inspect(condition, question);
+      const found =
+        search && holds
+          ? foundSpans([[start, await inspector.findSpans(search, question)]])
+          : { found: Uint32Array.from(holds ? [start] : []) };
+      this.add({ start, end: start + 1, ...found, isStuck: false, milliseconds: performance.now() - began });
     } catch (error) {
       signal?.throwIfAborted();
       const where = describeRow(row);
       this.ahead.clear();
-      this.found = new Uint32Array();
+      this.forgetFound();
       this.failure =
         error instanceof OutOfTime
           ? {
@@ -117,6 +128,10 @@ export class Pass {
     }
   }
 
+  private forgetFound(): void {
+    [this.found, this.spans] = [new Uint32Array(), []];
+  }
+
   private append(rows: Uint32Array): void {
     const count = this.foundCount + rows.length;
     if (count > this.found.length) {
@@ -129,8 +144,17 @@ export class Pass {
   }
 }
 
-function columnOf({ rows }: Outcome, codes: number[], space: AnswerSpace): AnswerColumn {
-  if (codes.length === 1) return { rows, classes: new (codeArrayFor(space))(rows.length).fill(codes[0]) };
+function columnOf({ rows, spans }: Outcome, codes: number[], space: AnswerSpace): AnswerColumn {
+  if (codes.length <= 1) {
+    const classes = new (codeArrayFor(space))(rows.length).fill(codes[0]);
+    if (!spans) return { rows, classes };
+    const offsets = new Uint32Array(2 * rows.length);
+    for (let at = 0; at < rows.length; at++) {
+      [offsets[2 * at], offsets[2 * at + 1]] = [spans[3 * at], spans[3 * at + 1]];
+      if (codes.length === 0) classes[at] = spans[3 * at + 2];
+    }
+    return { rows, classes, offsets };
+  }
   const builder = new AnswerColumnBuilder(space);
   for (const row of rows) builder.add(row, codes);
   return builder.build();

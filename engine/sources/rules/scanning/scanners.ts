@@ -3,8 +3,8 @@ import { messageOf } from "../../../core/problem.ts";
 import type { PackedRows } from "../../../data/store/packed.ts";
 import { Threads } from "../../../execution/threads.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
-import type { CheckedCondition } from "../checks/checked.ts";
-import { columnsReadBy } from "../checks/leaves.ts";
+import type { Query } from "../checks/checked.ts";
+import { columnsOfQuery } from "../checks/leaves.ts";
 import { cellsOf } from "../evaluation/evaluate.ts";
 import { type List, type PackedConditions, packConditions } from "./packed-conditions.ts";
 import { PartScanner, type ScanRequest, type ScanResult, type ScanSettings } from "./part-scanner.ts";
@@ -15,8 +15,8 @@ export interface Scanner {
   readonly queueLength: number;
   /** Why its thread has ended, if it has. Its scans then give no results. */
   readonly failure?: string;
-  /** Sets the conditions of the scans that follow. `lists` are those of all rules, so that an edit finds its list ready. */
-  begin(conditions: CheckedCondition[], lists: List[]): void;
+  /** Sets the queries of the scans that follow. `lists` are those of all rules, so that an edit finds its list ready. */
+  begin(queries: Query[], lists: List[]): void;
   scan(request: ScanRequest): Promise<ScanResult[]>;
   stop(): void;
   close(): void;
@@ -26,7 +26,7 @@ export function mainThreadScanner(context: RunnerContext): Scanner {
   const scanner = new PartScanner(context);
   return {
     queueLength: 1,
-    begin: (conditions) => scanner.begin(conditions),
+    begin: (queries) => scanner.begin(queries),
     scan: (request) => scanner.scan(request, () => cellsOf(context.rows.rowsOf(request.index))),
     stop: () => scanner.stop(),
     close: () => scanner.stop(),
@@ -47,9 +47,9 @@ export class ThreadScanner implements Scanner {
     this.thread = new Threads("#rule-worker", { data });
   }
 
-  begin(conditions: CheckedCondition[], lists: List[]): void {
-    this.conditions = packConditions(conditions, lists, this.conditions);
-    this.columnsRead = new Set(conditions.flatMap(columnsReadBy));
+  begin(queries: Query[], lists: List[]): void {
+    this.conditions = packConditions(queries, lists, this.conditions);
+    this.columnsRead = new Set(queries.flatMap(columnsOfQuery));
     this.thread.run("begin", [this.conditions]).catch(this.fail);
   }
 

@@ -57,7 +57,7 @@ export class Scheduler {
       if (passes.length > 0) this.openScanners();
       for (const pass of passes) {
         await pause(pass);
-        pass.compilesQuickly ??= await this.inspector.compilesQuickly(pass.condition, job.signal);
+        pass.compilesQuickly ??= await this.inspector.compilesQuickly(pass.query, job.signal);
       }
       for (
         let [waiting, timeSlices] = [passes, FIRST_TIME_SLICES];
@@ -66,10 +66,10 @@ export class Scheduler {
       ) {
         const free = waiting.filter(({ isStuck }) => !isStuck);
         if (free.length > 0) {
-          const lists = [...names.keys()].flatMap((pass) => (pass.waitsForEncoder ? [] : listsIn(pass.condition)));
-          const conditions = free.map(({ condition }) => condition);
+          const lists = [...names.keys()].flatMap((pass) => (pass.waitsForEncoder ? [] : listsIn(pass.query)));
+          const queries = free.map(({ query }) => query);
           this.openScanners();
-          for (const scanner of this.scanners) scanner.begin(conditions, lists);
+          for (const scanner of this.scanners) scanner.begin(queries, lists);
           await this.runRound(free, timeSlices, pause, job.signal);
         } else
           for (const pass of waiting) {

@@ -3,7 +3,7 @@ import { misspelling, RuleError } from "./errors.ts";
 import { PAIR_KEYWORDS } from "./pair-words.ts";
 import { type Role, type Token, wordOf } from "./tokens.ts";
 import type { Expected } from "./tree.ts";
-import { KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS } from "./vocabulary.ts";
+import { KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, STATEMENT_KEYWORDS } from "./vocabulary.ts";
 
 /**
  * Steps through a statement's tokens. It notes what the parser looked for at the current token, from which come the
@@ -56,7 +56,7 @@ export class Cursor {
 }
 
 export function isKeyword(word: string): boolean {
-  return [KEYWORDS, PAIR_KEYWORDS, QUESTION_KEYWORDS, STATEMENT_KEYWORDS].some((words) => words.has(word));
+  return [KEYWORDS, PAIR_KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, STATEMENT_KEYWORDS].some((words) => words.has(word));
 }
 
 function shown(token: Token): string {

@@ -1,4 +1,5 @@
 // Parses a file of rules into statements: rules, slices, lists and dependencies.
+import { parseSpanSearch } from "./span-search.ts";
 import { parseVote } from "./vote.ts";
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
@@ -74,7 +75,7 @@ function parseStatement(kind: Kind, tokens: Token[]): Statement[] {
       ];
     if (token)
       cursor.fail(
-        mayFollow,
+        statement.search && !statement.condition ? '"if" or the end of the rule' : mayFollow,
         /^,\d{3}$/.test(token.raw + tokens[cursor.at + 1]?.raw) ? " Write numbers like 1234.5." : "",
       );
   } catch (thrown) {
@@ -120,7 +121,9 @@ function readRule(cursor: Cursor, rule: Statement): void {
   if (!cursor.accept(":"))
     cursor.fail('":"', " A rule reads rule NAME: CLASS if CONDITION, and a name with spaces goes in `backticks`.");
   rule.vote = parseVote(cursor);
-  cursor.expect("if", '"if" and a condition');
+  rule.search = parseSpanSearch(cursor);
+  if (!rule.search) cursor.expect("if", '"if" and a condition');
+  else if (!cursor.accept("if")) return;
   rule.condition = parseCondition(cursor);
 }
 

@@ -52,6 +52,7 @@ export function tokenise(text: string): Token[] {
   const tokens: Token[] = [];
   let line = 0;
   let expectsPattern = false;
+  let lastWord = "";
   for (const { 1: source, index } of text.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
     line++;
     for (let column = endOf(SPACE, source, 0); column < source.length; ) {
@@ -59,7 +60,11 @@ export function tokenise(text: string): Token[] {
       const raw = source.slice(column, end);
       const value = (kind === "text" || kind === "name" ? unquote(raw) : raw).normalize("NFC");
       tokens.push({ kind, raw, value, line, column, start: index + column, end: index + end });
-      if (kind !== "comment") expectsPattern = kind === "word" && raw.toLowerCase() === "matches";
+      if (kind !== "comment") {
+        const word = kind === "word" ? raw.toLowerCase() : "";
+        expectsPattern = word === "matches" || (word === "of" && lastWord === "match");
+        lastWord = word;
+      }
       column = endOf(SPACE, source, end);
     }
   }

@@ -74,6 +74,13 @@ export interface Vote {
   parts: { name: Token; isQuoted: boolean; against?: Token }[];
 }
 
+/** How a rule finds its spans. `at` is its "for each". */
+export type SpanSearch = { at: Token } & (
+  | { kind: "pattern"; pattern: Token }
+  | { kind: "names"; list: Items; ignoresCase: boolean }
+  | { kind: "after"; list: Items; words: number }
+);
+
 /** A statement with an error has the parts that were read before the error. */
 export interface Statement {
   kind: "rule" | "slice" | "list" | "dependency" | "unknown";
@@ -81,6 +88,7 @@ export interface Statement {
   tokens: Token[];
   name?: Token;
   vote?: Vote;
+  search?: SpanSearch;
   condition?: Condition;
   items?: Items;
   dependency?: { kind: Dependency["kind"]; from: Token; to: Token };

@@ -54,6 +54,33 @@ export const QUESTION_KEYWORDS = new Map(
   ["llm says", "the", "llm", "says", "answers", "replies", "yes", "no", "to"].map((word) => [word, ASKING]),
 );
 
+const FINDING = "A rule of spans reads rule NAME: CLASS for each name in LIST, for each match of /PATTERN/, or for each word after CUES.";
+const AFTER_CUE = '"for each word after" labels the word that follows a cue. "for each 3 words after" takes up to three, and stops at punctuation.';
+const EXACT_CASE = '"with exact case" finds a name only in the letter case of its list.';
+
+/** The words of a rule that finds spans. They are keywords only there. */
+export const SPAN_KEYWORDS = new Map(
+  Object.entries({
+    for: FINDING,
+    each: FINDING,
+    name: '"for each name in" labels the names of a list or a file, as whole words, the longest first and in any letter case.',
+    match: '"for each match of" labels each match of a regular expression, or only its group named span, as in /by (?<span>\\w+)/.',
+    word: AFTER_CUE,
+    words: AFTER_CUE,
+    after: AFTER_CUE,
+    exact: EXACT_CASE,
+    case: EXACT_CASE,
+  }),
+);
+
+/** What a rule of spans may have in place of a class. */
+export const NO_ENTITY = "no entity";
+export const ITS_TYPE = "its type";
+export const SPAN_LABELS = new Map([
+  [NO_ENTITY, "Says that what the rule finds is no entity of any class."],
+  [ITS_TYPE, "Gives each name the class that stands beside it in its file, after or before a tab."],
+]);
+
 export const DEPENDENCY_VERBS = new Map<string, Dependency["kind"]>([
   ["fixes", "fixing"],
   ["reinforces", "reinforcing"],

@@ -1,4 +1,5 @@
 // Parses what a rule votes: `spam`, `not cake`, or `bread, not cake`.
+import { startsSpanSearch } from "./span-search.ts";
 import type { Cursor } from "./cursor.ts";
 import { RuleError } from "./errors.ts";
 import { type Token, wordOf } from "./tokens.ts";
@@ -11,7 +12,7 @@ const opensClass = (token: Token): boolean => wordOf(token) === "not" || wordOf(
 
 /** Whether the words that follow a vote start here. */
 function endsVote(tokens: Token[], at: number): boolean {
-  return wordOf(tokens[at]) === "if";
+  return wordOf(tokens[at]) === "if" || startsSpanSearch(tokens, at);
 }
 
 /**
@@ -42,7 +43,7 @@ export function parseVote(cursor: Cursor): Vote {
     if (wordOf(cursor.previous) === ",") cursor.expected.words.push("not");
     cursor.fail("a class");
   }
-  cursor.expected.words.push("if");
+  cursor.expected.words.push("if", wordOf(cursor.previous) === "for" ? "each" : "for each");
   if (!tokens[end] && own.length > 1)
     throw new RuleError(joined(own), 'The "if" is missing. A rule reads rule NAME: CLASS if CONDITION.');
   return { whole: joined(own), isPlain: own.length === 1 || !own.some(isQuoted), parts: partsOf(own) };

@@ -1,3 +1,4 @@
+import { SPAN_HELPERS } from "../sdk/bundled.ts";
 import type { AnyNode, Program, VariableDeclarator } from "acorn";
 import { ancestor } from "acorn-walk";
 import { isFunction, nameOf, rootOf, wordSet } from "../ast.ts";
@@ -11,6 +12,8 @@ const READERS = wordSet(`at concat entries every exec filter find findIndex flat
 export class Constants {
   private readonly sdkNames = new Set<string>();
   private readonly lfNames = new Set<string>();
+  private readonly spanHelperNames = new Set<string>();
+  private readonly againstNames = new Set<string>();
   private readonly assigned = new Set<string>();
   /** Names used in some way other than `name.reader`, `for (… of name)` or `...name`. */
   private readonly escaping = new Set<string>();
@@ -26,6 +29,8 @@ export class Constants {
         if (init?.type !== "MemberExpression" || nameOf(init.object) !== HOST || id.type !== "Identifier") return;
         this.sdkNames.add(id.name);
         if (["lf", "slice"].includes(nameOf(init.property))) this.lfNames.add(id.name);
+        if (SPAN_HELPERS.some((name) => name === nameOf(init.property))) this.spanHelperNames.add(id.name);
+        if (nameOf(init.property) === "against") this.againstNames.add(id.name);
       },
       AssignmentExpression: ({ left }) => markAssigned(left),
       UpdateExpression: ({ argument }) => markAssigned(argument),
@@ -41,13 +46,23 @@ export class Constants {
     return [...this.assigned].some((name) => name === "process" || (/^[A-Z]/.test(name) && name in globalThis));
   }
 
-  /** Whether this is a call like `lf("name", (row) => …)`, or the same of `slice`, which runs none of the user's code. */
+  /** Whether this is a call like `lf("name", (row) => …)`, or one of `slice` or a span helper, which runs none of the user's code. */
   isPlainLf(node: AnyNode): boolean {
+    if (node.type === "CallExpression" && this.spanHelperNames.has(nameOf(node.callee)))
+      return node.arguments.every((given) => this.isPlainSetting(given));
     return (
       node.type === "CallExpression" &&
       this.lfNames.has(nameOf(node.callee)) &&
       node.arguments.every((given) => isFunction(given) || isPrimitive(given) || given.type === "Identifier")
     );
+  }
+
+  private isPlainSetting(node: AnyNode): boolean {
+    if (node.type === "ObjectExpression")
+      return node.properties.every((each) => each.type === "Property" && !each.computed && isPrimitive(each.value));
+    if (node.type === "CallExpression")
+      return this.againstNames.has(nameOf(node.callee)) && node.arguments.every(isPrimitive);
+    return ["Identifier", "Literal"].includes(node.type) || isPrimitive(node) || isList(node);
   }
 
   /** Whether evaluating the node runs no code, so that it matters only to the code that names it. */

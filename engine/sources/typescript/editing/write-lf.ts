@@ -1,4 +1,5 @@
 // Writes a TypeScript or JavaScript LF that votes where a clue holds.
+import { requireSpanClue } from "../../lf-files/span-clue.ts";
 import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import {
   type AnyClue,
@@ -29,8 +30,11 @@ export const writeLf: LfWriter = ({ clue, className }, { text, rows, answers, lf
   const taken = new Set([...lfNames, ...(text.match(/[\p{ID_Continue}$]+/gu) ?? [])]);
   const name = claimName(lfNameOf(clue), taken);
   const helper = clue.kind === "like" ? "isLike" : helperOf(clue);
-  const lfWith = (local: (wanted: string) => string): string =>
-    `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, local)} ? ${voteOf(draftedVote(className, answers), local)} : null,\n);\n`;
+  const lfWith = (local: (wanted: string) => string): string => {
+    const vote = (): string => voteOf(draftedVote(className, answers), local);
+    if (answers.shape === "spans") return `${spanLfOf(clue, vote, local)};\n`;
+    return `${local("lf")}((row) =>\n  ${conditionOf(clue, rows, local)} ? ${vote()} : null,\n);\n`;
+  };
   // Comments become spaces, so that offsets stay the same.
   const withoutComments = text.replace(COMMENT_LINES, (comment) => comment.replace(/./g, " "));
   if (COMMON_JS.test(withoutComments) && !MODULE_SYNTAX.test(withoutComments)) {
@@ -65,6 +69,12 @@ function withImports(text: string, present: RegExpExecArray | undefined, names: 
 function voteOf({ name, isAgainst }: DraftedVote, local: (wanted: string) => string): string {
   if (name === undefined) return local("NO_ENTITY");
   return isAgainst ? `${local("against")}(${stringLiteral(name)})` : stringLiteral(name);
+}
+
+function spanLfOf(clue: AnyClue, vote: () => string, local: (wanted: string) => string): string {
+  requireSpanClue(clue);
+  if (clue.kind === "pattern") return `${local("patternSpans")}(${patternOf(clue)}, ${vote()})`;
+  return `${local("dictionarySpans")}([${stringLiteral(clue.words)}], ${vote()}, { ignoreCase: true })`;
 }
 
 function lfNameOf(clue: AnyClue): string {

@@ -10,8 +10,11 @@ export const FIRST_NAMES = "between distance knownPairs left lf mentionPairs ord
   " ",
 );
 
+/** The functions that make an LF of spans. */
+export const SPAN_HELPERS = ["dictionarySpans", "patternSpans", "spansAfter"] as const;
+
 /** A bundle has a later group only if its code imports one of that group's names. Never add to a released group. */
-const LATER_GROUPS = [["isLike", "similarity"], ["slice"], ["against"]];
+const LATER_GROUPS = [["isLike", "similarity"], ["slice"], ["against"], ["NO_ENTITY", ...SPAN_HELPERS]];
 
 const LATER_NAMES = LATER_GROUPS.flat();
 

@@ -42,6 +42,18 @@ export declare function lf(rule: Lf): Lf;
 /** Makes a labeling function with this name. It votes once it is exported, alone or in an array. */
 export declare function lf(name: string, rule: Lf): Lf;
 
+/** A labeling function that finds spans. Other LFs can call it, to keep only some of them. */
+export type SpanLf = (row: { readonly text: string }) => Span[];
+
+/** Makes an LF that labels each match of a pattern, or only the pattern's group named \`span\`. */
+export declare function patternSpans(pattern: RegExp, label: SpanLabel): SpanLf;
+/** Makes an LF that labels the names of a list or a file, as whole words and the longest first. */
+export declare function dictionarySpans(names: string | Iterable<string>, label: SpanLabel, options?: { ignoreCase?: boolean }): SpanLf;
+/** The same for a file whose lines have a name, a tab and that name's class. */
+export declare function dictionarySpans(file: string, options?: { ignoreCase?: boolean }): SpanLf;
+/** Makes an LF that labels the word after a cue, or several words, up to the next punctuation. */
+export declare function spansAfter(cues: string | Iterable<string>, label: SpanLabel, options?: { words?: number }): SpanLf;
+
 /** Says whether a row is in a slice: it is where the result is truthy, and no negative number. */
 export type Slice = (row: Row) => unknown;
 

@@ -9,9 +9,10 @@ export {
   sameSentence,
   sentence,
 } from "../../../core/pairs/context.ts";
-export { against } from "./answers.ts";
+export { against, NO_ENTITY } from "./answers.ts";
 export { knownPairs } from "./known-pairs.ts";
 export { isLike, similarity } from "./meaning.ts";
+export { dictionarySpans, patternSpans, spansAfter } from "./spans.ts";
 
 /** Outside LF Lens, such as in a user's own tests, an LF is just its function. The worker has an `lf` of its own. */
 export function lf<Rule>(nameOrRule: string | Rule, rule?: Rule): Rule {

@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import type { Pair } from "../../../core/pairs/pair.ts";
 import { KnownPairs, type MatchBy } from "../../../data/candidates/known-pairs.ts";
-import { describeFileError } from "../../../storage/files.ts";
+import { readProjectFile } from "./project-file.ts";
 
 /** Makes the function of an LF that votes for the pairs in a file. The path is relative to the working folder. */
 export function knownPairs(
@@ -13,18 +12,10 @@ export function knownPairs(
     throw new Error(
       'knownPairs takes a file, a class and perhaps { by: "id" or "name", otherwise: a class, relations: a list }.',
     );
-  const known = new KnownPairs(read(file), file);
+  const known = new KnownPairs(readProjectFile(file), file);
   const wanted = {
     vote: typeof vote === "string" ? vote : undefined,
     relations: relations === undefined ? undefined : [relations].flat().map(String),
   };
   return (row) => (known.has(row, by, wanted) ? vote : otherwise);
-}
-
-function read(file: string): Buffer {
-  try {
-    return fs.readFileSync(file);
-  } catch (error) {
-    throw new Error(`${file} can't be read: ${describeFileError(error)}. Its path is relative to the project.`);
-  }
 }

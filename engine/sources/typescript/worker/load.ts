@@ -1,3 +1,5 @@
+import { SPAN_HELPERS } from "../sdk/bundled.ts";
+import type { SpanHelpers } from "../sdk/spans.ts";
 import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -39,6 +41,7 @@ export async function loadBundle(
   body: string,
   packages: Record<string, Exports>,
   meaning: MeaningHelpers,
+  spans: SpanHelpers,
 ): Promise<LoadedFile> {
   const made = new Map<unknown, { definition: Definition; lfFunction: LfFunction }>();
   const makerOf =
@@ -57,10 +60,11 @@ export async function loadBundle(
   const lf = makerOf(false, "lf takes a function, or a name and a function, as in lf((row) => null).");
   const slice = makerOf(true, "slice takes a function, or a name and a function, as in slice((row) => true).");
   const knownPairs: typeof sdk.knownPairs = (...args) => lf(sdk.knownPairs(...args)) as never;
+  const spanLfs = SPAN_HELPERS.map((name) => [name, (...args: never[]) => lf(Reflect.apply(spans[name], spans, args))]);
   const source = `"use strict"; return async () => {\n${body}\n}`;
   // V8 would keep a script, and so every version that has been typed.
   const evaluate = vm.compileFunction(source, [HOST, "require"], { filename: BUNDLE_NAME, lineOffset: -1 });
-  const host = { ...sdk, ...meaning, lf, slice, knownPairs, packages };
+  const host = { ...sdk, ...meaning, ...Object.fromEntries(spanLfs), lf, slice, knownPairs, packages };
   const exported: unknown = await evaluate(host, createRequire(file))();
 
   const byName = made.has(exported) || Array.isArray(exported) ? { default: exported } : (exported ?? {});

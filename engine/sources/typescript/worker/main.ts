@@ -1,4 +1,5 @@
 // The entry of the process in which users' code runs.
+import { type SpanHelpers, spanHelpers } from "../sdk/spans.ts";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import type { Row } from "../../../core/row.ts";
@@ -44,6 +45,7 @@ let seal: (packed: PackedRows) => Row[];
 let mostMegabytes = 0;
 let isImporting = false;
 let readVote: VoteReader;
+let spans: SpanHelpers;
 let isCancelled = false;
 /** The network opens only during a call. Users agree to calls about rows, and not to what a file's top level sends. */
 let isInCall = false;
@@ -60,6 +62,16 @@ const strayErrorsOfOrigin = new AsyncLocalStorage<unknown[]>();
 function begin(seconds: number): void {
   heartbeat.allow(seconds);
   send({ type: "begun" });
+}
+
+/** Indexing a large dictionary is slow, and would start over if the next keystroke ended the process. */
+function patiently<Result>(work: () => Result): Result {
+  send({ type: "waiting" });
+  try {
+    return heartbeat.paused(work);
+  } finally {
+    send({ type: "begun" });
+  }
 }
 
 const megabytes = (): number => process.memoryUsage.rss() / MEGABYTE;
@@ -88,7 +100,7 @@ async function load({ file, program, seconds }: LoadRequest): Promise<Answer> {
     isImporting = false;
   });
   begin(seconds);
-  const loaded = await loadBundle(file, code, imported, meaningHelpers(questions.compare));
+  const loaded = await loadBundle(file, code, imported, meaningHelpers(questions.compare), spans);
   await setImmediate();
   if (strayErrors.length > 0) throw strayErrors[0];
   files.set(file, loaded);
@@ -152,6 +164,7 @@ process.on("message", (request: Request) => {
       (error) => strayErrors.length === 0 && strayErrors.push(error),
     );
     [readVote, mostMegabytes] = [voteReader(request.answers), request.megabytes];
+    spans = spanHelpers({ space: () => request.answers, patiently });
     heartbeat.allowMemory(mostMegabytes);
   } else if (request.type === "rows") {
     temporaryPart = seal(request.rows);
