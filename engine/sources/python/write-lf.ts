@@ -1,4 +1,5 @@
 // Writes a suggested LF into a Python file, with its imports and its entry in the applier's list.
+import { spanLfOf } from "./editing/span-lf.ts";
 import type { AnswerSpace } from "../../analysis/answers.ts";
 import { type DraftedVote, draftedVote } from "../lf-files/drafted-vote.ts";
 import { stringLiteral } from "./editing/characters.ts";
@@ -8,7 +9,7 @@ import type { Edit } from "../../core/quick-fix.ts";
 import { claimName } from "../../core/wording.ts";
 import { wordsForName } from "../lf-files/naming.ts";
 import type { LfWriter } from "../lf-files/runner.ts";
-import { conditionOf } from "./editing/condition.ts";
+import { type Condition, conditionOf } from "./editing/condition.ts";
 import { appliedLists, literalsIn } from "./editing/lists.ts";
 import { ancestorsOf, childrenOf, itemsOf, type Node, Source } from "./editing/source.ts";
 import { decoratedLfs, spellVote } from "./editing/votes.ts";
@@ -38,24 +39,19 @@ export const writeLf: LfWriter = ({ clue, className }, { text, answers, lfNames,
   };
   const local = (name: string): string => imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`);
   const helper = clue.kind === "like" ? "is_like" : helperOf(clue);
-  const { setUp, test } = conditionOf(
-    clue,
-    data,
-    (name) => imported(name, new RegExp(`^${name}$`), `import ${name}`),
-    local,
-  );
-  const decorator = imported(
-    "labeling_function",
-    /^snorkel\.labeling\.(lf\.(core\.)?)?labeling_function$/,
-    "from snorkel.labeling import labeling_function",
-  );
+  const module = (name: string): string => imported(name, new RegExp(`^${name}$`), `import ${name}`);
   const byIndex = (index: number): string => spellVote(source, index, answers.classes, place.offset);
-  const [vote, abstain] = [voteOf(draftedVote(className, answers), answers, byIndex, local), byIndex(NONE)];
-  const oneLine = `return ${vote} if ${test} else ${abstain}`;
-  const answer =
-    oneLine.length + 4 <= LONGEST_LINE ? [oneLine] : [`if ${test}:`, `    return ${vote}`, `return ${abstain}`];
-  const body = [...(setUp ? [setUp] : []), ...answer].map((line) => `    ${line}`);
-  const code = [`@${decorator}()`, `def ${name}(x):`, ...body].join("\n");
+  const vote = (): string => voteOf(draftedVote(className, answers), answers, byIndex, local);
+  const asFunction = (): string => {
+    const condition = conditionOf(clue, data, module, local);
+    const decorator = imported(
+      "labeling_function",
+      /^snorkel\.labeling\.(lf\.(core\.)?)?labeling_function$/,
+      "from snorkel.labeling import labeling_function",
+    );
+    return [`@${decorator}()`, `def ${name}(x):`, ...bodyOf(condition, vote(), byIndex(NONE))].join("\n");
+  };
+  const code = answers.shape === "spans" ? `${name} = ${spanLfOf(clue, data.rows, vote(), module, local)}` : asFunction();
 
   const header = [...imports.values()].join("\n");
   const importsEnd = endOfImports(source, place.offset);
@@ -66,6 +62,13 @@ export const writeLf: LfWriter = ({ clue, className }, { text, answers, lfNames,
   ];
   return { name, code: `${code}\n`, helper, edits: toEdits(insertions, text.includes("\r\n") ? "\r\n" : "\n") };
 };
+
+function bodyOf({ setUp, test }: Condition, vote: string, abstain: string): string[] {
+  const oneLine = `return ${vote} if ${test} else ${abstain}`;
+  const answer =
+    oneLine.length + 4 <= LONGEST_LINE ? [oneLine] : [`if ${test}:`, `    return ${vote}`, `return ${abstain}`];
+  return [...(setUp ? [setUp] : []), ...answer].map((line) => `    ${line}`);
+}
 
 /** A plain class goes by its index, as Snorkel needs, and all else by name. */
 function voteOf(

@@ -7,6 +7,6 @@ edit. The engine starts `main.py` as one of three processes, and talks to it thr
 - `worker` runs that plan, and applies the LFs to rows.
 - `frames` runs the statements behind a script's data frame, when that frame is the corpus.
 
-`snorkel` and `lflens` are what LF files import. Paid answers are stored under fingerprints that hold this package's
-name and the names of those two's classes, functions and attributes, so these names must not change.
+`snorkel`, `skweak` and `lflens` are what LF files import. Paid answers are stored under fingerprints that hold this
+package's name and the names of their classes, functions and attributes, so these names must not change.
 """

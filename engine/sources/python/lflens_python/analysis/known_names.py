@@ -21,11 +21,13 @@ class Target(NamedTuple):
 
 LF_DECORATORS = {"labeling_function", "nlp_labeling_function", "spark_nlp_labeling_function"}
 SNORKEL_MAKERS = LF_DECORATORS | {"LabelingFunction", "NLPLabelingFunction", "SparkNLPLabelingFunction"}
+LFLENS_MAKERS = {"known_pairs", "pattern_spans", "dictionary_spans", "spans_after"}
+SKWEAK_KINDS = ("Abstract", "Span", "Function", "Regex", "TokenConstraint", "SpanConstraint", "SpanEditor", "Gazetteer")
 LFS = Target(
     LF_DECORATORS,
-    SNORKEL_MAKERS | {"known_pairs"},
+    SNORKEL_MAKERS | LFLENS_MAKERS | {f"{kind}Annotator" for kind in SKWEAK_KINDS},
     re.compile(r"\w*LFApplier"),
-    re.compile(r"(?i)labeling_?function|LFApplier|known_pairs\(|@\w*preprocessor"),
+    re.compile(r"(?i)labeling_?function|LFApplier|(?:known_pairs|_spans|spans_after|Annotator)\(|@\w*preprocessor"),
     re.compile(r"(?i)\w*slicing_?function|\w*SFApplier|slice_dataframe"),
 )
 SLICE_DECORATORS = {"slicing_function", "nlp_slicing_function"}
@@ -38,7 +40,7 @@ SLICES = Target(
 )
 
 #: The packages that the worker supplies.
-SUPPLIED_PACKAGES = ("snorkel", "lflens")
+SUPPLIED_PACKAGES = ("snorkel", "skweak", "lflens")
 SNORKEL_NAMES = SNORKEL_MAKERS | {"preprocessor", "Preprocessor", "LambdaPreprocessor", "SpacyPreprocessor"}
 
 #: Methods that change their object, whatever its type is.

@@ -18,7 +18,8 @@ from ..analysis.syntax.source import SourceError
 from ..analysis.timeline.timeline import Timeline
 from ..channel import Channel, Message
 from ..plan import Plan, Position, Step, StepKind
-from ..snorkel.modules import supply_snorkel
+from ..skweak.modules import SKWEAK
+from ..snorkel.modules import SNORKEL
 from ..worker.errors import message_of, position_of_failure
 from ..worker.inputs.bytecode import codes_of
 from ..worker.loading.execution import Execution
@@ -70,8 +71,9 @@ class Loader:
         self._path = sys.path[:]
         #: The names of the variables whose rows are bare values, such as strings.
         self._bare: list[str] = []
-        if not importlib.util.find_spec("snorkel"):
-            supply_snorkel()
+        for package in (SNORKEL, SKWEAK):
+            if not importlib.util.find_spec(package.name):
+                package.supply()
         sys.modules["lflens"] = lflens
         self._inputs = Inputs(root)
         vars(builtins)[NOTE] = self._inputs.note

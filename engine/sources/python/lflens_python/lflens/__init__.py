@@ -3,7 +3,10 @@
 `load_model` runs an exported model, and `open_project` drives a project through the `lflens` command.
 
 The helpers for LFs give the same answers as those for TypeScript, and need only the standard library. `labeling` has
-the decorators, and `meaning` compares texts by meaning. The others are for rows that are pairs of entities: `pair` has
+the decorators, and `meaning` compares texts by meaning. `answers` has the votes that are more than a name, and `spans`
+the LFs that find spans.
+
+The others are for rows that are pairs of entities: `pair` has
 the types, and `context` the questions about a pair's text. `supervision` makes an LF of a `knowledge_base`, which
 `loose_table` reads and `relation_column` filters.
 """
@@ -26,6 +29,10 @@ from .pair import make_pair as make_pair
 from .problem import CommandError as CommandError
 from .problem import CommandNotFoundError as CommandNotFoundError
 from .problem import InputError as InputError
+from .spans.helpers import Span as Span
+from .spans.helpers import dictionary_spans as dictionary_spans
+from .spans.helpers import pattern_spans as pattern_spans
+from .spans.helpers import spans_after as spans_after
 from .supervision import known_pairs
 
 if TYPE_CHECKING:

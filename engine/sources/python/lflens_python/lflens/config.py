@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .problem import InputError
 
@@ -34,3 +34,24 @@ def nearest_config(start: Path) -> tuple[Path, dict[str, Any]]:
 
 def classes_in(config: dict[str, Any]) -> list[str]:
     return [each["name"] if isinstance(each, dict) else str(each) for each in config.get("classes", [])]
+
+
+class Outline(NamedTuple):
+    """What the helpers for LFs know of the project."""
+
+    root: str
+    classes: list[str]
+    #: The classes of each group.
+    groups: dict[str, list[str]]
+
+
+#: The worker sets this.
+outline: Outline | None = None
+
+
+def project_outline() -> Outline:
+    """Outside the worker, the project is the one that the current folder is in."""
+    if outline:
+        return outline
+    folder, config = nearest_config(Path.cwd())
+    return Outline(str(folder), classes_in(config), config.get("classGroups", {}))

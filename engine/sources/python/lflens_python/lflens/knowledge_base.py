@@ -7,6 +7,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
+from .files import read_bytes
 from .loose_table import read_wide_lines
 from .names import bare_key, concepts_of, id_key
 from .pair import Entity, Pair, entities_of
@@ -16,12 +17,6 @@ from .relation_column import Wanted, lines_that_count
 HEADER_LINES = 30
 #: A comment has several words, since some files have their header behind a "#".
 COMMENT = re.compile(r"# [^ ]* ")
-FILE_ERRORS = {
-    FileNotFoundError: "there is no such file or folder",
-    NotADirectoryError: "a part of the path is not a folder",
-    IsADirectoryError: "it is a folder",
-    PermissionError: "permission is denied",
-}
 
 
 @dataclass
@@ -107,12 +102,7 @@ _parse = functools.lru_cache(maxsize=8)(KnowledgeBase)
 
 def read_knowledge_base(path: str, file: str) -> KnowledgeBase:
     """`file` is the path as the user wrote it, for messages."""
-    try:
-        with open(path, "rb") as opened:
-            return _parse(path, file, opened.read())
-    except OSError as error:
-        cause = FILE_ERRORS.get(type(error), error.strerror)
-        raise InputError(f"{file} can't be read: {cause}. Its path is relative to the project.") from None
+    return _parse(path, file, read_bytes(path, file))
 
 
 def _keys_in(cell: str) -> list[str]:

@@ -27,7 +27,7 @@ class LabelingFunction:
     def __init__(
         self,
         name: str,
-        f: Callable[..., int],
+        f: Callable[..., Any],
         resources: Mapping[str, Any] | None = None,
         pre: list[Any] | None = None,
         fault_tolerant: bool = False,
@@ -43,7 +43,7 @@ class LabelingFunction:
             x = preprocess(step, x)
         return x
 
-    def __call__(self, x: Any) -> int:
+    def __call__(self, x: Any) -> Any:
         x = self._preprocess_data_point(x)
         try:
             return self._f(x, **self._resources)
@@ -67,7 +67,7 @@ class labeling_function:
         require_brackets(self, name)
         self.name, self.resources, self.pre, self.fault_tolerant = name, resources, pre, fault_tolerant
 
-    def __call__(self, f: Callable[..., int]) -> LabelingFunction:
+    def __call__(self, f: Callable[..., Any]) -> LabelingFunction:
         return LabelingFunction(self.name or f.__name__, f, self.resources, self.pre, self.fault_tolerant)
 
 
@@ -76,7 +76,7 @@ class SlicingFunction(LabelingFunction):
 
 
 class slicing_function(labeling_function):
-    def __call__(self, f: Callable[..., int]) -> SlicingFunction:
+    def __call__(self, f: Callable[..., Any]) -> SlicingFunction:
         return SlicingFunction(self.name or f.__name__, f, self.resources, self.pre, self.fault_tolerant)
 
 

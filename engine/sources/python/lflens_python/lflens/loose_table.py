@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 def read_wide_lines(content: bytes, file: str) -> list[Line]:
     """Gives the lines with two cells or more. A line of one cell is a title or a comment."""
-    text = re.sub(r"\r\n?", "\n", _decode(content, file)) + "\n"
+    text = re.sub(r"\r\n?", "\n", decode(content, file)) + "\n"
     separator = max(SEPARATORS, key=lambda each: len(_wide(islice(_records(text, each, []), SAMPLE_RECORDS))))
     unclosed: list[int] = []
     lines = _wide(_records(text, separator, unclosed))
@@ -71,7 +71,7 @@ def _records(text: str, separator: str, unclosed: list[int]) -> Iterator[list[st
             cells = []
 
 
-def _decode(content: bytes, file: str) -> str:
+def decode(content: bytes, file: str) -> str:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace")
     line = 1

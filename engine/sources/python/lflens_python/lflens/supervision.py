@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from pathlib import Path, PurePath
-from typing import Literal
+from collections.abc import Container, Iterable
+from pathlib import PurePath
+from typing import Any, Literal
 
-from .config import classes_in, nearest_config
+from .answers import Label
+from .config import project_outline
 from .knowledge_base import KnowledgeBase, read_knowledge_base
 from .labeling import LabelingFunction
 from .names import name_key
 from .pair import Pair
 from .problem import InputError
 from .relation_column import Wanted
-
-#: The project's folder and classes, which the worker sets.
-root = ""
-classes: list[str] = []
 
 
 class Stem(str):
@@ -26,10 +23,10 @@ class Stem(str):
 
 def known_pairs(
     file: str | os.PathLike[str],
-    vote: int | str,
+    vote: Label,
     *,
     by: Literal["id", "name"] | None = None,
-    otherwise: int | str = -1,
+    otherwise: Label = -1,
     relations: str | Iterable[str] | None = None,
     name: str | None = None,
 ) -> LabelingFunction:
@@ -41,8 +38,8 @@ def known_pairs(
     """
     if not isinstance(file, (str, os.PathLike)) or vote is None or by not in (None, "id", "name"):
         raise InputError('known_pairs takes a file, a class and perhaps by="id" or "name", otherwise=a class.')
-    folder, names = _project()
-    votes = {"vote": _index_of(vote, names), "otherwise": -1 if otherwise is None else _index_of(otherwise, names)}
+    folder, names, groups = project_outline()
+    votes = {"vote": _index_of(vote, names, groups), "otherwise": -1 if otherwise is None else _index_of(otherwise, names, groups)}
     known = read_knowledge_base(os.path.join(folder, file), os.fspath(file))
     listed = None if relations is None else (relations,) if isinstance(relations, str) else tuple(map(str, relations))
     wanted = Wanted(names[votes["vote"]] if votes["vote"] in range(len(names)) else "", listed)
@@ -50,20 +47,13 @@ def known_pairs(
     return LabelingFunction(name or Stem(PurePath(file).stem), _look_up, resources)
 
 
-def _project() -> tuple[str, list[str]]:
-    """The project's folder and classes. Outside the worker, it is the project that the current folder is in."""
-    if root:
-        return root, classes
-    folder, config = nearest_config(Path.cwd())
-    return str(folder), classes_in(config)
-
-
 def _look_up(x: Pair, known: KnowledgeBase, by: str | None, wanted: Wanted, vote: int, otherwise: int) -> int:
     return vote if known.has(x, by, wanted) else otherwise
 
 
-def _index_of(vote: int | str, names: list[str]) -> int:
-    if not isinstance(vote, str):
+def _index_of(vote: Label, names: list[str], groups: Container[str]) -> Any:
+    """A class's name becomes its index. Any other vote stays as it is."""
+    if not isinstance(vote, str) or vote in groups:
         return vote
     keys = [name_key(each) for each in names]
     if name_key(vote) not in keys:

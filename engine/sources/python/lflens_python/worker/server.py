@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 
 from .. import lflens
 from ..channel import Channel, Message
-from ..lflens import meaning, supervision
-from ..snorkel.modules import supply_snorkel
+from ..lflens import config, meaning
+from ..lflens.spans import dictionary
+from ..skweak.modules import SKWEAK
+from ..snorkel.modules import SNORKEL
 from .errors import describe_thrown
 from .inputs.dependencies import dependencies_of, fingerprints_of
 from .inputs.reporter import InputReporter
@@ -97,7 +99,9 @@ class Worker:
 
     def _start(self, request: Message) -> None:
         self._reader = VoteReader(request["answers"])
-        supervision.classes = self._reader.classes
+        classes = self._reader.classes
+        groups = {each["name"]: [classes[at] for at in each["classes"]] for each in request["answers"]["groups"]}
+        config.outline = config.Outline(self.process.root, classes, groups)
         meaning.rounding = request["rounding"]
         self._receiver = RowReceiver(request)
         self._called = CalledRow(self._receiver)
@@ -209,8 +213,9 @@ def serve(root: str) -> None:
     scratch = tempfile.tempdir = tempfile.mkdtemp(prefix="lflens-python-")
     os.environ.update(TMPDIR=scratch, TEMP=scratch, TMP=scratch)
     heartbeat.start(channel, scratch)
-    supply_snorkel()
-    sys.modules["lflens"], supervision.root = lflens, root
+    SNORKEL.supply()
+    SKWEAK.supply()
+    sys.modules["lflens"], dictionary.patiently = lflens, heartbeat.waiting_for_package
     worker = Worker(channel, root, scratch, "traces" in options, "network" in options)
     meaning.compare = worker.questions.compare
     # Packages that were installed without their bytecode import many times faster once it is there.

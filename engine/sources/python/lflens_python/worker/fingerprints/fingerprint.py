@@ -17,6 +17,7 @@ from typing import Any
 
 from ... import lflens
 from ...lflens.knowledge_base import KnowledgeBase
+from ...lflens.spans.dictionary import Dictionary
 from ...origins import is_installed
 from ...plan import FunctionInfo, Path, digest_of
 from ...snorkel.labeling import LabelingFunction
@@ -147,6 +148,9 @@ class LfFingerprint:
         if kind is KnowledgeBase:
             self.uses.add_files([value.path])
             return f"pairs {self._of(value.file)} {value.digest}"
+        if kind is Dictionary:
+            self.uses.add_files([value.path] if value.path else [])
+            return f"names {value.digest}"
         if kind is types.MethodType:
             self._attributes.add(getattr(value, "__name__", ""))
             return f"method {self._all([value.__func__, value.__self__])}"

@@ -113,7 +113,7 @@ class Execution:
             return self._replaced[name]
         key = (name, *(fromlist or ()))
         # The first import of a package may take long.
-        is_quick = key in _imported or name.startswith("snorkel") or name == "lflens"
+        is_quick = key in _imported or name.startswith(("snorkel", "skweak")) or name == "lflens"
         had_numpy = "numpy.random" in sys.modules
         with contextlib.nullcontext() if is_quick else heartbeat.waiting_for_package():
             _imported.add(key)

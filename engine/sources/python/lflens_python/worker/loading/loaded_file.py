@@ -13,6 +13,7 @@ from typing import Any
 from ...channel import Message
 from ...origins import PLAN_MODULE_SUFFIX, is_installed
 from ...plan import Plan
+from ...skweak import base as skweak
 from ...snorkel.slicing import vote_of_slice
 from ..rows import preprocessed, rows
 from ..sandbox import heartbeat
@@ -63,6 +64,7 @@ class LoadedFile:
     def _execute(self, folder: str) -> list[Execution]:
         process = self._process
         preprocessed.fingerprints = {}
+        skweak.loading = {}
         executions = []
         for run in self.plan.runs:
             for name in process.imported:
@@ -91,4 +93,6 @@ class LoadedFile:
         sys.path[:] = self._path
         preprocessed.fingerprints, rows.is_series = self.report.preprocessors, self._is_series
         lf = self.report.lfs[definition]
+        if isinstance(lf, skweak.AbstractAnnotator):
+            return lf.spans_of_row
         return partial(vote_of_slice, lf) if self.plan.runs_slices else lf

@@ -34,6 +34,8 @@ class RowReceiver:
         for column in self._columns if self._document else []:
             # These three names are the pair's.
             column["name"] = column["key"] if column["name"] in ("a", "b", "text") else column["name"]
+        #: Whether LFs get the text just as the engine has it, since offsets into it are sent one way or the other.
+        self._has_offsets: bool = start["hasPairs"] or start["answers"]["shape"] == "spans"
         self._names = {each["name"] for each in self._columns}
         self._columns_with_gaps = [each["name"] for each in self._columns if each["hasGaps"]]
         rows.text_columns[:] = [each["name"] for each in self._columns if each["key"] == "text"]
@@ -79,8 +81,7 @@ class RowReceiver:
     def _cells(self, column: Message, sent: dict[str, list[Any]], changed: OriginalCells, start: int) -> list[Any]:
         key = column["key"]
         cells = sent.get(key, [None] * len(sent["id"]))[:]
-        if key == "text" and self._document:
-            # The entities' offsets are into the engine's text.
+        if key == "text" and self._has_offsets:
             return cells
         for at, original in changed.items():
             cells[at] = original.get(key, cells[at])
@@ -89,10 +90,13 @@ class RowReceiver:
         return as_in_pandas(cells, column)
 
     def _of_script(self, given: Any, row: Any, cache: Any) -> Any:
+        if self._has_offsets and type(given) is type(row) is str:
+            return row
         if type(given) is not dict or type(row) is not Row:
             return given
         fields = {name: cell for name, cell in given.items() if fold(str(name)) not in self._withheld}
         kept = {*(rows.extras - fields.keys()), *(("a", "b", "text") if self._document else ())}
+        kept.update(rows.text_columns if self._has_offsets else ())
         fields.update({key: cell for key, cell in vars(row).items() if key in kept})
         own = rows.new_row(fields, row._number)
         return own if cache is None else rows.share(own, cache)
