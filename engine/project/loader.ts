@@ -106,7 +106,7 @@ export class Loader {
     const loaded = { ...settings, task, root, dataset, gold, embeddings: this.embeddingsFor(config) };
     if (options.trusted && !isSameData)
       // The types are a convenience: a read-only project still has figures.
-      await writeTypes(root, dataset, config.classes).catch((error: unknown) =>
+      await writeTypes(root, dataset, task.answers).catch((error: unknown) =>
         options.log(`The types for "lflens" can't be written: ${describeFileError(error)}.\n`),
       );
     // A command brings scripts' rows up to date before it starts, so only an editor can find them out of date.
@@ -164,11 +164,11 @@ export class Loader {
 
   private contextFor(dataset: Dataset, settings: LoadedConfig): SourceContext {
     const { root, config, trusted, log, python } = this.frameHost(settings);
-    const { classes, timeout = TIMEOUTS.usual, memory } = config;
+    const { timeout = TIMEOUTS.usual, memory } = config;
     const { explain = () => {} } = this.options;
     const task = createTask(config, dataset.lists);
     return {
-      ...{ root, trusted, log, explain, python, classes, timeout, memory, dataset, task },
+      ...{ root, trusted, log, explain, python, timeout, memory, dataset, task },
       answers: task.answers,
       isLive: this.isLive,
       embeddings: this.embeddingsFor(config),

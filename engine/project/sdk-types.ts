@@ -1,8 +1,10 @@
 // Writes the types that make `row` and the classes known to the editor in LF files.
+
 import fs from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { glob } from "tinyglobby";
+import type { AnswerSpace } from "../analysis/answers.ts";
 import type { Row, Value } from "../core/row.ts";
 import { changesCells, valueNotation } from "../data/notation/notation.ts";
 import { declareSdk } from "../sources/typescript/sdk/declarations.ts";
@@ -16,13 +18,13 @@ export function aliasesOf({ schema, rows }: Pick<Dataset, "schema" | "rows">): R
   return Object.fromEntries(roles.filter(([name]) => !Object.hasOwn(rows.specimens[0], name)));
 }
 
-export async function writeTypes(root: string, dataset: Dataset, classes: string[]): Promise<void> {
+export async function writeTypes(root: string, dataset: Dataset, answers: AnswerSpace): Promise<void> {
   await ensureStateFolder(root);
-  const forLfs = declareSdk(specimensOfValues(dataset), aliasesOf(dataset), classes, dataset.schema.hasPairs);
+  const forLfs = declareSdk(specimensOfValues(dataset), aliasesOf(dataset), answers, dataset.schema.hasPairs);
   // The editor gives these types to every file in the project, and so to its scripts that call `openProject`.
   const forPrograms = await fs.readFile(createRequire(import.meta.url).resolve("#library-types"), "utf8");
   await writeIfChanged(path.join(root, TYPES_PATH), `${forLfs}\n${forPrograms}`);
-  if (dataset.schema.hasPairs) await writePythonPackage(root);
+  if (dataset.schema.hasPairs || answers.shape !== "one" || answers.groups.length > 0) await writePythonPackage(root);
 }
 
 /** Rows with each kind of value that TypeScript LFs get. */

@@ -31,7 +31,14 @@ async function milliseconds(work) {
 }
 
 async function time(condition, bare) {
-  const runner = new RuleRunner({ root, rows: store, aliases: {}, classes: ["A"], timeout: 5, isLive: true });
+  const runner = new RuleRunner({
+    root,
+    rows: store,
+    aliases: {},
+    answers: { shape: "one", classes: ["A"], groups: [] },
+    timeout: 5,
+    isLive: true,
+  });
   const file = path.join(root, "a.lfr");
   const run = (text) => runner.run({ files: [file], unsaved: new Map([[file, `rule a: A if ${text}`]]) }, {});
   const first = await milliseconds(() => run(condition));

@@ -62,12 +62,12 @@ export class Fixer {
     // What was found in older code may not hold of this.
     const isOutdated = [...code.sources].some(([name, ran]) => this.textOf(path.resolve(this.root, name)) !== ran);
     if (!language?.fixLf || !this.snapshot || isOutdated) return undefined;
-    const { config, allLfs, codeFiles, run } = this.snapshot;
+    const { config, task, allLfs, codeFiles, run } = this.snapshot;
     const declared = [...config.dependencies, ...(run.dependencies ?? []).map(({ dependency }) => dependency)];
     if (change.kind === "delete" && declared.some(({ from, to }) => [from, to].includes(change.name))) return undefined;
     return language.fixLf(quickFix, {
       text,
-      classes: config.classes,
+      answers: task.answers,
       lfNames: allLfs.map(({ name }) => name),
       otherFiles: () =>
         codeFiles

@@ -44,9 +44,14 @@ export function homeOfNewLfs(
 }
 
 /** What a language needs to know of the project in order to write an LF. */
-export function dataForWriters({ root, config, dataset }: Snapshot): Omit<Parameters<LfWriter>[1], "text" | "lfNames"> {
+export function dataForWriters({
+  root,
+  config,
+  task,
+  dataset,
+}: Snapshot): Omit<Parameters<LfWriter>[1], "text" | "lfNames"> {
   const { rows, heads, schema } = dataset;
-  return { rows, classes: config.classes, corpus: outlineCorpus(root, config, heads, schema) };
+  return { rows, answers: task.answers, corpus: outlineCorpus(root, config, heads, schema) };
 }
 
 /** Writes an LF for a clue, as edits to an LF file. `openText` gives the editor's text of a file that is open. */

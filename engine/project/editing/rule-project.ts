@@ -9,13 +9,13 @@ import { aliasesOf } from "../sdk-types.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 export function ruleProjectOf(
-  { root, config, dataset, allLfs, slices, codeFiles }: Snapshot,
+  { root, task, dataset, allLfs, slices, codeFiles }: Snapshot,
   editor: Pick<RuleProject, "trusted" | "openText">,
 ): RuleProject {
   return {
     ...editor,
     root,
-    classes: config.classes,
+    answers: task.answers,
     rows: dataset.rows,
     columns: columnNames(dataset.rows.specimens, aliasesOf(dataset)),
     hasPairs: dataset.schema.hasPairs,

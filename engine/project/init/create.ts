@@ -1,4 +1,5 @@
 // Writes a new project's files. This is the last step of `init`.
+
 import fs from "node:fs";
 import path from "node:path";
 import type { Job } from "../../core/job.ts";
@@ -6,6 +7,7 @@ import { InputError } from "../../core/problem.ts";
 import type { FileSettings } from "../../data/table.ts";
 import { TYPES_PATH } from "../../sources/typescript/sdk/types-path.ts";
 import { describeFileError, relativePath } from "../../storage/files.ts";
+import { createTask } from "../../tasks/index.ts";
 import { CONFIG_FILE, parseConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
 import { CONFIG_VERSION, type Config, type ConfigFile } from "../config/schema.ts";
@@ -91,7 +93,7 @@ export async function loadPlan(
 /** Writes a project once its plan is known to load. Files that exist stay as they are. */
 export async function createProject(root: string, plan: Plan, job: Job): Promise<Created> {
   requireNoProject(root);
-  const { classes, language = "typescript" } = plan;
+  const { language = "typescript" } = plan;
   const { json, config, dataset } = await loadPlan(root, plan, job);
 
   const files = new Map<string, string>();
@@ -103,7 +105,7 @@ export async function createProject(root: string, plan: Plan, job: Job): Promise
   // The config is written last, because it is what makes the folder a project.
   files.set(CONFIG_FILE, json);
   try {
-    if (dataset) await writeTypes(root, dataset, classes);
+    if (dataset) await writeTypes(root, dataset, createTask(config, dataset.lists).answers);
     for (const [name, content] of files) {
       fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
       fs.writeFileSync(path.join(root, name), content, { flag: "wx" });

@@ -1,7 +1,7 @@
-import { sum } from "../../analysis/math/arithmetic.ts";
 import type { AnswerColumn, AnswerSpace } from "../../analysis/answers.ts";
-import { AnswerColumnBuilder, joinAnswers } from "../lf-files/answer-column.ts";
+import { sum } from "../../analysis/math/arithmetic.ts";
 import { increment } from "../../core/grouping.ts";
+import { AnswerColumnBuilder, joinAnswers } from "../lf-files/answer-column.ts";
 import type { WorkResult } from "./lf-worker.ts";
 import { MOST_COMPARISONS } from "./meaning/comparer.ts";
 import type { Fault, Voted } from "./protocol.ts";
@@ -29,7 +29,10 @@ export class PartialVotes {
   private firstMissing = 0;
 
   /** Parts from `end` on are not needed. */
-  constructor(private readonly space: AnswerSpace, private end: number) {}
+  constructor(
+    private readonly space: AnswerSpace,
+    private end: number,
+  ) {}
 
   get runsAlone(): boolean {
     return this.ranOutOfMemory || this.remembers || this.knownUnstableRow !== undefined;
@@ -77,7 +80,10 @@ export class PartialVotes {
         .map((each) => [JSON.stringify([each.column, each.phrases, each.threshold]), each]),
     );
     return {
-      column: joinAnswers(this.space, parts.map(({ column }) => column)),
+      column: joinAnswers(
+        this.space,
+        parts.map(({ column }) => column),
+      ),
       seconds: sum(parts.map(({ seconds }) => seconds)),
       comparisons: [...comparisons.values()].slice(0, MOST_COMPARISONS),
       faults: [...faults.values()].sort((a, b) => a.firstRow - b.firstRow),

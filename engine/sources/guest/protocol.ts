@@ -1,9 +1,9 @@
 // The messages between the engine and the workers in which LFs run. They are the same for every language.
 import type { AnswerSpace } from "../../analysis/answers.ts";
-import type { RowAnswer } from "../lf-files/answer-column.ts";
 import type { Row } from "../../core/row.ts";
 import type { Notations, UnclearNotation } from "../../data/notation/notation.ts";
 import type { PackedRows } from "../../data/store/packed.ts";
+import type { LfAnswer } from "../lf-files/answer-column.ts";
 import type { FileRead, TextRange } from "../lf-files/runner.ts";
 
 /** A watchdog may write a `LimitExceeded` as JSON to this file descriptor, just before it kills the worker. */
@@ -31,7 +31,7 @@ export interface Fault extends Thrown {
 export interface Voted {
   /** A code for each row or, unless the shape is "one", an index into `lists`. A negative number is no vote. */
   votes: Int32Array;
-  /** The different lists that the LF has answered, each as in a `RowAnswer`. */
+  /** The different lists that the LF has answered, each as in a `LfAnswer`. */
   lists: number[][];
   /** The processor time that the LF took. */
   seconds: number;
@@ -172,7 +172,7 @@ export type Answer =
   | { type: "failed"; thrown: Thrown }
   | { type: "applied"; megabytes: number }
   /** A `vote` that is a text says why the answer is no vote. */
-  | { type: "called"; vote: RowAnswer | string; spans: TextRange[]; columns?: string[] }
+  | { type: "called"; vote: LfAnswer | string; spans: TextRange[]; columns?: string[] }
   | { type: "cancelled" }
   | LimitExceeded;
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { BackgroundWork } from "../../core/background-work.ts";
 import type { Job } from "../../core/job.ts";
 import { VoteCache } from "../../storage/vote-cache.ts";
+import type { LfAnswer } from "../lf-files/answer-column.ts";
 import type {
   Caller,
   CallOptions,
@@ -130,9 +131,9 @@ export class GuestRunner implements Runner, Confirmation {
   }
 
   /** Nothing is shown if the traced LF comes to another vote than in the real run. */
-  async matches(name: string, row: number, vote: number): Promise<TextRange[]> {
+  async matches(name: string, row: number, vote: LfAnswer): Promise<TextRange[]> {
     const result = await this.tracer.call(name, this.context.rows.at(row));
-    return "vote" in result && result.vote === vote ? result.spans : [];
+    return "vote" in result && String(result.vote) === String(vote) ? result.spans : [];
   }
 
   caller(options: CallOptions): Caller {

@@ -235,7 +235,12 @@ export class Scheduler {
     const { isSlow = false, ranOutOfMemory = false, knownUnstableRow } = file.partialVotes.get(lf.fingerprint) ?? {};
     const { length } = this.context.rows.parts;
     const remembers = length > 1 && lf.remembers === true;
-    const votes = Object.assign(new PartialVotes(this.context.answers, length), { isSlow, ranOutOfMemory, knownUnstableRow, remembers });
+    const votes = Object.assign(new PartialVotes(this.context.answers, length), {
+      isSlow,
+      ranOutOfMemory,
+      knownUnstableRow,
+      remembers,
+    });
     file.partialVotes.set(lf.fingerprint, votes);
     return votes;
   }

@@ -7,7 +7,7 @@ import { joinArrays } from "../../core/arrays.ts";
  * What an LF says of one row. `NONE` abstains. Otherwise it goes by the shape: one code, the codes of several tags, or
  * the start, the end and the code of each span. Lists are in ascending order, and never empty.
  */
-export type RowAnswer = number | number[];
+export type LfAnswer = number | number[];
 
 const MOST_IN_16_BITS = 2 ** 15 - 1;
 
@@ -24,7 +24,7 @@ export class AnswerColumnBuilder {
   constructor(private readonly space: AnswerSpace) {}
 
   /** Rows must come in ascending order. Any negative number abstains. */
-  add(row: number, answer: RowAnswer): void {
+  add(row: number, answer: LfAnswer): void {
     if (typeof answer === "number") {
       if (answer >= 0) this.addCode(row, answer);
     } else if (this.space.shape !== "spans") for (const code of answer) this.addCode(row, code);
@@ -57,18 +57,17 @@ export function joinAnswers(space: AnswerSpace, parts: AnswerColumn[]): AnswerCo
   return space.shape === "spans" ? { ...column, offsets: joinArrays(Uint32Array, offsets) } : column;
 }
 
-export function answerAt({ shape }: AnswerSpace, { rows, classes, offsets }: AnswerColumn, row: number): RowAnswer {
+export function answerAt({ shape }: AnswerSpace, { rows, classes, offsets }: AnswerColumn, row: number): LfAnswer {
   const first = rows.indexOf(row);
   if (first < 0) return NONE;
   if (shape === "one") return classes[first];
   const list: number[] = [];
-  for (let at = first; rows[at] === row; at++)
-    list.push(...(offsets?.subarray(2 * at, 2 * at + 2) ?? []), classes[at]);
+  for (let at = first; rows[at] === row; at++) list.push(...(offsets?.subarray(2 * at, 2 * at + 2) ?? []), classes[at]);
   return list;
 }
 
-/** Puts spans, each a start, an end and a code, into the form of a `RowAnswer`. */
-export function answerOfSpans(spans: [start: number, end: number, code: number][]): RowAnswer {
+/** Puts spans, each a start, an end and a code, into the form of a `LfAnswer`. */
+export function answerOfSpans(spans: [start: number, end: number, code: number][]): LfAnswer {
   const compare = (a: number[], b: number[]): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
   const list: number[] = [];
   for (const [at, span] of spans.sort(compare).entries())
@@ -76,6 +75,6 @@ export function answerOfSpans(spans: [start: number, end: number, code: number][
   return list.length > 0 ? list : NONE;
 }
 
-export function answerOfTags(codes: number[]): RowAnswer {
+export function answerOfTags(codes: number[]): LfAnswer {
   return codes.length > 0 ? [...new Set(codes)].sort((a, b) => a - b) : NONE;
 }

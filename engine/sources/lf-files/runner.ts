@@ -1,7 +1,6 @@
 // What a language provides so that its LF files can be a source: a `Runner`, which turns files and rows into votes.
 
 import type { AnswerSpace } from "../../analysis/answers.ts";
-import type { RowAnswer } from "./answer-column.ts";
 import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { limits } from "../../core/limits.ts";
@@ -16,6 +15,7 @@ import type { RowStore } from "../../data/store/row-store.ts";
 import type { Embeddings } from "../../model-runner/embeddings.ts";
 import type { Cache } from "../../storage/cache.ts";
 import type { RunResult } from "../result.ts";
+import type { LfAnswer } from "./answer-column.ts";
 
 /** Where the rows come from, for LFs that must see them as their own script would. */
 export interface CorpusOutline {
@@ -44,7 +44,6 @@ export interface RunnerContext {
   aliases: Record<string, string>;
   /** How the columns spell numbers and dates. */
   notations?: Notations;
-  classes: string[];
   answers: AnswerSpace;
   /** Seconds that an LF may spend on one row. */
   timeout: number;
@@ -137,7 +136,7 @@ export interface CallOptions {
  * `columns` are the names that a paid LF's process has looked up in rows so far. Without them, it may have read all.
  */
 export type CallResult =
-  | { vote: RowAnswer; spans: TextRange[]; columns?: string[] }
+  | { vote: LfAnswer; spans: TextRange[]; columns?: string[] }
   | { badVote: string; columns?: string[] }
   | { failure: string; location?: Location; status?: number; retryAfter?: number };
 
@@ -156,7 +155,7 @@ export interface Runner {
   /** What is known now, also in the middle of a run. */
   result(): RunResult;
   /** What the LF matched in a row on its way to this vote. Nothing where that can't be known, or it is another's LF. */
-  matches(lf: string, row: number, vote: number): Promise<TextRange[]>;
+  matches(lf: string, row: number, vote: LfAnswer): Promise<TextRange[]>;
   /** Makes a caller for the LFs as they are now. Only languages that can call a service have this. */
   caller?(options: CallOptions): Caller;
   /** The files that the votes depend on, as absolute paths. */

@@ -1,6 +1,7 @@
 import type { Job } from "../../core/job.ts";
-import type { RunResult } from "../result.ts";
+import type { LfRun, RunResult } from "../result.ts";
 import type { Source, SourceContext, SourceKind } from "../source.ts";
+import { highlightsOf } from "./highlights.ts";
 import type { Language } from "./language.ts";
 import type { Runner, RunRequest } from "./runner.ts";
 
@@ -21,6 +22,8 @@ function sourceOfFiles(language: Language, context: SourceContext): Source {
 }
 
 export function sourceOfRunner(language: Language, runner: Runner, context: SourceContext): Source {
+  /** The LFs as they were last given, with their answers. */
+  let given: LfRun[] = [];
   return {
     // A rule's own text says whether it asks, so `onDemand` makes no difference to a file of rules.
     run: ({ files, onDemand, unsaved }, job) => {
@@ -29,12 +32,19 @@ export function sourceOfRunner(language: Language, runner: Runner, context: Sour
       );
       return runFiles(runner, { files: own, unsaved }, context, job);
     },
-    result: () => withVotesOnItems(runner.result(), context),
+    result() {
+      const result = runner.result();
+      given = result.lfs;
+      return withVotesOnItems(result, context);
+    },
     inputFiles: () => runner.inputFiles(),
     changedOnDisk: (checksAll) => runner.changedOnDisk(checksAll),
     revision: () => runner.confirmation?.packageRevision ?? 0,
     confirmations: runner.confirmation && [runner.confirmation],
-    matches: (lf, row, vote) => runner.matches(lf, row, vote),
+    async matches(name, row, vote) {
+      const lf = given.find((each) => each.name === name);
+      return lf ? highlightsOf(runner, context, lf, row, vote) : [];
+    },
     statefulLfs: () => runner.statefulLfs?.() ?? [],
     filesWithSlices: () => runner.filesWithSlices(),
     close: () => runner.close(),

@@ -1,6 +1,5 @@
-import { InputError } from "../../core/problem.ts";
-import { tagsReader } from "./tags-reply.ts";
 import type { Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
 import { withVotesOnItems } from "../lf-files/source.ts";
 import { plainConditions } from "../on-demand/conditions.ts";
 import type { RunResult } from "../result.ts";
@@ -10,6 +9,7 @@ import { askForClass, askForTags } from "./prompt.ts";
 import { replyReader } from "./reply.ts";
 import { rowText, shownColumns } from "./row-text.ts";
 import { type LlmConfig, llmSchema } from "./settings.ts";
+import { tagsReader } from "./tags-reply.ts";
 
 const NAME = "llm";
 const NO_SPANS =
@@ -89,7 +89,12 @@ function classTask(
   return {
     paid: {
       conditions: plainConditions(NAME, basis, 'the classes, or the model or another setting in "llm"'),
-      ...{ location: locate("llm"), columns: text.keys, readReply: isTags ? tagsReader(answers) : replyReader(answers.classes), only },
+      ...{
+        location: locate("llm"),
+        columns: text.keys,
+        readReply: isTags ? tagsReader(answers) : replyReader(answers.classes),
+        only,
+      },
     },
     config: { ...config, llm: settings },
     rowText: text,

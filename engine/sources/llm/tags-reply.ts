@@ -2,7 +2,7 @@
 import { type AnswerSpace, codeAgainst } from "../../analysis/answers.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { foldName } from "../../core/wording.ts";
-import { answerOfTags, type RowAnswer } from "../lf-files/answer-column.ts";
+import { answerOfTags, type LfAnswer } from "../lf-files/answer-column.ts";
 import { withoutReasoning } from "./reply.ts";
 
 const HEADING = /^\W*(?:tags?|labels?|answer)\W*?:/i;
@@ -11,7 +11,7 @@ const SEPARATOR = /[,;\n，、；]/;
 const DECORATION = /^(?:[-•"'`*_\s[{]|\d+[.)]\s|and\s|json\s*$){1,20}|["'`*_\s.\]}]{1,20}$/g;
 
 /** The model has seen every tag, so a reply is a vote for those that it names, and against the rest. */
-export function tagsReader(space: AnswerSpace): (reply: string) => RowAnswer | undefined {
+export function tagsReader(space: AnswerSpace): (reply: string) => LfAnswer | undefined {
   const spaced = (name: string): string => foldName(name).replace(/[\s_-]+/g, " ");
   const indexes = new Map([spaced, foldName].flatMap((keyOf) => space.classes.map((name, at) => [keyOf(name), at])));
   const indexOf = (item: string): number | undefined => indexes.get(foldName(item)) ?? indexes.get(spaced(item));

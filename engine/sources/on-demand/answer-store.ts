@@ -11,12 +11,12 @@ import type { Conditions } from "./conditions.ts";
 import { GitView } from "./git-view.ts";
 import { isAlias, ReadFiles, UNKNOWN } from "./read-files.ts";
 import {
-  ROUND_VERSION,
   type Answer,
   appendToRound,
   type Entries,
   type Head,
   newRoundName,
+  ROUND_VERSION,
   type Round,
   readRound,
   writeRound,

@@ -1,4 +1,3 @@
-import type { StoredVote } from "./stored-answer.ts";
 import { setTimeout } from "node:timers/promises";
 import pRetry, { type RetryContext } from "p-retry";
 import { sum } from "../../analysis/math/arithmetic.ts";
@@ -8,6 +7,7 @@ import type { Row } from "../../core/row.ts";
 import { formatCount } from "../../core/wording.ts";
 import { allOrStop } from "../../execution/all-or-stop.ts";
 import type { FileRead } from "../lf-files/runner.ts";
+import type { StoredVote } from "./stored-answer.ts";
 
 export interface Success {
   /** A vote, why what was returned is no vote, or a reply that is still to be read. */

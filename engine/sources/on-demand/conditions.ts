@@ -69,7 +69,9 @@ export function conditionsOf(lf: string, basis: Basis, { root, answers, notation
     // Groups are left out, since answers hold them by name.
     code: digestOf([fingerprint, classes, ...(answers.shape === "one" ? [] : [answers.shape])]),
     codeInWords: "its code, a value that it uses or the classes",
-    codesOfVersion1: (answers.shape === "one" ? basis.formerFingerprints : []).map((former) => digestOf([former, classes])),
+    codesOfVersion1: (answers.shape === "one" ? basis.formerFingerprints : []).map((former) =>
+      digestOf([former, classes]),
+    ),
     setup: digestOf([setup, withoutPasswords(variables), ...settings]),
     formerSetups: [variables, withoutPasswords(variables)].map((each) => digestOf([formerSetup, each, ...settings])),
   };

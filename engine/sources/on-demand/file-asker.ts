@@ -1,10 +1,10 @@
-import type { VoteSpelling } from "./stored-answer.ts";
 import path from "node:path";
 import type { Row } from "../../core/row.ts";
 import { foldName } from "../../core/wording.ts";
 import type { Caller, FileRead, Runner } from "../lf-files/runner.ts";
 import type { Basis } from "../result.ts";
 import type { Asker, Outcome } from "./calls.ts";
+import type { VoteSpelling } from "./stored-answer.ts";
 
 /**
  * Asks some LFs of code in one process. That process may remember anything that it has read, so an answer depends on

@@ -1,6 +1,5 @@
 // What all sources that run on command share: their stored answers as votes, quotes, and the asking itself.
 
-import { VoteSpelling } from "./stored-answer.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { groupBy } from "../../core/grouping.ts";
 import { hashOf } from "../../core/hash.ts";
@@ -14,6 +13,7 @@ import { RowKeys } from "./keys.ts";
 import { cellsReader, withCellsRead } from "./match-rows.ts";
 import type { Answer } from "./rounds.ts";
 import type { RowChoice, RowLimit } from "./row-choice.ts";
+import { VoteSpelling } from "./stored-answer.ts";
 import { type Call, type PaidLf, StoredVotes, withReplyRead } from "./stored-votes.ts";
 
 export type { PaidLf } from "./stored-votes.ts";

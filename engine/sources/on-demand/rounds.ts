@@ -1,6 +1,6 @@
 // The format of .lflens/answers. Each round of asking has a file, which gets a line as each answer arrives. That file
 // is fit for git. What may quote a row or name a place on this machine goes to a second one, which git ignores.
-import { storedVoteSchema } from "./stored-answer.ts";
+
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -10,6 +10,7 @@ import { ANSWERS, SHARED_ANSWERS } from "../../storage/state-folder.ts";
 import { StoredFormat } from "../../storage/stored-format.ts";
 import { Draft } from "../../storage/write-atomically.ts";
 import { ROW_CHOICES } from "./row-choice.ts";
+import { storedVoteSchema } from "./stored-answer.ts";
 
 export const ANSWERS_FORMAT = new StoredFormat(4, "A newer LF Lens stored these answers. Update LF Lens to read them.");
 /** Version 4 adds only votes that are lists. Just their lines have it, so earlier releases can read all other rounds. */

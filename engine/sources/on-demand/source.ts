@@ -1,4 +1,3 @@
-import { VoteSpelling } from "./stored-answer.ts";
 import * as z from "zod";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { groupBy } from "../../core/grouping.ts";
@@ -15,6 +14,7 @@ import type { Asked, AskRequest, Quote, Source, SourceContext, SourceKind, Sourc
 import { conditionsOf } from "./conditions.ts";
 import { FileAsker } from "./file-asker.ts";
 import { PaidAnswers } from "./paid-answers.ts";
+import { VoteSpelling } from "./stored-answer.ts";
 
 /** Each call has a process of its own. */
 const MOST_CALLS_AT_ONCE = 32;
@@ -130,10 +130,7 @@ class OnDemandSource implements Source<Settings> {
     // All askers are made now, so that they hold the present code whatever is typed meanwhile.
     const pending = groupBySharing(this.chosen(request.lfs)).map((group) => {
       const lfs = new Map(group.map(({ lf, basis }) => [lf.name, basis]));
-      const askers = Array.from(
-        { length: concurrency },
-        () => new FileAsker(group[0].runner, lfs, spelling, seconds),
-      );
+      const askers = Array.from({ length: concurrency }, () => new FileAsker(group[0].runner, lfs, spelling, seconds));
       return { askers, ask: this.paid.prepare([...lfs.keys()], askers, request) };
     });
     const asked: Asked = { answered: 0, problems: [] };

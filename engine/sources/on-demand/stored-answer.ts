@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { type AnswerSpace, codeAgainst, codeOfNoEntity, namesIn } from "../../analysis/answers.ts";
 import { NONE } from "../../analysis/votes.ts";
-import { answerOfSpans, answerOfTags, type RowAnswer } from "../lf-files/answer-column.ts";
+import { answerOfSpans, answerOfTags, type LfAnswer } from "../lf-files/answer-column.ts";
 
 /** A span that is neither for nor against a name is no entity. Its offsets count code points. */
 const entrySchema = z.object({
@@ -27,7 +27,7 @@ export class VoteSpelling {
     this.indexes = new Map(this.names.map((name, index) => [name, index]));
   }
 
-  write(answer: RowAnswer): StoredVote {
+  write(answer: LfAnswer): StoredVote {
     if (answer === NONE) return null;
     if (typeof answer === "number") return this.space.classes[answer] ?? [this.entryOf(answer)];
     if (this.space.shape === "tags") return answer.map((code) => this.entryOf(code));
@@ -38,7 +38,7 @@ export class VoteSpelling {
   }
 
   /** Gives nothing for a vote that the project no longer takes, as when its group or its task is gone. */
-  read(vote: StoredVote): RowAnswer | undefined {
+  read(vote: StoredVote): LfAnswer | undefined {
     if (vote === null) return NONE;
     const { shape } = this.space;
     const entries: Entry[] = typeof vote === "string" ? [{ for: vote }] : vote;

@@ -1,10 +1,9 @@
 import type { AnswerSpace } from "../../analysis/answers.ts";
-import { AnswerColumnBuilder, type RowAnswer } from "../lf-files/answer-column.ts";
-import { type StoredVote, VoteSpelling } from "./stored-answer.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Location } from "../../core/location.ts";
 import { describeFailure, type Problem, problem } from "../../core/problem.ts";
 import { counted, formatCount, quoted } from "../../core/wording.ts";
+import { AnswerColumnBuilder, type LfAnswer } from "../lf-files/answer-column.ts";
 import type { Answered, LfRun } from "../result.ts";
 import type { SourceContext } from "../source.ts";
 import type { Answers } from "./answer-store.ts";
@@ -13,6 +12,7 @@ import { type RowKeys, stemOf } from "./keys.ts";
 import { matchRows } from "./match-rows.ts";
 import { type Answer, isBad } from "./rounds.ts";
 import type { RowChoice, RowLimit } from "./row-choice.ts";
+import { type StoredVote, VoteSpelling } from "./stored-answer.ts";
 
 const MOST_CHANGES_NAMED = 4;
 
@@ -27,7 +27,7 @@ export interface PaidLf {
   /** The only columns that its code can read, where the code shows that. Each answer records which it did read. */
   readable?: string[];
   /** Gives a reply's answer, `NONE` to abstain, or nothing if it makes no sense, which abstains too. */
-  readReply?(reply: string): RowAnswer | undefined;
+  readReply?(reply: string): LfAnswer | undefined;
   /** The rows to ask about, unless the command says otherwise. */
   only?: RowChoice;
 }

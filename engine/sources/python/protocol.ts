@@ -1,7 +1,8 @@
 // The messages that the Python processes send. Their paths are absolute.
-import type { RowAnswer } from "../lf-files/answer-column.ts";
+
 import type { Location } from "../../core/location.ts";
 import type { Reply, Voted } from "../guest/protocol.ts";
+import type { LfAnswer } from "../lf-files/answer-column.ts";
 
 /** A function's body or a top-level statement, with the line and column of each node in it. */
 export interface Fragment {
@@ -153,7 +154,12 @@ export type WorkerReply =
   | Exclude<Reply, { type: "voted" | "called" }>
   /** `votes` has 32 bits for each row, in base 64. */
   | { type: "voted"; voted: Omit<Voted, "votes"> & { votes: string } }
-  | { type: "called"; vote: RowAnswer | string; searches: { subject: string; hits: Match[] }[]; columns: string[] | null };
+  | {
+      type: "called";
+      vote: LfAnswer | string;
+      searches: { subject: string; hits: Match[] }[];
+      columns: string[] | null;
+    };
 
 /** `by` is the regular expression that matched, if one did. */
 type Match = [start: number, end: number, by: string | null];

@@ -1,17 +1,18 @@
 // Writes a suggested LF into a Python file, with its imports and its entry in the applier's list.
-import { spanLfOf } from "./editing/span-lf.ts";
+
 import type { AnswerSpace } from "../../analysis/answers.ts";
-import { type DraftedVote, draftedVote } from "../lf-files/drafted-vote.ts";
-import { stringLiteral } from "./editing/characters.ts";
 import { type AnyClue, helperOf } from "../../analysis/suggestions/clue.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Edit } from "../../core/quick-fix.ts";
 import { claimName } from "../../core/wording.ts";
+import { type DraftedVote, draftedVote } from "../lf-files/drafted-vote.ts";
 import { wordsForName } from "../lf-files/naming.ts";
 import type { LfWriter } from "../lf-files/runner.ts";
+import { stringLiteral } from "./editing/characters.ts";
 import { type Condition, conditionOf } from "./editing/condition.ts";
 import { appliedLists, literalsIn } from "./editing/lists.ts";
 import { ancestorsOf, childrenOf, itemsOf, type Node, Source } from "./editing/source.ts";
+import { spanLfOf } from "./editing/span-lf.ts";
 import { decoratedLfs, spellVote } from "./editing/votes.ts";
 
 type Insertion = [offset: number, content: string];
@@ -37,7 +38,8 @@ export const writeLf: LfWriter = ({ clue, className }, { text, answers, lfNames,
     imports.set(wanted, isFree ? statement : `${statement} as ${alias}`);
     return alias;
   };
-  const local = (name: string): string => imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`);
+  const local = (name: string): string =>
+    imported(name, new RegExp(`^lflens\\.${name}$`), `from lflens import ${name}`);
   const helper = clue.kind === "like" ? "is_like" : helperOf(clue);
   const module = (name: string): string => imported(name, new RegExp(`^${name}$`), `import ${name}`);
   const byIndex = (index: number): string => spellVote(source, index, answers.classes, place.offset);
@@ -51,7 +53,8 @@ export const writeLf: LfWriter = ({ clue, className }, { text, answers, lfNames,
     );
     return [`@${decorator}()`, `def ${name}(x):`, ...bodyOf(condition, vote(), byIndex(NONE))].join("\n");
   };
-  const code = answers.shape === "spans" ? `${name} = ${spanLfOf(clue, data.rows, vote(), module, local)}` : asFunction();
+  const code =
+    answers.shape === "spans" ? `${name} = ${spanLfOf(clue, data.rows, vote(), module, local)}` : asFunction();
 
   const header = [...imports.values()].join("\n");
   const importsEnd = endOfImports(source, place.offset);

@@ -172,7 +172,11 @@ export function scansIn(rule: CheckedRule): Scan[] {
   return rule.asking ? [rule, rule.asking.scope, ...rule.asking.needs] : [rule];
 }
 
-function likenessesOf({ likes, condition, codes }: CheckedRule, defaultThreshold: number, { shape, classes }: AnswerSpace): LfRun["likenesses"] {
+function likenessesOf(
+  { likes, condition, codes }: CheckedRule,
+  defaultThreshold: number,
+  { shape, classes }: AnswerSpace,
+): LfRun["likenesses"] {
   if (likes.length === 0) return undefined;
   const isClass = shape === "one" && codes[0] < classes.length;
   const decides = condition.kind === "marked" && isClass ? codes[0] : undefined;

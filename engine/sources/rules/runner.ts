@@ -1,8 +1,8 @@
-import { VoteChecker } from "./checks/vote-checks.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Job } from "../../core/job.ts";
 import type { Pair } from "../../core/pairs/pair.ts";
 import { VoteCache, type VoteEntry } from "../../storage/vote-cache.ts";
+import type { LfAnswer } from "../lf-files/answer-column.ts";
 import type { Runner, RunnerContext, RunRequest, TextRange } from "../lf-files/runner.ts";
 import type { AskingRule, Questions } from "../llm/questions.ts";
 import type { RunResult } from "../result.ts";
@@ -12,6 +12,7 @@ import { leavesOf } from "./checks/leaves.ts";
 import { ListStore } from "./checks/library.ts";
 import { columnNames } from "./checks/names.ts";
 import { samplePairs } from "./checks/pair-samples.ts";
+import { VoteChecker } from "./checks/vote-checks.ts";
 import { Inspector } from "./evaluation/inspector.ts";
 import { LikeTests } from "./meaning/like-tests.ts";
 import { type Rule, RuleFile, scansIn } from "./rule-file.ts";
@@ -103,9 +104,14 @@ export class RuleRunner implements Runner {
     return this.results().flatMap(({ asking }) => asking.map(({ rule }) => rule));
   }
 
-  async matches(lf: string, row: number, vote: number): Promise<TextRange[]> {
+  async matches(lf: string, row: number, vote: LfAnswer): Promise<TextRange[]> {
     const checked = this.rules.find(({ name }) => name === lf)?.checked;
-    if (checked?.vote !== vote || !leavesOf(checked.condition).some((leaf) => "subject" in leaf)) return [];
+    if (
+      !checked ||
+      String(checked.codes) !== String(vote) ||
+      !leavesOf(checked.condition).some((leaf) => "subject" in leaf)
+    )
+      return [];
     const pass = this.passOf(checked);
     // Votes that came from the cache have no marks yet.
     if (pass.outcome && pass.waitsForEncoder)

@@ -49,7 +49,8 @@ export function layoutOf(text: string, file: string, { space, code }: Dictionary
 /** A class or a group takes only the lines of its own types. Lines whose type the project lacks are left out. */
 export function readDictionary(text: string, { nameAt, typeAt }: Layout, options: DictionaryOptions): Dictionary {
   const { space, code, ignoresCase } = options;
-  const wanted = code !== undefined && code < codeAgainst(space, 0) ? [code, ...classesAllowedBy(space, code)] : undefined;
+  const wanted =
+    code !== undefined && code < codeAgainst(space, 0) ? [code, ...classesAllowedBy(space, code)] : undefined;
   const types = new Map(
     namesIn(space).flatMap((name, index) => (wanted?.includes(index) === false ? [] : [[foldName(name), index]])),
   );

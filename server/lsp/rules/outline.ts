@@ -10,7 +10,11 @@ export function outlineOf({ source, rangeOf }: OpenRules): DocumentSymbol[] {
           name: name.value,
           kind: kind === "list" ? SymbolKind.Array : kind === "slice" ? SymbolKind.Boolean : SymbolKind.Function,
           detail:
-            items?.kind === "inline" ? counted(items.values.length, "item") : kind === "slice" ? kind : vote?.value,
+            items?.kind === "inline"
+              ? counted(items.values.length, "item")
+              : kind === "slice"
+                ? kind
+                : vote?.whole.value,
           range: rangeOf({ start: tokens[0].start, end: tokens[tokens.length - 1].end }),
           selectionRange: rangeOf(name),
         }

@@ -55,7 +55,7 @@ export function openRunner(language, root, { count = 12, perPart = 2, digest, li
       hasPairs: false,
       aliases: {},
       corpus: { columns: [], withheld: [], isBare: false, paths: { corpus: [], dev: [], test: [] }, stores: [] },
-      classes: ["HAM", "SPAM"],
+      answers: { shape: "one", classes: ["HAM", "SPAM"], groups: [] },
       timeout: 60,
       isLive: false,
     },

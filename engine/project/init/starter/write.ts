@@ -1,4 +1,5 @@
 // Writes a new project's first LF file. An LF in it rests on a class's name or on gold, and all else is a comment.
+
 import type { AnyClue } from "../../../analysis/suggestions/clue.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { tellingNames } from "../../../core/described-class.ts";
@@ -8,6 +9,7 @@ import { quoted } from "../../../core/wording.ts";
 import type { Schema } from "../../../data/schema.ts";
 import { languageOf } from "../../../sources/languages.ts";
 import type { Language } from "../../../sources/lf-files/language.ts";
+import { createTask } from "../../../tasks/index.ts";
 import { type Config, positiveIndex } from "../../config/schema.ts";
 import { outlineCorpus } from "../../dataset/corpus-outline.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
@@ -53,7 +55,7 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
 
   /** Adds the LF with its imports, and gives its code. It leaves out one that the language can't express. */
   const add = (clue: AnyClue, label: number): string[] => {
-    const into = { text, rows: dataset.rows, corpus, classes, lfNames: [] };
+    const into = { text, rows: dataset.rows, corpus, answers: createTask(config, dataset.lists).answers, lfNames: [] };
     const written = attempt(InputError, () => writeLf({ clue, className: classes[label] }, into));
     if (written instanceof InputError) return [];
     for (const { offset, length, content } of written.edits.toReversed().sort((a, b) => b.offset - a.offset))

@@ -96,14 +96,14 @@ export class Voting {
   private async applyTo(rows: Row[], columnVotes: NamedVotes[]): Promise<LfApplier> {
     const { plan, paths, loaded } = this;
     const { schema, python } = plan;
-    const { classes, timeout = TIMEOUTS.usual, memory } = loaded.config;
+    const { timeout = TIMEOUTS.usual, memory } = loaded.config;
     const store = new SampledRows(rows, plan.specimens);
     const { encoder } = loaded.config.endModel;
     // Executors may lack the encoder, or have another one under its name.
     const refusal = cannot("LFs that compare by meaning");
     const embeddings = new Embeddings({ root: plan.root, encoder, trusted: true, mayDownload: false, refusal });
     const applier = new LfApplier({
-      ...{ classes, timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: schema.hasPairs },
+      ...{ timeout, memory, cores: 1, trusted: true, isLive: false, hasPairs: schema.hasPairs },
       root: copyOf(plan.root, paths),
       rows: store,
       task: loaded.task,

@@ -1,6 +1,5 @@
 // A rule after the checks, with its names replaced by the columns, classes and lists that they stand for.
 
-import type { NameList } from "../matching/name-list.ts";
 import type { Likeness } from "../../../analysis/meaning/likeness.ts";
 import type { MatchBy } from "../../../data/candidates/known-pairs.ts";
 import type { RelationFilter } from "../../../data/candidates/relation-column.ts";
@@ -8,6 +7,7 @@ import type { DateNotation, ValueNotation } from "../../../data/notation/notatio
 import type { Resource } from "../../lf-files/resource.ts";
 import type { AnswerMarks } from "../asking/answer-marks.ts";
 import type { ItemList } from "../matching/item-list.ts";
+import type { NameList } from "../matching/name-list.ts";
 import type { PairList } from "../matching/pair-list.ts";
 import type { RowMarks } from "../matching/row-marks.ts";
 import type { Condition, Literal, Test } from "../syntax/tree.ts";

@@ -1,26 +1,35 @@
 // Checks the statements of a file of rules, and resolves their names to classes, columns and lists.
 
-import { hashOf } from "../../../core/hash.ts";
-import { NEEDS_SPANS_TASK } from "../../lf-files/answer-rules.ts";
-import { NameList } from "../matching/name-list.ts";
-import type { VoteChecker } from "./vote-checks.ts";
 import { attempt } from "../../../core/attempt.ts";
+import { hashOf } from "../../../core/hash.ts";
 import { limits } from "../../../core/limits.ts";
 import { nearMatch } from "../../../core/near-match.ts";
 import type { Pair } from "../../../core/pairs/pair.ts";
 import { counted, foldName, formatCount, quoted, quotedList } from "../../../core/wording.ts";
 import type { Notations } from "../../../data/notation/notation.ts";
+import { NEEDS_SPANS_TASK } from "../../lf-files/answer-rules.ts";
 import { fileResource, patternResource, type Resource } from "../../lf-files/resource.ts";
 import { ANSWER, type Questions } from "../../llm/questions.ts";
 import { AnswerMarks } from "../asking/answer-marks.ts";
 import { asks, scansOf } from "../asking/open-answers.ts";
 import type { ItemList } from "../matching/item-list.ts";
+import { NameList } from "../matching/name-list.ts";
 import { LikeMarks } from "../meaning/like-tests.ts";
 import { misspelling, RuleError } from "../syntax/errors.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
 import { spellName } from "../syntax/spelling.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import type { Condition, Items, LikeTest, Operand, QuestionTest, SpanSearch, Statement, Test, Vote } from "../syntax/tree.ts";
+import type {
+  Condition,
+  Items,
+  LikeTest,
+  Operand,
+  QuestionTest,
+  SpanSearch,
+  Statement,
+  Test,
+  Vote,
+} from "../syntax/tree.ts";
 import { tokenOf } from "../syntax/tree.ts";
 import { FUNCTIONS } from "../syntax/vocabulary.ts";
 import type { CheckedCondition, CheckedRule, CheckedSearch, Pattern, Subject } from "./checked.ts";
@@ -36,6 +45,7 @@ import { columnToEncode, placeOfThreshold } from "./like-checks.ts";
 import { likelyFix } from "./likely-fix.ts";
 import type { Names } from "./names.ts";
 import { needsPairs, PAIR_EXAMPLE, pairSubjectOf, pairWordOf } from "./pair-checks.ts";
+import type { VoteChecker } from "./vote-checks.ts";
 
 /** What the names in a rule can refer to. */
 export interface Scope {
@@ -267,7 +277,10 @@ export class Checker {
       throw new RuleError(tokenOf(subject), `Known pairs come from a file, as in ${PAIR_EXAMPLE}.`);
     // A rule about pairs that the file lacks votes against the file's relation, so its class doesn't name that relation.
     const namesRelation = isNegated === isUnderNot && !this.scope.runsSlices;
-    const wanted = namesRelation && this.className !== undefined ? { vote: this.className } : { vote: null, classes: this.scope.votes.space.classes };
+    const wanted =
+      namesRelation && this.className !== undefined
+        ? { vote: this.className }
+        : { vote: null, classes: this.scope.votes.space.classes };
     const { pairs, file } = this.scope.library.pairsIn(items.path, this.scope.samples, wanted);
     this.found.uses.push(fileResource(file));
     return { kind: "lookup", pairs, by: by?.match, wanted, isNegated };

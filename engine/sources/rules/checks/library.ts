@@ -1,13 +1,13 @@
-import { limits } from "../../../core/limits.ts";
-import { type DictionaryOptions, layoutOf } from "../../spans/dictionary-file.ts";
-import { NameList } from "../matching/name-list.ts";
 import fs from "node:fs";
 import { attempt } from "../../../core/attempt.ts";
+import { limits } from "../../../core/limits.ts";
 import type { Pair } from "../../../core/pairs/pair.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { RelationFilter } from "../../../data/candidates/relation-column.ts";
 import { relativePath, stampOf } from "../../../storage/files.ts";
+import { type DictionaryOptions, layoutOf } from "../../spans/dictionary-file.ts";
 import { ItemList } from "../matching/item-list.ts";
+import { NameList } from "../matching/name-list.ts";
 import { PairList } from "../matching/pair-list.ts";
 import { RuleError } from "../syntax/errors.ts";
 import type { Token } from "../syntax/tokens.ts";
@@ -45,7 +45,9 @@ export class ListStore {
 
   /** The files that the rules name. Other code reads these too, so a file that exists but was refused is left out. */
   get files(): string[] {
-    return [...this.entries.values()].flatMap(({ file, reading }) => ("text" in reading || !fs.existsSync(file) ? file : []));
+    return [...this.entries.values()].flatMap(({ file, reading }) =>
+      "text" in reading || !fs.existsSync(file) ? file : [],
+    );
   }
 
   get hasPairs(): boolean {
@@ -93,7 +95,10 @@ export class ListStore {
     return { list, file };
   }
 
-  private open(path: Token, mostBytes: number = limits.ruleFileBytes): { entry: CachedFile; text: string; file: string } {
+  private open(
+    path: Token,
+    mostBytes: number = limits.ruleFileBytes,
+  ): { entry: CachedFile; text: string; file: string } {
     const file = pathOf(this.root, path);
     if (file === undefined) throw new RuleError(path, describeRefusal(path, OUTSIDE));
     const entry = this.cachedFileOf(file, mostBytes);
@@ -112,7 +117,9 @@ export class ListStore {
     const key = `${mostBytes} ${file}`;
     const known = this.entries.get(key) ?? this.earlier?.entries.get(key);
     const isCurrent = known && (this.entries.has(key) || (known.stamp === stamp && known.unsaved === unsaved));
-    const entry = isCurrent ? known : { file, stamp, unsaved, reading: readProjectText(file, this.root, unsaved, mostBytes) };
+    const entry = isCurrent
+      ? known
+      : { file, stamp, unsaved, reading: readProjectText(file, this.root, unsaved, mostBytes) };
     this.entries.set(key, entry);
     return entry;
   }

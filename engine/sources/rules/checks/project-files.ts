@@ -22,7 +22,12 @@ export function pathOf(root: string, { raw }: Token): string | undefined {
 }
 
 /** Reads a plain file, which must lie `within` a folder once links are followed. `unsaved` is the editor's text. */
-export function readProjectText(file: string, within: string | undefined, unsaved: string | undefined, mostBytes: number = limits.ruleFileBytes): FileText {
+export function readProjectText(
+  file: string,
+  within: string | undefined,
+  unsaved: string | undefined,
+  mostBytes: number = limits.ruleFileBytes,
+): FileText {
   const tooLarge = { refusal: `it is larger than ${mostBytes / 2 ** 20} MB. Split it` };
   try {
     if (unsaved === undefined || fs.existsSync(file)) {

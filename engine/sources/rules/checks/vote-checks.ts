@@ -1,5 +1,5 @@
 // Resolves what a rule votes to the codes of answers.
-import { ITS_TYPE, NO_ENTITY } from "../syntax/vocabulary.ts";
+
 import { type AnswerSpace, codeAgainst, codeOfNoEntity, namesIn } from "../../../analysis/answers.ts";
 import { foldName, quoted, quotedList } from "../../../core/wording.ts";
 import { contradictedClass, LIST_IN_SINGLE_LABEL } from "../../lf-files/answer-rules.ts";
@@ -7,6 +7,7 @@ import { misspelling, RuleError } from "../syntax/errors.ts";
 import { spellClass } from "../syntax/spelling.ts";
 import type { Token } from "../syntax/tokens.ts";
 import type { Vote } from "../syntax/tree.ts";
+import { ITS_TYPE, NO_ENTITY } from "../syntax/vocabulary.ts";
 import { Names } from "./names.ts";
 
 export class VoteChecker {
@@ -28,7 +29,10 @@ export class VoteChecker {
     if (codes.length > 1 && this.space.shape === "one")
       throw new RuleError(whole, `This is a list, but a row has one class. ${LIST_IN_SINGLE_LABEL}.`);
     if (codes.length > 1 && this.space.shape === "spans")
-      throw new RuleError(whole, 'A span has one label. For one of several classes, name them as a group in "classGroups".');
+      throw new RuleError(
+        whole,
+        'A span has one label. For one of several classes, name them as a group in "classGroups".',
+      );
     const both = contradictedClass(this.space, codes);
     if (both !== undefined) throw new RuleError(whole, `This votes both for and against ${quoted(both)}.`);
     return codes;

@@ -4,7 +4,15 @@ import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
 import { type Extent, isName, type Role, type Token, wordOf } from "../syntax/tokens.ts";
 import type { Expected } from "../syntax/tree.ts";
-import { DEPENDENCY_VERBS, FUNCTIONS, KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, SPAN_LABELS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
+import {
+  DEPENDENCY_VERBS,
+  FUNCTIONS,
+  KEYWORDS,
+  QUESTION_KEYWORDS,
+  SPAN_KEYWORDS,
+  SPAN_LABELS,
+  STATEMENT_KEYWORDS,
+} from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 export interface Completion {
@@ -73,7 +81,12 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
     names.map((label) => ({ role, label, code: spell(label) }));
   const completionsOf = (role: Role): Completion[] => {
     if (role === "class") {
-      const special = [...(findsSpans ? SPAN_LABELS : [])].map(([label, meaning]) => ({ role, label, code: label, meaning }));
+      const special = [...(findsSpans ? SPAN_LABELS : [])].map(([label, meaning]) => ({
+        role,
+        label,
+        code: label,
+        meaning,
+      }));
       return [...named(role, project ? namesIn(project.answers) : [], spellClass), ...special];
     }
     if (role === "column") return named(role, project?.columns.all ?? []);

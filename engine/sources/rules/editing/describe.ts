@@ -1,15 +1,23 @@
-import { limits } from "../../../core/limits.ts";
 import { type AnswerSpace, classesAllowedBy, describeAnswer } from "../../../analysis/answers.ts";
 import { attempt } from "../../../core/attempt.ts";
-import { describeNames, VoteChecker } from "../checks/vote-checks.ts";
-import { RuleError } from "../syntax/errors.ts";
+import { limits } from "../../../core/limits.ts";
 import { counted, excerpt, formatCount, quoted, quotedList } from "../../../core/wording.ts";
 import { pairWordOf } from "../checks/pair-checks.ts";
 import { describeRefusal, itemsIn, OUTSIDE, pathOf, readProjectText } from "../checks/project-files.ts";
+import { describeNames, VoteChecker } from "../checks/vote-checks.ts";
 import { isBlank, textOf } from "../matching/values.ts";
+import { RuleError } from "../syntax/errors.ts";
 import { PAIR_KEYWORDS, PAIR_WORDS } from "../syntax/pair-words.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
-import { FUNCTIONS, KEYWORDS, ITS_TYPE, QUESTION_KEYWORDS, SPAN_KEYWORDS, SPAN_LABELS, STATEMENT_KEYWORDS } from "../syntax/vocabulary.ts";
+import {
+  FUNCTIONS,
+  ITS_TYPE,
+  KEYWORDS,
+  QUESTION_KEYWORDS,
+  SPAN_KEYWORDS,
+  SPAN_LABELS,
+  STATEMENT_KEYWORDS,
+} from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
 const MOST_ITEMS = 30;
@@ -26,9 +34,14 @@ export function describeRuleToken(
       const next = document.tokens[document.tokens.indexOf(token) + 1];
       const opensMentions = wordOf(token) === "any" && wordOf(next) === "mentions" && next.role === "keyword";
       const word = wordOf(opensMentions ? next : token);
-      const ofSpans = project?.answers.shape === "spans" ? SPAN_KEYWORDS.get(word === "with" ? wordOf(next) : word) : undefined;
+      const ofSpans =
+        project?.answers.shape === "spans" ? SPAN_KEYWORDS.get(word === "with" ? wordOf(next) : word) : undefined;
       return (
-        ofSpans ?? KEYWORDS.get(word) ?? PAIR_KEYWORDS.get(word) ?? QUESTION_KEYWORDS.get(word) ?? STATEMENT_KEYWORDS.get(word)
+        ofSpans ??
+        KEYWORDS.get(word) ??
+        PAIR_KEYWORDS.get(word) ??
+        QUESTION_KEYWORDS.get(word) ??
+        STATEMENT_KEYWORDS.get(word)
       );
     }
     case "function": {

@@ -1,5 +1,5 @@
-import type { AnswerSpace } from "../../../analysis/answers.ts";
 import path from "node:path";
+import type { AnswerSpace } from "../../../analysis/answers.ts";
 import type { Location } from "../../../core/location.ts";
 import { foldName } from "../../../core/wording.ts";
 import type { RowStore } from "../../../data/store/row-store.ts";

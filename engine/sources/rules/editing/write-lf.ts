@@ -1,7 +1,5 @@
 // Writes a rule that votes where a clue holds.
-import { requireSpanClue } from "../../lf-files/span-clue.ts";
-import { NO_ENTITY } from "../syntax/vocabulary.ts";
-import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
+
 import escapeRegExp from "escape-string-regexp";
 import {
   type AnyClue,
@@ -16,11 +14,14 @@ import type { Value } from "../../../core/row.ts";
 import { claimName, foldName, quoted } from "../../../core/wording.ts";
 import type { RowStore } from "../../../data/store/row-store.ts";
 import { appending } from "../../lf-files/appending.ts";
+import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import { wordsForName } from "../../lf-files/naming.ts";
 import type { LfWriter } from "../../lf-files/runner.ts";
+import { requireSpanClue } from "../../lf-files/span-clue.ts";
 import { isBlank, KEY_COMPARERS, keyOf, memberTest, ORDERINGS, textOf } from "../matching/values.ts";
 import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName, spellText } from "../syntax/spelling.ts";
+import { NO_ENTITY } from "../syntax/vocabulary.ts";
 
 export const writeRule: LfWriter = ({ clue, className }, { text, rows, answers, lfNames }) => {
   const taken = new Set([...lfNames, ...parse(text).statements.flatMap(({ name }) => name?.value ?? [])]);

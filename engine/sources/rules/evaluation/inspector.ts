@@ -1,18 +1,19 @@
 // Evaluates a condition on a single row: to highlight what matched, or because the row is too slow for the usual pass.
-import { groupOf, spanOfMatch } from "../../spans/pattern.ts";
-import { finderOf, inCodePoints } from "./find-spans.ts";
+
 import { OneAtATime } from "../../../core/one-at-a-time.ts";
 import { mentionPairs } from "../../../core/pairs/context.ts";
 import type { Row } from "../../../core/row.ts";
 import { asPair } from "../../../data/rows.ts";
 import { OutOfTime, within } from "../../../execution/time-limit.ts";
 import type { TextRange } from "../../lf-files/runner.ts";
+import { groupOf, spanOfMatch } from "../../spans/pattern.ts";
 import type { CheckedCondition, CheckedSearch, Pattern, Query, Subject } from "../checks/checked.ts";
 import { type LeafTest, leavesOf, subjectsOf } from "../checks/leaves.ts";
 import { textOf } from "../matching/values.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
 import type { Extent } from "../syntax/tokens.ts";
 import { cellsOf, Evaluator } from "./evaluate.ts";
+import { finderOf, inCodePoints } from "./find-spans.ts";
 import { PatternProcess } from "./pattern-process.ts";
 
 /** Whether a condition holds on a row, and the stretches of text that made it so. */
@@ -55,14 +56,20 @@ export class Inspector {
   }
 
   /** Gives the row's spans as `inCodePoints` does. It rejects as `inspect` does. */
-  async findSpans(search: CheckedSearch, { row: { text }, milliseconds, signal }: InspectionRequest): Promise<number[]> {
+  async findSpans(
+    search: CheckedSearch,
+    { row: { text }, milliseconds, signal }: InspectionRequest,
+  ): Promise<number[]> {
     if (search.kind !== "pattern") {
       const find = finderOf(search);
       return within(milliseconds, () => inCodePoints(text, find(text)));
     }
     const request = { ...search.pattern, texts: [text], most: text.length + 1, group: groupOf(search.pattern) };
     const { extents } = await this.queue.run(() => this.process.find(request, milliseconds, signal));
-    return inCodePoints(text, extents.flatMap(({ start, end }) => spanOfMatch(text, start, end)));
+    return inCodePoints(
+      text,
+      extents.flatMap(({ start, end }) => spanOfMatch(text, start, end)),
+    );
   }
 
   /** Whether this process can afford to compile the query's expressions, which can't be interrupted. */

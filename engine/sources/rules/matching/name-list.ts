@@ -4,8 +4,7 @@ import { type DictionaryOptions, type Layout, readDictionary } from "../../spans
 
 /** Names that stand in a file of rules, or the text of a file of names. */
 export type NameSource =
-  | { names: string[]; ignoresCase: boolean }
-  | { text: string; layout: Layout; options: DictionaryOptions };
+  { names: string[]; ignoresCase: boolean } | { text: string; layout: Layout; options: DictionaryOptions };
 
 /** The names or cues of a rule that finds spans. Their index is built where and when a rule first needs it. */
 export class NameList {

@@ -1,14 +1,19 @@
 // Conditions on their way to a thread. Their lists may be long, so each is sent once.
-import { NameList } from "../matching/name-list.ts";
+
 import type { Query } from "../checks/checked.ts";
 import { leavesOf } from "../checks/leaves.ts";
 import { ItemList } from "../matching/item-list.ts";
+import { NameList } from "../matching/name-list.ts";
 import { PairList } from "../matching/pair-list.ts";
 import { RowMarks } from "../matching/row-marks.ts";
 
 export type List = ItemList | NameList | PairList | RowMarks;
 
-type Content = Pick<NameList, "source"> | Pick<ItemList, "items"> | Pick<PairList, "text" | "file" | "samples"> | Pick<RowMarks, "marks">;
+type Content =
+  | Pick<NameList, "source">
+  | Pick<ItemList, "items">
+  | Pick<PairList, "text" | "file" | "samples">
+  | Pick<RowMarks, "marks">;
 
 export interface PackedConditions {
   /** The queries as JSON, in which a list appears as its key. */
@@ -23,11 +28,7 @@ export function listsIn({ condition, search }: Query): List[] {
   );
 }
 
-export function packConditions(
-  queries: Query[],
-  lists: List[],
-  last: PackedConditions | undefined,
-): PackedConditions {
+export function packConditions(queries: Query[], lists: List[], last: PackedConditions | undefined): PackedConditions {
   return {
     conditions: JSON.stringify(queries),
     lists: new Map(lists.map((list) => [list.key, last?.lists.has(list.key) ? undefined : contentOf(list)])),

@@ -1,11 +1,12 @@
 // Runs conditions on one part of the rows, in whichever thread it is.
-import { finderOf, inCodePoints } from "../evaluation/find-spans.ts";
+
 import { setImmediate } from "node:timers/promises";
 import type { Part } from "../../../data/store/row-store.ts";
 import { within } from "../../../execution/time-limit.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
 import type { Query } from "../checks/checked.ts";
 import { type Cells, Evaluator } from "../evaluation/evaluate.ts";
+import { finderOf, inCodePoints } from "../evaluation/find-spans.ts";
 
 /** Rules run in time slices of this length, so that their thread can answer messages in between. */
 const TIME_SLICE_MS = 50;

@@ -1,12 +1,12 @@
-import { joinArrays } from "../../../core/arrays.ts";
 import type { AnswerColumn, AnswerSpace } from "../../../analysis/answers.ts";
-import { AnswerColumnBuilder, codeArrayFor } from "../../lf-files/answer-column.ts";
 import { NO_VOTES } from "../../../analysis/votes.ts";
+import { joinArrays } from "../../../core/arrays.ts";
 import { messageOf, type ProblemCode } from "../../../core/problem.ts";
 import { excerpt } from "../../../core/wording.ts";
 import { describeRow } from "../../../data/rows.ts";
 import type { Part } from "../../../data/store/row-store.ts";
 import { OutOfTime } from "../../../execution/time-limit.ts";
+import { AnswerColumnBuilder, codeArrayFor } from "../../lf-files/answer-column.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
 import type { Query } from "../checks/checked.ts";
 import type { Inspector } from "../evaluation/inspector.ts";

@@ -56,7 +56,9 @@ export class Cursor {
 }
 
 export function isKeyword(word: string): boolean {
-  return [KEYWORDS, PAIR_KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, STATEMENT_KEYWORDS].some((words) => words.has(word));
+  return [KEYWORDS, PAIR_KEYWORDS, QUESTION_KEYWORDS, SPAN_KEYWORDS, STATEMENT_KEYWORDS].some((words) =>
+    words.has(word),
+  );
 }
 
 function shown(token: Token): string {

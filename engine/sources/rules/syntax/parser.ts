@@ -1,14 +1,15 @@
 // Parses a file of rules into statements: rules, slices, lists and dependencies.
-import { parseSpanSearch } from "./span-search.ts";
-import { parseVote } from "./vote.ts";
+
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
 import { parseCondition, parseItems } from "./conditions.ts";
 import { Cursor, isKeyword } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
+import { parseSpanSearch } from "./span-search.ts";
 import { isName, type Role, type Token, tokenise, wordOf } from "./tokens.ts";
 import type { Expected, Statement } from "./tree.ts";
 import { DEPENDENCY_VERBS, KEYWORDS } from "./vocabulary.ts";
+import { parseVote } from "./vote.ts";
 
 type Kind = Statement["kind"];
 

@@ -14,7 +14,8 @@ export function parseSpanSearch(cursor: Cursor): SpanSearch | undefined {
   const at = { ...cursor.take("keyword"), end: cursor.take("keyword").end };
   if (cursor.accept("match")) {
     cursor.expect("of");
-    if (cursor.token?.kind !== "pattern") cursor.fail(String.raw`a regular expression between slashes, such as /\d+ mg/`);
+    if (cursor.token?.kind !== "pattern")
+      cursor.fail(String.raw`a regular expression between slashes, such as /\d+ mg/`);
     return { kind: "pattern", at, pattern: cursor.take() };
   }
   if (cursor.accept("name")) {

@@ -54,8 +54,10 @@ export const QUESTION_KEYWORDS = new Map(
   ["llm says", "the", "llm", "says", "answers", "replies", "yes", "no", "to"].map((word) => [word, ASKING]),
 );
 
-const FINDING = "A rule of spans reads rule NAME: CLASS for each name in LIST, for each match of /PATTERN/, or for each word after CUES.";
-const AFTER_CUE = '"for each word after" labels the word that follows a cue. "for each 3 words after" takes up to three, and stops at punctuation.';
+const FINDING =
+  "A rule of spans reads rule NAME: CLASS for each name in LIST, for each match of /PATTERN/, or for each word after CUES.";
+const AFTER_CUE =
+  '"for each word after" labels the word that follows a cue. "for each 3 words after" takes up to three, and stops at punctuation.';
 const EXACT_CASE = '"with exact case" finds a name only in the letter case of its list.';
 
 /** The words of a rule that finds spans. They are keywords only there. */
@@ -64,7 +66,8 @@ export const SPAN_KEYWORDS = new Map(
     for: FINDING,
     each: FINDING,
     name: '"for each name in" labels the names of a list or a file, as whole words, the longest first and in any letter case.',
-    match: '"for each match of" labels each match of a regular expression, or only its group named span, as in /by (?<span>\\w+)/.',
+    match:
+      '"for each match of" labels each match of a regular expression, or only its group named span, as in /by (?<span>\\w+)/.',
     word: AFTER_CUE,
     words: AFTER_CUE,
     after: AFTER_CUE,

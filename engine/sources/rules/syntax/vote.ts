@@ -1,7 +1,8 @@
 // Parses what a rule votes: `spam`, `not cake`, or `bread, not cake`.
-import { startsSpanSearch } from "./span-search.ts";
+
 import type { Cursor } from "./cursor.ts";
 import { RuleError } from "./errors.ts";
+import { startsSpanSearch } from "./span-search.ts";
 import { type Token, wordOf } from "./tokens.ts";
 import type { Vote } from "./tree.ts";
 

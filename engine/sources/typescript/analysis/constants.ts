@@ -1,8 +1,8 @@
-import { SPAN_HELPERS } from "../sdk/bundled.ts";
 import type { AnyNode, Program, VariableDeclarator } from "acorn";
 import { ancestor } from "acorn-walk";
 import { isFunction, nameOf, rootOf, wordSet } from "../ast.ts";
 import { HOST } from "../protocol.ts";
+import { SPAN_HELPERS } from "../sdk/bundled.ts";
 
 /** Methods of arrays, sets, maps and regular expressions that leave them as they are. */
 const READERS = wordSet(`at concat entries every exec filter find findIndex flatMap forEach get has includes indexOf

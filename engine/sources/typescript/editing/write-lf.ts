@@ -1,6 +1,5 @@
 // Writes a TypeScript or JavaScript LF that votes where a clue holds.
-import { requireSpanClue } from "../../lf-files/span-clue.ts";
-import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
+
 import {
   type AnyClue,
   cellOf,
@@ -14,8 +13,10 @@ import type { Edit } from "../../../core/quick-fix.ts";
 import { claimName } from "../../../core/wording.ts";
 import type { RowStore } from "../../../data/store/row-store.ts";
 import { appending } from "../../lf-files/appending.ts";
+import { type DraftedVote, draftedVote } from "../../lf-files/drafted-vote.ts";
 import { wordsForName } from "../../lf-files/naming.ts";
 import type { LfWriter } from "../../lf-files/runner.ts";
+import { requireSpanClue } from "../../lf-files/span-clue.ts";
 import { stringLiteral } from "../sdk/declarations.ts";
 
 export const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;

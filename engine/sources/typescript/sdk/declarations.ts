@@ -132,7 +132,12 @@ ${SIGNATURES}`;
 const TYPED_DEPTH = 3;
 
 /** The types of the "lflens" module for one project. `aliases` maps other names of columns to their keys. */
-export function declareSdk(rows: Row[], aliases: Record<string, string>, { shape, classes, groups }: AnswerSpace, hasPairs: boolean): string {
+export function declareSdk(
+  rows: Row[],
+  aliases: Record<string, string>,
+  { shape, classes, groups }: AnswerSpace,
+  hasPairs: boolean,
+): string {
   const members = Object.keys(rows[0]).map((key) => [
     key,
     hasPairs && ["a", "b"].includes(key) ? "Entity" : typeOf([rows.map((row) => row[key])]),

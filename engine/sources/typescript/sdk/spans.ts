@@ -61,20 +61,28 @@ export function spanHelpers({ space, patiently }: SpanHost): SpanHelpers {
       const hasLabel = typeof rest[0] !== "object" || isAgainst(rest[0]);
       const [label, options] = hasLabel ? rest : [undefined, (rest[0] ?? rest[1]) as (typeof rest)[1]];
       const ignoresCase = options?.ignoreCase === true;
-      const usage = 'dictionarySpans takes a file or a list of names, and a label, as in dictionarySpans("drugs.txt", "Chemical").';
+      const usage =
+        'dictionarySpans takes a file or a list of names, and a label, as in dictionarySpans("drugs.txt", "Chemical").';
       if (typeof names !== "string" && label === undefined) throw new Error(usage);
       const dictionary =
         typeof names === "string"
           ? dictionaryIn(names, label, ignoresCase)
           : dictionaryOf(textsIn(names, usage), ignoresCase);
       const types = label === undefined ? namesIn(space()) : [label];
-      return spanLf((text) => dictionary.find(text), (type) => types[type]);
+      return spanLf(
+        (text) => dictionary.find(text),
+        (type) => types[type],
+      );
     },
     spansAfter(cues, label, { words = 1 } = {}) {
-      const usage = 'spansAfter takes a cue or a list of them, a label and perhaps a number of words above 0, as in spansAfter("treated with", "Chemical", { words: 2 }).';
+      const usage =
+        'spansAfter takes a cue or a list of them, a label and perhaps a number of words above 0, as in spansAfter("treated with", "Chemical", { words: 2 }).';
       if (label === undefined || !Number.isInteger(words) || words < 1) throw new Error(usage);
       const dictionary = Dictionary.of(textsIn(typeof cues === "string" ? [cues] : cues, usage), true);
-      return spanLf((text) => findAfterCues(text, dictionary, words), () => label);
+      return spanLf(
+        (text) => findAfterCues(text, dictionary, words),
+        () => label,
+      );
     },
   };
 }

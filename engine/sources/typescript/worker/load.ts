@@ -1,5 +1,3 @@
-import { SPAN_HELPERS } from "../sdk/bundled.ts";
-import type { SpanHelpers } from "../sdk/spans.ts";
 import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,8 +5,10 @@ import vm from "node:vm";
 import { groupBy } from "../../../core/grouping.ts";
 import type { Row } from "../../../core/row.ts";
 import { type Definition, HOST } from "../protocol.ts";
+import { SPAN_HELPERS } from "../sdk/bundled.ts";
 import * as sdk from "../sdk/index.ts";
 import type { MeaningHelpers } from "../sdk/meaning.ts";
+import type { SpanHelpers } from "../sdk/spans.ts";
 import { BUNDLE_NAME, framesOf } from "./thrown.ts";
 import { voteOfSlice } from "./vote.ts";
 

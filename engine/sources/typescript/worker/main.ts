@@ -1,5 +1,5 @@
 // The entry of the process in which users' code runs.
-import { type SpanHelpers, spanHelpers } from "../sdk/spans.ts";
+
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import type { Row } from "../../../core/row.ts";
@@ -16,6 +16,7 @@ import type {
 } from "../../guest/protocol.ts";
 import { type Payload, WITH_NETWORK } from "../protocol.ts";
 import { meaningHelpers } from "../sdk/meaning.ts";
+import { type SpanHelpers, spanHelpers } from "../sdk/spans.ts";
 import { applyLf } from "./apply.ts";
 import { guardFiles, guardNetwork, guardProcess } from "./guards.ts";
 import { Heartbeat } from "./heartbeat.ts";

@@ -3,7 +3,7 @@ import { type AnswerSpace, codeAgainst, codeOfNoEntity, namesIn } from "../../..
 import { NONE } from "../../../analysis/votes.ts";
 import type { Row } from "../../../core/row.ts";
 import { didYouMean, quoted, quotedList } from "../../../core/wording.ts";
-import { answerOfSpans, answerOfTags, type RowAnswer } from "../../lf-files/answer-column.ts";
+import { answerOfSpans, answerOfTags, type LfAnswer } from "../../lf-files/answer-column.ts";
 import { contradictedClass, LIST_IN_SINGLE_LABEL, NEEDS_SPANS_TASK } from "../../lf-files/answer-rules.ts";
 import { codePointCounter, splitsCharacter } from "../../spans/code-points.ts";
 import { isAgainst, NO_ENTITY } from "../sdk/answers.ts";
@@ -12,7 +12,7 @@ import { describeValue } from "./thrown.ts";
 /** Says why an answer is no vote. Only the first bad vote's reason is shown, so the others are never put into words. */
 type Why = () => string;
 
-export type VoteReader = (answer: unknown, row: Row) => RowAnswer | Why;
+export type VoteReader = (answer: unknown, row: Row) => LfAnswer | Why;
 
 /** The answer of a slice for one of its rows. The number 0 would be unclear where a class is named "0". */
 const IN_SLICE = Symbol("in the slice");
@@ -85,7 +85,7 @@ function explainSingle(answer: unknown, labels: Labels): string {
   return `it returned a list, but a row has one class. ${advice}.`;
 }
 
-function readTags(answer: unknown, labels: Labels): RowAnswer | Why {
+function readTags(answer: unknown, labels: Labels): LfAnswer | Why {
   const isList = Array.isArray(answer) || answer instanceof Set;
   const codes: number[] = [];
   for (const tag of isList ? answer : [answer]) {
@@ -101,7 +101,7 @@ function readTags(answer: unknown, labels: Labels): RowAnswer | Why {
   return both === undefined ? answerOfTags(codes) : () => `it voted both for and against ${quoted(both)}.`;
 }
 
-function readSpans(answer: unknown, text: string, labels: Labels): RowAnswer | Why {
+function readSpans(answer: unknown, text: string, labels: Labels): LfAnswer | Why {
   if (!Array.isArray(answer))
     return labels.codeOf(answer) === NONE
       ? NONE

@@ -125,7 +125,12 @@ const ranIn = async (root, options?) => (await runOnce(TYPESCRIPT, root, { ...RO
 
 test("other rows, classes or aliases have votes of their own", async () => {
   const root = makeFolder({ [file]: head + lf("all", "0") });
-  for (const options of [{}, { digest: "other" }, { classes: ["A", "B"] }, { aliases: { body: "text" } }])
+  for (const options of [
+    {},
+    { digest: "other" },
+    { answers: { shape: "one", classes: ["A", "B"], groups: [] } },
+    { aliases: { body: "text" } },
+  ])
     expect(await ranIn(root, options)).toEqual(["all"]);
   expect(await ranIn(root)).toEqual([]);
 });

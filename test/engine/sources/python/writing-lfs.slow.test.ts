@@ -98,7 +98,15 @@ test.each([4, 100])("regular expressions find the same of %i rows in both langua
 
 const FREE = { kind: "words", column: "text", words: "free" };
 const write = (clue, text = "", rows = [{ text: "Free hugs" }]) =>
-  writeLf({ clue, className: "SPAM" }, { text, rows: new RowsInMemory(rows), classes: ["HAM", "SPAM"], lfNames: [] });
+  writeLf(
+    { clue, className: "SPAM" },
+    {
+      text,
+      rows: new RowsInMemory(rows),
+      answers: { shape: "one", classes: ["HAM", "SPAM"], groups: [] },
+      lfNames: [],
+    },
+  );
 
 test.each([
   ["(?<=a+)b", "", "looks behind"],

@@ -7,6 +7,7 @@ import { pack } from "../../../../engine/data/store/packed.ts";
 import { RowStore } from "../../../../engine/data/store/row-store.ts";
 import { specimensOf } from "../../../../engine/data/store/specimens.ts";
 import { Embeddings } from "../../../../engine/model-runner/embeddings.ts";
+import { Inspector } from "../../../../engine/sources/rules/evaluation/inspector.ts";
 import { RuleRunner } from "../../../../engine/sources/rules/runner.ts";
 import { Cache } from "../../../../engine/storage/cache.ts";
 import { makeFolder, writeFiles } from "../../../support/folders.ts";
@@ -47,7 +48,16 @@ const rowsOf = (...texts) => texts.map((text, n) => ({ id: `r${n}`, text }));
 function open(rows, { root = makeFolder(), size = 2, digest, threads = 2, keptBytes = 100, ...context } = {}) {
   const store = new SmallParts(rows, size, digest);
   const runner = new RuleRunner(
-    { root, rows: store, aliases: {}, classes: ["A", "B"], timeout: 5, isLive: true, hasPairs: false, ...context },
+    {
+      root,
+      rows: store,
+      aliases: {},
+      answers: { shape: "one", classes: ["A", "B"], groups: [] },
+      timeout: 5,
+      isLive: true,
+      hasPairs: false,
+      ...context,
+    },
     { threads, keptBytes },
   );
   onTestFinished(() => runner.close());
@@ -295,4 +305,31 @@ describe("tests by meaning", () => {
     const other = open(rows, { ...settings, embeddings: withEncoder({ buy: [1, 0], song: [1, 0], pills: [0, 1] }) });
     expect((await other.run(rules)).a).toEqual([1, 5, 7, 11, 13, 17, 19]);
   });
+});
+
+test("spans are the same in threads, from the cache, and where a pattern runs in another process", async () => {
+  const rows = rowsOf("😀 flu", "none", "a flu, b flu", "", "flu", "x", "by me", "flu by you");
+  const answers = { shape: "spans", classes: ["A", "B"], groups: [] };
+  const root = makeFolder({ "names.tsv": "flu\tB\nyou\tA" });
+  const rules = `rule names: its type for each name in file "names.tsv"
+rule by: A for each match of /by (?<span>\\w+)/ if not text has "me"`;
+  const columnsOf = async (options) => {
+    const { runner, run, store } = open(rows, { root, answers, ...options });
+    await run(rules);
+    const columns = runner.result().lfs.map(({ column }) => [column.rows, column.classes, column.offsets].map(String));
+    runner.close();
+    return { columns, reads: store.reads.length };
+  };
+  const columns = [
+    ["0,2,2,4,7,7", "1,1,1,1,1,0", "2,5,2,5,9,12,0,3,0,3,7,10"],
+    ["7", "0", "7,10"],
+  ];
+  const cached = { digest: "rows", cache: new Cache(makeFolder()), isLive: false };
+  expect(await columnsOf({ threads: 0 })).toMatchObject({ columns });
+  expect(await columnsOf(cached)).toMatchObject({ columns });
+  expect(await columnsOf(cached)).toEqual({ columns, reads: 0 });
+  // Such an expression is tried one row at a time.
+  const slow = vi.spyOn(Inspector.prototype, "compilesQuickly").mockResolvedValue(false);
+  onTestFinished(() => slow.mockRestore());
+  expect(await columnsOf({ threads: 0 })).toMatchObject({ columns });
 });

@@ -6,6 +6,7 @@ import textmate from "vscode-textmate";
 import { DEPENDENCY_VERBS, KEYWORDS } from "../../../../engine/sources/rules/syntax/vocabulary.ts";
 import manifest from "../../../../package.json";
 import { openProject } from "../../../support/engine.ts";
+import { answersOf, answersProject } from "../../../support/lfs/answers.ts";
 import { tinyEncoder, under } from "../../../support/models/encoders.ts";
 
 const [{ path: grammarFile, scopeName }] = manifest.contributes.grammars;
@@ -59,6 +60,12 @@ test.for([
       before: "variable.other",
     },
   ],
+  ['rule a: bread, not "a b" if x', { 'bread, not "a b"': "entity.name", if: "keyword.control" }],
+  [
+    "rule a: no entity for each name in drugs with exact case",
+    { "no entity": "entity.name", "for each name in": "keyword.other", "with exact case": "keyword.other" },
+  ],
+  ["rule a: A for each 2 words after cues", { "for each": "keyword.other", "words after": "keyword.other" }],
 ])("colours %s", ([text, expected]) => {
   expect(Object.fromEntries(colours(text))).toMatchObject(expected);
 });
@@ -72,14 +79,16 @@ test("every keyword is coloured as one", () => {
 
 test("every snippet is a sound file of rules as it stands", async () => {
   const snippets = Object.values(JSON.parse(fs.readFileSync(manifest.contributes.snippets[0].path, "utf8")));
-  const filled = snippets.map(({ body }, at) => [
-    `lfs/${at}.lfr`,
-    [body]
-      .flat()
-      .join("\n")
-      .replace(/\$\{\d[:|]([^,}]*).*?\}/g, "$1")
-      .replace("rule name", `rule name${at}`),
-  ]);
+  const filled = snippets
+    .filter(({ prefix }) => !prefix.startsWith("span-"))
+    .map(({ body }, at) => [
+      `lfs/${at}.lfr`,
+      [body]
+        .flat()
+        .join("\n")
+        .replace(/\$\{\d[:|]([^,}]*).*?\}/g, "$1")
+        .replace("rule name", `rule name${at}`),
+    ]);
   const { project } = openProject({
     "lflens.json": {
       corpus: "rows.jsonl",
@@ -95,5 +104,19 @@ test("every snippet is a sound file of rules as it stands", async () => {
   });
   const { problems, lfs } = await project.refresh();
   expect(problems.filter(({ severity }) => severity === "error")).toEqual([]);
-  expect(lfs).toHaveLength(9);
+  expect(lfs).toHaveLength(10);
+});
+
+test("so is every snippet for spans", async () => {
+  const snippets = Object.values(JSON.parse(fs.readFileSync(manifest.contributes.snippets[0].path, "utf8")));
+  const rules = snippets
+    .filter(({ prefix }) => prefix.startsWith("span-"))
+    .map(({ body }, at) => body.replace(/\$\{\d:(.*?)\}/g, "$1").replace("name:", `name${at}:`));
+  const config = { task: "spans", classes: ["CLASS"] };
+  const files = answersProject(config, ["a pattern, cue word"], { lfr: rules.join("\n") }, { "words.txt": "a" });
+  expect(Object.values(answersOf(await openProject(files).project.refresh())).flat()).toEqual([
+    "CLASS:a",
+    "CLASS:pattern",
+    "CLASS:word",
+  ]);
 });

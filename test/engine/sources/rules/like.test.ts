@@ -121,7 +121,10 @@ test("formatting tidies a likeness, and a clue is written as one", () => {
     'rule a: B if text is like "x" at least .6\n',
   );
   const clue = { kind: "like", column: "home town", phrase: 'my "card"', threshold: 0.62 };
-  const { code } = writeRule({ clue, className: "B" }, { text: "", lfNames: [] });
+  const { code } = writeRule(
+    { clue, className: "B" },
+    { text: "", answers: { shape: "one", classes: ["A", "B"], groups: [] }, lfNames: [] },
+  );
   expect(code).toMatch(/^rule \w+: B if `home town` is like "my \\"card\\"" at least 0\.62\n$/);
 });
 

@@ -123,7 +123,12 @@ test.each([
     [{ kind: "words", column: "a.text", words: "drug1" }, "--11"],
     [{ kind: "words", column: "b.text", words: "pain0" }, "-1--"],
   ]) {
-    const into = { text, rows, classes: CONFIG.classes, lfNames: Object.keys(expected) };
+    const into = {
+      text,
+      rows,
+      answers: { shape: "one", classes: CONFIG.classes, groups: [] },
+      lfNames: Object.keys(expected),
+    };
     const { name, edits } = languageOf(file).writeLf({ clue: { ...clue, ofPair: true }, className: "CID" }, into);
     text = applyEdits(text, edits);
     expected[name] = votes;

@@ -39,7 +39,10 @@ def known_pairs(
     if not isinstance(file, (str, os.PathLike)) or vote is None or by not in (None, "id", "name"):
         raise InputError('known_pairs takes a file, a class and perhaps by="id" or "name", otherwise=a class.')
     folder, names, groups = project_outline()
-    votes = {"vote": _index_of(vote, names, groups), "otherwise": -1 if otherwise is None else _index_of(otherwise, names, groups)}
+    votes = {
+        "vote": _index_of(vote, names, groups),
+        "otherwise": -1 if otherwise is None else _index_of(otherwise, names, groups),
+    }
     known = read_knowledge_base(os.path.join(folder, file), os.fspath(file))
     listed = None if relations is None else (relations,) if isinstance(relations, str) else tuple(map(str, relations))
     wanted = Wanted(names[votes["vote"]] if votes["vote"] in range(len(names)) else "", listed)

@@ -105,7 +105,11 @@ def extract_json_data(json_file: str, cutoff: int | None = None, spacy_model: st
     def tokens_of(name: str | list[str]) -> list[str]:
         if not isinstance(name, str):
             return name
-        return name.split() if name.replace(" ", "").isalpha() and name.isascii() else [each.text for each in tokenise(name)]
+        return (
+            name.split()
+            if name.replace(" ", "").isalpha() and name.isascii()
+            else [each.text for each in tokenise(name)]
+        )
 
     with (gzip.open if str(json_file).endswith(".gz") else open)(json_file, "rb") as file, heartbeat.paused():
         names: dict[str, list[Any]] = json.load(file)

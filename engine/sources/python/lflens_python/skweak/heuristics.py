@@ -10,7 +10,9 @@ from .base import SpanAnnotator, TokenSpan
 
 
 class FunctionAnnotator(SpanAnnotator):
-    def __init__(self, name: str, function: Callable[[Any], Iterable[TokenSpan]], to_exclude: Iterable[str] = ()) -> None:
+    def __init__(
+        self, name: str, function: Callable[[Any], Iterable[TokenSpan]], to_exclude: Iterable[str] = ()
+    ) -> None:
         super().__init__(name)
         self._f: Any = function
         self.add_incompatible_sources(to_exclude)

@@ -23,7 +23,9 @@ def default_pipeline() -> Any:
         spacy = importlib.import_module("spacy")
         models = spacy.util.get_installed_models()
         if models:
-            return spacy.load(min(models, key=lambda name: (not name.startswith("en_"), not name.endswith("_sm"), name)))
+            return spacy.load(
+                min(models, key=lambda name: (not name.startswith("en_"), not name.endswith("_sm"), name))
+            )
         pipeline = spacy.blank("en")
         pipeline.add_pipe("sentencizer")
         return pipeline

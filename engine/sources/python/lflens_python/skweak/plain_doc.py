@@ -50,6 +50,8 @@ class PlainToken(NeedsSpacy):
 
 
 class PlainSpan(NeedsSpacy):
+    text: str
+
     def __init__(self, doc: PlainDoc, start: int, end: int, label: str = "") -> None:
         self.doc, self.start, self.end, self.label_ = doc, start, end, label
         tokens = doc.tokens[start:end]
@@ -73,6 +75,8 @@ class PlainSpan(NeedsSpacy):
 
 
 class PlainDoc(PlainSpan):
+    tokens: list[PlainToken]
+
     def __init__(self, text: str) -> None:
         self.doc, self.text, self.start = self, text, 0
         self.spans: dict[str, list[PlainSpan]] = {}
@@ -94,7 +98,9 @@ class PlainDoc(PlainSpan):
         else:
             places = [each.i for each in self.tokens if start <= each.idx and each.idx + len(each) <= end]
         span = PlainSpan(self, places[0], places[-1] + 1, label) if places else None
-        return span if span and (alignment_mode != "strict" or (span.start_char, span.end_char) == (start, end)) else None
+        return (
+            span if span and (alignment_mode != "strict" or (span.start_char, span.end_char) == (start, end)) else None
+        )
 
 
 def _extents(text: str) -> Iterator[tuple[int, int]]:

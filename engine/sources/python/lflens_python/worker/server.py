@@ -34,7 +34,7 @@ from .voting import trace
 from .voting.apply import LfApplication, retry_with_text
 from .voting.prefilter import Prefilter
 from .voting.questions import Questions
-from .voting.votes import BadVote, RowAnswer, VoteReader
+from .voting.votes import BadVote, LfAnswer, VoteReader
 
 CANCEL = b'{"type":"cancel"}'
 COMPARED = b'{"type":"compared"'
@@ -181,7 +181,7 @@ class Worker:
             answer = self._reader.settled(retry_with_text(function, row, error))
         self.inputs.note_modules()
         try:
-            vote: RowAnswer | str = self._reader.read(answer, request["row"]["text"])
+            vote: LfAnswer | str = self._reader.read(answer, request["row"]["text"])
         except BadVote as bad:
             vote = bad.explain()
         return {"type": "called", "vote": vote, "searches": trace.take_hits(), "columns": columns_read.names}

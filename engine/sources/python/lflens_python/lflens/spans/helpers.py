@@ -59,7 +59,9 @@ def dictionary_spans(
     return LabelingFunction(name or Stem(stem), _of_dictionary, resources)
 
 
-def spans_after(cues: str | Iterable[str], label: Label, *, words: int = 1, name: str | None = None) -> LabelingFunction:
+def spans_after(
+    cues: str | Iterable[str], label: Label, *, words: int = 1, name: str | None = None
+) -> LabelingFunction:
     """Labels the word after a cue, or several words, up to the next punctuation."""
     usage = 'spans_after takes cues, a label and perhaps a number of words, as in spans_after("Dr.", "Name", words=2)'
     if not isinstance(words, int) or words < 1:

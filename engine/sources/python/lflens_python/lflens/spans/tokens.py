@@ -23,7 +23,7 @@ Found = tuple[int, int, int]
 
 @cache
 def _token() -> re.Pattern[str]:
-    """A word, or any other character but a space, with its accents. In scripts without spaces, each character is one."""
+    """A word, or any other character but a space, with its accents. In scripts without spaces, each is a word."""
     # `re` has no class for marks, and Unicode has them only in these planes.
     points = chain(range(0x300, 0x20000), range(0xE0100, 0xE01F0))
     runs = groupby(map(chr, points), lambda character: unicodedata.category(character).startswith("M"))

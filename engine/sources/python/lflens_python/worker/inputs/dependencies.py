@@ -19,6 +19,7 @@ from ..fingerprints.fingerprint import Fingerprinter, LfFingerprint
 from ..fingerprints.setup import Setup
 from ..fingerprints.uses import Uses
 from ..loading.loaded_file import LoadedFile
+from ..missing import Missing
 from .bytecode import codes_of, texts_in, with_nested
 from .readable import readable_columns
 
@@ -115,7 +116,8 @@ def texts_of(file: LoadedFile) -> set[str]:
 
 
 def _strings_in(value: Any, depth: int) -> Iterator[str]:
-    if type(value) is str or issubclass(type(value), os.PathLike):
+    # What stands for a missing value has every method, and so passes for a path.
+    if type(value) is str or (issubclass(type(value), os.PathLike) and type(value) is not Missing):
         yield str(value)
     elif type(value) in (dict, list, tuple) and depth > 0 and len(value) <= MAX_SETTINGS:
         for item in value.values() if type(value) is dict else value:

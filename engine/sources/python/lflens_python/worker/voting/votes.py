@@ -24,7 +24,7 @@ LIST_IN_SINGLE_LABEL = (
 )
 
 #: As in the engine: a code or `ABSTAIN`, the codes of several tags, or the start, end and code of each span.
-RowAnswer = Union[int, tuple[int, ...]]
+LfAnswer = Union[int, tuple[int, ...]]
 
 
 class BadVote(Exception):
@@ -40,7 +40,7 @@ class VoteReader:
         self._groups: list[str] = [group["name"] for group in space["groups"]]
         self._indexes = {name: index for index, name in enumerate([*self.classes, *self._groups])}
 
-    def read(self, answer: Any, text: str) -> RowAnswer:
+    def read(self, answer: Any, text: str) -> LfAnswer:
         """Raises `BadVote`. An answer that is a generator must have been through `settled`."""
         if self.shape == "one":
             return self._read_single(answer)
