@@ -324,7 +324,7 @@ rule by: A for each match of /by (?<span>\\w+)/ if not text has "me"`;
     ["0,2,2,4,7,7", "1,1,1,1,1,0", "2,5,2,5,9,12,0,3,0,3,7,10"],
     ["7", "0", "7,10"],
   ];
-  const cached = { digest: "rows", cache: new Cache(makeFolder()), isLive: false };
+  const cached = { digest: "rows", cache: new Cache(makeFolder(), 1e6), isLive: false };
   expect(await columnsOf({ threads: 0 })).toMatchObject({ columns });
   expect(await columnsOf(cached)).toMatchObject({ columns });
   expect(await columnsOf(cached)).toEqual({ columns, reads: 0 });

@@ -67,7 +67,7 @@ async function run(root, text) {
     root,
     rows: new RowsInMemory(ROWS),
     aliases: {},
-    classes: ["HAM", "very good", ">5(0)"],
+    answers: { shape: "one", classes: ["HAM", "very good", ">5(0)"], groups: [] },
     timeout: 5,
   });
   const file = path.join(root, "a.lfr");
