@@ -43,6 +43,16 @@ const statement = fc.oneof(
       condition,
     ),
   },
+  sequence("rule", "n", ":", oneOf(["NOT", "ham"], ["not", '"very good"']), "if", condition),
+  sequence(
+    "rule",
+    "s",
+    ":",
+    "ham",
+    "For",
+    "each",
+    oneOf(["name", "in", "l"], ["match", "OF", "/a b/"], ["2", "words", "after", '"a"']),
+  ),
   sequence("LIST", "l", "=", '"a"', ",", "'b c'"),
   sequence("a", "fixes", "b"),
 );
