@@ -11,7 +11,8 @@ export function startsSpanSearch(tokens: Token[], at: number): boolean {
 
 export function parseSpanSearch(cursor: Cursor): SpanSearch | undefined {
   if (!startsSpanSearch(cursor.tokens, cursor.at)) return undefined;
-  const at = { ...cursor.take("keyword"), end: cursor.take("keyword").end };
+  const [first, second] = [cursor.take("keyword"), cursor.take("keyword")];
+  const at = second.line === first.line ? { ...first, end: second.end } : first;
   if (cursor.accept("match")) {
     cursor.expect("of");
     if (cursor.token?.kind !== "pattern")
