@@ -54,6 +54,10 @@ export interface Table {
   classNames?: Record<string, string[]>;
   /** The columns of an annotation export that may hold the gold. Set only where the project has no classes yet. */
   goldColumns?: string[];
+  /** The column with this file's gold, where the config names none and it has a usual name such as `entities`. */
+  goldColumn?: string;
+  /** Whether the file has tokens, of which the texts were made. */
+  isTokenised?: boolean;
   /** Columns that would give the gold away. They are written to exports, but LFs and models don't see them. */
   hidden?: string[];
   /** The two entities of each record, if records are pairs, and the id of the document that they were found in. */
@@ -96,6 +100,8 @@ export interface ReadOptions extends FileSettings {
   expectedColumns?: string[];
   /** Whether the project makes candidates, without which files that list relations can't be read. */
   hasCandidates?: boolean;
+  /** Set where a row's gold is a list, of tags or of spans. */
+  task?: "multi-label" | "spans";
 }
 
 /** Stands for the gold column where there is none. No file has a column of this name. */
@@ -104,6 +110,11 @@ export const NO_COLUMN = "\0";
 /** The project's column names, with the default for each that it doesn't set. */
 export function fieldsOf({ fields }: Pick<ReadOptions, "fields">): Record<keyof Fields, string> {
   return { id: fields?.id ?? "id", text: fields?.text ?? "text", label: fields?.label || "label" };
+}
+
+/** The column in which a table has the gold that the project has in `label`. */
+export function goldColumnOf(table: Table, label: string): string {
+  return label === NO_COLUMN ? label : (table.goldColumn ?? label);
 }
 
 /** The column's index, or -1. An exact match wins over one in another letter case. */
@@ -141,8 +152,9 @@ export function linesAt({ lineOf }: Table, origins: number[]): Table["lineOf"] {
 /** The table without its records. It is plain data, so it can be sent to another thread. */
 export function headOf(table: Table): Table {
   const { file, columns, headerLine, separator, types, hidden, isBare, problems, lineOf, pairs } = table;
+  const { goldColumn, isTokenised } = table;
   return {
-    ...{ file, columns, headerLine, separator, types, hidden, isBare, problems },
+    ...{ file, columns, headerLine, separator, types, hidden, isBare, problems, goldColumn, isTokenised },
     kinds: kindsOf(table),
     firstLine: lineOf?.(0),
     records: [],

@@ -5,7 +5,7 @@ import { InputError } from "../core/problem.ts";
 import type { Row } from "../core/row.ts";
 import { quoted } from "../core/wording.ts";
 import type { Table } from "../data/table.ts";
-import { findColumn, recordError } from "../data/table.ts";
+import { findColumn, goldColumnOf, recordError } from "../data/table.ts";
 import type { Task } from "./task.ts";
 
 /** Reads a cell of a table, and says where it is if it is wrong. */
@@ -29,7 +29,7 @@ export function readLabels(
   const labels = new Int32Array(rows.length).fill(NONE);
   let first = 0;
   for (const table of tables) {
-    const [column, { records }] = [columnOf(table), table];
+    const [column, { records }] = [goldColumnOf(table, columnOf(table)), table];
     const at = findColumn(table.columns, column);
     for (let record = 0; at >= 0 && record < records.length; record++)
       labels[first + record] = readingAt(table, record, column, () =>

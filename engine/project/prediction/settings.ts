@@ -35,6 +35,7 @@ export const modelSettingsSchema = z.object({
     exemptsCsv: z.boolean().optional(),
     voteColumns: names.optional(),
     expectedColumns: names.optional(),
+    task: z.enum(["multi-label", "spans"]).optional(),
   }),
 });
 
