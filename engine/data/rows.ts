@@ -5,7 +5,7 @@ import { isSparseRow } from "../core/row.ts";
 import { compareNames, foldName, quoted } from "../core/wording.ts";
 import { cellText, composed, isEmpty } from "./cells.ts";
 import { type Reading, readCell } from "./columns/column-types.ts";
-import { isChangedInRow, setOriginal } from "./columns/originals.ts";
+import { isChangedInRow, setOriginal, setTextInScript } from "./columns/originals.ts";
 import { blankRow, sparseColumnsOf } from "./columns/sparse.ts";
 import { withLineFeeds } from "./files/decode.ts";
 import { contentColumns, requireColumn, type Schema } from "./schema.ts";
@@ -61,6 +61,7 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
       if (idAt >= 0 && !pair && row.id !== cellText(record[idAt])) changed = withCell(changed, "id", record[idAt]);
       // Python LFs get the cells as pandas would read them, so the row keeps those that were changed here.
       setOriginal(row, table.pickles?.get(record) ?? (changed && cellText(changed)));
+      if (table.pickles) setTextInScript(row, text);
       if (pair && isEmpty(record[idAt])) unnamed.push(row);
       rows.push(row);
     }

@@ -4,6 +4,7 @@ import { checkOffsets, RawText } from "../candidates/offsets.ts";
 import { readText } from "../files/bytes.ts";
 import { LINE_END } from "../files/decode.ts";
 import { type Cell, fieldsOf, type ReadOptions, type Table } from "../table.ts";
+import { withMentionsAsGold } from "./annotations/mentions-as-gold.ts";
 import type { DataFile, FileFormat } from "./format.ts";
 
 const TEXT_LINE = /^([^|\t]+)\|([ta])\|(.*)$/is;
@@ -30,7 +31,8 @@ export const pubtator: FileFormat = {
 
 /** Each document is a record. Its text is the title, a space and the abstract, which is how the offsets count. */
 function readPubTator(text: string, { file, options }: DataFile): Table {
-  requireCandidates("A PubTator file", file, options);
+  const readsSpans = options.task === "spans";
+  if (!readsSpans) requireCandidates("A PubTator file", file, options);
   const documents: Document[] = [];
   for (const [index, line] of text.split(LINE_END).entries()) {
     if (line.trim() === "" || line.startsWith("# ")) continue;
@@ -68,20 +70,21 @@ function readPubTator(text: string, { file, options }: DataFile): Table {
       document.mentions.push({ start: Number(start), end: Number(end), type, id: concept });
     } else document.relations.push([cells[2], cells[3], cells[1]]);
   }
-  return {
+  const table: Table = {
     file,
     columns: [fieldsOf(options).id, fieldsOf(options).text, "title", "mentions", "relations"],
     records: documents.map((each) => [each.id, textOf(each), each.title, each.mentions, each.relations]),
     lineOf: (record) => documents[record]?.line,
     problems: [],
   };
+  return readsSpans ? withMentionsAsGold(table, options) : table;
 }
 
 /** Without candidates, each document would be a row, and LFs could read its relations, which are the gold. */
 export function requireCandidates(subject: string, file: string, { hasCandidates }: ReadOptions): void {
   if (hasCandidates) return;
   throw new InputError(
-    `${subject} is read as pairs of entities. Name their types in lflens.json, as in "candidates": { "pair": ["Chemical", "Disease"] }.`,
+    `${subject} is read as pairs of entities. Name their types in lflens.json, as in "candidates": { "pair": ["Chemical", "Disease"] }. To tag the entities themselves, set "task": "spans".`,
     { file },
   );
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/problem.ts";
 import { didYouMean, quoted } from "../../core/wording.ts";
 import { contentColumns, requireColumn, type Schema } from "../../data/schema.ts";
-import { findColumn, type Table } from "../../data/table.ts";
+import { findColumn, goldColumnOf, type Table } from "../../data/table.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import type { Config } from "../config/schema.ts";
 
@@ -26,7 +26,7 @@ export function checkColumns(
       throw new InputError('The file lists no relations, so it has no gold, which "dev" and "test" need.', {
         file: table.file,
       });
-    requireColumn(table, schema.label, goldPurpose);
+    requireColumn(table, goldColumnOf(table, schema.label), goldPurpose);
   }
   const names = contentColumns(schema).map(({ name }) => name);
   const unknown = Object.keys(notation).find((name) => findColumn(names, name) < 0);

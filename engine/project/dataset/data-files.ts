@@ -25,6 +25,7 @@ export function readOptions(config: Config): ReadOptions {
     unpack: config.unpack,
     exemptsCsv: isSetForOtherFiles(config),
     hasCandidates: candidates !== undefined,
+    ...(config.task !== "single-label" && { task: config.task }),
   };
 }
 

@@ -1,40 +1,45 @@
-// Reads and writes the spans in a cell.
+// Reads and writes the spans in a cell, whose offsets count in the text as the row's file has it.
 import type { Span } from "../../analysis/spans.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { quoted } from "../../core/wording.ts";
-import { checkOffsets, RawText } from "../../data/candidates/offsets.ts";
-import { cellText, isObject, tryParseJson } from "../../data/cells.ts";
+import { RawText } from "../../data/candidates/offsets.ts";
+import { cellText } from "../../data/cells.ts";
+import { Alignment, type Offsets } from "../../data/spans/alignment.ts";
+import { fileSpansOf } from "../../data/spans/file-span.ts";
+import { checkSpan } from "../../data/spans/miscounts.ts";
 import type { Cell } from "../../data/table.ts";
 
-const FORM = 'A span is like {"start": 0, "end": 7, "label": "Drug"} or [0, 7, "Drug"].';
+export { parsedList as parsed } from "../../data/printed-list.ts";
 
-/** A list that a CSV file holds as text. */
-export function parsed(cell: Cell): Cell {
-  return typeof cell === "string" ? (tryParseJson(cell) ?? cell) : cell;
-}
-
+/** The cell's spans, with their offsets in the text that LFs see. */
 export function readSpans(cell: Cell, row: Row, readCode: (label: Cell | undefined) => number): Span[] {
-  const list = parsed(cell);
-  if (!Array.isArray(list)) throw new InputError(`${quoted(cellText(cell))} is no list of spans. ${FORM}`);
-  const text = new RawText(row.text);
-  return list.map((entry) => {
-    const [start, end, label] = Array.isArray(entry)
-      ? entry
-      : isObject(entry)
-        ? [entry.start, entry.end, entry.label]
-        : [];
-    const code = Number.isInteger(start) && Number.isInteger(end) ? readCode(label) : NONE;
-    if (code === NONE) throw new InputError(`${quoted(cellText(entry))} is no span. ${FORM}`);
-    const span = { start: start as number, end: end as number, code };
-    const fault = checkOffsets(text, span.start, span.end);
+  const spans = fileSpansOf(cell);
+  if (spans.length === 0) return [];
+  const alignment = new Alignment(row);
+  const raw = new RawText(alignment.fileText);
+  return spans.map((span) => {
+    const fault = checkSpan(raw, span);
     if (fault) throw new InputError(fault);
-    return span;
+    const code = readCode(span.label);
+    if (code === NONE)
+      throw new InputError(
+        `the span from ${span.start} to ${span.end} has ${quoted(cellText(span.label))} in place of a class.`,
+      );
+    return { ...alignment.toRow(trimmed(raw, span)), code };
   });
 }
 
+/** A selection with the mouse often takes in a space, and no LF's span would then be exactly right. */
+function trimmed(raw: RawText, { start, end }: Offsets): Offsets {
+  const text = raw.slice(start, end);
+  return { start: start + text.length - text.trimStart().length, end: end - text.length + text.trimEnd().length };
+}
+
 /** Each span's offsets as files count them. */
-export function offsetsInFile(spans: Span[], _: Row): { start: number; end: number }[] {
-  return spans.map(({ start, end }) => ({ start, end }));
+export function offsetsInFile(spans: readonly Span[], row: Row): Offsets[] {
+  if (spans.length === 0) return [];
+  const alignment = new Alignment(row);
+  return spans.map((span) => alignment.toFile(span));
 }

@@ -7,6 +7,7 @@ import { type Cell, type Cells, fieldsOf, type JsonObject, linesAt, recordError,
 import { objectOfRecord, tableOfObjects } from "../objects.ts";
 import { requireCandidates } from "../pubtator.ts";
 import type { AnnotationFormat } from "./annotated-rows.ts";
+import { withMentionsAsGold } from "./mentions-as-gold.ts";
 
 /** Infons are BioC's key-value attributes. Each corpus chooses its own keys, and these are the usual ones. */
 const CONCEPT_KEYS = ["identifier", "mesh", "concept_id", "ncbi gene", "cui", "normalized_id"];
@@ -62,9 +63,11 @@ export const bioc: AnnotationFormat = {
         return { [id]: name, [text]: content, ...rest, ...(gold !== undefined && { [fieldsOf(options).label]: gold }) };
       }),
     );
+    const documents = tableOfObjects(rows, table.file, linesAt(table, origins));
+    if (options.task === "spans") return withMentionsAsGold(documents, options);
     if (rows.some(({ relations }) => relations.length > 0))
       requireCandidates("A BioC file with relations", table.file, options);
-    return tableOfObjects(rows, table.file, linesAt(table, origins));
+    return documents;
   },
 };
 
