@@ -167,3 +167,31 @@ test("a corpus that changes while it is read is refused, and leaves nothing in t
   await expect(open(append)).rejects.toThrow("rows.jsonl: The file changed while it was read");
   expect(entries()).toEqual([]);
 });
+
+test.each([
+  ["multi-label", (row) => ["A", "B"].filter((_, bit) => (row >> bit) % 2)],
+  ["spans", (row) => Array.from({ length: row % 3 }, (_, at) => [2 * at, 2 * at + 1 + (row % 2) * at, "AB"[row % 2]])],
+])("the lists of a %s corpus are the same in memory, on disk and from the cache", async (task, listOf) => {
+  const rows = Array.from({ length: 300 }, (_, id) => ({
+    id,
+    text: `a bc ${id}`,
+    label: id % 7 ? listOf(id >> 3) : null,
+    votes: [listOf(id >> 4), listOf(id)],
+  }));
+  const root = makeFolder({
+    "lflens.json": { task, corpus: "rows.jsonl", classes: ["A", "B"], voteColumns: ["votes"] },
+    "rows.jsonl": toJsonLines(rows),
+  });
+  const listsOf = ({ lists, gold, columnVotes }) =>
+    [gold, ...columnVotes.map(({ votes }) => votes.classes)].map((numbers) =>
+      Array.from(numbers, (number) => (number < 0 ? null : lists.at(number))),
+    );
+  const expected = listsOf(await load(root));
+  expect(new Set(expected.flat().map(String)).size).toBeGreaterThan(3);
+  const cache = new Cache(path.join(root, "cache"), 2 ** 30);
+  for (const _ of ["first", "cached"]) {
+    const dataset = await load(root, { ...ON_DISK, cache });
+    expect(dataset.rows).toBeInstanceOf(RowsOnDisk);
+    expect(listsOf(dataset)).toEqual(expected);
+  }
+});
