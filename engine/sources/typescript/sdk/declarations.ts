@@ -3,9 +3,9 @@ import type { Row, Value } from "../../../core/row.ts";
 
 /** What an LF may return, by the shape of the project's answers. */
 const VOTES: Record<AnswerShape, string> = {
-  one: "Label",
-  tags: "Label | ReadonlyArray<Label | null | undefined> | ReadonlySet<Label>",
-  spans: "ReadonlyArray<Span | readonly [start: number, end: number, label: SpanLabel] | null | undefined> | -1",
+  one: "VoteLabel",
+  tags: "VoteLabel | ReadonlyArray<VoteLabel | null | undefined> | ReadonlySet<VoteLabel>",
+  spans: "ReadonlyArray<LfSpan | readonly [start: number, end: number, label: SpanLabel] | null | undefined> | -1",
 };
 
 const voteType = (types: string[]): string => `
@@ -14,7 +14,7 @@ export type Vote = ${types.join(" | ")} | null | undefined;`;
 
 const SIGNATURES = `
 /** A class's name or index, a group's name, or a vote against one of those. */
-export type Label = ClassName | GroupName | number | Against;
+export type VoteLabel = ClassName | GroupName | number | Against;
 
 export interface Against {
   readonly against: ClassName | GroupName | number;
@@ -25,10 +25,10 @@ export declare function against(name: ClassName | GroupName | number): Against;
 
 /** The label of a span that is no entity. */
 export declare const NO_ENTITY: unique symbol;
-export type SpanLabel = Label | typeof NO_ENTITY;
+export type SpanLabel = VoteLabel | typeof NO_ENTITY;
 
 /** \`row.text.slice(start, end)\` is its text. */
-export interface Span {
+export interface LfSpan {
   readonly start: number;
   readonly end: number;
   readonly label: SpanLabel;
@@ -43,7 +43,7 @@ export declare function lf(rule: Lf): Lf;
 export declare function lf(name: string, rule: Lf): Lf;
 
 /** A labeling function that finds spans. Other LFs can call it, to keep only some of them. */
-export type SpanLf = (row: { readonly text: string }) => Span[];
+export type SpanLf = (row: { readonly text: string }) => LfSpan[];
 
 /** Makes an LF that labels each match of a pattern, or only the pattern's group named \`span\`. */
 export declare function patternSpans(pattern: RegExp, label: SpanLabel): SpanLf;

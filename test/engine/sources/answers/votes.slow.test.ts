@@ -1,4 +1,5 @@
 // Votes against a class, for a group and for several tags, in every language.
+import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { applyEdits } from "jsonc-parser";
 import { expect, test } from "vitest";
@@ -128,4 +129,20 @@ test.for(["ts", "py", "lfr"])("new LFs in .%s give every kind of answer", async 
   await expect(written(SPANS, [[{ kind: "value", column: "id", value: "0" }, "Drug"]])).rejects.toThrow(
     "marks no part",
   );
+});
+
+test.for([
+  [COARSE, 'lf(() => against("animal"))', 'lf(() => ["cat"])'],
+  [TAGS, 'lf(() => ["tea", against("cake")])', 'lf(() => [against("cat")])'],
+  [SPANS, 'lf(() => [[0, 1, NO_ENTITY], { start: 0, end: 1, label: "Term" }])', 'patternSpans(/a/, "Durg")'],
+])("%$: the generated types take the project's answers, and no others", async ([config, right, wrong]) => {
+  const code = `export const right = ${right};\n// @ts-expect-error\nexport const wrong = ${wrong};\n`;
+  const compilerOptions = { strict: true, noEmit: true, types: [], paths: { lflens: ["./.lflens/lflens.d.ts"] } };
+  const { root, project } = openProject(
+    answersProject(config, TEXTS, { ts: code }, { "tsconfig.json": { compilerOptions } }),
+  );
+  await project.refresh();
+  expect(
+    spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", root], { encoding: "utf8" }),
+  ).toMatchObject({ stdout: "", status: 0 });
 });
