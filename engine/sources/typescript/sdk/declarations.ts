@@ -115,8 +115,11 @@ export interface PairRow {
   readonly b: Entity;
 }`;
 
+/** The types name sets and iterables, which TypeScript knows only from this version on. */
+const LIBRARY = '/// <reference lib="es2015" />\n';
+
 /** The types of the npm package, which knows no project. */
-export const GENERAL_DECLARATIONS = `export interface Row {
+export const GENERAL_DECLARATIONS = `${LIBRARY}export interface Row {
   readonly id: string;
   readonly text: string;
   readonly [column: string]: any;
@@ -144,7 +147,8 @@ export function declareSdk(
   ]);
   const aliasMembers = Object.keys(aliases).map((name) => [name, "string"]);
   return [
-    "// LF Lens writes this file from lflens.json and the corpus. Edits are lost.\n",
+    "// LF Lens writes this file from lflens.json and the corpus. Edits are lost.",
+    LIBRARY,
     "/** A row of the corpus, without its gold. */",
     "export interface Row {",
     ...[...members, ...aliasMembers].map(([key, type]) => `  readonly ${stringLiteral(key)}: ${type};`),
