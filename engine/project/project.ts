@@ -178,7 +178,7 @@ export class Project {
 
   /** The text that each LF which votes on a row has matched there, where that can be known. */
   async matches(
-    { dataset, table, canonicalLfs, task }: Snapshot,
+    { dataset, table, canonicalLfs }: Snapshot,
     item: number,
     job: Job = {},
     only?: string,
@@ -191,8 +191,7 @@ export class Project {
       job.signal?.throwIfAborted();
       const { name } = canonicalLfs[lf];
       if (only !== undefined && name !== only) continue;
-      for (const range of await last.applier.matches(name, item, task.logic.answersIn(classes[at])[0]))
-        found.push({ ...range, lf: name });
+      for (const range of await last.applier.matches(name, item, classes[at])) found.push({ ...range, lf: name });
     }
     return found;
   }

@@ -16,8 +16,8 @@ beforeAll(() => {
 }, 240_000);
 
 const NAMES =
-  `LfLensError between distance initProject isLike knownPairs left lf loadModel mentionPairs openProject order
-  right sameSentence sentence similarity slice`.split(/\s+/);
+  `LfLensError NO_ENTITY against between dictionarySpans distance initProject isLike knownPairs left lf loadModel
+  mentionPairs openProject order patternSpans right sameSentence sentence similarity slice spansAfter`.split(/\s+/);
 
 test.each([
   ["import", "program.mjs", 'import * as lflens from "lflens";', "embedding"],
