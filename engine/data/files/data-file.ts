@@ -5,6 +5,7 @@ import iconv from "iconv-lite";
 import picomatch from "picomatch";
 import { InputError } from "../../core/problem.ts";
 import { tryOnDisk } from "../../storage/files.ts";
+import { startsLikeConll } from "../formats/conll.ts";
 import type { DataFile } from "../formats/format.ts";
 import { FORMATS, formats } from "../formats/index.ts";
 import { CLASS_NAMES_FILE } from "../formats/json/wrench.ts";
@@ -31,7 +32,10 @@ export function findDataFile(root: string, dataPath: string, ofProject: ReadOpti
   }
   const options = optionsOf(file, part, ofProject);
   const format =
-    ownSettings(file, part, ofProject)?.format ?? formatByExtension(file) ?? formatOfUnnamed(absolutePath, options);
+    ownSettings(file, part, ofProject)?.format ??
+    (isUnnamedConll(absolutePath, options) ? "conll" : undefined) ??
+    formatByExtension(file) ??
+    formatOfUnnamed(absolutePath, options);
   if (!format) throw unknownFormat(file);
   return { path: absolutePath, file, part, format, options };
 }
@@ -44,9 +48,20 @@ export function formatByExtension(file: string): Format | undefined {
 
 /** The format that the file's first bytes tell, if any. */
 export function formatBySignature(absolutePath: string, encoding = "utf-8"): Format | undefined {
-  const start = startOf(absolutePath);
-  const text = iconv.decode(start, markedEncoding(start) ?? encoding);
+  const text = textAtStart(absolutePath, encoding);
   return formats.find((format) => FORMATS[format].signature?.test(text));
+}
+
+/** Whether a file with a name such as `train.txt` or `train.tsv` is CoNLL. For other tasks it stays a text or a table. */
+export function isUnnamedConll(absolutePath: string, { task, format, encoding }: ReadOptions): boolean {
+  const named = formatByExtension(absolutePath);
+  const mayBe = named === undefined ? format === undefined : named === "tsv";
+  return task === "spans" && mayBe && startsLikeConll(textAtStart(absolutePath, encoding));
+}
+
+function textAtStart(absolutePath: string, encoding = "utf-8"): string {
+  const start = startOf(absolutePath);
+  return iconv.decode(start, markedEncoding(start) ?? encoding);
 }
 
 function formatOfUnnamed(absolutePath: string, { format, encoding, classes }: ReadOptions): Format | undefined {

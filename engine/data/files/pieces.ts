@@ -5,6 +5,7 @@ import { InputError } from "../../core/problem.ts";
 import { isAnnotationExport } from "../formats/annotations/index.ts";
 import type { Batch, DataFile, FileStart, LineFormat } from "../formats/format.ts";
 import { FORMATS } from "../formats/index.ts";
+import { withListGold } from "../gold/list-gold.ts";
 import type { Format, ReadOptions, Table } from "../table.ts";
 import { streamBlocks } from "./bytes.ts";
 import { findDataFile, mayBeText, optionsOf } from "./data-file.ts";
@@ -43,7 +44,7 @@ export async function* cutFile(
     // An annotation tool's export must be read whole, since a row's annotations may be anywhere in it.
     if (!isCut && "table" in cut && isAnnotationExport(cut.table, options)) break;
     isCut = true;
-    yield cut;
+    yield "table" in cut ? { ...cut, table: withListGold(cut.table, source.options) } : cut;
   }
   if (!isCut) yield { table: await readDataFile(source), fraction: 1, isWhole: true };
 }
@@ -51,7 +52,9 @@ export async function* cutFile(
 /** Reads the start of a file, if the rest of it can be cut between lines. */
 export async function readCuttableStart(source: DataFile, size = PIECE_BYTES): Promise<FileStart | undefined> {
   for await (const cut of cutLines(source, size))
-    return "table" in cut && !isAnnotationExport(cut.table, source.options) ? cut : undefined;
+    return "table" in cut && !isAnnotationExport(cut.table, source.options)
+      ? { ...cut, table: withListGold(cut.table, source.options) }
+      : undefined;
   return undefined;
 }
 
@@ -98,7 +101,10 @@ export function readPiece({ file, format, bytes, linesBefore, layout }: Piece, o
   const options = optionsOf(file, undefined, ofProject);
   try {
     const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file, options.encoding);
-    const table = (FORMATS[format].lines as LineFormat).readMore(text, { file, options }, layout);
+    const table = withListGold(
+      (FORMATS[format].lines as LineFormat).readMore(text, { file, options }, layout),
+      options,
+    );
     const { lineOf, problems } = table;
     return {
       ...table,

@@ -3,6 +3,7 @@ import { limits } from "../../core/limits.ts";
 import type { DataFile, FileStart, LineFormat } from "../formats/format.ts";
 import { SAMPLE_RECORDS } from "../formats/grid/header.ts";
 import { FORMATS } from "../formats/index.ts";
+import { withListGold } from "../gold/list-gold.ts";
 import type { Table } from "../table.ts";
 import { readBlock } from "./bytes.ts";
 import { decode } from "./decode.ts";
@@ -83,7 +84,8 @@ export function readRecordRange(source: DataFile, { start, end, linesBefore, lay
   const { path, file, format, options } = source;
   const bytes = readBlock(path, start, end - start);
   if (start > 0) return readPiece({ file, format, bytes, linesBefore, layout }, options);
-  return (FORMATS[format].lines as LineFormat).readStart(decode(bytes, file, options.encoding), source).table;
+  const { table } = (FORMATS[format].lines as LineFormat).readStart(decode(bytes, file, options.encoding), source);
+  return withListGold(table, options);
 }
 
 /** The records in a block of a file, on the guess that the block's second line starts one. Its line numbers are wrong. */

@@ -3,6 +3,7 @@ import { InputError } from "../../core/problem.ts";
 import { readAnnotations } from "../formats/annotations/index.ts";
 import type { DataFile } from "../formats/format.ts";
 import { FORMATS } from "../formats/index.ts";
+import { withListGold } from "../gold/list-gold.ts";
 import { fieldsOf, findColumn, type ReadOptions, type Table } from "../table.ts";
 import { findDataFile, mayBeText } from "./data-file.ts";
 
@@ -16,7 +17,8 @@ export async function readDataFile(source: DataFile): Promise<Table> {
     throw new InputError(`"#${part}" would name a sheet or a table, and a ${format} file has none. Leave it out.`, {
       file,
     });
-  const read = async (): Promise<Table> => readAnnotations(await FORMATS[format].read(source), options);
+  const read = async (): Promise<Table> =>
+    withListGold(readAnnotations(await FORMATS[format].read(source), options), options);
   if (!mayBeText(source)) return read();
 
   // A file that isn't a valid table is simply a document here.

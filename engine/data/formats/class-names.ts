@@ -24,7 +24,8 @@ export function withClassNames(table: Table, classNames: Record<string, string[]
   for (const name of [fieldsOf(options).label, ...voteColumns]) {
     const at = findColumn(table.columns, name);
     const column = table.columns[at];
-    if (!classes || !Object.hasOwn(classNames, column)) continue;
+    // In a span project, the numbers are tags of tokens, and not classes.
+    if (!classes || !Object.hasOwn(classNames, column) || options.task === "spans") continue;
     const names = classNames[column];
     const meant = (classValues && classesListed(names, classValues)) ?? classesMeant(names, classes);
     if (!classValues && areNumberedOtherwise(names, classes))

@@ -21,11 +21,13 @@ function readLines(text: string, { file, options }: TextSource): Table {
   for (const [index, line] of text.split(LINE_END).entries()) {
     if (line.trim() === "") continue;
     const labels = [...new Set(line.match(LABEL)?.map((word) => word.trim().slice(PREFIX.length)))];
-    if (labels.length > 1) firstMixed ??= index + 1;
-    records.push([line.replace(LABEL, "").trim(), labels.length === 1 ? labels[0] : null]);
+    const areTags = options.task === "multi-label" && labels.length > 0;
+    if (labels.length > 1 && !areTags) firstMixed ??= index + 1;
+    records.push([line.replace(LABEL, "").trim(), areTags ? labels : labels.length === 1 ? labels[0] : null]);
     lines.push(index + 1);
   }
-  const message = "This line has several labels, and a row has one class. Such lines are rows without gold.";
+  const message =
+    'This line has several labels, and a row has one class. Such lines are rows without gold, unless you set "task": "multi-label".';
   return {
     file,
     columns: [names.text, names.label],

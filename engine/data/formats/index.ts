@@ -1,5 +1,6 @@
 import type { Format } from "../table.ts";
 import { bioc } from "./bioc.ts";
+import { conll } from "./conll.ts";
 import { sqlite, workbook } from "./containers/index.ts";
 import { csv, tsv } from "./delimited.ts";
 import { fasttext } from "./fasttext.ts";
@@ -21,6 +22,7 @@ export const FORMATS: Record<Format, FileFormat> = {
   fasttext,
   pubtator,
   bioc,
+  conll,
   text,
 };
 

@@ -9,5 +9,9 @@ export function withGold(table: Table, gold: Cell[], options: ReadOptions): Tabl
   const found = findColumn(table.columns, label);
   const at = found < 0 ? table.columns.length : found;
   for (const [row, record] of table.records.entries()) record[at] = gold[row];
-  return { ...table, columns: table.columns.toSpliced(at, 1, label), hidden: [...(table.hidden ?? []), label] };
+  return hiding({ ...table, columns: table.columns.toSpliced(at, 1, label) }, [label]);
+}
+
+export function hiding(table: Table, columns: string[]): Table {
+  return columns.length === 0 ? table : { ...table, hidden: [...new Set([...(table.hidden ?? []), ...columns])] };
 }

@@ -1,6 +1,7 @@
 // A file counts offsets in its own spelling of a text. LFs get that text with composed accents and, from a CSV cell,
 // with line feeds for CRLF. Both count code points.
 import type { Row } from "../../core/row.ts";
+import type { RawText } from "../candidates/offsets.ts";
 import { textInFile } from "../columns/originals.ts";
 
 export interface Offsets {
@@ -62,6 +63,12 @@ export class Alignment {
     }
     return this.changes[low - 1];
   }
+}
+
+/** The span without the white space at its ends. */
+export function trimmed(raw: RawText, { start, end }: Offsets): Offsets {
+  const text = raw.slice(start, end);
+  return { start: start + text.length - text.trimStart().length, end: end - text.length + text.trimEnd().length };
 }
 
 export function countCodePoints(text: string): number {

@@ -1,17 +1,22 @@
 // Tags on tokens, in the schemes IOB1, IOB2, BILOU, BIOES and BMES.
+import type { ReadOptions } from "../table.ts";
 import { countCodePoints, type Offsets } from "./alignment.ts";
 import type { FileSpan } from "./file-span.ts";
 
 /** spaCy writes `-` for a token whose tag is not known. */
 const UNKNOWN = ["-", "_"];
-const TAG = /^([BILUESM])[-_](.+)$|^([BILUES])$/;
+const TAG = /^([BILUESM])(?:[-_](.+))?$/;
 /** The class of a file whose tags are a bare B and I. */
-export const UNTYPED = "ENTITY";
+const UNTYPED = "ENTITY";
 /** Scripts that put no spaces between words, with their punctuation. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3001-\u303f\u30fc\uff01-\uff65]/u;
 
 export const isTag = (tag: string): boolean => tag === "O" || TAG.test(tag);
 export const isTagOrUnknown = (tag: string): boolean => isTag(tag) || UNKNOWN.includes(tag);
+
+export function untypedClass({ classes }: ReadOptions): string {
+  return classes?.length === 1 ? classes[0] : UNTYPED;
+}
 
 /**
  * Reads every scheme by the rule of CoNLL's own scorer: a tag that can't continue the entity before it starts a new one.
@@ -22,7 +27,7 @@ export function spansOfTags(tags: string[], tokens: Offsets[], untyped = UNTYPED
   const spans: FileSpan[] = [];
   let open: FileSpan | undefined;
   for (const [at, tag] of tags.entries()) {
-    const [, typed, label = untyped, prefix = typed] = TAG.exec(tag) ?? [];
+    const [, prefix, label = untyped] = TAG.exec(tag) ?? [];
     if (prefix === undefined) open = undefined;
     else if (open?.label === label && "IMLE".includes(prefix)) open.end = tokens[at].end;
     else {

@@ -4,6 +4,7 @@ import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
 import { readTable } from "../../data/files/read-table.ts";
 import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
+import { withListGold } from "../../data/gold/list-gold.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { findFiles, matchPatterns, type Patterns } from "../config/find-files.ts";
@@ -97,7 +98,9 @@ export async function readSplit(
   for (const [index, file] of files.entries()) {
     await checkpoint(job, `Reading the ${split} rows`, index / files.length);
     const [frame, options] = [frameOf(file), readOptions(config)];
-    tables.push(await (frame ? readFrame(root, frame, options) : readTable(root, file, options)));
+    tables.push(
+      frame ? withListGold(await readFrame(root, frame, options), options) : await readTable(root, file, options),
+    );
   }
   const filled = tables.filter(({ records }) => records.length > 0);
   if (filled.length > 0 || files.length === 0) return filled;

@@ -1,4 +1,4 @@
-import { formatByExtension, formatBySignature } from "../../data/files/data-file.ts";
+import { formatByExtension, formatBySignature, isUnnamedConll } from "../../data/files/data-file.ts";
 import { isFolder, splitPart } from "../../data/files/data-path.ts";
 import { readInParts, type TablePart } from "../../data/files/read-in-parts.ts";
 import type { ReadOptions } from "../../data/table.ts";
@@ -21,7 +21,9 @@ export async function* partsOf(input: string, root: string, settings: ModelSetti
     const options = optionsFor(file, settings);
     // Mail and news are often saved without an extension.
     const isText =
-      formatByExtension(file) === undefined && (options.format ?? formatBySignature(file) ?? "text") === "text";
+      formatByExtension(file) === undefined &&
+      !isUnnamedConll(file, options) &&
+      (options.format ?? formatBySignature(file) ?? "text") === "text";
     if (texts && (!isText || texts.records.length >= TEXTS_AT_A_TIME)) {
       yield texts;
       texts = undefined;

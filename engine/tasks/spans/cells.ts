@@ -6,7 +6,7 @@ import type { Row } from "../../core/row.ts";
 import { quoted } from "../../core/wording.ts";
 import { RawText } from "../../data/candidates/offsets.ts";
 import { cellText } from "../../data/cells.ts";
-import { Alignment, type Offsets } from "../../data/spans/alignment.ts";
+import { Alignment, type Offsets, trimmed } from "../../data/spans/alignment.ts";
 import { fileSpansOf } from "../../data/spans/file-span.ts";
 import { checkSpan } from "../../data/spans/miscounts.ts";
 import type { Cell } from "../../data/table.ts";
@@ -27,14 +27,9 @@ export function readSpans(cell: Cell, row: Row, readCode: (label: Cell | undefin
       throw new InputError(
         `the span from ${span.start} to ${span.end} has ${quoted(cellText(span.label))} in place of a class.`,
       );
+    // A selection with the mouse often takes in a space, and no LF's span would then be exactly right.
     return { ...alignment.toRow(trimmed(raw, span)), code };
   });
-}
-
-/** A selection with the mouse often takes in a space, and no LF's span would then be exactly right. */
-function trimmed(raw: RawText, { start, end }: Offsets): Offsets {
-  const text = raw.slice(start, end);
-  return { start: start + text.length - text.trimStart().length, end: end - text.length + text.trimEnd().length };
 }
 
 /** Each span's offsets as files count them. */

@@ -9,13 +9,13 @@ import { FORMATS, formats } from "../../../engine/data/formats/index.ts";
 import { FORMAT_SAMPLES } from "../../support/data/format-samples.ts";
 import { makeFolder, writeFiles } from "../../support/folders.ts";
 
-const OPTIONS = { hasCandidates: true };
 const PART_BYTES = 100;
 
 const textsOf = ({ columns, records }) => records.map((record) => record[columns.indexOf("text")]);
 
 describe.each(formats)("the format %s", (format) => {
-  const { name, write, holdsOneRow } = FORMAT_SAMPLES[format];
+  const { name, write, holdsOneRow, options } = FORMAT_SAMPLES[format];
+  const OPTIONS = { hasCandidates: true, ...options };
   const texts = Array.from({ length: holdsOneRow ? 1 : 40 }, (_, row) => `buy it, café ${row}`);
   const saved = async (file = name, pack = (bytes) => bytes) => {
     const root = makeFolder({ [file]: pack(Buffer.from(await write(texts))) });

@@ -33,5 +33,10 @@ export const FORMAT_SAMPLES = {
     write: (texts) =>
       `<collection>${texts.map((text, id) => `<document><id>${id}</id>${passage(text)}</document>`).join("")}</collection>`,
   },
+  conll: {
+    name: "a.conll",
+    write: (texts) => texts.map((text) => `${text.replace(/(\S+) ?/g, "$1 O\n")}\n`).join(""),
+    options: { task: "spans" },
+  },
   text: { name: "a.txt", write: ([text]) => text, holdsOneRow: true },
 };

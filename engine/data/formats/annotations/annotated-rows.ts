@@ -1,7 +1,7 @@
 // What the exports of annotation tools share: several annotations of one row become one label, or none.
 import { NONE } from "../../../analysis/votes.ts";
 import { groupBy } from "../../../core/grouping.ts";
-import { problem } from "../../../core/problem.ts";
+import { type Problem, problem } from "../../../core/problem.ts";
 import { counted, foldName } from "../../../core/wording.ts";
 import { ClassCells } from "../../class-cells.ts";
 import {
@@ -23,9 +23,12 @@ export interface AnnotationFormat {
 }
 
 /** Marks a row whose annotations name several classes, or both accept and reject one. */
-const DISPUTED = Symbol("disputed");
+export const DISPUTED = Symbol("disputed");
+/** Marks a row whose annotations answer only some of the questions that a list of tags or spans would. */
+export const INCOMPLETE = Symbol("incomplete");
 
-export type AgreedLabel = string | null | typeof DISPUTED;
+/** A class, or a list of tags or spans. */
+export type AgreedLabel = Cell | typeof DISPUTED | typeof INCOMPLETE;
 
 /**
  * Gives a function that finds the class on which a row's annotations agree: the accepted one or, if none is accepted,
@@ -77,9 +80,14 @@ export function tableOfAnnotated(table: Table, { origins, kept, agreed }: Annota
   if (findColumn(columns, text) < 0 && columns.includes("text")) columns[columns.indexOf("text")] = text;
 
   const lists = [...agreed.values()];
-  const disputed = origins.filter((_, row) => lists.some((list) => list[row] === DISPUTED));
-  const message = `The annotations of ${counted(disputed.length, "row")} don't agree on one class, so there is no gold for ${disputed.length > 1 ? "them" : "it"}. Settle them in the tool, or label them by hand.`;
-  const cellOf = (label: AgreedLabel): Cell => (label === DISPUTED ? null : label);
+  const report = (mark: AgreedLabel, fault: string, remedy: string): Problem[] => {
+    const marked = options.classes ? origins.filter((_, row) => lists.some((list) => list[row] === mark)) : [];
+    const message = `The annotations of ${counted(marked.length, "row")} ${fault}, so there is no gold for ${marked.length > 1 ? "them" : "it"}. ${remedy} them in the tool, or label them by hand.`;
+    return marked.length > 0 ? [problem("unmatched-gold", message, locateRecord(table, marked[0]))] : [];
+  };
+  const [agreeOn, entries] =
+    options.task === "spans" ? ["the spans", "spans"] : options.task ? ["the tags", "tags"] : ["one class"];
+  const cellOf = (label: AgreedLabel): Cell => (typeof label === "symbol" ? null : label);
   return {
     ...table,
     columns,
@@ -88,12 +96,12 @@ export function tableOfAnnotated(table: Table, { origins, kept, agreed }: Annota
       ...lists.map((list) => cellOf(list[row])),
     ]),
     lineOf: linesAt(table, origins),
+    ...(options.task === "spans" && { hidden: [...agreed.keys()] }),
     goldColumns: options.classes ? undefined : [...agreed.keys()],
     problems: [
       ...table.problems,
-      ...(disputed.length > 0 && options.classes
-        ? [problem("unmatched-gold", message, locateRecord(table, disputed[0]))]
-        : []),
+      ...report(DISPUTED, `don't agree on ${agreeOn}`, "Settle"),
+      ...report(INCOMPLETE, `say yes or no to only some ${entries}`, "Complete"),
     ],
   };
 }

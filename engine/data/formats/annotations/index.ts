@@ -4,8 +4,16 @@ import type { AnnotationFormat } from "./annotated-rows.ts";
 import { bioc } from "./bioc.ts";
 import { labelStudio, labelStudioAnnotations, labelStudioFlat } from "./label-studio.ts";
 import { prodigy } from "./prodigy.ts";
+import { spacyCorpus } from "./spacy-corpus.ts";
 
-const annotationFormats: AnnotationFormat[] = [prodigy, labelStudio, labelStudioAnnotations, labelStudioFlat, bioc];
+const annotationFormats: AnnotationFormat[] = [
+  prodigy,
+  labelStudio,
+  labelStudioAnnotations,
+  labelStudioFlat,
+  bioc,
+  spacyCorpus,
+];
 
 function formatOf(table: Table, options: ReadOptions): AnnotationFormat | undefined {
   // `unpack: false` does not apply to BioC, whose documents have no text until they are unpacked.

@@ -2,6 +2,7 @@
 import { InputError } from "../../../core/problem.ts";
 import { claimName, foldName, quotedList } from "../../../core/wording.ts";
 import { cellText, isEmpty, isObject, objectsIn, tryParseJson } from "../../cells.ts";
+import { parsedList } from "../../printed-list.ts";
 import {
   type Cell,
   type Cells,
@@ -13,6 +14,7 @@ import {
   type Table,
 } from "../../table.ts";
 import { objectOfRecord, tableOfObjects } from "../objects.ts";
+import { agreedList } from "./agreed-lists.ts";
 import {
   type AgreedLabel,
   type AnnotationFormat,
@@ -20,6 +22,7 @@ import {
   groupRecords,
   tableOfAnnotated,
 } from "./annotated-rows.ts";
+import { marksSpan, spansOfValues } from "./label-studio-spans.ts";
 
 /** Early versions wrote `completions`. */
 const ANNOTATIONS = ["annotations", "completions"];
@@ -51,16 +54,29 @@ export const labelStudio: AnnotationFormat = {
     }
 
     // A control is one question of the labelling form.
-    const choices = table.records.map((record) => choicesOf(objectsIn(record[at])));
-    const controls = [...new Set(choices.flatMap((byControl) => [...byControl.keys()]))];
-    const agreedOf = agreementReader(options);
-    const labelsOf = (control: string): AgreedLabel[] =>
-      choices.map((byControl) => agreedOf(byControl.get(control) ?? []));
+    const readsSpans = options.task === "spans";
+    const results = table.records.map((record) => resultsOf(objectsIn(record[at])));
+    const answering = results
+      .flat(2)
+      .filter(({ value }) => (readsSpans ? marksSpan(value) : choicesIn(value).length > 0));
+    const controls = [...new Set(answering.map(({ from_name }) => cellText(from_name)))];
+    const agreedOf = agreementOn(data, options);
+    const labelsOf = (...chosen: string[]): AgreedLabel[] =>
+      results.map((ofTask, row) => {
+        const values = ofTask.map((own) =>
+          own.filter(({ from_name }) => chosen.includes(cellText(from_name))).map(({ value }) => value),
+        );
+        return agreedOf(readsSpans ? values : values.map((each) => each.flatMap(choicesIn)), row);
+      });
     const namesData =
       options.fields?.label !== undefined && findColumn(data.columns, label) >= 0 && findColumn(controls, label) < 0;
-    const gold = options.classes && !namesData ? chooseGold(controls, table.file, options) : undefined;
-    const agreed = new Map(options.classes ? [] : controls.map((control) => [control, labelsOf(control)]));
-    if (gold !== undefined) agreed.set(label, labelsOf(gold));
+    const agreed = new Map<string, AgreedLabel[]>();
+    if (readsSpans) {
+      if (controls.length > 0 && !namesData) agreed.set(label, labelsOf(...controlsOfSpans(controls, options)));
+    } else if (options.classes) {
+      const gold = namesData ? undefined : chooseGold(controls, table.file, options);
+      if (gold !== undefined) agreed.set(label, labelsOf(gold));
+    } else for (const control of controls) agreed.set(control, labelsOf(control));
     // A data column named after a control usually holds imported labels, which would give the gold away.
     const kept = [...data.columns.keys()].filter((place) => findColumn(controls, data.columns[place]) < 0);
     return tableOfAnnotated(data, { origins: [...data.records.keys()], kept, agreed }, options);
@@ -90,19 +106,34 @@ export const labelStudioAnnotations: AnnotationFormat = {
   },
 };
 
-/**
- * The classes that a task's annotations chose, by control. Skipped annotations don't count. If any are marked as ground
- * truth, only those count.
- */
-function choicesOf(annotations: JsonObject[]): Map<string, string[]> {
+/** The results of each annotation that counts. Skipped ones don't. If any are marked as ground truth, only those count. */
+function resultsOf(annotations: JsonObject[]): JsonObject[][] {
   const given = annotations.filter(({ was_cancelled, skipped }) => !was_cancelled && !skipped);
   const truths = given.filter(({ ground_truth }) => ground_truth);
-  const choices = new Map<string, string[]>();
-  for (const { from_name, value } of (truths.length > 0 ? truths : given).flatMap(({ result }) => objectsIn(result))) {
-    const labels = isObject(value) ? labelsIn(value) : [];
-    if (labels.length > 0) choices.set(cellText(from_name), [...(choices.get(cellText(from_name)) ?? []), ...labels]);
+  return (truths.length > 0 ? truths : given).map(({ result }) => objectsIn(result));
+}
+
+const choicesIn = (value: Cell | undefined): string[] => (isObject(value) ? labelsIn(value) : []);
+
+/** Gives a function that makes a record's gold of its annotations, each a list of classes or of the values of spans. */
+function agreementOn(
+  { columns, records }: Table,
+  options: ReadOptions,
+): (lists: Cell[][], record: number) => AgreedLabel {
+  if (options.task === "multi-label") return agreedList;
+  if (options.task === "spans") {
+    const at =
+      [fieldsOf(options).text, "text"].map((name) => findColumn(columns, name)).find((place) => place >= 0) ?? -1;
+    return (lists, record) => agreedList(lists.map((values) => spansOfValues(values, records[record][at])));
   }
-  return choices;
+  const agreedOf = agreementReader(options);
+  return (lists) => agreedOf(lists.flat() as string[]);
+}
+
+/** A form may spread its types of entity over several controls, so all count unless the config names one. */
+function controlsOfSpans(controls: string[], { fields }: ReadOptions): string[] {
+  const named = fields?.label ? controls[findColumn(controls, fields.label)] : undefined;
+  return named === undefined ? controls : [named];
 }
 
 /** The classes in a result's value or in a flat export's cell. Choices about a span or a region are left out. */
@@ -144,13 +175,39 @@ export const labelStudioFlat: AnnotationFormat = {
     const own = [...columns.keys()].filter((at) => !FLAT_METADATA.includes(snakeCase(columns[at])));
     const open = own.filter((at) => !keyColumns.includes(at) && findColumn(voteColumns, columns[at]) < 0);
 
+    const origins = groups.map(([first]) => first);
+    const annotationAt = columns.map(snakeCase).indexOf("annotation_id");
+    const agreedOf = agreementOn(table, options);
+    // A task that nobody has annotated has a line too.
+    const agreedBy = (listOf: (record: Cells) => Cell[]): AgreedLabel[] =>
+      groups.map((group) => {
+        const lists = group.map((at) => ({
+          list: listOf(records[at]),
+          isAnnotation: !isEmpty(records[at][annotationAt]),
+        }));
+        return agreedOf(
+          lists.flatMap(({ list, isAnnotation }) => (isAnnotation || list.length > 0 ? [list] : [])),
+          group[0],
+        );
+      });
+    if (options.task === "spans") {
+      const valuesIn = (cell: Cell = null): Cell[] => objectsIn(parsedList(cell)).filter(marksSpan);
+      const controls = open.filter((at) => records.some((record) => valuesIn(record[at]).length > 0));
+      const chosen = controlsOfSpans(
+        controls.map((at) => columns[at]),
+        options,
+      );
+      const gold = agreedBy((record) => chosen.flatMap((name) => valuesIn(record[columns.indexOf(name)])));
+      const agreed = new Map(controls.length > 0 ? [[label, gold]] : []);
+      return tableOfAnnotated(table, { origins, kept: own.filter((at) => !controls.includes(at)), agreed }, options);
+    }
+
     const hasClasses = (at: number): boolean =>
       records.some((record) => labelsIn(record[at]).some((name) => findColumn(classes ?? [], name) >= 0));
     const varies = (at: number): boolean =>
       groups.some((group) => new Set(group.map((each) => cellText(records[each][at]))).size > 1);
     const labelAt = findColumn(columns, label);
     const likely = open.filter((at) => at === labelAt || hasClasses(at));
-    const annotationAt = columns.map(snakeCase).indexOf("annotation_id");
     const isAnnotated = records.some((record) => !isEmpty(record[annotationAt]));
     const candidates =
       fields?.label !== undefined && labelAt >= 0
@@ -161,12 +218,12 @@ export const labelStudioFlat: AnnotationFormat = {
     const controls = candidates.map((at) => columns[at]);
     const gold = classes && chooseGold(controls, file, options);
 
-    const agreedOf = agreementReader(options);
-    const labelsOf = (at: number): AgreedLabel[] =>
-      groups.map((group) => agreedOf(group.flatMap((each) => labelsIn(records[each][at]))));
-    const origins = groups.map(([first]) => first);
+    const labelsOf = (at: number): AgreedLabel[] => agreedBy((record) => labelsIn(record[at]));
     if (!classes) {
-      const agreed = new Map(open.filter(varies).map((at) => [columns[at], labelsOf(at)]));
+      const hasChoices = (at: number): boolean =>
+        options.task === "multi-label" && records.some((record) => labelsIn(record[at]).length > 1);
+      const merged = open.filter((at) => varies(at) || hasChoices(at));
+      const agreed = new Map(merged.map((at) => [columns[at], labelsOf(at)]));
       return {
         ...tableOfAnnotated(table, { origins, kept: own, agreed }, options),
         goldColumns: open.map((at) => columns[at]),

@@ -3,26 +3,32 @@ import { type Problem, problem } from "../../../core/problem.ts";
 import { foldName } from "../../../core/wording.ts";
 import { cellText, isEmpty, isObject, plainNumber, tryParseJson } from "../../cells.ts";
 import { type Cell, fieldsOf, findColumn, locateRecord, type ReadOptions, type Table } from "../../table.ts";
+import { objectOfRecord } from "../objects.ts";
+import { agreedList } from "./agreed-lists.ts";
 import {
   type AgreedLabel,
   type AnnotationFormat,
   agreementReader,
+  DISPUTED,
   groupRecords,
+  INCOMPLETE,
   tableOfAnnotated,
 } from "./annotated-rows.ts";
+import { spansOfAnswers } from "./prodigy-spans.ts";
 
 const ANSWERS = ["accept", "reject", "ignore"];
 const HASHES = ["_input_hash", "_task_hash"];
 /** The keys that hold the question, its answer and Prodigy's own notes. The rows don't keep them. */
 const OWN_KEYS =
   /^(?:answer|accept|reject|label|options|cats|versions|sessions|session_id|default|view_id|config|flagged|score|priority|_\w+_(?:hash|id)|_timestamp|_is_binary)$/;
+const SPAN_KEYS = /^(?:spans|tokens|relations)$/;
 
 export const prodigy: AnnotationFormat = {
   recognises({ columns, records, separator, headerLine }, options) {
     const at = columns.indexOf("answer");
     const hasAny = (names: string[]): boolean => names.some((name) => columns.includes(name));
-    if (at < 0 || !hasAny(["label", "accept", "options"]) || foldName(fieldsOf(options).label) === "answer")
-      return false;
+    const asked = options.task === "spans" ? ["spans", ...HASHES] : ["label", "accept", "options"];
+    if (at < 0 || !hasAny(asked) || foldName(fieldsOf(options).label) === "answer") return false;
     // People often strip the hashes from JSON. A spreadsheet without them is more likely to be other data.
     if (hasAny(HASHES)) return true;
     const answers = records.map((record) => record[at]).filter((cell) => !isEmpty(cell));
@@ -39,7 +45,8 @@ export const prodigy: AnnotationFormat = {
     const [answerAt, labelAt, acceptAt, optionsAt] = ["answer", "label", "accept", "options"].map((name) =>
       columns.indexOf(name),
     );
-    const kept = [...columns.keys()].filter((at) => !OWN_KEYS.test(columns[at]));
+    const isOwn = (name: string): boolean => OWN_KEYS.test(name) || (options.task === "spans" && SPAN_KEYS.test(name));
+    const kept = [...columns.keys()].filter((at) => !isOwn(columns[at]));
     const keyColumns = ["_input_hash", id, text, "text"]
       .map((name) => findColumn(columns, name))
       .filter((at) => at >= 0);
@@ -50,21 +57,23 @@ export const prodigy: AnnotationFormat = {
     const agreedOf = agreementReader(options);
     const asked = new Set<string>();
     const agreed = groups.map((group): AgreedLabel => {
-      const [accepted, rejected] = [[] as string[], [] as string[]];
+      if (options.task === "spans") return spansOfAnswers(group.map((at) => objectOfRecord(columns, records[at])));
+      const [accepted, rejected, choices] = [[] as string[], [] as string[], [] as string[][]];
       for (const at of group) {
-        const { [answerAt]: answer, [labelAt]: label, [acceptAt]: accept, [optionsAt]: choices } = records[at];
-        const offered = namesOfOptions(listOf(choices), options.classes);
+        const { [answerAt]: answer, [labelAt]: label, [acceptAt]: accept, [optionsAt]: offer } = records[at];
+        const offered = namesOfOptions(listOf(offer), options.classes);
         const isChoice = offered.size > 0 || !isEmpty(accept);
         const chosen = listOf(accept).map((key) => offered.get(cellText(key)) ?? cellText(key));
         const labels = isChoice ? [...offered.values()] : isEmpty(label) ? [] : [cellText(label)];
         for (const name of [...labels, ...chosen]) asked.add(name);
         if (answer === "accept") accepted.push(...(isChoice ? chosen : labels));
+        if (answer === "accept" && isChoice) choices.push(chosen);
         // Rejecting a multiple-choice question says nothing of its options. Accepting it with none chosen rejects them
         // all.
         if (isChoice ? answer === "accept" && chosen.length === 0 : answer === "reject")
           rejected.push(...labels.filter((name) => !isChoice || findColumn(options.classes ?? [], name) >= 0));
       }
-      return agreedOf(accepted, rejected);
+      return options.task ? tagsOfAnswers(choices, accepted, rejected, options.classes) : agreedOf(accepted, rejected);
     });
     const hasOwnGold = kept.some((at) => foldName(columns[at]) === foldName(gold));
     const annotated = {
@@ -76,17 +85,37 @@ export const prodigy: AnnotationFormat = {
     return {
       ...rows,
       problems: [...rows.problems, ...reportAssumption(table, options)],
-      classNames: hasOwnGold ? undefined : { [gold]: [...asked].sort() },
+      classNames: hasOwnGold || options.task === "spans" ? undefined : { [gold]: [...asked].sort() },
     };
   },
 };
 
+/** A multiple choice settles every tag at once. Questions of yes or no must have been answered for each. */
+function tagsOfAnswers(
+  choices: string[][],
+  accepted: string[],
+  rejected: string[],
+  classes: string[] = [],
+): AgreedLabel {
+  if (accepted.some((name) => findColumn(rejected, name) >= 0)) return DISPUTED;
+  if (choices.length > 0) return agreedList(choices) === DISPUTED ? DISPUTED : [...new Set(accepted)];
+  const answered = new Set([...accepted, ...rejected].map(foldName));
+  if (answered.size === 0) return null;
+  return answered.size < classes.length ? INCOMPLETE : [...new Set(accepted)];
+}
+
 /** Warns where the file lacks Prodigy's own keys. `answer` may then be an ordinary column, and every label gold. */
-function reportAssumption(table: Table, { unpack }: ReadOptions): Problem[] {
+function reportAssumption(table: Table, { unpack, task }: ReadOptions): Problem[] {
   const { columns, records } = table;
   const answerAt = columns.indexOf("answer");
   const first = records.findIndex((record) => record[answerAt] !== "accept");
-  if (unpack || first < 0 || columns.some((name) => [...HASHES, "_view_id", "options"].includes(name))) return [];
+  if (
+    unpack ||
+    task === "spans" ||
+    first < 0 ||
+    columns.some((name) => [...HASHES, "_view_id", "options"].includes(name))
+  )
+    return [];
   const message =
     'The file is read as an export of Prodigy, so a label counts only where "answer" is "accept". Set "unpack" in lflens.json to true if that is right, or to false if every label is gold.';
   return [problem("assumed-export", message, locateRecord(table, first))];

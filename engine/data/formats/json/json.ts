@@ -9,6 +9,7 @@ import { holdsLists, readList, tableOfLists, wrapsRows } from "./nested-rows.ts"
 import { readPandasJson } from "./pandas.ts";
 import { lineOfItem, parseJsonFile, readJsonLines } from "./parse.ts";
 import { listOfReplies, unwrapRows } from "./replies.ts";
+import { readExampleLines, readExampleList } from "./spacy-examples.ts";
 import { classNamesFileOf, isWrench, readWrench } from "./wrench.ts";
 
 /** How many levels of objects and lists may surround the rows. */
@@ -51,7 +52,12 @@ export async function readJson(text: string, source: DataFile): Promise<Table> {
   const { file, part, options } = source;
   const unwrapped = (objects: Table): Table => unwrapRows(objects, listOfReplies(objects, options, part), options);
   if (text.trim() === "" || isJsonLines(text)) return unwrapped(readJsonLines(text, file));
+  const readsSpans = options.task === "spans" && part === undefined;
+  const exampleLines = readsSpans && readExampleLines(text, source);
+  if (exampleLines) return exampleLines;
   const value = parseJsonFile(text, file, /^\s*\[/.test(text) ? 1 : OUTER_LEVELS);
+  const examples = readsSpans && readExampleList(value, text, source);
+  if (examples) return examples;
   if (Array.isArray(value) && !holdsLists(value))
     return unwrapped(tableOfObjects(value, file, (record) => lineOfItem(text, file, record)));
   if (part !== undefined) return readList(isObject(value) ? value : {}, source);

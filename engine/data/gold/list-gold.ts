@@ -1,0 +1,10 @@
+// Finds a table's gold where it is a list of tags or of spans, and hides the other columns that would give it away.
+import type { ReadOptions, Table } from "../table.ts";
+import { withSpanGold } from "./span-columns.ts";
+import { withTagGold } from "./tag-columns.ts";
+
+/** Every table goes through this once, whether it is a whole file or a piece of one. */
+export function withListGold(table: Table, options: ReadOptions): Table {
+  if (options.task === "spans") return withSpanGold(table, options);
+  return options.task === "multi-label" ? withTagGold(table, options) : table;
+}
