@@ -4,7 +4,8 @@ import type { Location } from "../../core/location.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { formatCount, quoted } from "../../core/wording.ts";
-import { isEmpty, tryParseJson } from "../../data/cells.ts";
+import { isEmpty } from "../../data/cells.ts";
+import { parsedList } from "../../data/printed-list.ts";
 import { type Cell, findColumn, locateRecord, recordError, type Table } from "../../data/table.ts";
 import { readingAt } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -53,9 +54,9 @@ export function readVoteColumn(tables: Table[], rows: readonly Row[], column: st
   }));
 }
 
-/** A CSV file holds a list of tags or spans as JSON text. */
+/** A CSV file holds a list of tags or spans as text. */
 function listIn(cell: Cell, { lists }: Task): Cell {
-  return lists && typeof cell === "string" && cell.trimStart().startsWith("[") ? (tryParseJson(cell) ?? cell) : cell;
+  return lists ? parsedList(cell) : cell;
 }
 
 function saysNothing(cell: Cell | undefined, task: Task): boolean {

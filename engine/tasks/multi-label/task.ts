@@ -12,7 +12,7 @@ import { answerReader, answerSpaceOf } from "../answer-reader.ts";
 import { classReader } from "../class-reader.ts";
 import { listCertainty, listVotes } from "../list-votes.ts";
 import type { Task, TaskSettings } from "../task.ts";
-import { entriesOf } from "./cells.ts";
+import { entriesOf, withoutMultiHot } from "./cells.ts";
 
 /** Each row has any number of the classes, which are then called tags. */
 export function multiLabel(settings: TaskSettings, lists: Lists): Task {
@@ -22,10 +22,11 @@ export function multiLabel(settings: TaskSettings, lists: Lists): Task {
   const ascending = (codes: Iterable<number>): number[] => [...new Set(codes)].sort((a, b) => a - b);
   const namesOf = (code: number): string[] => lists.at(code).map((answer) => describeAnswer(answers, answer));
 
-  const listReader = (read: (entry: Cell) => number): ((cell: Cell | undefined) => number) => {
+  const listReader = (read: (entry: Cell) => number, isGold = false): ((cell: Cell | undefined) => number) => {
     const isKnown = (entry: string): boolean => !(attempt(InputError, () => read(entry)) instanceof InputError);
     const readList = (cell: Cell): number => {
-      const codes = entriesOf(cell, isKnown).map(read);
+      const entries = entriesOf(cell, isKnown);
+      const codes = (isGold ? withoutMultiHot(entries, classes) : entries).map(read);
       if (codes.length > 0 && codes.every((code) => code === NONE)) return NONE;
       if (codes.includes(NONE)) throw new InputError(`${quoted(cellText(cell))} has a missing value among its tags.`);
       const both = codes.find((code) => codes.includes(code + against));
@@ -50,7 +51,7 @@ export function multiLabel(settings: TaskSettings, lists: Lists): Task {
     answers,
     lists,
     logic: logicOfTags(lists, against),
-    readLabel: listReader(classReader(classes, classValues)),
+    readLabel: listReader(classReader(classes, classValues), true),
     readVote: (cell) => readVote(cell) || NONE,
     holdsSeveralVotes(cell) {
       if (!Array.isArray(cell)) return false;

@@ -6,6 +6,7 @@ import { readInParts } from "../../../data/files/read-in-parts.ts";
 import { readTable } from "../../../data/files/read-table.ts";
 import { isUrl, nameOf } from "../../../data/files/urls.ts";
 import { ParquetFile } from "../../../data/formats/parquet.ts";
+import { withListGold } from "../../../data/gold/list-gold.ts";
 import type { Table } from "../../../data/table.ts";
 import { describeFileError } from "../../../storage/files.ts";
 import { sharedStampOf } from "../partitions.ts";
@@ -31,7 +32,7 @@ export async function* readPartition(partition: Partition, plan: Plan): AsyncGen
     const source = findDataFile(root, path, options);
     if (partition.isWhole) yield await readTable(root, path, options);
     else if (lines) yield readRecordRange(source, lines);
-    else if (rows) yield await (await ParquetFile.open(source)).readRows(rows.start, rows.end);
+    else if (rows) yield withListGold(await (await ParquetFile.open(source)).readRows(rows.start, rows.end), options);
     else yield* readInParts(root, path, options, Math.max(MIN_PART_BYTES, partitionBytes));
   } finally {
     requireSameFile(partition, root);
