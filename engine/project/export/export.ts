@@ -10,8 +10,9 @@ import type { LabelRows } from "../prediction/corpus-model.ts";
 import { withCorpusModel } from "../prediction/corpus-model.ts";
 import type { RunChoice } from "../runs/runs.ts";
 import { dataWarnings, placesOfCanonicalLfs, requireEveryLf, type Snapshot } from "../snapshot.ts";
-import { type AnyOutput, type Destination, outputTo } from "./destination.ts";
+import { type Destination, labelOutputTo, outputTo } from "./destination.ts";
 import { ownCells, ownColumns } from "./own-columns.ts";
+import type { SpanFormatName } from "./span-files/index.ts";
 import type { LabelledRows, Written } from "./write-labels.ts";
 import { writeLabels } from "./write-labels.ts";
 
@@ -20,12 +21,8 @@ export interface LabelOptions extends RunChoice {
   withColumns?: boolean;
   /** Use the saved end model where no LF votes. */
   fill?: boolean;
-}
-
-function prepareOutput(snapshot: Snapshot, out: Destination): AnyOutput {
-  const output = outputTo(out, snapshot.root, snapshot.config, snapshot.codeFiles);
-  requireEveryLf(snapshot);
-  return output;
+  /** For spans: another tool's format, where the file's name doesn't tell it. */
+  format?: SpanFormatName;
 }
 
 /** Some consecutive rows of the corpus, with their records where the export needs those. */
@@ -56,10 +53,13 @@ export async function exportLabels(
   job: Job,
 ): Promise<Written> {
   const { task, dataset } = snapshot;
-  const output = prepareOutput(snapshot, out);
+  const wanted = { format: options.format, hasSpans: task.labelKey === "spans" };
+  const output = labelOutputTo(out, wanted, snapshot.root, snapshot.config, snapshot.codeFiles);
+  requireEveryLf(snapshot);
   const byVotes = labelsFromVotes(snapshot);
   const known = (row: number): RowLabel => overrulingGold(snapshot, row) ?? byVotes(row);
   const own = options.withColumns ? ownColumns(dataset.heads, dataset.schema) : undefined;
+  const isTokenised = dataset.heads.every((head) => head.isTokenised);
 
   async function fillGaps({ start, length }: Batch, byModel: LabelRows): Promise<Map<number, RowLabel>> {
     const gaps: number[] = [];
@@ -76,6 +76,7 @@ export async function exportLabels(
         rows: dataset.rows.slice(start, start + length),
         labelOf: (at) => filled?.get(start + at) ?? known(start + at),
         extraOf: own && table && ownCells(table, own),
+        isTokenised,
         fraction: start / dataset.corpusSize,
       };
     }
@@ -83,13 +84,14 @@ export async function exportLabels(
   const write = (byModel?: LabelRows): Promise<Written> =>
     writeLabels(output, parts(byModel), { task, extra: own && [...own.keys()] }, job);
   const written = await (options.fill ? withCorpusModel(snapshot, options, job, write) : write());
-  return { ...written, warnings: dataWarnings(snapshot) };
+  return { ...written, warnings: [...dataWarnings(snapshot), ...written.warnings] };
 }
 
 /** Writes the vote matrix: a line for each of the corpus's rows, with each LF's vote as a vote column holds it. */
 export async function exportVotes(snapshot: Snapshot, out: Destination, job: Job): Promise<Written> {
   const { dataset, task, lfs, table } = snapshot;
-  const output = prepareOutput(snapshot, out);
+  const output = outputTo(out, snapshot.root, snapshot.config, snapshot.codeFiles);
+  requireEveryLf(snapshot);
   const places = placesOfCanonicalLfs(snapshot);
   const names = lfs.map(({ name }) => name);
   let labelled = 0;

@@ -21,15 +21,34 @@ export interface LabelledRows {
   task?: Task;
   /** The row's cells in the extra columns. */
   extraOf?(row: number): unknown[];
+  /** Whether the texts were made of tokens. */
+  isTokenised?: boolean;
   /** How far the work is, from 0 to 1. */
   fraction?: number;
 }
 
+/** A file in another tool's format, which has no lines of ours. */
+export interface SpanWriter {
+  writeSpans(parts: AsyncIterable<LabelledRows>, task: Task, extra: string[] | undefined, job: Job): Promise<Written>;
+}
+
 /** Writes a line for each row: its id, its label as the task spells it, and then the `extra` columns. */
-export async function writeLabels(
+export function writeLabels(
+  output: Output | StreamOutput | SpanWriter,
+  parts: AsyncIterable<LabelledRows>,
+  { task, extra }: { task: Task; extra?: string[] },
+  job: Job,
+): Promise<Written> {
+  return "writeSpans" in output
+    ? output.writeSpans(parts, task, extra, job)
+    : writeLines(output, parts, task, extra ?? [], job);
+}
+
+async function writeLines(
   output: Output | StreamOutput,
   parts: AsyncIterable<LabelledRows>,
-  { task, extra = [] }: { task: Task; extra?: string[] },
+  task: Task,
+  extra: string[],
   job: Job,
 ): Promise<Written> {
   const own = ["id", ...task.outputColumns(output.format)];

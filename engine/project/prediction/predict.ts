@@ -1,7 +1,9 @@
 import type { Writable } from "node:stream";
 import { checkpoint, type Job } from "../../core/job.ts";
-import { Output, StreamOutput } from "../export/output.ts";
+import { labelOutputTo } from "../export/destination.ts";
+import { StreamOutput } from "../export/output.ts";
 import { type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
+import type { SpanFormatName } from "../export/span-files/index.ts";
 import { type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { Model } from "./model.ts";
@@ -16,6 +18,8 @@ export interface PredictOptions extends DownloadOptions {
   out: string | Writable;
   /** Add the rows' own columns. */
   withColumns?: boolean;
+  /** For spans: another tool's format, where the file's name doesn't tell it. */
+  format?: SpanFormatName;
 }
 
 /** Labels that are written soon cost the garbage collector least. */
@@ -25,11 +29,11 @@ type Parts = AsyncIterable<NewRows> | NewRows[];
 
 /** Labels new rows with a saved model, a part at a time. It needs neither the corpus nor the LFs. */
 export async function predictFile(source: ModelSource, options: PredictOptions, job: Job): Promise<Written> {
-  const { input, out, withColumns } = options;
+  const { input, out, withColumns, format } = options;
   await checkpoint(job, "Loading the end model");
   const files = await readModel(source, options);
   const inputs = typeof input === "string" ? [input, ...files.ownFiles] : files.ownFiles;
-  const output = typeof out === "string" ? new Output(out, files.root, files.config, inputs) : new StreamOutput(out);
+  const output = labelOutputTo(out, { format, hasSpans: files.task === "spans" }, files.root, files.config, inputs);
   const warnings = new Set(files.warnings);
 
   const written = await (await Model.open(files, job)).closingAfter(async (model) => {
@@ -57,7 +61,7 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
       } else held.push(part);
     return output instanceof StreamOutput ? total : write(() => held);
   });
-  return { ...written, warnings: [...warnings] };
+  return { ...written, warnings: [...warnings, ...written.warnings] };
 }
 
 async function* labelled(
@@ -75,7 +79,13 @@ async function* labelled(
       const rows = all.slice(start, start + ROWS_AT_A_TIME);
       const task = model.taskForBatch();
       const labels = await model.labelRows(rows, columns, task, { signal: job.signal });
-      yield { rows, task, labelOf: (row) => labels[row], extraOf: ownOf && ((row) => ownOf(start + row)) };
+      yield {
+        rows,
+        task,
+        isTokenised: table.isTokenised,
+        labelOf: (row) => labels[row],
+        extraOf: ownOf && ((row) => ownOf(start + row)),
+      };
     }
     before = after;
   }
