@@ -146,6 +146,7 @@ export { DRIFT_DEFAULTS, type DriftOptions, findDrift } from "./project/drift/dr
 export type { Drift } from "./project/drift/result.ts";
 
 // Write labels, votes, facts and the report to files.
+export { refuseFormatOnSpark, type SpanFormatName, spanFormats } from "./project/export/span-files/index.ts";
 export { exportLabels, exportVotes, type LabelOptions } from "./project/export/export.ts";
 export type { Destination } from "./project/export/destination.ts";
 export type { Written } from "./project/export/write-labels.ts";
@@ -237,4 +238,5 @@ export {
 // Give figures and failures to programs, as JSON.
 export { codeOf, failureAsJson, figuresAsJson, problemAsJson } from "./project/report/as-json.ts";
 export * from "./project/slices/index.ts";
+export { taskNames } from "./tasks/index.ts";
 export type { Task } from "./tasks/task.ts";

@@ -5,7 +5,7 @@ import { withoutIcons } from "./plain-text.ts";
 
 export async function askForDataFile(title: string, near: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
   const filters = {
-    Data: "csv tsv json jsonl ndjson parquet xlsx xlsm sqlite sqlite3 db pubtator xml txt gz".split(" "),
+    Data: "csv tsv json jsonl ndjson parquet xlsx xlsm sqlite sqlite3 db pubtator conll iob bio xml txt gz".split(" "),
     "All files": ["*"],
   };
   return (await vscode.window.showOpenDialog({ title, filters, defaultUri: near }))?.[0];

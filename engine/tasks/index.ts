@@ -12,6 +12,7 @@ export const tasks = {
 } satisfies Record<string, (settings: TaskSettings, lists: Lists) => Task>;
 
 export type TaskName = keyof typeof tasks;
+export const taskNames = Object.keys(tasks) as TaskName[];
 
 /** A task as plain data, which can be sent to a thread. */
 export type TaskConfig = TaskSettings & { task: TaskName };

@@ -2,7 +2,7 @@
 
 import path from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { formatCount, type ModelSource, type RunChoice } from "../../engine/index.ts";
+import { formatCount, type ModelSource, type RunChoice, spanFormats } from "../../engine/index.ts";
 
 export function projectCommand(name: string, description: string): Command {
   return new Command(name).description(description).argument("[dir]", "the project's folder", ".");
@@ -23,6 +23,11 @@ export function runOption(description: string): Option {
     if (number === undefined) throw new InvalidArgumentError("Expected the number of a run, such as 3.");
     return Number(number);
   });
+}
+
+export function spanFormatOption(): Option {
+  const description = "write spans in another tool's format; .conll, .bilou and .pubtator files need no option";
+  return new Option("--format <name>", description).choices(spanFormats);
 }
 
 export interface ModelFlags extends RunChoice {

@@ -93,6 +93,7 @@ export const commands = {
   label: command(schemas.label, async (session, { out, spark: master, sparkConf: settings = {}, ...options }) => {
     const { root, job } = session;
     if (master && out) {
+      engine.refuseFormatOnSpark(options.format);
       const { labelOnSpark } = await engine.loadSpark();
       return labelOnSpark(root, engine.pathOrUrl(out), { master, settings, withColumns: options.withColumns }, job);
     }
@@ -140,15 +141,16 @@ export const commands = {
   }),
 
   predict: command(schemas.predict, async ({ root, job }, options) => {
-    const { input, out, from, run, withColumns, spark: master, sparkConf: settings = {} } = options;
+    const { input, out, from, run, withColumns, format, spark: master, sparkConf: settings = {} } = options;
     const source = from === undefined ? { root, run } : { folder: path.resolve(from) };
     if (master && out) {
+      engine.refuseFormatOnSpark(format);
       const { predictOnSpark } = await engine.loadSpark();
       const places = { input: engine.pathOrUrl(input), out: engine.pathOrUrl(out) };
       return predictOnSpark(source, { ...DOWNLOADS, ...places, master, settings, withColumns }, job);
     }
     return linesTo(out, (to) =>
-      engine.predictFile(source, { ...DOWNLOADS, input: path.resolve(input), out: to, withColumns }, job),
+      engine.predictFile(source, { ...DOWNLOADS, input: path.resolve(input), out: to, withColumns, format }, job),
     );
   }),
 

@@ -10,7 +10,9 @@ import {
   originNamed,
   queueOrders,
   ROW_CHOICES,
+  spanFormats,
   starterLanguages,
+  taskNames,
 } from "../../../engine/index.ts";
 import { runChoice, runNumber } from "../parse.ts";
 
@@ -37,6 +39,8 @@ export const init = z.object({
   lfs: orFalse,
   /** Run the part of the script that makes its rows. */
   yes: flag,
+  /** What a label is. The default is proposed from the data. */
+  task: z.enum(taskNames).optional(),
   /** The column of text, or `false` for a table without text. */
   text: orFalse,
   /** The column of gold labels, or `false` if there is none. */
@@ -106,6 +110,11 @@ const lines = z.object({
 const withColumns = z.object({
   /** Add the rows' own columns. */
   withColumns: flag,
+});
+
+const spanFormat = z.object({
+  /** Write spans to `out` in another tool's format. A .conll, .bilou or .pubtator file needs no option. */
+  format: z.enum(spanFormats).optional(),
 });
 
 const modelChoice = runChoice.extend({
@@ -187,7 +196,7 @@ export const report = z.object({
 
 export const label = z
   .object({
-    ...{ ...asking.shape, ...onSpark.shape, ...lines.shape, ...withColumns.shape },
+    ...{ ...asking.shape, ...onSpark.shape, ...lines.shape, ...withColumns.shape, ...spanFormat.shape },
     /** Use the trained end model where no LF votes. */
     fill: flag,
     /** Fill with this run's model, even if the project has changed since. */
@@ -226,7 +235,7 @@ export const predict = z
   .object({
     /** The rows, as a file in any corpus format. */
     input: text,
-    ...{ ...onSpark.shape, ...lines.shape, ...withColumns.shape, ...modelChoice.shape },
+    ...{ ...onSpark.shape, ...lines.shape, ...withColumns.shape, ...spanFormat.shape, ...modelChoice.shape },
   })
   .check(checkTogether)
   .refine(...hasOneModel)
