@@ -137,7 +137,7 @@ async function askQuestions(
   for (const answers: Answers = {}; ; ) {
     const step = await server.client.sendRequest(PlanRequest, { project, proposal, answers });
     if ("plan" in step) return step.plan;
-    const answer = await ask(wizard, step.question);
+    const answer = await ask(wizard, step.question, answers);
     if (!answer) return undefined;
     Object.assign(answers, answer);
   }
@@ -147,10 +147,16 @@ async function askQuestions(
 async function ask(
   wizard: Wizard,
   { key, wording, hint = "", choices, needsAnswer }: Question,
+  { task = "single-label" }: Answers,
 ): Promise<Answers | undefined> {
   const [{ answer: likeliest }] = choices;
   if (key === "classes") {
-    const classes = await wizard.names(wording, withoutMarkup(hint), 2, likeliest.classes);
+    const classes = await wizard.names(
+      wording,
+      withoutMarkup(hint),
+      task === "single-label" ? 2 : 1,
+      likeliest.classes,
+    );
     return classes && { classes };
   }
   if (choices.length === 1 && !needsAnswer && key !== "text" && key !== "label") return likeliest;

@@ -12,8 +12,9 @@ const UNDECIDED =
   /^(?:un(?:k|known|clear|certain|sure|decided|determined|labell?ed|specified)|maybe|possible|neutral|abstain|ambiguous|mixed|misc|skip|ignore|negative|\?)$/i;
 
 /** `values` are those of the gold column. Without one, `others` are proposed. */
-export function askForClasses(values: string[] | undefined, others: string[]): Question {
-  const lists = values ? classesOf(values) : [others];
+export function askForClasses(values: string[] | undefined, others: string[], areLists = false): Question {
+  // A list may be empty, so one tag or one type of span needs no second class, and no value stands for "none".
+  const lists = values ? (areLists ? [values.filter((value) => value !== NO_GOLD)] : classesOf(values)) : [others];
   const areIndexes = lists[0].every((name, index) => name === String(index));
   return {
     key: "classes",

@@ -18,6 +18,7 @@ const USUAL_NAMES = {
   label: /^(label|class|gold|target|category|sentiment|relation|y)$|[ _-]label$/,
   id: /^id$|[ _-]id$/,
 };
+const NAME_OF_TAGS = /(?:^|[ _-])(?:labels|tags?|classes|targets|categories|genres?|topics?)$/;
 const NAME_OF_PREDICTIONS = /pred|weak|noisy|model/;
 const MOST_UNNAMED_CLASSES = 10;
 /** A column with more distinct cells than this holds texts and not categories, however many rows share them. */
@@ -34,6 +35,17 @@ export function columnsNamedLike(role: keyof typeof USUAL_NAMES, columns: Column
   return exact.length > 0 ? exact : columns.filter(({ name }) => USUAL_NAMES[role].test(foldName(name)));
 }
 
+export function mayBePredictions(name: string): boolean {
+  return NAME_OF_PREDICTIONS.test(foldName(name));
+}
+
+/** Whether the column has a name that gold would have, and cells that seem to list tags. */
+function isNamedForTags({ name, tags }: ColumnProfile, task: Answers["task"]): boolean {
+  const mayList =
+    task === "multi-label" || (task === undefined && tags !== undefined && tags.likelihood !== "unlikely");
+  return mayList && (NAME_OF_TAGS.test(foldName(name)) || USUAL_NAMES.label.test(foldName(name)));
+}
+
 export function idColumn(columns: ColumnProfile[], rows: number): string | undefined {
   return columnsNamedLike("id", columns).find(
     ({ name, distinct }) => foldName(name) === "id" || distinct >= 0.95 * rows,
@@ -41,10 +53,17 @@ export function idColumn(columns: ColumnProfile[], rows: number): string | undef
 }
 
 /** The end model learns from the text alone, so a table must not be given one that is only a price or a name. */
-export function askForText(data: Columns, { label }: Answers): Question {
+export function askForText(data: Columns, { label, task }: Answers): Question {
   const { columns, rows, id } = data;
   const gold = typeof label === "string" ? [columnNamed(data, label)] : columnsNamedLike("label", columns);
-  const others = columns.filter((column) => column.name !== id && column.filled > 0 && !gold.includes(column));
+  const others = columns.filter(
+    (column) =>
+      column.name !== id &&
+      column.filled > 0 &&
+      !gold.includes(column) &&
+      !column.holdsSpans &&
+      !isNamedForTags(column, task),
+  );
   const wordy = others
     .filter(({ name, words, isPrice }) => words >= 0.5 && (!isPrice || USUAL_NAMES.text.test(foldName(name))))
     .sort((a, b) => b.words * b.distinct - a.words * a.distinct);
@@ -68,15 +87,16 @@ export function askForText(data: Columns, { label }: Answers): Question {
   };
 }
 
-export function askForGold(data: Columns, { text, classes }: Answers): Question {
+export function askForGold(data: Columns, { text, classes, task }: Answers): Question {
   const { columns, rows, id, goldColumns } = data;
   const others = columns.filter((column) => column.name !== id && column !== columnNamed(data, text ?? ""));
-  const possible = others.filter(({ values }) => values);
-  const likely = possible.filter(
-    ({ name, values = [] }) => !NAME_OF_PREDICTIONS.test(foldName(name)) && !haveFractions(values),
+  const possible = others.filter(
+    (column) => column.values || (column.tags && (isNamedForTags(column, task) || goldColumns.includes(column.name))),
   );
+  const likely = possible.filter(({ name, values = [] }) => !mayBePredictions(name) && !haveFractions(values));
   const annotated = possible.filter(({ name }) => goldColumns.includes(name));
-  const named = annotated.length > 0 ? annotated : columnsNamedLike("label", likely);
+  const ofTags = likely.filter((column) => isNamedForTags(column, task));
+  const named = [annotated, columnsNamedLike("label", likely), ofTags].find(({ length }) => length > 0) ?? [];
 
   // Wrong gold overrides every vote, so a column with no telling name must be the only possible one.
   const filled = others.filter((column) => column.filled > rows / 2);
@@ -104,7 +124,7 @@ function choicesOf(
   none: string[],
 ): Question["choices"] {
   const choices = [
-    ...columns.map(({ name, values, example }) => ({
+    ...columns.map(({ name, tags, values = tags?.values, example }) => ({
       answer: { [key]: name },
       label: name,
       detail: (key === "label" && values?.slice(0, 10).join(", ").slice(0, 100)) || example,

@@ -22,7 +22,7 @@ export interface Plan
   extends FileSettings,
     Pick<
       ConfigFile,
-      "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates" | "meaning" | "endModel"
+      "task" | "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates" | "meaning" | "endModel"
     > {
   corpus: string;
   classes: string[];
@@ -73,10 +73,11 @@ export async function loadPlan(
   plan: Plan,
   job: Job,
 ): Promise<{ json: string; config: Config; dataset?: Dataset }> {
-  const { corpus, meaning, classes, id, text, label, language: _, ...settings } = plan;
+  const { task, corpus, meaning, classes, id, text, label, language: _, ...settings } = plan;
   // `meaning` has a lens, which a long list of classes would push out of sight.
   const file: ConfigFile = {
     version: CONFIG_VERSION,
+    task,
     corpus,
     meaning,
     classes,

@@ -4,7 +4,7 @@ import path from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { InputError } from "../../core/problem.ts";
 import { compareNames } from "../../core/wording.ts";
-import { formatByExtension, formatBySignature } from "../../data/files/data-file.ts";
+import { formatByExtension, formatBySignature, isUnnamedConll } from "../../data/files/data-file.ts";
 import { isFile, PartNeeded, withPart } from "../../data/files/data-path.ts";
 import { readTable } from "../../data/files/read-table.ts";
 import { relativePath } from "../../storage/files.ts";
@@ -32,7 +32,9 @@ export async function findDataFiles(place: string): Promise<string[]> {
   if (isFile(place)) return partsOf(place);
   const files = globSync("**/*", { cwd: place, deep: 2, ignore: IGNORED, absolute: true }).sort(compareNames);
   const unknown = files.filter((file) => !formatByExtension(file)).slice(0, MOST_OPENED);
-  const recognised = new Set(unknown.filter((file) => formatBySignature(file)));
+  const recognised = new Set(
+    unknown.filter((file) => formatBySignature(file) || isUnnamedConll(file, { task: "spans" })),
+  );
   const tables = files.filter((file) => formatByExtension(file) || recognised.has(file));
   return withoutCompanions(tables).map((file) => relativePath(place, file));
 }

@@ -8,6 +8,7 @@ import { valuesOfClasses } from "../../sources/python/class-constants.ts";
 import { USUAL_LFS } from "../config/schema.ts";
 import { askForClasses, askForOrder, askForRelation, askForUnrelated, askForValues } from "./ask-classes.ts";
 import { askForGold, askForText, columnNamed, columnsNamedLike } from "./ask-columns.ts";
+import { askAboutFlags, askAboutSpans, askAboutTags } from "./ask-task.ts";
 import type { Plan } from "./create.ts";
 import { areNumbers } from "./profile.ts";
 import type { Proposal } from "./propose.ts";
@@ -16,13 +17,39 @@ import type { Answers, Question } from "./question.ts";
 
 export type Step = { question: Question } | { plan: Plan };
 
-const PLACEHOLDER_CLASSES = ["NO", "YES"];
+const PLACEHOLDERS = { "single-label": ["NO", "YES"], "multi-label": ["TAG_1", "TAG_2"], spans: ["ENTITY"] };
 
 /** Returns the first question that is still unanswered or, if there is none, the plan. */
-export function nextStep(proposal: Proposal, given: Answers): Step {
+export function nextStep(found: Proposal, given: Answers): Step {
+  const aboutSpans = given.task === undefined && !found.scripts ? questionAboutSpans(found, given) : undefined;
+  if (aboutSpans) return { question: aboutSpans };
+  const proposal = given.task === "spans" ? (found.asSpans ?? found) : found;
   const answers = withKnown(proposal, given);
   const question = nextQuestion(proposal, answers);
   return question ? { question } : { plan: planOf(proposal, answers) };
+}
+
+function questionAboutSpans(proposal: Proposal, { label, positive, unrelated }: Answers): Question | undefined {
+  const { task, asSpans = task && proposal, documents, hasSpans } = proposal;
+  const gold = asSpans && columnNamed(asSpans, label ?? asSpans.goldColumns[0] ?? "");
+  if (!task && !gold?.values) return undefined;
+  // Only the documents of relation projects call their spans `mentions`.
+  const isForPairs = documents?.listsRelations || positive || unrelated || (gold?.name === "mentions" && documents);
+  const arePairs = hasSpans || Boolean(isForPairs);
+  return askAboutSpans({ ...proposal, arePairs }, gold?.values ?? [], task !== undefined);
+}
+
+/** The columns of 0 and 1, if a table with a text and without a gold column has several. */
+function flagColumnsOf({ columns, id }: Proposal, { text, label }: Answers): string[] {
+  const flags = columns.filter(({ name, isFlag }) => isFlag && name !== id && name !== text).map(({ name }) => name);
+  const hasGold = label === null || typeof label === "string" || columnsNamedLike("label", columns).length > 0;
+  return flags.length > 1 && text && !hasGold ? flags : [];
+}
+
+/** The gold's distinct classes or tags. */
+function valuesOfGold(proposal: Proposal, { label, task }: Answers): string[] | undefined {
+  const column = typeof label === "string" ? columnNamed(proposal, label) : undefined;
+  return (task === "multi-label" ? column?.tags?.values : undefined) ?? column?.values;
 }
 
 /** Adds the answers that the project's scripts give to those of the user, which win. */
@@ -37,19 +64,35 @@ function withKnown(proposal: Proposal, given: Answers): Answers {
 }
 
 function nextQuestion(proposal: Proposal, answers: Answers): Question | undefined {
-  const { documents, hasSpans } = proposal;
-  const { text, pair, label, classes, classValues, positive, unrelated } = answers;
+  const { hasSpans, scripts } = proposal;
+  const { task, text, pair, label, classes, classValues, positive, unrelated } = answers;
+  const areLists = task === "multi-label" || task === "spans";
+  const documents = areLists ? undefined : proposal.documents;
   if (!documents && text === undefined) return askForText(proposal, answers);
+  const mayBeTags = task === undefined && !documents && !hasSpans && !scripts;
+  const flags = flagColumnsOf(proposal, answers);
+  const areAllFlags =
+    flags.length > 0 && flags.length + 1 + Number(proposal.id !== undefined) === proposal.columns.length;
+  const namesFlags = classes?.every((name) => flags.map(foldName).includes(foldName(name))) ?? true;
+  if (mayBeTags && areAllFlags && namesFlags) return askAboutFlags(flags);
+  const hasTagColumn = (): boolean => askForGold(proposal, answers).choices[0].answer.label !== null;
+  if (task === "multi-label" && flags.length > 0 && namesFlags && !hasTagColumn())
+    return classes ? undefined : askForClasses(undefined, flags);
   if (documents && !pair) return askForPair(documents);
   const mayHaveColumn =
     !documents || (!documents.listsRelations && columnsNamedLike("label", proposal.columns).length > 0);
   if (mayHaveColumn && label === undefined) return askForGold(proposal, answers);
 
-  const values = typeof label === "string" ? columnNamed(proposal, label)?.values : undefined;
+  const tags = typeof label === "string" ? columnNamed(proposal, label)?.tags : undefined;
+  const isOneClass = tags?.likelihood === "unlikely" || classes?.map(foldName).includes(foldName(tags?.example ?? ""));
+  if (mayBeTags && tags && !isOneClass) return askAboutTags(tags);
+
+  const values = valuesOfGold(proposal, answers);
+  if (areLists && !classes) return askForClasses(values, PLACEHOLDERS[task], true);
   const listed = listedRelations(proposal, answers);
-  const arePairs = documents !== undefined || hasSpans;
+  const arePairs = !areLists && (documents !== undefined || hasSpans);
   if (!classes && proposal.scripts && values && !areNumbers(values)) return askForOrder(values);
-  if (!classes) return askForClasses(values, arePairs ? classesOfRelations(listed) : PLACEHOLDER_CLASSES);
+  if (!classes) return askForClasses(values, arePairs ? classesOfRelations(listed) : PLACEHOLDERS["single-label"]);
   const aboutValues = values && !classValues ? askForValues(values, classes) : undefined;
   if (aboutValues || !arePairs) return aboutValues;
 
@@ -67,25 +110,35 @@ export function listedRelations({ documents }: Proposal, { pair, label }: Answer
 
 /** Whether the classes only stand in until the user names the real ones. */
 export function arePlaceholders(classes: string[]): boolean {
-  return [PLACEHOLDER_CLASSES, PAIR_CLASSES].some((names) => names.join() === classes.join());
+  return [...Object.values(PLACEHOLDERS), PAIR_CLASSES].some((names) => names.join() === classes.join());
 }
 
 function planOf(proposal: Proposal, answers: Answers): Plan {
-  const { corpus, id, documents, scripts } = proposal;
+  const { corpus, id, scripts, madeGold } = proposal;
+  const task = answers.task === "single-label" ? undefined : answers.task;
+  const documents = task ? undefined : proposal.documents;
   const { pair, label, classes = [], positive, unrelated } = answers;
   const text = documents?.text ?? answers.text ?? undefined;
   if (answers.text === null && (documents || columnNamed(proposal, "text")))
     throw new InputError(`The data has a text, in column "${text ?? "text"}".`, { file: corpus });
+  if (task === "spans" && text === undefined)
+    throw new InputError("Spans are parts of a text, so the rows need a column of text.", { file: corpus });
   // Unless the config says otherwise, a column of this name is gold, and so are listed relations.
-  const wouldBeGold = documents?.listsRelations || (columnNamed(proposal, "label")?.filled ?? 0) > 0;
+  const wouldBeGold =
+    documents?.listsRelations ||
+    (columnNamed(proposal, "label")?.filled ?? 0) > 0 ||
+    (task !== undefined &&
+      proposal.columns.some(({ name, values, isFlag }) =>
+        task === "spans" ? values : isFlag || foldName(name) === "labels",
+      ));
   const isPlainFromName = classes.find(namesNoRelation) === unrelated;
   return {
-    ...{ corpus, classes, text, positive },
+    ...{ task, corpus, classes, text, positive },
     ...(scripts && { lfs: [...scripts.files, USUAL_LFS] }),
     ...(scripts && label && { dev: scripts.dev, test: scripts.test }),
     id: id === text ? undefined : id,
-    label: label === null ? (wouldBeGold ? false : undefined) : label,
-    classValues: classValuesOf(answers, label ? columnNamed(proposal, label)?.values : undefined),
+    label: label === null ? (wouldBeGold ? false : undefined) : label === madeGold ? undefined : label,
+    classValues: classValuesOf(answers, valuesOfGold(proposal, answers)),
     unrelated: isPlainFromName ? undefined : (unrelated ?? undefined),
     candidates: documents && pair && { pair, within: documents.listsRelations ? "document" : "sentence" },
   };

@@ -3,9 +3,12 @@
 import { compareNames, excerpt, foldName } from "../../core/wording.ts";
 import { cellText, isEmpty, isMissing, plainNumber } from "../../data/cells.ts";
 import { recordsWith } from "../../data/columns/sparse.ts";
+import { flagOf } from "../../data/gold/tag-columns.ts";
 import { parseDate } from "../../data/notation/dates.ts";
 import { parseNumber } from "../../data/notation/numbers.ts";
-import { findColumn, type Table } from "../../data/table.ts";
+import { holdsSpans } from "../../data/spans/file-span.ts";
+import { type Cell, findColumn, type Table } from "../../data/table.ts";
+import { findTags, type Tags } from "./find-tags.ts";
 
 export interface ColumnProfile {
   name: string;
@@ -14,6 +17,11 @@ export interface ColumnProfile {
   distinct: number;
   /** The column's distinct values in order, if they are few enough to be classes. */
   values?: string[];
+  /** Set if its cells may each list several tags. */
+  tags?: Tags;
+  holdsSpans?: boolean;
+  /** Whether it says yes in some rows, and no or nothing in the others. */
+  isFlag?: boolean;
   /** The mean number of words in its distinct cells. Numbers, dates and lists count as having none. */
   words: number;
   /** Whether it reads like sentences, and not like names, titles or addresses. */
@@ -59,8 +67,13 @@ export function profileColumn(name: string, tables: Table[]): ColumnProfile {
   const listed = tables.flatMap(({ classNames = {} }) => (Object.hasOwn(classNames, name) ? classNames[name] : []));
   const most = Math.max(MOST_CLASSES.usual, Math.min(MOST_CLASSES.repeated, cells.length / 5));
   const values = listed.length > 0 ? [...new Set(listed)] : different.length <= most ? inOrder(different) : [];
+  const lists = isScalar ? different : cells.filter((cell) => !isMissing(cell));
+  const tags = findTags(lists as Cell[]);
   return {
     name,
+    tags: tags && { ...tags, values: listed.length > 0 ? values : inOrder(tags.values) },
+    holdsSpans: lists.some(holdsSpans),
+    isFlag: different.some(flagOf) && different.every((text) => flagOf(text) !== undefined),
     example: excerpt(cellText(cells[0])),
     filled: cells.length,
     distinct: different.length,
@@ -75,7 +88,7 @@ export function areNumbers(values: string[]): boolean {
   return values.every((value) => plainNumber(value) !== undefined);
 }
 
-function inOrder(values: string[]): string[] {
+export function inOrder(values: string[]): string[] {
   const byValue = areNumbers(values);
   return values.toSorted((a, b) => (byValue ? Number(a) - Number(b) : compareNames(foldName(a), foldName(b))));
 }

@@ -4,21 +4,26 @@ import { InputError } from "../../core/problem.ts";
 import { foldName, quotedList } from "../../core/wording.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns } from "../../data/candidates/spans.ts";
 import { findDataFile } from "../../data/files/data-file.ts";
-import { readTable } from "../../data/files/read-table.ts";
 import { allColumns } from "../../data/schema.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import { relativePath } from "../../storage/files.ts";
 import { matchPatterns } from "../config/find-files.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
-import { askForText, type Columns, columnsNamedLike, idColumn } from "./ask-columns.ts";
+import { askForText, columnsNamedLike, idColumn } from "./ask-columns.ts";
 import { classesOfFolders, findClassFolders, findDataFiles, isHeldOut } from "./find-data.ts";
 import { profileColumn } from "./profile.ts";
 import { type Documents, surveyDocuments } from "./propose-pairs.ts";
+import { type SpanColumns, spanColumnsOf } from "./propose-spans.ts";
 import type { Answers } from "./question.ts";
+import { isConll, readCorpus, startsWithSpans } from "./read-corpus.ts";
 
 /** What a data file seems to hold. It is plain data, from which `nextStep` works out what to ask. */
-export interface Proposal extends Columns {
+export interface Proposal extends SpanColumns {
   corpus: string;
+  /** Set if the file was read for that task. */
+  task?: "spans";
+  /** What the file holds for the task "spans", if it has spans and can be read in another way too. */
+  asSpans?: Proposal;
   /** Whether each row is a pair, by two columns of offsets. */
   hasSpans: boolean;
   /** Set if the rows are documents whose mentions are to be paired. */
@@ -56,23 +61,13 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
   );
   // Test rows must never slip into the corpus unasked.
   if (globs.size === 1 && !files.some(isHeldOut)) {
-    const tables = await Promise.all(files.map((file) => readAnyTable(root, path.join(root, file), options)));
+    const paths = files.map((file) => path.join(root, file));
+    const task =
+      isConll(root, paths[0], options) || (await startsWithSpans(root, paths[0], options)) ? "spans" : undefined;
+    const tables = await readCorpus(root, paths, { ...options, task });
     if (new Set(tables.map(({ columns }) => columns.map(foldName).join())).size === 1) return [...globs][0];
   }
   throw new InputError(`There are several data files: ${quotedList(files)}. Name the corpus with --data FILE.`);
-}
-
-/** Reads PubTator files too, which are otherwise refused until the config has "candidates". */
-function readAnyTable(root: string, file: string, options: ReadOptions): Promise<Table> {
-  return readTable(root, file, { ...options, hasCandidates: true });
-}
-
-async function readCorpus(root: string, files: string[], options: ReadOptions): Promise<Table[]> {
-  const tables: Table[] = [];
-  for (const file of files) tables.push(await readAnyTable(root, file, options));
-  if (tables.every(({ records }) => records.length === 0))
-    throw new InputError("The file is empty: it has no rows of data.", { file: tables[0].file });
-  return tables;
 }
 
 export async function propose(
@@ -84,6 +79,29 @@ export async function propose(
   const corpus = relativePath(root, path.resolve(root, data)) || (await findCorpus(root, options));
   const files = withoutCompanions(matchPatterns(root, corpus)[0]?.files ?? []);
   if (files.length === 0) throw new InputError(`No file matches ${path.resolve(root, corpus)}.`);
+  const readSpans = async (): Promise<Proposal> => ({
+    ...spanColumnsOf(await readCorpus(root, files, { ...options, task: "spans" })),
+    ...{ corpus, hasSpans: false, task: "spans" },
+  });
+  if (answers.task === "spans" || (!answers.task && isConll(root, files[0], options))) return readSpans();
+  const mayBeSpans = !answers.task && !answers.pair;
+  const hasSpanFile = mayBeSpans && (await startsWithSpans(root, files[0], options));
+  const plain = await proposeRows(root, corpus, files, options, answers).catch((error: unknown) =>
+    hasSpanFile && error instanceof InputError ? undefined : Promise.reject(error),
+  );
+  if (plain && !hasSpanFile && !(mayBeSpans && plain.columns.some(({ holdsSpans }) => holdsSpans))) return plain;
+  const asSpans = await readSpans();
+  return plain ? { ...plain, asSpans } : asSpans;
+}
+
+/** Proposes what the files hold where a label is a class or a list of tags. */
+async function proposeRows(
+  root: string,
+  corpus: string,
+  files: string[],
+  options: ReadOptions,
+  answers: Answers,
+): Promise<Proposal> {
   const fromFolders = classesOfFolders(files);
   const reading = { ...options, classes: fromFolders };
   const tables = await readCorpus(root, files, reading);
@@ -101,7 +119,17 @@ export async function propose(
       "The file has no mentions to make pairs of. Each is a line with tabs between ID, start, end, text, type and concept.",
       { file: tables[0].file },
     );
-  return proposal;
+  if (format !== "fasttext" && !tables[0].goldColumns) return proposal;
+  // These formats give a row no class where it has several, so only a second reading shows the tags.
+  const ofTags = await readCorpus(root, files, { ...reading, task: "multi-label" });
+  const columns = proposal.columns.map((column) => {
+    const isListed = ofTags.some(({ columns, records }) => {
+      const at = columns.indexOf(column.name);
+      return records.some(({ [at]: cell }) => Array.isArray(cell) && cell.length > 1);
+    });
+    return isListed ? { ...column, tags: profileColumn(column.name, ofTags).tags } : column;
+  });
+  return { ...proposal, columns };
 }
 
 export function proposalOf(corpus: string, tables: Table[], answers: Answers): Proposal {

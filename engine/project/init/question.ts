@@ -1,7 +1,9 @@
 // The questions that set up a new project, and their answers. Each front end asks them in its own way.
+import type { TaskName } from "../../tasks/index.ts";
 
 /** A missing answer is still to be asked for. Null is the answer "there is none". */
 export interface Answers {
+  task?: TaskName;
   text?: string | null;
   /** The types of entity to pair. */
   pair?: [string, string];

@@ -16,6 +16,7 @@ import {
   quoted,
   quotedList,
   starterLanguages,
+  taskNames,
 } from "../../../engine/index.ts";
 import { frontEnd } from "../front-end.ts";
 import { type JsonFlag, jsonOption } from "../options.ts";
@@ -36,6 +37,7 @@ export const initCommand = new Command("init")
   .option("--lfs <file>", "the Snorkel script or notebook (default: the one in the folder)")
   .option("--no-lfs", "ignore the folder's Snorkel files")
   .option("-y, --yes", "run the part of the script that makes its rows, without asking")
+  .addOption(new Option("--task <name>", "what a label is (default: proposed from the data)").choices(taskNames))
   .option("--text <column>", "the column of text (default: proposed from the data)")
   .option("--no-text", "the rows are a table without text")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
@@ -77,9 +79,15 @@ function describeNextStep(file: string, { meaning }: Plan, { starter }: Created)
 }
 
 function describeProject({ proposal, answers, plan, created }: Initialised, hasGivenClasses: boolean): string {
-  const { classes, candidates, text, label, positive } = plan;
+  const { task, classes, candidates, text, label, positive } = plan;
   const listsGold = listedRelations(proposal, answers).length > 0;
-  const areStandIns = !hasGivenClasses && !label && !listsGold && arePlaceholders(classes);
+  const hasFlags = task === "multi-label" && answers.label === undefined;
+  const unnamedGold = listsGold
+    ? "the relations that the documents list"
+    : hasFlags
+      ? "a column for each tag"
+      : answers.label && !label && "the spans that the file marks";
+  const areStandIns = !hasGivenClasses && !label && !unnamedGold && arePlaceholders(classes);
   const column = (name: string | false | undefined): string => (name ? quoted(name) : "none");
   const { fromNames = 0, fromGold = 0 } = created.starter ?? {};
   const origins = [fromNames && `${fromNames} from the class names`, fromGold && `${fromGold} from the gold`].filter(
@@ -94,8 +102,9 @@ function describeProject({ proposal, answers, plan, created }: Initialised, hasG
     ...(plan.test ? [`Test:     ${plan.test}`] : []),
     ...(proposal.scripts ? [`LFs:      ${proposal.scripts.files.join(", ")}`] : []),
     ...(created.pairs ? [`Pairs:    ${formatCount(created.pairs)}, ${describePairs(candidates)}`] : []),
+    ...(task ? [`Task:     ${task}`] : []),
     `Text:     ${column(text)}`,
-    `Gold:     ${listsGold ? "the relations that the documents list" : column(label)}`,
+    `Gold:     ${unnamedGold || column(label)}`,
     `Classes:  ${quotedList(classes)}${areStandIns ? " (placeholders: name yours in lflens.json and in the LFs)" : ""}`,
     ...(answers.classValues ? [`Values:   ${describeValues(answers.classValues, classes)}`] : []),
     ...(created.pairs && positive ? [`Relation: ${quoted(positive)}`] : []),

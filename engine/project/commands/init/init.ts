@@ -18,6 +18,7 @@ import { chooseScripts, proposeFromScript, type ScriptOptions } from "./scripts.
 
 export interface InitOptions extends ScriptOptions {
   data?: string;
+  task?: Answers["task"];
   text?: string | false;
   label?: string | false;
   classes?: string[];
@@ -68,17 +69,36 @@ export async function initProject(
   const { settings, notes } = await chooseMeaning(root, { ...asked.plan, ...reading }, options.meaning, frontEnd, job);
   const plan = { ...asked.plan, ...reading, ...settings, language: options.language };
   const created = await createProject(root, plan, job);
-  return { root, proposal, answers: asked.answers, plan, created, notes };
+  const isOtherTask = proposal.asSpans?.goldColumns.length && !plan.task;
+  const ofSpans = `The data has spans too. For a project that tags them, run init with ${frontEnd.spell("task", "spans")}.`;
+  const chosenProposal = (plan.task === "spans" && proposal.asSpans) || proposal;
+  return {
+    root,
+    proposal: chosenProposal,
+    answers: asked.answers,
+    plan,
+    created,
+    notes: isOtherTask ? [...notes, ofSpans] : notes,
+  };
 }
 
 export function initAsJson({ root, plan, created, notes }: Initialised) {
-  const { corpus, classes, text, label } = plan;
-  return { root, files: created.files, corpus, classes, text: text ?? null, label: label || null, notes };
+  const { task, corpus, classes, text, label } = plan;
+  return {
+    root,
+    files: created.files,
+    ...(task && { task }),
+    corpus,
+    classes,
+    text: text ?? null,
+    label: label || null,
+    notes,
+  };
 }
 
-function answersIn({ text, label, classes, classValues, pair, positive, unrelated }: InitOptions): Answers {
+function answersIn({ task, text, label, classes, classValues, pair, positive, unrelated }: InitOptions): Answers {
   const orNone = (name: string | false | undefined): string | null | undefined => (name === false ? null : name);
-  return { text: orNone(text), label: orNone(label), unrelated, classes, classValues, pair, positive };
+  return { task, text: orNone(text), label: orNone(label), unrelated, classes, classValues, pair, positive };
 }
 
 function suggestOption(error: unknown, { spell }: FrontEnd): never {

@@ -18,7 +18,7 @@ export async function chooseMeaning(
   const offer = await offerMeaning(root, plan, job);
   if (!offer && wanted)
     throw new InputError(
-      `${spell("meaning")} gives each text a class, so it can't be used on pairs or on a table without text.`,
+      `${spell("meaning")} gives each text a class, so it can't be used on ${plan.task === "spans" ? "spans" : "pairs or on a table without text"}.`,
     );
   if (!offer) return { notes: [] };
 

@@ -28,19 +28,24 @@ const FEWEST_TO_REFUTE = 5;
 const SHORTLIST = 20;
 const LEAST_SHARE_OF_DOCUMENTS = 0.04;
 
-/** `gold` has each row's class, or -1. Gold of one class alone tells nothing apart, and gives no clues. */
-export function cluesFromGold(rows: Row[], gold: number[], schema: Schema): { clue: Clue; label: number }[] {
-  const labelled = rows.filter((_, at) => gold[at] >= 0);
-  const labels = gold.filter((label) => label >= 0);
-  const classes = [...new Set(labels)].sort((a, b) => a - b);
-  if (classes.length < 2) return [];
+/** Each row's class or tags, or undefined for a row without gold. */
+type Gold = (number[] | undefined)[];
+
+/** A class that every row with gold has tells nothing apart, and gives no clues. */
+export function cluesFromGold(rows: Row[], gold: Gold, schema: Schema): { clue: Clue; label: number }[] {
+  const labelled = rows.filter((_, at) => gold[at]);
+  const labels = gold.filter((each) => each !== undefined);
+  const classes = [...new Set(labels.flat())]
+    .filter((label) => !labels.every((each) => each.includes(label)))
+    .sort((a, b) => a - b);
+  if (classes.length === 0) return [];
   const candidates = candidatesIn(labelled, schema).filter(({ found }) => found.length >= FEWEST_RIGHT);
 
   const chosen = classes.flatMap((label) => {
-    const share = labels.filter((each) => each === label).length / labels.length;
+    const share = labels.filter((each) => each.includes(label)).length / labels.length;
     // The score rewards clues that are both common in the class and rare outside it.
     const scored = ({ clue, found }: Candidate): Candidate & { label: number; score: number } => {
-      const right = found.filter((at) => labels[at] === label).length;
+      const right = found.filter((at) => labels[at].includes(label)).length;
       const gain = (right + share) / (found.length + 1) - share;
       const isBorneOut = right >= FEWEST_RIGHT && right >= LEAST_PRECISION * found.length;
       return { clue, found, label, score: isBorneOut ? gain ** 3 * Math.sqrt(right) : 0 };
@@ -66,11 +71,11 @@ export function cluesFromGold(rows: Row[], gold: number[], schema: Schema): { cl
 }
 
 /** A name can mislead: mails that say "spam" mostly aren't. It does if gold shows that it is no better than a guess. */
-export function isRefuted({ label, terms }: NameTest, rows: Row[], gold: number[]): boolean {
+export function isRefuted({ label, terms }: NameTest, rows: Row[], gold: Gold): boolean {
   const holds = matcherOf(terms);
-  const found = gold.filter((each, at) => each >= 0 && holds(rows[at].text.toLowerCase()));
-  const shareIn = (labels: number[]): number => labels.filter((each) => each === label).length / labels.length;
-  const share = shareIn(gold.filter((each) => each >= 0));
+  const found = gold.filter((each, at) => each && holds(rows[at].text.toLowerCase()));
+  const shareIn = (labels: Gold): number => labels.filter((each) => each?.includes(label)).length / labels.length;
+  const share = shareIn(gold.filter(Boolean));
   return found.length >= FEWEST_TO_REFUTE && share < 1 && shareIn(found) <= share;
 }
 

@@ -1,6 +1,7 @@
 // Writes a new project's first LF file. An LF in it rests on a class's name or on gold, and all else is a comment.
 
 import type { AnyClue } from "../../../analysis/suggestions/clue.ts";
+import { NONE } from "../../../analysis/votes.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { tellingNames } from "../../../core/described-class.ts";
 import { InputError } from "../../../core/problem.ts";
@@ -40,7 +41,15 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
   const { comment, writeLf } = languageOf(file) as Language;
   const corpus = outlineCorpus(root, config, dataset.heads, schema);
   const sample = sampleOf(dataset.rows.length, SAMPLE_ROWS);
-  const [rows, gold] = [sample.map((at) => dataset.rows.at(at)), sample.map((at) => dataset.gold[at])];
+  const task = createTask(config, dataset.lists);
+  const rows = sample.map((at) => dataset.rows.at(at));
+  const gold = sample.map((at) => (dataset.gold[at] === NONE ? undefined : task.classesOf(dataset.gold[at])));
+  if (config.task === "spans")
+    return {
+      file,
+      text: `${comment} An LF looks at one row, and returns the spans that it finds.\n`,
+      lfs: { fromNames: 0, fromGold: 0 },
+    };
   // `meaning` reads the names and the gold itself, and LFs that did so too would only repeat it.
   const readsNames = !meaning && !schema.hasPairs && schema.text !== undefined;
   const texts = rows.map(({ text }) => text);
