@@ -107,7 +107,7 @@ async function mostPromising(rows: MarkedText[], job: Job): Promise<Tally[]> {
 }
 
 /** The clues that would match just this stretch, each with a key. */
-function cluesAt(text: string, start: number, end: number): [key: string, clue: () => TextClue][] {
+export function cluesAt(text: string, start: number, end: number): [key: string, clue: () => TextClue][] {
   const words = text.slice(start, end).toLowerCase();
   const name: [string, () => TextClue] = [`=${words}`, () => ({ kind: "words", column: "text", words })];
   // Languages agree on what \w and \b mean only for these letters.
