@@ -33,8 +33,8 @@ function questionAboutSpans(proposal: Proposal, { label, positive, unrelated }: 
   const { task, asSpans = task && proposal, documents, hasSpans } = proposal;
   const gold = asSpans && columnNamed(asSpans, label ?? asSpans.goldColumns[0] ?? "");
   if (!task && !gold?.values) return undefined;
-  // Only the documents of relation projects call their spans `mentions`.
-  const isForPairs = documents?.listsRelations || positive || unrelated || (gold?.name === "mentions" && documents);
+  const isForPairs =
+    documents?.listsRelations || positive || unrelated || (documents?.areMentions && documents.types.length > 1);
   const arePairs = hasSpans || Boolean(isForPairs);
   return askAboutSpans({ ...proposal, arePairs }, gold?.values ?? [], task !== undefined);
 }

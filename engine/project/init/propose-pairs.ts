@@ -21,6 +21,8 @@ export interface Documents {
   /** The types of the mentions, the commonest first. */
   types: string[];
   listsRelations: boolean;
+  /** Whether they are PubTator's, BioC's or in a column `mentions`, all of which are made for finding relations. */
+  areMentions: boolean;
   /** Each two types of entity that listed relations join, the commonest first, with the names of those relations. */
   related: { pair: Types; count: number; names: string[] }[];
 }
@@ -45,7 +47,8 @@ export function surveyDocuments(tables: Table[], text: string): Documents | unde
     count: group.length,
     names: [...byFrequency(group.map(({ name }) => name)), ...(group.some(({ name }) => name === "") ? [""] : [])],
   })).sort((a, b) => b.count - a.count || compareNames(keyOf(a.pair), keyOf(b.pair)));
-  return { text, types, related, listsRelations: documents.some(({ relations }) => relations.length > 0) };
+  const areMentions = findColumn(tables[0].columns, "mentions") >= 0;
+  return { text, types, related, areMentions, listsRelations: documents.some(({ relations }) => relations.length > 0) };
 }
 
 function keyOf(pair: Types): string {

@@ -43,7 +43,7 @@ describe("offsets", () => {
       "a.jsonl": toJsonLines([{ id: "a", text: "e\u0301 aspirin" }]),
       "gold.jsonl": toJsonLines([{ id: "a", spans: [{ start: 3, end: 10, label: "Drug" }] }]),
     });
-    expect(markedRows(snapshot, snapshot.gold)).toEqual(["é [aspirin Drug]"]);
+    expect(markedRows(snapshot, snapshot.gold.classes)).toEqual(["é [aspirin Drug]"]);
   });
 
   test("hold the same words on the way in and out, also in a corpus on disk", async () => {

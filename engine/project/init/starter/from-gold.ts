@@ -18,14 +18,14 @@ interface Candidate {
   found: number[];
 }
 
-const MOST_LFS = 8;
-const LFS_PER_CLASS = 2;
+export const MOST_LFS = 8;
+export const LFS_PER_CLASS = 2;
 /** Any word of a single gold row would fit that row. */
-const FEWEST_RIGHT = 2;
-const LEAST_PRECISION = 2 / 3;
+export const FEWEST_RIGHT = 2;
+export const LEAST_PRECISION = 2 / 3;
 const FEWEST_TO_REFUTE = 5;
 /** Only so many of the best candidates are tried on the rows. */
-const SHORTLIST = 20;
+export const SHORTLIST = 20;
 const LEAST_SHARE_OF_DOCUMENTS = 0.04;
 
 /** Each row's class or tags, or undefined for a row without gold. */

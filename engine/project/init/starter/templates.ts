@@ -3,19 +3,24 @@ import { wordsOfName } from "../../../core/described-class.ts";
 import { claimName } from "../../../core/wording.ts";
 import { spellClass, spellName, spellText } from "../../../sources/rules/syntax/spelling.ts";
 import { stringLiteral } from "../../../sources/typescript/sdk/declarations.ts";
+import type { TaskName } from "../../../tasks/index.ts";
 import type { NameTest, Term } from "./from-names.ts";
 
 export interface Template {
   extension: string;
   /** How an LF votes, in a sentence for the top of the file. */
-  form: string;
+  forms: Record<TaskName, string>;
   /** The imports and the LFs. `isBare` says that Python gets each row as a plain string. */
   write(tests: NameTest[], project: { classes: string[]; isBare?: boolean }): string;
 }
 
 const typescript: Template = {
   extension: "ts",
-  form: "An LF looks at one row, and returns a class, or null to abstain.",
+  forms: {
+    "single-label": "An LF looks at one row, and returns a class, or null to abstain.",
+    "multi-label": "An LF looks at one row, and returns a tag or a list of tags, or null to abstain.",
+    spans: "An LF marks spans of a row's text: see dictionarySpans, patternSpans and spansAfter.",
+  },
   write(tests, { classes }) {
     const taken = new Set<string>();
     const lfs = tests.map(({ label, terms }) => {
@@ -34,7 +39,11 @@ const typescript: Template = {
 
 const python: Template = {
   extension: "py",
-  form: "An LF looks at one row, and returns a class's number, or ABSTAIN.",
+  forms: {
+    "single-label": "An LF looks at one row, and returns a class's number, or ABSTAIN.",
+    "multi-label": "An LF looks at one row, and returns a tag or a list of tags, or ABSTAIN.",
+    spans: "An LF marks spans of a row's text: see dictionary_spans, pattern_spans and spans_after.",
+  },
   write(tests, { classes, isBare }) {
     const taken = new Set(["ABSTAIN"]);
     const constants = classes.map((name) => {
@@ -61,7 +70,11 @@ ${constants.map((name, index) => `${name} = ${index}`).join("\n")}`;
 
 const rules: Template = {
   extension: "lfr",
-  form: "A rule votes for its class on each row where its condition holds, and abstains on the others.",
+  forms: {
+    "single-label": "A rule votes for its class on each row where its condition holds, and abstains on the others.",
+    "multi-label": "A rule votes for its tags on each row where its condition holds, and says nothing of other tags.",
+    spans: "A rule marks each name in a list or file, each match of a pattern, or each word after a cue.",
+  },
   write(tests, { classes }) {
     const taken = new Set<string>();
     const testOf = ({ word, pattern }: Term): string =>

@@ -1,5 +1,6 @@
 // Writes a new project's first LF file. An LF in it rests on a class's name or on gold, and all else is a comment.
 
+import { spansOfList } from "../../../analysis/spans.ts";
 import type { AnyClue } from "../../../analysis/suggestions/clue.ts";
 import { NONE } from "../../../analysis/votes.ts";
 import { attempt } from "../../../core/attempt.ts";
@@ -15,6 +16,7 @@ import { type Config, positiveIndex } from "../../config/schema.ts";
 import { outlineCorpus } from "../../dataset/corpus-outline.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
 import { candidatesIn, cluesFromGold, isRefuted } from "./from-gold.ts";
+import { cluesFromGoldSpans } from "./from-gold-spans.ts";
 import { testsFromNames } from "./from-names.ts";
 import { type StarterLanguage, templates } from "./templates.ts";
 
@@ -28,6 +30,10 @@ export interface Starter {
 
 const SAMPLE_ROWS = 5000;
 const EXAMPLE_THRESHOLD = 0.55;
+const SPAN_EXAMPLES: AnyClue[] = [
+  { kind: "words", column: "text", words: "your name" },
+  { kind: "pattern", column: "text", source: "[A-Z]+-[0-9]+", flags: "" },
+];
 
 /** The indexes of at most `most` rows, at even steps, so that a sorted corpus isn't judged by its start. */
 export function sampleOf(size: number, most: number): number[] {
@@ -44,34 +50,34 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
   const task = createTask(config, dataset.lists);
   const rows = sample.map((at) => dataset.rows.at(at));
   const gold = sample.map((at) => (dataset.gold[at] === NONE ? undefined : task.classesOf(dataset.gold[at])));
-  if (config.task === "spans")
-    return {
-      file,
-      text: `${comment} An LF looks at one row, and returns the spans that it finds.\n`,
-      lfs: { fromNames: 0, fromGold: 0 },
-    };
+  const hasSpans = config.task === "spans";
   // `meaning` reads the names and the gold itself, and LFs that did so too would only repeat it.
-  const readsNames = !meaning && !schema.hasPairs && schema.text !== undefined;
+  const readsNames = !meaning && !hasSpans && !schema.hasPairs && schema.text !== undefined;
   const texts = rows.map(({ text }) => text);
   const { tests: named, unseen } = testsFromNames(readsNames ? classes : [], texts);
   const tests = named.filter((test) => !isRefuted(test, rows, gold));
 
   const commented = (lines: string): string => lines.replace(/^(?=.)/gm, `${comment} `);
-  let text = `${commented(`${template.form}\nIts figures show above it, and change as you type.`)}\n`;
+  let head = `${commented(`${template.forms[config.task]}\nIts figures show above it, and change as you type.`)}\n`;
   if (tests.length > 0)
-    text += commented("The first LFs look for the words of each class's name. Improve them as you read rows.\n");
-  text = `${`${text}\n${template.write(tests, { classes, isBare: corpus.isBare })}`.trimEnd()}\n`;
+    head += commented("The first LFs look for the words of each class's name. Improve them as you read rows.\n");
+  let text = hasSpans ? "" : `${template.write(tests, { classes, isBare: corpus.isBare })}\n`.trimStart();
 
   /** Adds the LF with its imports, and gives its code. It leaves out one that the language can't express. */
   const add = (clue: AnyClue, label: number): string[] => {
-    const into = { text, rows: dataset.rows, corpus, answers: createTask(config, dataset.lists).answers, lfNames: [] };
+    const into = { text, rows: dataset.rows, corpus, answers: task.answers, lfNames: [] };
     const written = attempt(InputError, () => writeLf({ clue, className: classes[label] }, into));
     if (written instanceof InputError) return [];
     for (const { offset, length, content } of written.edits.toReversed().sort((a, b) => b.offset - a.offset))
       text = text.slice(0, offset) + content + text.slice(offset + length);
     return [written.code];
   };
-  const learned = (meaning ? [] : cluesFromGold(rows, gold, schema)).flatMap(({ clue, label }) => add(clue, label));
+  const marked = (): Parameters<typeof cluesFromGoldSpans>[0] =>
+    rows.flatMap(({ text }, at) =>
+      gold[at] ? { text, spans: spansOfList(dataset.lists.at(dataset.gold[sample[at]])) } : [],
+    );
+  const clues = hasSpans ? cluesFromGoldSpans(marked()) : meaning ? [] : cluesFromGold(rows, gold, schema);
+  const learned = clues.flatMap(({ clue, label }) => add(clue, label));
   if (learned.length > 0) {
     const note = commented("The LFs below were picked to fit the gold labels, so their gold accuracy flatters them.\n");
     text = text.replace(learned[0], (code) => note + code);
@@ -79,9 +85,8 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
 
   if (tests.length + learned.length === 0) {
     const label = positiveIndex(config) ?? 0;
-    const examples = examplesFor(rows, schema, meaning, tellingNames(classes)[label]).flatMap((clue) =>
-      add(clue, label),
-    );
+    const proposed = hasSpans ? SPAN_EXAMPLES : examplesFor(rows, schema, meaning, tellingNames(classes)[label]);
+    const examples = proposed.flatMap((clue) => add(clue, label));
     const why = meaning
       ? '"meaning" in lflens.json votes on every row. Write LFs for what it gets wrong.'
       : "Nothing votes yet.";
@@ -93,7 +98,7 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
     const names = unseen.map((label) => `  ${quoted(classes[label]).replace(/\s/g, " ")}\n`).join("");
     text += `\n${commented(`These classes have no LF from their name, since ${among} has all of its words:\n${names}`)}`;
   }
-  return { file, text, lfs: { fromNames: tests.length, fromGold: learned.length } };
+  return { file, text: `${head}\n${text.trimStart()}`, lfs: { fromNames: tests.length, fromGold: learned.length } };
 }
 
 function examplesFor(rows: Row[], schema: Schema, meaning: boolean, className: string | undefined): AnyClue[] {

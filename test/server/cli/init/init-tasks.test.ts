@@ -2,7 +2,7 @@
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { initProject } from "../../../../engine/index.ts";
-import { lflens } from "../../../support/cli.ts";
+import { lflens, lflensJson } from "../../../support/cli.ts";
 import { makeFolder, readText, toJsonLines } from "../../../support/folders.ts";
 
 const FRONT_END = { spell: (key, value) => `--${key} ${value}` };
@@ -126,6 +126,16 @@ describe("spans", () => {
     const rows = toJsonLines(["yes", "no"].map((label) => ({ text, label, entities: [span] })));
     expect((await init("a.jsonl", rows)).found).toEqual([undefined, "no,yes", "label"]);
     expect((await init("a.jsonl", rows, { task: "spans" })).found).toEqual(["spans", "Drug", "entities"]);
+  });
+
+  test.each(["typescript", "python", "rules"])("get starter LFs in %s that vote as the gold does", async (language) => {
+    const names = { Drug: ["aspirin", "aspirin"], Ill: ["otitis", "colitis", "rhinitis"] };
+    const rows = Object.entries(names).flatMap(([label, all]) =>
+      all.map((name, at) => ({ text: `😀${at} ${name}`, spans: [[3, 3 + name.length, label]] })),
+    );
+    const { root } = await init("a.jsonl", toJsonLines(rows), { language });
+    const { lfs } = await lflensJson(root, "stats");
+    expect(lfs.map(({ coverage }) => coverage)).toEqual([0.4, 0.6]);
   });
 
   test("can be asked for on plain texts", async () => {
