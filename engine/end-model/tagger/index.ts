@@ -1,8 +1,61 @@
-import { InputError } from "../../core/problem.ts";
-import type { EndModelKind } from "../fit.ts";
+// The end model of a span project. lattice.ts has the model, supervision.ts its loss, and train.ts the optimiser.
+import { sum } from "../../analysis/math/arithmetic.ts";
+import type { Job } from "../../core/job.ts";
+import { counted } from "../../core/wording.ts";
+import type { EndModelKind, TrainedModel } from "../fit.ts";
+import type { FeatureWeight } from "../learner.ts";
+import type { TrainingSet, Trial } from "../training-set.ts";
+import { type Example, examplesOf } from "./examples.ts";
+import { ROLES } from "./lattice.ts";
+import { classifierOfTagger } from "./predict.ts";
+import { type LearnedTagger, taggerSchema } from "./stored.ts";
+import { trainTagger } from "./train.ts";
 
-const refuse = (): never => {
-  throw new InputError("No end model can be trained for this task.");
+const STRONGEST = 10;
+/** The kinds of feature that a report can put into words. */
+const IN_WORDS: Record<string, string> = { word: "", "word-1": "after ", word1: "before " };
+
+export const tagger: EndModelKind = {
+  fit,
+  load: ({ learned }, { classCount }) => classifierOfTagger(taggerSchema.parse(learned), classCount),
 };
 
-export const tagger: EndModelKind = { fit: refuse, load: refuse };
+async function fit(trainingSet: TrainingSet, job: Job): Promise<TrainedModel> {
+  const { classCount, settings } = trainingSet;
+  const { examples, isCut } = examplesOf(trainingSet);
+  const learned = await trainTagger(examples, classCount, settings.seed, job);
+  return {
+    saved: { model: "tagger", learned, prior: [] },
+    tried: isCut || trainingSet.drawnFrom ? [describeSample(examples)] : [],
+    strongest: Array.from({ length: classCount }, (_, classIndex) => strongestOf(learned, classIndex, classCount)),
+    async fromShare(share, fitting) {
+      const own =
+        share >= 1 ? learned : await trainTagger(evenShareOf(examples, share), classCount, settings.seed, fitting);
+      return classifierOfTagger(own, classCount);
+    },
+  };
+}
+
+/** Gold comes first, so the first few examples would be no fair sample. */
+function evenShareOf(examples: Example[], share: number): Example[] {
+  return examples.filter((_, at) => Math.ceil((at + 1) * share) > Math.ceil(at * share));
+}
+
+function describeSample(examples: Example[]): Trial {
+  const tokens = sum(examples.map((example) => example.tokens.length));
+  const finding = `To limit time and memory, the tagger was trained on ${counted(tokens, "token")} of ${counted(examples.length, "row")}.`;
+  return { finding, isKept: true };
+}
+
+function strongestOf({ features, weights }: LearnedTagger, classIndex: number, classCount: number): FeatureWeight[] {
+  return features
+    .flatMap((name, id) => {
+      const [kind, word] = [name.slice(0, name.indexOf(":")), name.slice(name.indexOf(":") + 1)];
+      if (!Object.hasOwn(IN_WORDS, kind) || word === "") return [];
+      const from = (id * classCount + classIndex) * ROLES;
+      return { name: IN_WORDS[kind] + word, weight: sum(weights.slice(from, from + ROLES)) };
+    })
+    .filter(({ weight }) => weight > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, STRONGEST);
+}
