@@ -10,7 +10,7 @@ import { type LearnerName, learners } from "./learners/index.ts";
 import type { LearnedLogistic } from "./learners/logistic.ts";
 
 export const savedSchema = z.object({
-  model: z.enum(Object.keys(learners) as LearnerName[]),
+  model: z.enum([...(Object.keys(learners) as LearnerName[]), "tagger"]),
   learned: z.unknown(),
   /** The probabilities of a row that has no feature that the model knows. */
   prior: z.array(z.number()),
@@ -37,6 +37,7 @@ export type Classifier = (inputs: readonly Input[], job: Job) => Promise<Predict
 /** Throws where the data is not what training gave. */
 export function loadClassifier(saved: SavedModel, context: LearnerContext): Classifier {
   const { model, learned, prior, adjustment, threshold } = saved;
+  if (model === "tagger") throw new Error("The model doesn't fit the task.");
   const predict = learners[model].load(learned, context);
   const { classCount } = context;
   if (

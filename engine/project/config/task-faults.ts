@@ -1,6 +1,7 @@
 // The keys of lflens.json that don't go with its task.
 import { foldName, quoted } from "../../core/wording.ts";
 import type { EndModelSettings } from "../../end-model/settings.ts";
+import { unfitForTagger } from "../../end-model/tagger/settings.ts";
 import type { TaskConfig } from "../../tasks/index.ts";
 
 interface Settings extends TaskConfig {
@@ -28,7 +29,7 @@ export function taskFaults(config: Settings): Fault[] {
     "fields.spans": fields.spans,
     "endModel.goldVoter": endModel.goldVoter,
     ...(task === "spans"
-      ? { classBalance: config.classBalance, meaning: config.meaning }
+      ? { classBalance: config.classBalance, meaning: config.meaning, ...unfitForTagger(endModel) }
       : { classGroups: config.classGroups }),
   };
   const unfit = Object.keys(given).filter((key) => given[key]);

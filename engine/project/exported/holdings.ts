@@ -1,8 +1,8 @@
 // What an exported model keeps of the corpus. Whoever gets the folder can read it, so the card lists it.
 import * as z from "zod";
 import { featuresSchema } from "../../end-model/features/index.ts";
-import type { LearnerName } from "../../end-model/learners/index.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
+import { countHeld } from "../../end-model/tagger/stored.ts";
 
 const kinds = ["vocabulary", "ngrams", "categories", "statistics", "landmarks"] as const;
 
@@ -25,10 +25,11 @@ function ofFeatures(learned: unknown): Held[] {
     });
 }
 
-const HELD_BY: Record<LearnerName, (learned: unknown) => Held[]> = {
+const HELD_BY: Record<SavedModel["model"], (learned: unknown) => Held[]> = {
   logistic: ofFeatures,
   embedding: (learned) => ofFeatures(Object(learned).words),
   lstm: (learned) => [["vocabulary", Object(learned).words.length]],
+  tagger: (learned) => Object.entries(countHeld(learned)) as Held[],
 };
 
 export function holdingsOf({ model, learned }: SavedModel): Holdings {

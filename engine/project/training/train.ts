@@ -5,6 +5,7 @@ import { requireColumn } from "../../data/schema.ts";
 import type { Table } from "../../data/table.ts";
 import { requireText } from "../../end-model/learners/input-text.ts";
 import type { EndModelName } from "../../end-model/settings.ts";
+import { requireTagger } from "../../end-model/tagger/settings.ts";
 import type { Target } from "../../end-model/training-set.ts";
 import { inputColumns } from "../../model-runner/inputs.ts";
 import { withThread } from "../../model-runner/thread.ts";
@@ -32,6 +33,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
   requireNoBrokenLf(snapshot);
   const { root, config, task, dataset, lfs, labelModel } = snapshot;
   const { classes, positive } = task;
+  if (config.task === "spans") requireTagger(options.model);
   const commit = await commitOf(snapshot, options.unsaved);
   const inputs = withKinds(inputColumns(snapshot), dataset.rows);
   for (const table of dataset.labelledHeads)
