@@ -34,11 +34,11 @@ export function learnedOf(
 }
 
 /** How many of the corpus's words and pairs of tokens the model holds, and how many runs of letters. */
-export function countHeld(learned: unknown): { vocabulary: number; ngrams: number } {
+export function countHeld(learned: unknown): { vocabulary: number; affixes: number } {
   const { features, lowerCase } = taggerSchema.parse(learned);
   const valuesOf = (kinds: RegExp): string[] =>
     features.filter((name) => kinds.test(name)).map((name) => name.slice(name.indexOf(":") + 1));
   const words = new Set([...lowerCase, ...valuesOf(/^(word|pair)/)]);
   words.delete("");
-  return { vocabulary: words.size, ngrams: new Set(valuesOf(/^(letters|suffix)/)).size };
+  return { vocabulary: words.size, affixes: new Set(valuesOf(/^(letters|suffix)/)).size };
 }

@@ -17,7 +17,8 @@ const KINDS: Record<ModelCard["inputs"][number]["kind"], string> = {
 const HELD: Record<keyof Holdings, (count: string) => string> = {
   vocabulary: (count) =>
     `A vocabulary of ${count} words and pairs of words. It may have names, numbers and other words that only one row had.`,
-  ngrams: (count) => `${count} runs of up to five letters from within words.`,
+  ngrams: (count) => `${count} runs of three to five letters from within words.`,
+  affixes: (count) => `${count} runs of one to four letters from the starts, middles and ends of words.`,
   categories: (count) =>
     `${count} values and ranges of values from the columns. A value may be one that only one row had.`,
   statistics: (count) => `The mean, the spread and a few quantiles of ${count} columns of numbers.`,

@@ -4,7 +4,7 @@ import { featuresSchema } from "../../end-model/features/index.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
 import { countHeld } from "../../end-model/tagger/stored.ts";
 
-const kinds = ["vocabulary", "ngrams", "categories", "statistics", "landmarks"] as const;
+const kinds = ["vocabulary", "ngrams", "affixes", "categories", "statistics", "landmarks"] as const;
 
 /** How many of each kind it holds. A kind that it has none of is left out. */
 export const holdingsSchema = z.partialRecord(z.enum(kinds), z.number());
