@@ -17,6 +17,8 @@ export const savedSchema = z.object({
   adjustment: adjustmentSchema.optional(),
   /** The positive class wins above this probability. */
   threshold: z.object({ positive: z.int().min(0), probability: z.number() }).optional(),
+  /** In a model of tags, a row gets each tag above its probability here. */
+  thresholds: z.array(z.number()).optional(),
 });
 
 export type SavedModel = z.infer<typeof savedSchema>;

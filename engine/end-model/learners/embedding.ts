@@ -14,7 +14,7 @@ import { fitLinear } from "./linear/fit.ts";
 import { classify } from "./linear/model.ts";
 import { logistic } from "./logistic.ts";
 
-const learnedSchema = z.object({
+export const learnedSchema = z.object({
   encoder: z.object({ name: z.string(), fingerprint: z.string() }),
   head: z.array(z.number()),
   words: z.unknown(),
@@ -71,12 +71,12 @@ export const embedding: Learner<{ head: Float64Array; words: FittedLearner<Float
   },
 };
 
-function encoderOf({ encoder }: LearnerContext): Encoder {
+export function encoderOf({ encoder }: LearnerContext): Encoder {
   if (!encoder) throw new Error("The embedding model was given no encoder.");
   return encoder;
 }
 
-function otherEncoder(needed: string, given: string): InputError {
+export function otherEncoder(needed: string, given: string): InputError {
   return new InputError(
     needed === given
       ? `The encoder ${quoted(needed)} has changed since the model was trained. Train again.`

@@ -14,11 +14,11 @@ import { roundWeight, roundWeights } from "../rounding.ts";
 import { fitLinear } from "./linear/fit.ts";
 import { classify } from "./linear/model.ts";
 
-const MOST_WEIGHTS = 8_000_000;
+export const MOST_WEIGHTS = 8_000_000;
 
 /** There may be millions, which `z.array` would copy one by one. */
 const weightsSchema = z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite));
-const learnedSchema = z.object({ features: featuresSchema, size: z.int().min(0), weights: weightsSchema });
+export const learnedSchema = z.object({ features: featuresSchema, size: z.int().min(0), weights: weightsSchema });
 export type LearnedLogistic = z.infer<typeof learnedSchema>;
 
 export const logistic: Learner<Float64Array> = {
@@ -97,7 +97,7 @@ function twice(loss: Loss, rowCount: number): Loss {
 }
 
 /** Ranks features by the root mean square of what they add to a class's logit, so a rare one counts for less. */
-function strongestFeatures(
+export function strongestFeatures(
   block: FeatureBlock,
   vectors: SparseVector[],
   weights: Float64Array,

@@ -152,7 +152,7 @@ class Dual {
 }
 
 /** For the first `count` of `classes`, adds the vector times the class's amount to the class's weights. */
-function addToWeights(
+export function addToWeights(
   { indices, values }: SparseVector,
   weights: Float64Array,
   amounts: Float64Array,
