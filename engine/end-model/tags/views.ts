@@ -1,0 +1,108 @@
+// The features that the tags' heads share. `logistic` has one view of a row, its words and columns. `embedding` has its
+// sentence vector as a second. Both are stored as the single-label learners of those names store them.
+import { type Job, mapInSteps } from "../../core/job.ts";
+import { foldBlock, scorerOf } from "../features/block.ts";
+import { blockOf, learnFeatures } from "../features/index.ts";
+import { type SparseVector, VectorBuilder } from "../features/sparse-vector.ts";
+import type { FeatureWeight, Input, LearnerContext } from "../learner.ts";
+import { encoderOf, learnedSchema as embeddingSchema, otherEncoder } from "../learners/embedding.ts";
+import { textOf } from "../learners/input-text.ts";
+import { writeLogits } from "../learners/linear/model.ts";
+import { learnedSchema as logisticSchema, MOST_WEIGHTS, strongestFeatures } from "../learners/logistic.ts";
+import { roundSignificant, roundWeights } from "../rounding.ts";
+
+export interface Views {
+  /** Each view's number of features, and its vector for each row. */
+  each: { size: number; vectors: SparseVector[] }[];
+  /** These take each view's weights. */
+  save(weights: Float64Array[]): unknown;
+  strongest(weights: Float64Array[], count: number): FeatureWeight[][] | undefined;
+}
+
+/** Gives each row's log-odds, which are the mean of its views', or nothing where the model knows nothing of the row. */
+export type TagScorer = (inputs: readonly Input[], job: Job) => Promise<(Float64Array | undefined)[]>;
+
+interface TagLearner {
+  prepare(inputs: readonly Input[], context: LearnerContext, job: Job): Promise<Views>;
+  /** Throws where the data is not what `save` gave. */
+  load(learned: unknown, context: LearnerContext): TagScorer;
+}
+
+const logistic: TagLearner = {
+  async prepare(inputs, context, job) {
+    const { features, block: whole } = await learnFeatures(inputs, context, job);
+    const block = foldBlock(whole, Math.floor(MOST_WEIGHTS / context.classCount));
+    const builder = new VectorBuilder();
+    const vectors = await mapInSteps(inputs, job, "Building features", (input) => {
+      block.addTo(builder, input, 0);
+      return builder.finish();
+    });
+    return {
+      each: [{ size: block.size, vectors }],
+      save: ([weights]) => ({ features, size: block.size, weights: roundWeights(weights) }),
+      // Once features are hashed together, a weight has no single name.
+      strongest: ([weights], count) =>
+        block === whole ? strongestFeatures(block, vectors, weights, context.classCount, count) : undefined,
+    };
+  },
+
+  load(learned, context) {
+    const score = wordScorer(learned, context);
+    return async (inputs) => inputs.map(score).map(({ logits, hasEvidence }) => (hasEvidence ? logits : undefined));
+  },
+};
+
+function wordScorer(
+  learned: unknown,
+  { classCount }: LearnerContext,
+): (input: Input) => { logits: Float64Array; hasEvidence: boolean } {
+  const { features, size, weights: stored } = logisticSchema.parse(learned);
+  const block = foldBlock(blockOf(features), size);
+  if (stored.length !== (block.size + 1) * classCount) throw new Error("The weights don't fit the features and tags.");
+  const weights = new Float64Array(stored);
+  const score = scorerOf(block, weights, classCount);
+  return (input) => {
+    const logits = weights.slice(-classCount);
+    return { logits, hasEvidence: score(input, logits) };
+  };
+}
+
+const embedding: TagLearner = {
+  async prepare(inputs, context, job) {
+    const { name, fingerprint, width, embed } = encoderOf(context);
+    const indices = Uint32Array.from(Array(width).keys());
+    const vectors = (await embed(inputs.map(textOf), job)).map((values) => ({ indices, values }));
+    const words = await logistic.prepare(inputs, context, job);
+    return {
+      each: [...words.each, { size: width, vectors }],
+      save: (weights) => ({
+        encoder: { name, fingerprint },
+        head: Array.from(weights[1], roundSignificant),
+        words: words.save(weights),
+      }),
+      strongest: words.strongest,
+    };
+  },
+
+  load(learned, context) {
+    const { classCount } = context;
+    const { encoder: needed, head, words } = embeddingSchema.parse(learned);
+    const { name, fingerprint, width, embed } = encoderOf(context);
+    if (fingerprint !== needed.fingerprint) throw otherEncoder(needed.name, name);
+    if (head.length !== (width + 1) * classCount) throw new Error("The weights don't fit the tags.");
+    const scoreWords = wordScorer(words, context);
+    const [indices, weights] = [Uint32Array.from(Array(width).keys()), new Float64Array(head)];
+    return async (inputs, job) => {
+      const texts = inputs.map(textOf);
+      // No progress is reported here, since the caller reports it for all rows and these are only one batch.
+      const vectors = await embed(texts, { signal: job.signal });
+      return vectors.map((values, at) => {
+        if (!/\S/.test(texts[at])) return undefined;
+        const byMeaning = writeLogits({ indices, values }, weights, new Float64Array(classCount), 0, classCount);
+        return scoreWords(inputs[at]).logits.map((logit, tag) => (logit + byMeaning[tag]) / 2);
+      });
+    };
+  },
+};
+
+export const tagLearners = { logistic, embedding };
