@@ -1,4 +1,5 @@
 import { sum } from "./math/arithmetic.ts";
+import { SoftTags } from "./soft-tags.ts";
 import { NONE, type VoteColumn, VoteColumnBuilder } from "./votes.ts";
 
 /** How many classes a soft vote names. */
@@ -90,4 +91,12 @@ export class SoftVotes {
     for (let row = 0; row < this.length; row++) votes.add(row, this.voteOn(row));
     return votes.build();
   }
+}
+
+/** A source's soft votes, on classes or on tags. */
+export type SoftColumn = SoftVotes | SoftTags;
+
+/** Puts the rows of several columns of one source one after another. */
+export function joinSoftColumns(parts: SoftColumn[]): SoftColumn {
+  return parts[0] instanceof SoftTags ? SoftTags.join(parts as SoftTags[]) : SoftVotes.join(parts as SoftVotes[]);
 }

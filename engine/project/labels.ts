@@ -43,11 +43,11 @@ export function labelOfPattern(labelModel: FittedLabelModel, pattern: Pattern): 
 /** Gives a function from a row to the label model's label, which works out each pattern once while memory allows. */
 export function labelsFromVotes({ table, labelModel, softModel }: Snapshot): (row: number) => RowLabel {
   if (softModel)
-    return (row) => ({
-      label: softModel.label(row),
-      source: table.patterns[table.ofRow[row]].lfs.length > 0 ? "votes" : null,
-      probabilities: softModel.probabilities(row),
-    });
+    return (row) => {
+      const label = softModel.label(row);
+      const hasEvidence = label !== null || table.patterns[table.ofRow[row]].lfs.length > 0;
+      return { label, source: hasEvidence ? "votes" : null, probabilities: softModel.probabilities(row) };
+    };
   const known = new Map<number, RowLabel>();
   let kept = 0;
   return (row) => {

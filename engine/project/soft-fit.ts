@@ -1,71 +1,30 @@
 // Adds a source's soft votes, such as those of `meaning`, to figures that were fitted without them.
 
-import { mean } from "../analysis/math/arithmetic.ts";
-import type { Estimate } from "../analysis/math/estimate.ts";
-import { type PatternTable, votesWhere } from "../analysis/patterns.ts";
-import { NO_VOTES, type VoteColumn, VoteColumnBuilder } from "../analysis/votes.ts";
+import { votesWhere } from "../analysis/patterns.ts";
+import { SoftTags } from "../analysis/soft-tags.ts";
 import { quoted } from "../core/wording.ts";
-import { KEYS } from "../data/store/id-keys.ts";
-import { learnAccuracies } from "../label-model/accuracy.ts";
-import { gatherGold } from "../label-model/evidence.ts";
-import type { Evidence, FittedLabelModel, RowLabelModel, UncertaintyCause } from "../label-model/model.ts";
-import { type SampledLf, SoftLabelModel } from "../label-model/soft/model.ts";
-import type { LfRun } from "../sources/result.ts";
+import type { Evidence, FittedLabelModel, RowLabelModel } from "../label-model/model.ts";
 import { allowingForUnasked, type Fit, type LfFigures } from "./fit.ts";
-
-/** Each LF is judged on about this many of its votes, so that an edit costs no more on a large corpus. */
-const SAMPLED_VOTES = 200;
-/** How many gold votes the source's own confidence counts as. It is often off by ten points. */
-const PSEUDO_VOTES = 6;
+import { fitSoftClasses } from "./soft/classes.ts";
+import type { RowFacts } from "./soft/parts.ts";
+import { fitSoftTags } from "./soft/tags.ts";
 
 export interface SoftFit extends Fit {
   /** Where a source has soft votes, this gives the items' labels in place of `labelModel`. */
   softModel: RowLabelModel | undefined;
 }
 
-interface Items {
-  /** Each item's stratum. */
-  strata: Uint32Array;
-  idKeys: Float64Array;
-  usableGold: Int32Array;
-}
-
-export function withSoftVotes(
-  fit: Fit,
-  evidence: Evidence | undefined,
-  { strata, idKeys, usableGold }: Items,
-): SoftFit {
-  const { canonicalLfs, labelModel, hardTable, stratumTable, coarseModel, classBalance, task } = fit;
+export function withSoftVotes(fit: Fit, evidence: Evidence | undefined, rows: RowFacts): SoftFit {
+  const { canonicalLfs, labelModel } = fit;
   const source = canonicalLfs.findIndex(({ softVotes }) => softVotes);
   const softVotes = canonicalLfs[source]?.softVotes;
-  if (!softVotes || !evidence) return { ...fit, softModel: undefined };
-  const ofRows = ({ patterns, ofRow }: PatternTable): PatternTable => ({
-    patterns,
-    ofRow: strata.map((at) => ofRow[at]),
-  });
-  const gold: { item: number; label: number }[] = [];
-  for (let item = 0; item < usableGold.length; item++)
-    if (usableGold[item] >= 0) gold.push({ item, label: usableGold[item] });
-  // An LF with coarse votes keeps the accuracy that the other votes give it.
-  const isPlain = ({ column }: LfRun): boolean =>
-    !coarseModel || column.classes.every((vote) => vote < task.classes.length);
-  const lfs = canonicalLfs.map((lf) => sampleOf(isPlain(lf) ? lf : { ...lf, column: NO_VOTES }, idKeys, usableGold));
-  const softModel = new SoftLabelModel({
-    softVotes,
-    source,
-    others: labelModel,
-    table: ofRows(hardTable),
-    lfs,
-    gold,
-    classBalance,
-    positive: evidence.positive,
-  });
-
-  const own = ownAccuracy(fit, evidence, softModel, source, lfs[source].column);
-  const accuracies = softModel.accuracies.with(source, own.estimate);
-  const uncertaintyCauses = labelModel.uncertaintyCauses.map((cause, lf) =>
-    lf === source ? own.cause : cause === "low-overlap" ? "shared-errors" : cause,
-  );
+  const parts =
+    softVotes instanceof SoftTags
+      ? fitSoftTags(fit, source, softVotes, rows)
+      : softVotes && evidence && fitSoftClasses(fit, evidence, source, softVotes, rows);
+  if (!parts) return { ...fit, softModel: undefined };
+  const { softModel, ...learned } = parts;
+  const { accuracies, uncertaintyCauses } = learned;
   const indexOf = new Map(canonicalLfs.map(({ name }, index) => [name, index]));
   const allLfs = fit.allLfs.map((lf): LfFigures => {
     const index = indexOf.get(lf.name);
@@ -77,48 +36,9 @@ export function withSoftVotes(
     ...fit,
     allLfs,
     lfs: allLfs.filter(({ name }) => indexOf.has(name)),
-    softModel: coarseModel?.onRows(softModel, ofRows(stratumTable)) ?? softModel,
-    labelModel: {
-      ...withoutLf(labelModel, source),
-      prior: softModel.prior,
-      accuracies,
-      uncertaintyCauses,
-      summary: summarise(fit, source),
-    },
+    softModel,
+    labelModel: { ...withoutLf(labelModel, source), ...learned, summary: summarise(fit, source) },
   };
-}
-
-function sampleOf({ column: { rows, classes }, answered }: LfRun, idKeys: Float64Array, gold: Int32Array): SampledLf {
-  const sample = new VoteColumnBuilder();
-  const highestKey = (KEYS * SAMPLED_VOTES) / rows.length;
-  let [right, wrong] = [0, 0];
-  for (let vote = 0; vote < rows.length; vote++) {
-    const item = rows[vote];
-    if (idKeys[item] < highestKey) sample.add(item, classes[vote]);
-    if (gold[item] === classes[vote]) right++;
-    else if (gold[item] >= 0) wrong++;
-  }
-  const isJudge = answered || classes.some((classIndex) => classIndex !== classes[0]);
-  const kind = answered?.only ? "limited" : isJudge ? "judge" : "rule";
-  return { kind, column: sample.build(), bounds: [right / rows.length, 1 - wrong / rows.length] };
-}
-
-/** The source's accuracy is learned like any LF's, from the whole model's probabilities for its votes and from gold. */
-function ownAccuracy(
-  { stratumTable, patternCounts, canonicalLfs, task }: Fit,
-  evidence: Evidence,
-  model: SoftLabelModel,
-  source: number,
-  { rows, classes }: VoteColumn,
-): { estimate: Estimate | null; cause: UncertaintyCause } {
-  const patterns = stratumTable.patterns.map((pattern) => votesWhere(pattern, (_, vote) => vote < task.classes.length));
-  const all = gatherGold({ ...stratumTable, patterns }, patternCounts.strata, canonicalLfs.length, task.classes.length);
-  const expectedRight = new Float64Array(canonicalLfs.length);
-  const share = mean(Array.from(rows, (item, vote) => model.probabilities(item)[classes[vote]]));
-  for (const { lfs, count, gold } of all.votes.groups)
-    if (gold < 0 && lfs.includes(source)) expectedRight[source] += count * share;
-  const learned = learnAccuracies({ ...evidence, ...all }, expectedRight, () => PSEUDO_VOTES);
-  return { estimate: learned.accuracies[source], cause: learned.uncertaintyCauses[source] };
 }
 
 /** The model was fitted as if this LF abstained, so it must not be shown its votes. */

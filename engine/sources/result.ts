@@ -1,7 +1,7 @@
 // What every source gives: its LFs, each with its votes so far, and its problems.
 
 import type { Likeness } from "../analysis/meaning/likeness.ts";
-import type { SoftVotes } from "../analysis/soft-votes.ts";
+import type { SoftColumn, SoftVotes } from "../analysis/soft-votes.ts";
 import type { VoteColumn } from "../analysis/votes.ts";
 import type { Dependency } from "../core/dependency.ts";
 import type { Job } from "../core/job.ts";
@@ -28,8 +28,8 @@ export interface LfRun {
   /** Its code, for quick fixes. */
   code?: LfCode;
   column: VoteColumn;
-  /** Set where it gives each item probabilities. `column` then has each item's likeliest class. */
-  softVotes?: SoftVotes;
+  /** Set where it gives each item probabilities. `column` then has each item's likeliest class or tags. */
+  softVotes?: SoftColumn;
   softSource?: SoftSource;
   /** The number of rows on which it failed. */
   errors: number;
@@ -68,9 +68,9 @@ export interface SoftSource {
   /** The text of the voted class that is nearest to an item. */
   nearest(item: number): Nearest | undefined;
   /** Its votes on other items, such as the test set's. */
-  voteOn(items: RowStore, job: Job): Promise<SoftVotes>;
+  voteOn(items: RowStore, job: Job): Promise<SoftColumn>;
   /** Its votes on the rest of the items, once it has also learned the weak labels of these. */
-  learnFrom(
+  learnFrom?(
     labelled: { has(item: number): boolean; probabilitiesOf(item: number): ArrayLike<number> },
     job: Job,
   ): Promise<SoftVotes>;

@@ -1,4 +1,5 @@
 // What the hover says of `meaning`: what it goes by, and where it most needs the user's help.
+import { SoftTags } from "../../analysis/soft-tags.ts";
 import type { SoftVotes } from "../../analysis/soft-votes.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { increment } from "../../core/grouping.ts";
@@ -14,7 +15,7 @@ export function describeSoftSource(snapshot: Snapshot, { softVotes, polarity }: 
   if (!softVotes) return [];
   const { task, dataset } = snapshot;
   const unused = task.classes.filter((_, index) => !polarity.includes(index));
-  const closest = closestPair(softVotes, dataset.corpusSize);
+  const closest = softVotes instanceof SoftTags ? undefined : closestPair(softVotes, dataset.corpusSize);
   const [first, second] = closest?.classes.map((index) => quoted(task.classes[index])) ?? [];
   return [
     describeBasis(snapshot),
@@ -24,13 +25,14 @@ export function describeSoftSource(snapshot: Snapshot, { softVotes, polarity }: 
   ].flatMap((sentence) => sentence || []);
 }
 
-function describeBasis({ config, usableGold }: Snapshot): string {
+function describeBasis({ config, task, usableGold }: Snapshot): string {
   const counts = new Map<string, number>();
   for (const { kind } of textsOf(config.describedClasses)) increment(counts, kind);
   for (const label of usableGold) if (label >= 0) increment(counts, "gold row");
   if (counts.size === 0) return "It has no name, description, example or gold row to go by.";
   const parts = [...counts].map(([kind, count]) => counted(count, kind));
-  return `It votes for the class that a row's text is nearest to, going by ${new Intl.ListFormat("en-GB").format(parts)}.`;
+  const choice = task.lists ? "each tag that a row's text is unusually near to" : "the class that a row's text is nearest to";
+  return `It votes for ${choice}, going by ${new Intl.ListFormat("en-GB").format(parts)}.`;
 }
 
 /** The two classes between which the most votes are close calls. */

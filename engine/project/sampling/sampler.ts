@@ -1,5 +1,5 @@
 import path from "node:path";
-import { SoftVotes } from "../../analysis/soft-votes.ts";
+import { joinSoftColumns } from "../../analysis/soft-votes.ts";
 import type { VoteColumn } from "../../analysis/votes.ts";
 import { checkpoint } from "../../core/job.ts";
 import type { Row } from "../../core/row.ts";
@@ -124,7 +124,7 @@ export class Sampler {
     const column = joinColumns(runs.map(({ column }, index) => ({ column, start: this.sizes[index - 1] ?? 0 })));
     const errors = runs.reduce((sum, run) => sum + run.errors, 0);
     const soft = runs.flatMap(({ softVotes }) => softVotes ?? []);
-    const softVotes = soft.length > 0 ? SoftVotes.join(soft) : undefined;
+    const softVotes = soft.length > 0 ? joinSoftColumns(soft) : undefined;
     return { column, softVotes, errors, state: "fresh", secondsPerRow: runs.at(-1)?.secondsPerRow };
   }
 }

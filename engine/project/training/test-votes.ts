@@ -1,4 +1,4 @@
-import { SoftVotes } from "../../analysis/soft-votes.ts";
+import { joinSoftColumns } from "../../analysis/soft-votes.ts";
 import { NO_VOTES, NONE } from "../../analysis/votes.ts";
 import { attempt } from "../../core/attempt.ts";
 import type { Job } from "../../core/job.ts";
@@ -46,7 +46,7 @@ export async function voteOnTest(
   classes.set(gold.classes);
   const withTestVotes = (lf: LfRun): LfRun => ({
     ...lf,
-    softVotes: lf.softVotes && softOnTest && SoftVotes.join([lf.softVotes, softOnTest]),
+    softVotes: lf.softVotes && softOnTest && joinSoftColumns([lf.softVotes, softOnTest]),
     column: joinColumns([
       { column: lf.column, start: 0 },
       { column: columns.get(lf.name) ?? NO_VOTES, start },

@@ -15,7 +15,7 @@ export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(item: n
   const byVotes = labelsFromVotes(snapshot);
   const source = lfs.find(({ softSource }) => softSource)?.softSource;
   const covered = table.patterns.map((pattern) => isCovered(snapshot, pattern));
-  if (!softModel || !source || !covered.includes(true)) return byVotes;
+  if (!softModel || !source?.learnFrom || !covered.includes(true)) return byVotes;
   const has = (item: number): boolean => covered[table.ofRow[item]];
   const learned = await source.learnFrom({ has, probabilitiesOf: (item) => softModel.probabilities(item) }, job);
   return (item) => {

@@ -5,7 +5,7 @@ import { type DescribedClass, tellingNames } from "../../core/described-class.ts
 import { checkpoint, type Job } from "../../core/job.ts";
 import { keyOf } from "../../data/store/id-keys.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
-import { type Encoded, fitPrototypes, type Prototypes } from "../../end-model/meaning/prototypes.ts";
+import { type Encoded, type Prototypes } from "../../end-model/meaning/prototypes.ts";
 import type { Embeddings } from "../../model-runner/embeddings.ts";
 import { nameFinder } from "./names.ts";
 
@@ -26,19 +26,23 @@ export interface EncodedItems {
   encoded(item: number): Encoded;
 }
 
-export interface Reading extends EncodedItems {
-  prototypes: Prototypes;
+export interface Reading<Model = Prototypes> extends EncodedItems {
+  prototypes: Model;
   classTexts: ClassText[];
   /** Reads other items in the same way. */
   encode(items: RowStore, job: Job): Promise<EncodedItems>;
 }
 
-export async function read(
+/** Fits a model to the vector of each class's name and description, and to a fair sample of the rows. */
+type FitToNames<Model> = (anchors: (Float32Array | undefined)[], rows: Encoded[], width: number, job: Job) => Promise<Model>;
+
+export async function read<Model>(
   items: RowStore,
   classes: DescribedClass[],
+  fit: FitToNames<Model>,
   embeddings: Embeddings,
   job: Job,
-): Promise<Reading> {
+): Promise<Reading<Model>> {
   const findNames = nameFinder(tellingNames(classes.map(({ name }) => name)));
   const encode: Reading["encode"] = async (some, encoding) => {
     const vectors = await embeddings.ofRows(some, encoding);
@@ -68,7 +72,7 @@ export async function read(
   for (const { kind, label, vector } of classTexts) if (kind !== "example") about[label].push(vector);
   const anchors = about.map((own) => (own.length > 0 ? normalise(meanOf(own, width)) : undefined));
   const sample = lowestKeys(keys, Math.min(SAMPLE.rows, Math.ceil(SAMPLE.cells / classes.length))).map(encoded);
-  return { prototypes: await fitPrototypes(anchors, sample, width, job), classTexts, keys, encoded, encode };
+  return { prototypes: await fit(anchors, sample, width, job), classTexts, keys, encoded, encode };
 }
 
 export function textsOf(classes: DescribedClass[]): Pick<ClassText, "kind" | "text" | "label">[] {
@@ -80,6 +84,10 @@ export function textsOf(classes: DescribedClass[]): Pick<ClassText, "kind" | "te
       ...examples.map((text) => ({ kind: "example" as const, text, label })),
     ])
     .filter(({ text }) => /\S/.test(text));
+}
+
+export function withText({ keys }: EncodedItems): Uint32Array {
+  return new Uint32Array(keys.length).map((_, item) => item).filter((item) => keys[item] > 0);
 }
 
 /** One item for each of the lowest keys, in their order. A repeated text so counts once. */

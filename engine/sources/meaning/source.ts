@@ -1,16 +1,20 @@
+import type { SoftColumn } from "../../analysis/soft-votes.ts";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import { BackgroundWork } from "../../core/background-work.ts";
 import type { DescribedClass } from "../../core/described-class.ts";
 import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import { InputError, type Problem, problem } from "../../core/problem.ts";
+import { fitPrototypes } from "../../end-model/meaning/prototypes.ts";
+import { fitTagPrototypes } from "../../end-model/meaning/tag-prototypes.ts";
 import { EncoderMissing } from "../../model-runner/embeddings.ts";
 import { languageProblems } from "../../model-runner/language-check.ts";
-import type { LfRun, RunResult } from "../result.ts";
+import type { LfRun, RunResult, SoftSource } from "../result.ts";
 import type { Source, SourceContext, SourceKind, SourceRequest } from "../source.ts";
-import { type Reading, read } from "./reading.ts";
+import { read } from "./reading.ts";
 import { describeUndescribed } from "./undescribed.ts";
 import { vote } from "./vote.ts";
+import { voteOnTags } from "./vote-on-tags.ts";
 
 const NAME = "meaning";
 
@@ -20,6 +24,8 @@ interface Settings {
 }
 
 type Request = SourceRequest<Settings>;
+/** What is left to do once the rows have been read: to learn from gold, and vote. */
+type Voter = (gold: Int32Array, job: Job) => Promise<{ softVotes: SoftColumn; softSource: SoftSource }>;
 
 /** Votes by how near an item's text is to each class's name, description, examples and gold. */
 export const meaning: SourceKind<Settings> = {
@@ -34,13 +40,13 @@ class MeaningSource implements Source<Settings> {
   private lf?: LfRun;
   private problems: Problem[] = [];
   private lastRequest?: Request;
-  private reading?: BackgroundWork<Reading>;
+  private reading?: BackgroundWork<Voter>;
   private voting?: BackgroundWork<void>;
 
   constructor(private readonly context: SourceContext) {}
 
   async run(request: Request, job: Job): Promise<void> {
-    const { config, usableGold, locate } = request;
+    const { config, task, usableGold, locate } = request;
     const isSame = config === this.lastRequest?.config && usableGold === this.lastRequest.usableGold;
     if (!isSame || this.lf?.state === "stopped") this.update(request);
     this.lastRequest = request;
@@ -48,7 +54,7 @@ class MeaningSource implements Source<Settings> {
     const { dataset, embeddings, trusted } = this.context;
     const location = locate(NAME);
     const ofLanguage = await languageProblems(embeddings, dataset.rows, location, job);
-    const undescribed = describeUndescribed(config.describedClasses, usableGold).map((message) =>
+    const undescribed = describeUndescribed(config.describedClasses, usableGold, task).map((message) =>
       problem("undescribed-class", message, locate("classes"), [NAME]),
     );
     this.problems = [...undescribed, ...ofLanguage];
@@ -77,27 +83,36 @@ class MeaningSource implements Source<Settings> {
 
   /** Starts the work for which something has changed. */
   private update(request: Request): void {
-    const { config, locate, usableGold } = request;
+    const { config, task, locate, usableGold } = request;
     if (!config.meaning || this.lf?.state === "stopped") this.close();
     if (!config.meaning) return;
     this.requireText(request);
-    const { dataset, embeddings } = this.context;
     this.lf = { name: NAME, column: NO_VOTES, errors: 0, state: "running", ...this.lf, location: locate(NAME) };
 
-    const classes = hashOf(config.describedClasses);
+    const classes = hashOf([task.answers.shape, config.describedClasses]);
     if (classes !== this.reading?.key) {
       this.reading?.cancel();
-      this.reading = new BackgroundWork(classes, (job) => read(dataset.rows, config.describedClasses, embeddings, job));
+      this.reading = new BackgroundWork(classes, (job) => this.read(request, job));
     }
     const [key, reading] = [classes + usableGold.join(), this.reading];
     if (key === this.voting?.key) return;
     this.voting?.cancel();
     if (this.lf.state === "fresh") this.lf = { ...this.lf, state: "stale" };
     this.voting = new BackgroundWork(key, async (job) => {
-      const voted = await vote(await reading.result(job), dataset.rows, usableGold, job);
+      const voted = await (await reading.result(job))(usableGold, job);
       if (this.lf && !job.signal?.aborted)
         this.lf = { ...this.lf, ...voted, column: voted.softVotes.toColumn(), state: "fresh" };
     });
+  }
+
+  private async read({ config: { describedClasses }, task: { lists } }: Request, job: Job): Promise<Voter> {
+    const { dataset, embeddings } = this.context;
+    if (lists) {
+      const ofTags = await read(dataset.rows, describedClasses, fitTagPrototypes, embeddings, job);
+      return (gold, voting) => voteOnTags(ofTags, dataset.rows, { gold, lists }, voting);
+    }
+    const ofClasses = await read(dataset.rows, describedClasses, fitPrototypes, embeddings, job);
+    return (gold, voting) => vote(ofClasses, dataset.rows, gold, voting);
   }
 
   private requireText({ task, config, locate }: Request): void {

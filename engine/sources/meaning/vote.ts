@@ -8,7 +8,7 @@ import type { RowStore } from "../../data/store/row-store.ts";
 import { correct, correctedLogits, type LabelledText } from "../../end-model/meaning/gold-head.ts";
 import { type Encoded, inSteps } from "../../end-model/meaning/prototypes.ts";
 import type { SoftSource } from "../result.ts";
-import type { EncodedItems, Reading } from "./reading.ts";
+import { type EncodedItems, type Reading, withText } from "./reading.ts";
 
 const FOLDS = 5;
 /** It learns again after each new label, so it must stay quick. This also limits the weak labels. */
@@ -98,8 +98,4 @@ async function fitClassifier(
     });
     return into;
   };
-}
-
-function withText({ keys }: EncodedItems): Uint32Array {
-  return new Uint32Array(keys.length).map((_, item) => item).filter((item) => keys[item] > 0);
 }
