@@ -42,6 +42,12 @@ export { OutdatedRunError } from "./project/runs/provenance.ts";
 // Judge the LFs and their labels.
 export { type ConflictingPair, conflictingPairs, type ConflictMap, conflictMap } from "./project/explorer/conflicts.ts";
 export { explainRow, type Explanation, findRow, likeliestClasses } from "./project/explorer/explain.ts";
+export { type ClassFigures, classFiguresOf, lfFiguresByClass } from "./project/explorer/lists/class-figures.ts";
+export { type ExplainedEntry, explainEntries, mostTelling } from "./project/explorer/lists/entries.ts";
+export type { Judgement } from "./project/explorer/lists/differences.ts";
+export type { SpansDetail, TagsDetail } from "./project/explorer/lists/list-detail.ts";
+export { handLabelOf, hasSpans, type NamedSpan } from "./project/explorer/lists/offsets.ts";
+export { type TaskWords, wordsOf } from "./project/explorer/task-words.ts";
 export { type LfOrder, sortLfs } from "./project/explorer/lf-list.ts";
 export { scoreLabels } from "./project/label-score.ts";
 
@@ -114,6 +120,7 @@ export type { Extent, Role, Token } from "./sources/rules/syntax/tokens.ts";
 
 // Train an end model, and look at earlier runs.
 export { endModelNames } from "./end-model/settings.ts";
+export { classTableOf } from "./project/runs/class-table.ts";
 export { compareRuns, type RunComparison, type RunDifference } from "./project/runs/compare-runs.ts";
 export { modelsIn, type RunReport, type TestReport } from "./project/runs/run-report.ts";
 export { type ListedRun, listRuns, READABLE_REPORT, readReport, readRun, type RunChoice } from "./project/runs/runs.ts";
@@ -197,6 +204,7 @@ export {
   excerpt,
   formatCount,
   formatDuration,
+  formatTerm,
   percent,
   quoted,
   quotedList,
@@ -210,12 +218,14 @@ export {
   describeEffect,
   describeEstimate,
   describeGold,
+  describeKinds,
   describeLabel,
   describeLabelScore,
   describePolarity,
   describeRightSide,
   describeRun,
   describeScores,
+  describeSides,
   describeWritten,
 } from "./project/describe.ts";
 export {

@@ -1,17 +1,17 @@
 import { counted } from "../../engine/core/wording.ts";
 import { drawHeatMap } from "../../engine/project/report/heat-map.ts";
-import type { ConflictMap } from "../../server/lsp/messages.ts";
+import type { Pages } from "./messages.ts";
 import { type Child, element, header, startPage } from "./page.ts";
 
 const ROOM_FOR_NAMES = 230;
 
 const send = startPage<"heat-map">(draw, () => "map");
 
-function draw(map: ConflictMap): Child[] {
+function draw(map: Pages["heat-map"]["to"]): Child[] {
   if (map.pairs.length === 0)
     return [
       header("Conflicts"),
-      element("p", "", "No two LFs disagree. Conflicts show once LFs for different classes meet on a row."),
+      element("p", "", `No two LFs disagree. Conflicts show once ${map.words.meet}.`),
     ];
   const indexOf = new Map(map.pairs.map((pair, index) => [pair, index]));
   const figure = element(
@@ -33,6 +33,6 @@ function draw(map: ConflictMap): Child[] {
     send({ a, b });
   };
   const leftOut = map.leftOut > 0 ? ` ${counted(map.leftOut, "LF")} with fewer conflicts are left out.` : "";
-  const about = `Rows on which two LFs vote for different classes. Hover over a cell for its LFs, and click it to read its rows.${leftOut}`;
+  const about = `Rows on which two LFs ${map.words.disagree}. Hover over a cell for its LFs, and click it to read its rows.${leftOut}`;
   return [header("Conflicts", about), figure];
 }

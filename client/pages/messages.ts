@@ -1,6 +1,9 @@
 // What each panel sends its page, and what the page sends back.
 import type {
+  ClassTable,
   ConflictMap,
+  ConflictWords,
+  HandLabel,
   Matched,
   RowDetail,
   RowName,
@@ -30,16 +33,16 @@ export interface Pages {
       note?: { text: string; isFailure: boolean };
       canUndo: boolean;
     };
-    /** `id` is the row that the user saw, and `isFirstOffer` says whether its likeliest class was chosen. */
+    /** `id` is the row that the user saw, and `isFirstOffer` says whether its likeliest class, or the proposed list, was chosen. */
     from:
-      | { act: "label"; id: string; label: string | null; isFirstOffer?: boolean }
+      | { act: "label"; id: string; label: HandLabel["label"]; isFirstOffer?: boolean }
       | { act: "skip"; id: string }
       | { act: "more-like-this"; row: RowName }
       | { act: "undo" }
       | { goTo: string };
   };
-  "heat-map": { to: ConflictMap; from: { a: string; b: string } };
-  run: { to: { number: number; summary: string; report?: RunReport; slices?: SliceTable }; from: { goTo: string } };
+  "heat-map": { to: ConflictMap & { words: ConflictWords }; from: { a: string; b: string } };
+  run: { to: { number: number; summary: string; report?: RunReport; slices?: SliceTable; classes?: ClassTable }; from: { goTo: string } };
   runs: { to: RunComparison & { runs: [number, number] }; from: never };
 }
 

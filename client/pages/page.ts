@@ -2,7 +2,20 @@
 import { percent } from "../../engine/core/wording.ts";
 import { type Notice, type Pages, READY } from "./messages.ts";
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+interface PageState {
+  getState(): unknown;
+  setState(state: unknown): void;
+}
+
+declare function acquireVsCodeApi(): PageState & { postMessage(message: unknown): void };
+
+const COLOURS = 8;
+
+const extension = acquireVsCodeApi();
+let drawLatest = (): Child[] => [];
+
+/** What a page keeps here is still there when it has been hidden and loads again. */
+export const pageState: PageState = extension;
 
 export type Child = Node | string | false | null | undefined;
 
@@ -57,7 +70,7 @@ export function badge(name: string, place = -1): HTMLElement {
 }
 
 export function colourOf(place: number): string {
-  return place < 0 ? "" : `class-${place}`;
+  return place < 0 ? "" : `class-${place % COLOURS}`;
 }
 
 /**
@@ -68,19 +81,23 @@ export function startPage<Name extends keyof Pages>(
   draw: (content: Pages[Name]["to"]) => Child[],
   placeOf: (content: Pages[Name]["to"]) => unknown,
 ): (message: Pages[Name]["from"]) => void {
-  const extension = acquireVsCodeApi();
   let drawn: { json: string; place: string } | undefined;
   window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["to"] | Notice>) => {
     const next = { json: JSON.stringify(data), place: "notice" in data ? "" : JSON.stringify(placeOf(data)) };
     if (next.json === drawn?.json) return;
-    const scrollers = (): Element[] => [document.documentElement, ...Array.from(document.querySelectorAll(".scrolls"))];
-    const positions = next.place === drawn?.place ? scrollers().map((each) => [each.scrollLeft, each.scrollTop]) : [];
-    const children = "notice" in data ? [element("p", "", data.notice)] : draw(data);
-    document.body.replaceChildren(element("main", "", ...children));
-    for (const [index, scroller] of scrollers().entries())
-      scroller.scrollTo(positions[index]?.[0] ?? 0, positions[index]?.[1] ?? 0);
+    drawLatest = () => ("notice" in data ? [element("p", "", data.notice)] : draw(data));
+    redraw(next.place === drawn?.place);
     drawn = next;
   });
   extension.postMessage(READY);
   return (message) => extension.postMessage(message);
+}
+
+/** Draws the latest content again, after the page's own state has changed. */
+export function redraw(keepsPositions = true): void {
+  const scrollers = (): Element[] => [document.documentElement, ...Array.from(document.querySelectorAll(".scrolls"))];
+  const positions = keepsPositions ? scrollers().map((each) => [each.scrollLeft, each.scrollTop]) : [];
+  document.body.replaceChildren(element("main", "", ...drawLatest()));
+  for (const [index, scroller] of scrollers().entries())
+    scroller.scrollTo(positions[index]?.[0] ?? 0, positions[index]?.[1] ?? 0);
 }

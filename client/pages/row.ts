@@ -1,76 +1,73 @@
-import { excerpt, percent } from "../../engine/core/wording.ts";
-import type { LikelyClass, Matched, RowDetail } from "../../server/lsp/messages.ts";
-import { ClassPicker, DIGITS } from "./class-picker.ts";
+// The row panel's page. What it takes to label a row depends on the task, and is a `LabelEditor` in row/.
+import type { RowDetail } from "../../server/lsp/messages.ts";
 import type { Pages } from "./messages.ts";
-import { badge, barCell, button, type Child, definitions, element, header, lfLink, startPage } from "./page.ts";
-import { drawCell, drawText } from "./row-text.ts";
+import { button, type Child, definitions, element, header, redraw, startPage } from "./page.ts";
+import { ClassEditor } from "./row/classes.ts";
+import { keyOfDraft } from "./row/draft.ts";
+import type { LabelEditor, RowActions } from "./row/editor.ts";
+import { ACTION_KEYS, keyButton, listenForKeys } from "./row/keys.ts";
+import { SpanEditor } from "./row/spans/editor.ts";
+import { TagEditor } from "./row/tags.ts";
+import { drawCell } from "./row/text.ts";
 
-const MATCH_LENGTH = 30;
-const LEAST_CONTRIBUTION = 0.005;
-
-/** With many classes the letters are for finding one, so the actions have other keys. */
-const KEYS = {
-  few: { skip: "S", clear: "X", undo: "U" },
-  many: { skip: "→", clear: "Delete", undo: navigator.userAgent.includes("Mac") ? "⌘Z" : "Ctrl+Z" },
-};
-let keys = KEYS.few;
-/** It outlives a redraw of the same row, so that new figures don't wipe what is being typed. */
-let picker: { id: string; of: ClassPicker } | undefined;
-/** VS Code's own chords, such as Ctrl+K S, end in a plain key, which must not label or skip a row. */
-let isInChord = false;
+/** It outlives a redraw of the same row, so that new figures don't wipe what is being typed or marked. */
+let open: { key: string; editor: LabelEditor } | undefined;
+/** Undo keeps its key once the rows have run out. */
+let keys = ACTION_KEYS.letters;
 
 const send = startPage<"row">(draw, ({ detail }) => detail?.row);
+const actions: RowActions = {
+  send,
+  leave(message) {
+    open?.editor.draft?.forgetSteps();
+    document.body.classList.add("busy");
+    send(message);
+  },
+};
 
+listenForKeys(() => open?.editor);
 window.addEventListener("message", () => {
   document.body.classList.remove("busy");
-  if (document.hasFocus()) picker?.of.focus();
+  if (document.hasFocus()) open?.editor.focus();
 });
-window.addEventListener("focus", () => picker?.of.focus());
-window.addEventListener("keydown", (event) => {
-  if (["Control", "Meta", "Alt", "Shift"].includes(event.key)) return;
-  const endsChord = isInChord;
-  isInChord = (event.ctrlKey || event.metaKey) && event.code === "KeyK";
-  if (endsChord) return;
-  const key = picker?.of.isTyping ? undefined : keyOf(event);
-  const pressed = Array.from(document.querySelectorAll("button")).find(({ dataset }) => key && dataset.key === key);
-  if (!pressed) return picker?.of.takeKey(event);
-  event.preventDefault();
-  // A key that is held down must not label rows unread.
-  if (!event.repeat) pressed.click();
-});
+window.addEventListener("focus", () => open?.editor.focus());
+window.addEventListener("mouseup", (event) => open?.editor.takeSelection?.(event));
+window.addEventListener("resize", () => open?.editor.takeSelection && redraw());
 
-/** The key as a button names it. */
-function keyOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {
-  if (ctrlKey || metaKey || altKey) return key.toUpperCase() === "Z" && !shiftKey && !altKey ? keys.undo : undefined;
-  if (key === "ArrowRight") return "→";
-  // Some layouts have no digits without Shift.
-  return /^Digit(\d)$/.exec(code)?.[1] ?? (key.length === 1 ? key.toUpperCase() : key);
+function editorFor(detail: RowDetail): LabelEditor {
+  const key = keyOfDraft(detail);
+  if (open?.key !== key) {
+    const Editor = detail.spans ? SpanEditor : detail.tags ? TagEditor : ClassEditor;
+    open = { key, editor: new Editor(detail, actions) };
+  }
+  open.editor.detail = detail;
+  return open.editor;
 }
 
 function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["to"]): Child[] {
-  const hasMany = detail !== undefined && detail.classes.length > DIGITS.length;
-  if (detail) keys = hasMany ? KEYS.many : KEYS.few;
-  if (!hasMany) picker = undefined;
-  else if (picker?.id !== detail.id) picker = { id: detail.id, of: new ClassPicker() };
+  if (!detail) open = undefined;
+  const editor = detail && editorFor(detail);
+  keys = editor?.keys ?? keys;
   const top = header(
     title,
     reason,
-    element("nav", "", ...(detail ? drawKeys(detail) : []), keyButton(keys.undo, ["Undo"], { act: "undo" }, canUndo)),
+    element("nav", "", ...(editor ? drawActions(editor) : []), drawUndo(editor, canUndo)),
+    editor?.drawTools?.(),
     Object.assign(element("p", `note ${note?.isFailure ? "wrong" : "quiet"}`, note?.text), { role: "status" }),
   );
-  if (!detail) return [top];
-  const { id, row, cells, caveats, verdict, labelModel, likeliest, gains } = detail;
+  if (!editor) return [top];
+  const { id, row, cells, caveats, verdict, gains } = editor.detail;
   const text = cells.find(({ column }) => column === "text");
   const columns = [{ column: "id", text: id }, ...cells.filter((cell) => cell !== text)];
   const drawnColumns = definitions(
     "scrolls",
-    columns.map((cell) => [cell.column, ...drawCell(cell, matched, detail)]),
+    columns.map((cell) => [cell.column, ...drawCell(cell, matched, editor.detail)]),
   );
   return [
     top,
     ...caveats.map((caveat) => element("p", "caveat", caveat)),
-    ...(text ? drawText(text, matched, detail) : [drawnColumns]),
-    picker?.of.draw(likeliest, (offer, key) => classButton(detail, offer, key)),
+    ...(text ? editor.drawText(text, matched) : [drawnColumns]),
+    ...editor.drawChoices(),
     gains.length > 0 && element("p", "gains quiet", gains.join(" ")),
     text && drawnColumns,
     element(
@@ -80,109 +77,27 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
       " ",
       text && button("link", () => send({ act: "more-like-this", row: { row, id } }), "More Like This"),
     ),
-    drawContributions(detail, matched),
-    element(
-      "p",
-      "quiet",
-      `Each number adds to the log odds of its class, and together they give the probabilities. Label model: ${labelModel}`,
-    ),
+    ...editor.drawExplanation(matched),
   ];
 }
 
-function keyButton(
-  key: string | undefined,
-  label: Child[],
-  message: Pages["row"]["from"],
-  isEnabled = true,
-): HTMLElement {
-  const act = (): void => {
-    document.body.classList.add("busy");
-    send(message);
-  };
-  const made = button("", act, key && element("kbd", "", key), ...label);
-  if (key) made.dataset.key = key;
-  return Object.assign(made, { disabled: !isEnabled, ariaKeyShortcuts: key ?? null });
-}
-
-function classButton(detail: RowDetail, { label, probability }: LikelyClass, key?: string): HTMLElement {
-  const { id, likeliest, canBeLabelled, explanation } = detail;
-  // On a tie, no class is the likeliest.
-  const isFirstOffer = label === likeliest[0].label && probability > likeliest[1].probability;
-  const name = element("span", "grows", label === explanation.gold ? `${label} ✓` : label);
-  const share = element("span", "probability", percent(probability, 0));
-  return keyButton(key, [name, share], { act: "label", id, label, isFirstOffer }, canBeLabelled);
-}
-
-/** A class keeps its digit wherever its button stands, and two classes keep their places too, so a habit stays safe. */
-function drawKeys(detail: RowDetail): Child[] {
-  const { id, classes, likeliest, canBeLabelled, explanation } = detail;
-  const placeOf = ({ label }: LikelyClass): number => classes.indexOf(label);
-  const offers = classes.length === 2 ? likeliest.toSorted((a, b) => placeOf(a) - placeOf(b)) : likeliest;
+function drawActions(editor: LabelEditor): Child[] {
+  const { id, canBeLabelled, explanation } = editor.detail;
+  const clear = (): void => actions.leave({ act: "label", id, label: null });
   return [
-    ...(picker ? [] : offers).map((offer) =>
-      Object.assign(classButton(detail, offer, DIGITS[placeOf(offer)]), { className: "primary" }),
-    ),
-    explanation.gold !== null && keyButton(keys.clear, ["No label"], { act: "label", id, label: null }, canBeLabelled),
-    keyButton(keys.skip, ["Skip"], { act: "skip", id }),
+    ...editor.drawButtons(),
+    explanation.gold !== null && keyButton(keys.clear, [editor.draft ? "Not labelled" : "No label"], clear, canBeLabelled),
+    keyButton(keys.skip, ["Skip"], () => actions.leave({ act: "skip", id })),
   ];
 }
 
-function drawContributions({ explanation, classes, shownClasses, cells }: RowDetail, matched: Matched[]): HTMLElement {
-  const { prior, other, votes, probabilities } = explanation;
-  const sizes = [prior, other, ...votes.map(({ contribution }) => contribution)].flatMap((part) =>
-    shownClasses.map((index) => part[index]),
-  );
-  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
-  const cell = (index: number, text: string, share: number): HTMLElement =>
-    barCell(text, shownClasses.indexOf(index), share);
-  // The matched words are repeated beside each LF, since in a long text the highlights may be out of sight.
-  const wordsOf = (lf: string): string => {
-    const own = matched.filter((match) => match.lf === lf);
-    const words = own.map(
-      ({ column, start, end }) => cells.find((each) => each.column === column)?.text.slice(start, end) ?? "",
-    );
-    return words.length > 0 ? `“${excerpt([...new Set(words)].join("”, “"), MATCH_LENGTH)}”` : "";
-  };
-  const line = (name: Child, vote: Child, part: number[]): HTMLElement =>
-    element(
-      "tr",
-      "",
-      element("td", "", name),
-      element("td", "", vote),
-      ...shownClasses.map((index) =>
-        cell(index, part[index] < LEAST_CONTRIBUTION ? "" : `+${part[index].toFixed(2)}`, part[index] / largest),
-      ),
-    );
-  return element(
-    "table",
-    "parts",
-    element(
-      "tr",
-      "",
-      element("th", "", "from"),
-      element("th", "", "vote"),
-      ...shownClasses.map((index) => element("th", "number", ...breakable(classes[index]))),
-    ),
-    line("class balance", "", prior),
-    ...votes.map(({ lf, vote, reason, contribution }) =>
-      line(
-        lfLink(lf, element("span", "quiet", reason ?? wordsOf(lf)), send),
-        badge(vote, shownClasses.indexOf(classes.indexOf(vote))),
-        contribution,
-      ),
-    ),
-    shownClasses.some((index) => other[index] >= LEAST_CONTRIBUTION) && line("abstentions and the rest", "", other),
-    element(
-      "tr",
-      "total",
-      element("td", "", "probability"),
-      element("td", ""),
-      ...shownClasses.map((index) => cell(index, percent(probabilities[index]), probabilities[index])),
-    ),
-  );
-}
-
-/** Lets a name such as `card_payment_fee` wrap between its words. */
-function breakable(name: string): Child[] {
-  return name.split(/(?<=_)/).flatMap((word) => [word, element("wbr", "")]);
+/** Changes to this row are undone before the labels of earlier rows. */
+function drawUndo(editor: LabelEditor | undefined, canUndo: boolean): HTMLElement {
+  const draft = editor?.draft;
+  if (!draft?.hasSteps) return keyButton(keys.undo, ["Undo"], () => actions.leave({ act: "undo" }), canUndo);
+  return keyButton(keys.undo, ["Undo"], () => {
+    draft.undo();
+    redraw();
+    editor?.focus();
+  });
 }

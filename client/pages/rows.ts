@@ -33,14 +33,15 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
 
 /** In the list of one LF's rows, the gold is compared with that LF's vote. Elsewhere it is compared with the label. */
 function drawRow(
-  { row, id, content, similarity, label, labelBefore, gold, votes, moreVotes }: ListedRow,
+  { row, id, content, similarity, label, labelBefore, gold, byGold, votes, moreVotes }: ListedRow,
   set: RowSet,
   hasText: boolean,
 ): HTMLElement {
   const own = set.kind === "votes" ? votes.find(({ lf }) => lf === set.lf) : undefined;
   const judged = own?.vote ?? label;
-  const mark = judged === null ? "" : gold === judged ? "right" : "wrong";
-  const others = own ? votes.filter(({ vote }) => vote !== own.vote) : votes;
+  const { isRight, counts } = (own ? own.byGold : byGold) ?? {};
+  const mark = isRight === undefined ? "" : isRight ? "right" : "wrong";
+  const others = own ? votes.filter(({ isOpposed }) => isOpposed) : votes;
   const change = labelBefore !== undefined && labelBefore !== label ? `${labelBefore ?? "no label"} → ` : "";
   return element(
     "li",
@@ -51,6 +52,7 @@ function drawRow(
       similarity !== undefined && element("span", "", `similarity ${similarity.toFixed(2)}`),
       badge(change + (judged ?? "no label")),
       gold !== null && element("span", mark, `${{ right: "✓ ", wrong: "✗ ", "": "" }[mark]}gold ${gold}`),
+      counts && !isRight && element("span", "", `(${counts})`),
       own && others.length > 0 && element("span", "", "against:"),
       ...others.map(({ lf, vote }) => lfLink(lf, vote, send)),
       moreVotes > 0 && element("span", "", `and ${formatCount(moreVotes)} more votes`),

@@ -6,7 +6,7 @@ import { badge, barCell, type Child, definitions, element, header, lfLink, start
 
 const send = startPage<"run">(draw, ({ number }) => number);
 
-function draw({ number, summary, report, slices }: Pages["run"]["to"]): Child[] {
+function draw({ number, summary, report, slices, classes }: Pages["run"]["to"]): Child[] {
   const top = [header(`Run ${number}`), element("p", "quiet", summary)];
   if (!report) return [...top, element("p", "", "This run has no report. Train again to get one.")];
   const { test, strongest, tried } = report;
@@ -14,7 +14,7 @@ function draw({ number, summary, report, slices }: Pages["run"]["to"]): Child[] 
   const trials = tried.map(({ finding, isKept }) => element("li", isKept ? "" : "quiet", finding));
   return [
     ...top,
-    ...(test ? [...drawScores(test), ...drawSlices(slices), ...drawConfusion(test), ...drawCurve(test)] : []),
+    ...(test ? [...drawScores(test), ...drawSlices(slices), ...drawConfusion(test), ...drawClasses(classes), ...drawCurve(test)] : []),
     ...(features.length > 0 ? section("Strongest features", "", definitions("", features)) : []),
     ...(trials.length > 0 ? section("What was tried", "", element("ul", "", ...trials)) : []),
     ...(test ? drawMistakes(test) : []),
@@ -57,6 +57,13 @@ function drawSlices(table: Pages["run"]["to"]["slices"]): Child[] {
     ),
     notes.length > 0 && element("ul", "", ...notes),
   );
+}
+
+function drawClasses(table: Pages["run"]["to"]["classes"]): Child[] {
+  if (!table) return [];
+  const drawn = (tag: "th" | "td", [name, ...figures]: string[]): HTMLElement => tableLine(tag, name, figures);
+  const lines = table.lines.map((line) => drawn("td", line));
+  return section("Each class", table.about, element("table", "", drawn("th", table.head), ...lines));
 }
 
 function drawConfusion({ confusion }: TestReport): Child[] {
@@ -107,10 +114,11 @@ function drawCurve({ curve, measure }: TestReport): Child[] {
   );
 }
 
-function drawMistakes({ wrong, mistakes }: TestReport): Child[] {
+function drawMistakes({ wrong, mistakes, classes }: TestReport): Child[] {
   if (wrong === 0) return [];
   const items = mistakes.map(({ gold, label, probability, content, cells, votes }) => {
-    const predicted = label === null ? "no label" : `${label} ${percent(probability, 0)}`;
+    // A list has no one probability.
+    const predicted = label === null ? "no label" : classes ? label : `${label} ${percent(probability, 0)}`;
     const voters = votes.map(({ lf, vote }) => lfLink(lf, vote, send));
     const fields = cells.map(({ column, text }): [string, string] => [column, text]);
     return element(
@@ -131,7 +139,7 @@ function drawMistakes({ wrong, mistakes }: TestReport): Child[] {
       : `${counted(wrong, "row")}, surest first.`;
   return section(
     "Mistakes",
-    `${shown} LFs written to mend these would make the test score too high.`,
+    `${shown} ${classes ? "A row is listed if any part of its label is wrong or missing. " : ""}LFs written to mend these would make the test score too high.`,
     element("ul", "", ...items),
   );
 }

@@ -1,5 +1,6 @@
 import { counted, formatCount, quoted } from "../../engine/core/wording.ts";
 import {
+  type HandLabel,
   LabelRequest,
   NextRowRequest,
   type OfferedRow,
@@ -47,17 +48,18 @@ export class Labelling {
     if (this.place?.row === undefined) await this.attempt(() => this.advance());
   }
 
-  label(label: string | null, isFirstOffer?: boolean): Promise<void> {
+  /** `entry` is what the project's labels are lists of, if they are. */
+  label(label: HandLabel["label"], isFirstOffer?: boolean, entry?: "tag" | "span"): Promise<void> {
     return this.leave(async (step) => {
       const { project, row } = step;
       const undo = saved(
         await this.server.ask(LabelRequest, { project, name: row, label: { label, picked: row.picked } }),
       );
       this.steps.push({ ...step, undo, isFirstOffer });
-      const did = label === null ? "Took back the label" : `Saved ${quoted(label)}`;
+      const did = label === null ? "Took back the label" : `Saved ${describe(label, entry)}`;
       const labelled = this.steps.filter((each) => each.undo && each.project === project);
       const offered = formatCount(labelled.filter((each) => each.isFirstOffer).length);
-      return `${did} in gold.jsonl. ${counted(labelled.length, "label")} so far, ${offered} for the likeliest class.`;
+      return `${did} in gold.jsonl. ${counted(labelled.length, "label")} so far, ${offered} ${entry ? "as proposed" : "for the likeliest class"}.`;
     });
   }
 
@@ -108,6 +110,11 @@ export class Labelling {
       this.note = { text: message, isFailure: true };
     });
   }
+}
+
+function describe(label: NonNullable<HandLabel["label"]>, entry = "tag"): string {
+  if (typeof label === "string") return quoted(label);
+  return label.length > 0 ? counted(label.length, entry) : quoted(entry === "tag" ? "none of these" : "no spans");
 }
 
 function saved<Answer>(answer: Answer | null): Answer {

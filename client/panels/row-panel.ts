@@ -70,12 +70,13 @@ export class RowPanel implements Content<"row"> {
         project: labelling.place?.project,
         row: message.row,
       });
+    const { tags, spans } = this.shown?.detail ?? {};
     return this.inTurn(async () => {
       if (message.act === "undo") await labelling.undo();
       // A key that was pressed before the next row showed is not meant for that row.
       else if (message.id !== labelling.place?.row?.id) return;
       else if (message.act === "skip") await labelling.skip();
-      else await labelling.label(message.label, message.isFirstOffer);
+      else await labelling.label(message.label, message.isFirstOffer, spans ? "span" : tags && "tag");
       void this.panel.update();
     });
   }

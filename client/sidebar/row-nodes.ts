@@ -10,8 +10,8 @@ const LABEL_LENGTH = 70;
 export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first?: (total: number) => Node[]): Node {
   const children = async ({ project, limit, ask }: ListRequest): Promise<Listing> => {
     const page = await ask(RowsRequest, { set, offset: 0, limit, contentLength: CONTENT_LENGTH });
-    const { rows, total, empty, hasText } = page;
-    const nodes = rows.map((row) => ({ ...rowNode(project, set, row), contextValue: hasText ? "text" : undefined }));
+    const { rows, total, empty, hasText, hasLists } = page;
+    const nodes = rows.map((row) => ({ ...rowNode(project, set, row, hasLists), contextValue: hasText ? "text" : undefined }));
     return {
       nodes: [...(first?.(total) ?? []), ...nodes],
       more: total - rows.length,
@@ -46,17 +46,19 @@ export function lfNode(project: string, lf: string, description: string): Node {
   };
 }
 
-function rowNode(project: string, set: RowSet, listed: ListedRow): Node {
-  const { row, id, content, similarity, label, probability, labelBefore, gold, votes, moreVotes } = listed;
+function rowNode(project: string, set: RowSet, listed: ListedRow, isList = false): Node {
+  const { row, id, content, similarity, label, probability, labelBefore, gold, byGold, votes, moreVotes } = listed;
   const before = labelBefore !== undefined && labelBefore !== label ? `${labelBefore ?? "no label"} → ` : "";
-  const labelled = before + (label === null ? "no label" : `${label} ${percent(probability, 0)}`);
-  const description = gold === null ? labelled : `${labelled} · gold ${gold}`;
+  // A list has no one probability.
+  const labelled = before + (label === null ? "no label" : isList ? label : `${label} ${percent(probability, 0)}`);
+  const counts = byGold?.isRight === false && byGold.counts;
+  const description = [counts, labelled, gold !== null && `gold ${gold}`].filter(Boolean).join(" · ");
   const children = (): Listing => ({
     nodes: votes.map(({ lf, vote }) => lfNode(project, lf, `votes ${vote}`)),
     message: moreVotes > 0 ? `and ${counted(moreVotes, "more vote")}` : undefined,
   });
   const near = similarity?.toFixed(2) ?? "";
-  const icon = gold === null || label === null ? "circle-small" : gold === label ? "check" : "close";
+  const icon = !byGold ? "circle-small" : byGold.isRight ? "check" : "close";
   return {
     key: `row ${row}`,
     row: { row, id },

@@ -18,6 +18,11 @@ export function percent(share: number, decimals = 1): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }
 
+/** A term of some log odds, with its sign. It is empty where it would round to 0. */
+export function formatTerm(logOdds: number): string {
+  return Math.abs(logOdds) < 0.005 ? "" : `${logOdds < 0 ? "−" : "+"}${Math.abs(logOdds).toFixed(2)}`;
+}
+
 const UNITS_OF_TIME = { h: 3600, min: 60, s: 1, ms: 1e-3, µs: 1e-6 };
 
 /** Rounds to two digits, as in `20 ms`. */

@@ -1,10 +1,10 @@
 // The words for figures and results that the editor and the command line share.
 
-import { describeAnswer } from "../analysis/answers.ts";
+import { codeAgainst, codeOfNoEntity, describeAnswer, namesIn } from "../analysis/answers.ts";
 import type { Estimate } from "../analysis/math/estimate.ts";
 import type { Scores } from "../analysis/scores.ts";
 import { NONE } from "../analysis/votes.ts";
-import { counted, excerpt, formatCount, percent, quoted } from "../core/wording.ts";
+import { counted, excerpt, formatCount, percent, quoted, quotedList } from "../core/wording.ts";
 import type { UncertaintyCause } from "../label-model/model.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Effect } from "./edits/comparison.ts";
@@ -19,9 +19,10 @@ export function describeEstimate({ value, low, high }: Estimate): string {
   return `${percent(value, 0)} (${Math.round(100 * low)}–${Math.round(100 * high)})`;
 }
 
-export function describeGold({ value, rows }: NonNullable<LfFigures["goldAccuracy"]>): string {
+/** `claim` is what is counted, where that isn't rows. */
+export function describeGold({ value, rows }: NonNullable<LfFigures["goldAccuracy"]>, claim?: string): string {
   // One wrong vote in a thousand must not read as perfect.
-  return `${percent(value < 1 ? Math.min(value, 0.99) : 1, 0)} of ${formatCount(rows)}`;
+  return `${percent(value < 1 ? Math.min(value, 0.99) : 1, 0)} of ${claim ? counted(rows, claim) : formatCount(rows)}`;
 }
 
 /** An interval wider than this gets an explanation, which says how much gold would bring it down to this width. */
@@ -42,6 +43,7 @@ const CAUSES: Record<UncertaintyCause, string> = {
 export function describeWideInterval(
   { learnedAccuracy, uncertaintyCause, votesWithoutGold }: LfFigures,
   useGold: boolean,
+  claim = "row",
 ): string | undefined {
   if (!learnedAccuracy || learnedAccuracy.high - learnedAccuracy.low <= WIDE) return undefined;
   if (uncertaintyCause === "hidden-gold") return `The interval is wide because ${CAUSES[uncertaintyCause]}.`;
@@ -52,7 +54,7 @@ export function describeWideInterval(
   const { value, low, high } = learnedAccuracy;
   const votesFor = (width: number): number => Math.max(0.09, value * (1 - value)) * ((2 * Z_90) / width) ** 2;
   const needed = 5 * Math.ceil((votesFor(WIDE) - votesFor(high - low)) / 5);
-  const gold = `Gold on about ${needed} ${uncertaintyCause === "little-gold" ? "more " : ""}of its rows would bring it to ±${50 * WIDE} points.`;
+  const gold = `Gold on about ${needed} ${uncertaintyCause === "little-gold" ? "more " : ""}of its ${claim}s would bring it to ±${50 * WIDE} points.`;
   const advice = !useGold
     ? 'Gold would narrow it, but "useGold" is false.'
     : needed <= votesWithoutGold
@@ -74,8 +76,8 @@ export function describeScores(
 
 export function describeLabelScore(score: LabelScore, { classes, positive, lists }: Task): string {
   const { rows, labelled, seen } = score;
-  const unlabelled =
-    labelled < rows && !lists ? `; the ${formatCount(rows - labelled)} that get no label count as wrong` : "";
+  const counts = lists ? "without a vote count as having none" : "that get no label count as wrong";
+  const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} ${counts}` : "";
   const scores = describeScores(score, classes[positive ?? NONE]);
   return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
 }
@@ -102,23 +104,27 @@ export function describeWritten({ file, rows, labelled }: Written, what: "a labe
   return `Wrote ${counted(rows, "row")}, ${formatCount(labelled)} with ${what}, to ${file}.`;
 }
 
-export function describeLabel({ label, source, gold }: Explanation): string {
-  if (label !== null && source === "gold") return `The label is ${quoted(label)}, by gold, which wins over votes.`;
+export function describeLabel({ label, source, gold, labels, spans }: Explanation): string {
+  const [is, shown] = (labels ?? spans) ? ["has", (words: string): string => words] : ["is", quoted];
+  if (label !== null && source === "gold") return `The label ${is} ${shown(label)}, by gold, which wins over votes.`;
   const verdict =
     label !== null
-      ? `The label is ${quoted(label)}.`
+      ? `The label ${is} ${shown(label)}.`
       : `There is no label, since ${source === null ? "no LF votes" : "the votes tie"}.`;
-  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, is ${quoted(gold)}.`;
+  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, ${is} ${shown(gold)}.`;
 }
 
 /** As in `+38 rows · 12 labels changed · gold 9 fixed, 1 broken`. */
-export function describeEffect({ added, removed, switched, labels, fixed, broken }: Effect, noun = "row"): string {
+export function describeEffect({ added, removed, switched, labels, fixed, broken }: Effect, { lists }: Task, noun = "row"): string {
   const reach = [added > 0 && `+${formatCount(added)}`, removed > 0 && `−${formatCount(removed)}`].filter(Boolean);
   return [
     reach.length > 0 && `${reach.join(" ")} ${noun}${added + removed === 1 ? "" : "s"}`,
     switched > 0 && `${counted(switched, "vote")} changed`,
     `${labels > 0 ? counted(labels, "label") : "no label"} changed`,
-    fixed + broken > 0 && `gold ${formatCount(fixed)} fixed, ${formatCount(broken)} broken`,
+    fixed + broken > 0 &&
+      (lists
+        ? `gold rows: ${formatCount(fixed)} now wholly right, ${formatCount(broken)} no longer`
+        : `gold ${formatCount(fixed)} fixed, ${formatCount(broken)} broken`),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -130,6 +136,25 @@ export function describeRightSide({ a, b, gold }: ConflictingPair): string | und
   if (gold.a === gold.b)
     return `${gold.a === 0 ? "neither is right on any" : `each is right on ${formatCount(gold.a)}`} ${of}`;
   return `${excerpt(gold.a > gold.b ? a : b, 40)} is right on ${formatCount(Math.max(gold.a, gold.b))} ${of}`;
+}
+
+/** As in `8 on type, 5 on boundary`, where the task tells kinds of conflict apart. A row may have both. */
+export function describeKinds({ kinds }: ConflictingPair): string | undefined {
+  const parts = Object.entries(kinds ?? {}).flatMap(([kind, rows]) => (rows ? `${formatCount(rows)} on ${kind}` : []));
+  return parts.join(", ") || undefined;
+}
+
+/** As in `votes for "spam", and against "ham"`. */
+export function describeSides({ polarity }: Pick<LfFigures, "polarity">, { answers }: Task): string {
+  const names = namesIn(answers);
+  const named = (first: number): string => quotedList(polarity.flatMap((code) => names[code - first] ?? []), 3);
+  const [inFavour, against] = [named(0), named(codeAgainst(answers, 0))];
+  const sides = [
+    inFavour && `for ${inFavour}`,
+    against && `against ${against}`,
+    polarity.includes(codeOfNoEntity(answers)) && "for no entity",
+  ];
+  return polarity.length > 0 ? `votes ${sides.filter(Boolean).join(", and ")}` : "never votes";
 }
 
 /** What an LF votes for or against, as in `spam` or `not cake`. */

@@ -175,14 +175,20 @@ function query<Params, Result>(name: string): Query<Params, Result> {
 export interface ListedPair extends engine.ConflictingPair {
   /** Which of the two LFs is right more often by gold, in words. */
   rightSide?: string;
+  /** How many of the rows have each kind of conflict, in words. */
+  byKind?: string;
 }
 
-export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number }>("conflicts");
-export const ConflictMapRequest = query<object, engine.ConflictMap>("conflictMap");
+/** What a conflict is in this project. */
+export type ConflictWords = Pick<engine.TaskWords, "disagree" | "meet">;
+
+export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number; words: ConflictWords }>("conflicts");
+export const ConflictMapRequest = query<object, engine.ConflictMap & { words: ConflictWords }>("conflictMap");
 
 export interface ListedLf {
   name: string;
-  classes: string[];
+  /** What it votes for and against, in words. */
+  sides: string;
   /** The figures that its lens shows, in words. */
   figures: string[];
   /** The figure that the list is sorted by, if this LF has it. */
@@ -211,6 +217,8 @@ export interface RowsPage extends engine.SetWords {
   total: number;
   rows: engine.ListedRow[];
   hasText: boolean;
+  /** Whether labels are lists, which have no one probability. */
+  hasLists?: boolean;
 }
 
 export const RowsRequest = query<{ set: engine.RowSet } & engine.Page, RowsPage>("rows");
@@ -222,7 +230,7 @@ export const NextRowRequest = query<
   { source: engine.RowSource; after?: number; seen: string[] },
   { row: engine.OfferedRow | null }
 >("nextRow");
-/** These two answer once gold.jsonl has the line. */
+/** These two answer once gold.jsonl has the line. Offsets of spans count UTF-16 units of the text in `RowDetail`. */
 export const LabelRequest = query<{ name: engine.RowName; label: engine.HandLabel }, engine.Undo>("label");
 export const UndoRequest = query<{ id: string; undo: engine.Undo }, { isUndone: boolean }>("undo");
 
@@ -256,9 +264,11 @@ export const NewLfRequest = query<{ draft: engine.Draft; openFiles: string[] }, 
 
 export type ScoredRun = engine.ListedRun & { scores: string };
 
+export type ClassTable = ReturnType<typeof engine.classTableOf>;
+
 export const RunsRequest = query<{ limit: number }, { runs: ScoredRun[]; total: number }>("runs");
 export const RunRequest = query<
   { number: number },
-  { summary: string; report?: engine.RunReport; slices?: engine.SliceTable }
+  { summary: string; report?: engine.RunReport; slices?: engine.SliceTable; classes?: ClassTable }
 >("run");
 export const CompareRunsRequest = query<{ runs: [number, number] }, engine.RunComparison>("compareRuns");

@@ -4,8 +4,10 @@ import { quoted } from "../../core/wording.ts";
 import { groupWithCode, suggestWithCode } from "../editing/suggest-with-code.ts";
 import { conflictingPairs } from "../explorer/conflicts.ts";
 import { explainRow, findRow } from "../explorer/explain.ts";
+import { listAsData } from "../explorer/lists/as-data.ts";
 import { likeliestClassesOf } from "../gold/likeliest.ts";
 import { nextRows, type QueueOrder } from "../gold/queue.ts";
+import { labelsFromVotes } from "../labels.ts";
 import { problemAsJson } from "../report/as-json.ts";
 import type { RunSummary } from "../runs/runs.ts";
 import { blocksLabels, dataWarnings, requireEveryLf, requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
@@ -34,8 +36,16 @@ export function nextRowsAsJson(snapshot: Snapshot, count: number, by?: QueueOrde
   const queued = nextRows(snapshot, count, by);
   const rows = queued.map(({ row }) => row);
   const likeliest = likeliestClassesOf(snapshot, rows, LIKELIEST_CLASSES);
+  const [{ task, dataset }, byVotes] = [snapshot, labelsFromVotes(snapshot)];
   return {
-    rows: queued.map(({ id, text, reason, picked }, at) => ({ id, text, likeliest: likeliest[at], reason, picked })),
+    rows: queued.map(({ row, id, text, reason, picked }, at) => ({
+      id,
+      text,
+      ...listAsData(task, byVotes(row).label, dataset.rows.at(row)),
+      likeliest: likeliest[at],
+      reason,
+      picked,
+    })),
   };
 }
 

@@ -10,6 +10,7 @@ import { hasFigures, sliceFigures } from "../slices/figures.ts";
 import { describeSlice } from "../slices/words.ts";
 import { describeFigures } from "./figure-words.ts";
 import { type RowSet, STRONG_DOUBT } from "./row-sets.ts";
+import { wordsOf } from "./task-words.ts";
 import type { View } from "./view.ts";
 
 export interface SetWords {
@@ -27,11 +28,16 @@ export interface Summary {
 }
 
 const COVERED = "covered row";
+const KINDS_OF_CONFLICT: Record<string, string> = {
+  type: "give the same words different types",
+  boundary: "have spans that overlap, but start or end in different places",
+};
 const NEEDS_GOLD = "No row has gold yet. Label some rows by hand to see where the LFs go wrong.";
 
 export function describeSet(view: View, set: RowSet): SetWords {
-  const { allLfs, gold } = view.snapshot;
+  const { allLfs, gold, task } = view.snapshot;
   const hasGold = (): boolean => gold.classes.some((label) => label >= 0);
+  const entry = task.answers.shape === "spans" ? "span" : "tag";
   switch (set.kind) {
     case "votes": {
       const lf = allLfs.find(({ name }) => name === set.lf);
@@ -43,7 +49,7 @@ export function describeSet(view: View, set: RowSet): SetWords {
           ? "Its rows will show here once it has run on all of them."
           : "This LF votes on no row. Loosen its rule, and its rows will show here.";
       // The rows are those of its last exact votes.
-      return { title, about: describeFigures({ ...lf, sampled: undefined }), empty };
+      return { title, about: describeFigures({ ...lf, sampled: undefined }, task), empty };
     }
     case "slice": {
       const slice = sliceFigures(view.snapshot).find(({ name }) => name === set.slice);
@@ -55,12 +61,14 @@ export function describeSet(view: View, set: RowSet): SetWords {
         : "Its rows will show here once it has run on all of them.";
       return { title, about: describeSlice(slice), empty };
     }
-    case "conflict":
+    case "conflict": {
+      const on = set.only ? ` on ${set.only}` : "";
       return {
-        title: `${excerpt(set.a, 40)} ↔ ${excerpt(set.b, 40)}`,
-        about: "Both vote on these rows, for different classes.",
-        empty: "These two LFs no longer disagree on any row.",
+        title: `${excerpt(set.a, 40)} ↔ ${excerpt(set.b, 40)}${on}`,
+        about: `On these rows, the two ${KINDS_OF_CONFLICT[set.only ?? ""] ?? wordsOf(task).disagree}.`,
+        empty: `These two LFs no longer disagree${on && `${on},`} on any row.`,
       };
+    }
     case "uncovered":
       return view.snapshot.softModel
         ? {
@@ -72,19 +80,23 @@ export function describeSet(view: View, set: RowSet): SetWords {
     case "uncertain":
       return {
         title: "Least certain",
-        about: "Rows with votes, starting where the two likeliest classes are closest.",
+        about: task.lists
+          ? `Rows with votes, starting with those that have a ${entry} nearest to even odds.`
+          : "Rows with votes, starting where the two likeliest classes are closest.",
         empty: "No row has a vote but no gold.",
       };
     case "wrong":
       return {
         title: "Wrong by gold",
-        about: "The votes give these rows another label than their gold.",
+        about: task.lists
+          ? `The votes give these rows a ${entry} that their gold lacks, or miss one that it has. Rows without a vote are left out.`
+          : "The votes give these rows another label than their gold.",
         empty: hasGold() ? "The votes contradict no gold label." : NEEDS_GOLD,
       };
     case "doubted":
       return {
         title: "Doubted gold",
-        about: `The votes make another class than the gold at least ${percent(STRONG_DOUBT, 0)} likely. The gold may be wrong.`,
+        about: `The votes make ${task.lists ? `a ${entry} that the gold lacks` : "another class than the gold"} at least ${percent(STRONG_DOUBT, 0)} likely. The gold may be wrong.`,
         empty: hasGold() ? "The votes strongly doubt no gold label." : NEEDS_GOLD,
       };
     case "search":
@@ -101,7 +113,7 @@ export function describeSet(view: View, set: RowSet): SetWords {
       const title = `Changed by the edits${set.lfs?.length === 1 ? ` to ${excerpt(set.lfs[0], 40)}` : ""}`;
       return {
         title,
-        about: effect ? describeEffect(effect, set.lfs ? "row" : COVERED) : "",
+        about: effect ? describeEffect(effect, task, set.lfs ? "row" : COVERED) : "",
         empty: "No row differs now. Edit an LF.",
       };
     }
@@ -116,7 +128,8 @@ export function describeScore(snapshot: Shown): Summary | undefined {
   const score = scoreLabels(snapshot);
   if (!score) return undefined;
   const { key, name } = mainScoreOf(snapshot.task);
-  const unlabelled = score.labelled < score.rows ? `, ${formatCount(score.rows - score.labelled)} unlabelled` : "";
+  const lacking = snapshot.task.lists ? "without a vote" : "unlabelled";
+  const unlabelled = score.labelled < score.rows ? `, ${formatCount(score.rows - score.labelled)} ${lacking}` : "";
   return {
     brief: `${name} ${percent(score[key])} on ${counted(score.rows, "gold row")}${unlabelled}`,
     full: `Label model: ${snapshot.labelModel.summary}\n${describeLabelScore(score, snapshot.task)}`,
@@ -137,7 +150,7 @@ function describeComparison(comparison: Comparison): Summary {
   const { key, name } = mainScoreOf(after.task);
   const [was, is] = [before, after].map((snapshot) => scoreLabels(snapshot)?.[key]);
   const score = was !== undefined && is !== undefined && `${name} ${percent(was)} → ${percent(is)}`;
-  const changes = effect ? describeEffect(effect, COVERED) : "no label changed";
+  const changes = effect ? describeEffect(effect, after.task, COVERED) : "no label changed";
   const coverage = `coverage ${percent(before.coverage)} → ${percent(after.coverage)}`;
   return {
     brief: [score, changes].filter(Boolean).join(" · "),

@@ -1,24 +1,26 @@
 // The figures of an LF, a suggestion or a group in words, as lists, so that a front end can join, reorder or stack them.
 import { type AnyClue, describeClue } from "../../analysis/suggestions/clue.ts";
 import { counted, excerpt, formatCount, percent } from "../../core/wording.ts";
+import type { Task } from "../../tasks/task.ts";
 import { describeEstimate, describeGold } from "../describe.ts";
 import type { ShownLf } from "../sampling/with-samples.ts";
 import type { Group, Groups } from "./groups.ts";
 import type { Suggestion } from "./suggestion.ts";
+import { wordsOf } from "./task-words.ts";
 
 export interface Figure {
   /** A note says how to take the other figures, or why there are none. */
-  kind: "coverage" | "conflict" | "accuracy" | "gold" | "errors" | "note";
+  kind: "coverage" | "claims" | "conflict" | "accuracy" | "gold" | "errors" | "note";
   text: string;
 }
 
 const note = (text: string): Figure => ({ kind: "note", text });
 
-export function listFigures(lf: ShownLf): Figure[] {
+export function listFigures(lf: ShownLf, task: Task): Figure[] {
   const { state, learnedAccuracy, goldAccuracy, errors, isMuted, isUnused, answered, sampled } = lf;
   if (isMuted) return [note("muted")];
   if (sampled) {
-    const [first, ...others] = listFigures(sampled.lf);
+    const [first, ...others] = listFigures(sampled.lf, task).filter(({ kind }) => kind !== "claims");
     const size = counted(sampled.sample.dataset.corpusSize, "row");
     return [{ ...first, text: `≈ ${first.text}` }, ...others, note(`sample of ${size}`)];
   }
@@ -33,13 +35,16 @@ export function listFigures(lf: ShownLf): Figure[] {
     note(`answered ${formatCount(answered.rows)} of ${counted(answered.of, "row")}${chosen}`);
   if (asked && answered.rows === 0) return [asked];
   const accuracy = learnedAccuracy ? describeEstimate(learnedAccuracy) : "unknown";
+  const { claim } = wordsOf(task);
   const figures: (Figure | false | null | undefined)[] = [
     isUnused && note("not in use"),
     asked,
     { kind: "coverage", text: `coverage ${percent(coverage)}${ofThose}` },
+    // Coverage is a share of rows, and doesn't tell one span in a document from fifty.
+    task.answers.shape === "spans" && { kind: "claims", text: counted(lf.claims, "span") },
     { kind: "conflict", text: `conflict ${percent(conflict)}${ofThose}` },
     !isUnused && { kind: "accuracy", text: `accuracy ${accuracy}${answered?.only ? " on those" : ""}` },
-    goldAccuracy && { kind: "gold", text: `gold ${describeGold(goldAccuracy)}` },
+    goldAccuracy && { kind: "gold", text: `gold ${describeGold(goldAccuracy, claim)}` },
     errors > 0 && { kind: "errors", text: `fails on ${counted(errors, "row")}` },
     state === "stale" && note("stale"),
   ];
@@ -47,8 +52,8 @@ export function listFigures(lf: ShownLf): Figure[] {
 }
 
 /** The text of an LF's lens. */
-export function describeFigures(lf: ShownLf): string {
-  return listFigures(lf)
+export function describeFigures(lf: ShownLf, task: Task): string {
+  return listFigures(lf, task)
     .map(({ text }) => text)
     .join(" · ");
 }

@@ -9,6 +9,9 @@ import { type LikelyClass, likeliestClassesOf } from "../gold/likeliest.ts";
 import { nextRows, type QueueOrder } from "../gold/queue.ts";
 import { blocksLabels, type Snapshot } from "../snapshot.ts";
 import { type Explanation, explainRow, findRow, likeliestClasses } from "./explain.ts";
+import { type ExplainedEntry, explainEntries } from "./lists/entries.ts";
+import { type SpansDetail, spansDetailOf, type TagsDetail, tagsDetailOf } from "./lists/list-detail.ts";
+import { hasSpans } from "./lists/offsets.ts";
 import type { RowName } from "./row-list.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
@@ -20,11 +23,16 @@ export interface RowDetail extends RowName {
   /** Set where the row is a pair. Offsets are into the text. */
   pair?: { entities: Entity[]; support: Sentence[] };
   classes: string[];
-  /** Every class, in the order in which to offer them. */
+  /** Every class, in the order in which to offer them. A span project offers none. */
   likeliest: LikelyClass[];
   /** The few classes for which to show what each vote adds. */
   shownClasses: number[];
   explanation: Explanation;
+  /** For lists, these explain the label in place of `shownClasses`. */
+  entries?: ExplainedEntry[];
+  /** A multi-label project has the first, and a span project the second. */
+  tags?: TagsDetail;
+  spans?: SpansDetail;
   verdict: string;
   labelModel: string;
   caveats: string[];
@@ -66,9 +74,13 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
     cells: columns.map((column) => ({ column, text: cellText(dataset.rows.at(row)[column] as Cell) })),
     pair: dataset.rowKind.pair?.(dataset.rows.at(row)),
     classes: task.classes,
-    likeliest: likeliestClassesOf(snapshot, [row])[0],
-    shownClasses: shownClassesOf(explanation, task.classes),
+    likeliest: hasSpans(task) ? [] : likeliestClassesOf(snapshot, [row])[0],
+    shownClasses: task.lists ? [] : shownClassesOf(explanation, task.classes),
     explanation,
+    ...(task.lists && {
+      entries: explainEntries(snapshot, row, explanation),
+      ...(hasSpans(task) ? { spans: spansDetailOf(snapshot, row, explanation) } : { tags: tagsDetailOf(snapshot, row) }),
+    }),
     verdict: describeLabel(explanation),
     labelModel: labelModel.summary,
     caveats: [

@@ -1,4 +1,5 @@
 import { voteOf } from "../../analysis/patterns.ts";
+import type { Span } from "../../analysis/spans.ts";
 import { type AnyClue, cellOf, type LikeClue, patternOf } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { excerpt } from "../../core/wording.ts";
@@ -9,6 +10,8 @@ import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes, nameOfLabel } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { similaritiesTo } from "./like.ts";
+import { contestedSpans, differingSpans, type Judgement, judgeLabel, judgeVote } from "./lists/differences.ts";
+import { hasSpans, inUnits, numberOfSpans, spansOf } from "./lists/offsets.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
 
@@ -24,13 +27,25 @@ export interface ListedRow extends RowName {
   similarity?: number;
   /** The label from the votes alone. */
   label: string | null;
+  /** For a list, that of its least certain decision. */
   probability: number;
   /** In a list of changes, the label before them. */
   labelBefore?: string | null;
   gold: string | null;
+  /** How the label compares with the gold, where the row has both. */
+  byGold?: Judgement;
   /** The first few votes, starting with the LFs that the list is about. */
-  votes: { lf: string; vote: string }[];
+  votes: ListedVote[];
   moreVotes: number;
+}
+
+export interface ListedVote {
+  lf: string;
+  /** In a list of two LFs' conflicts, their votes name only the spans that conflict. */
+  vote: string;
+  /** In a list of one LF's rows, its own vote has the first, and the others have the second. */
+  byGold?: Judgement;
+  isOpposed?: boolean;
 }
 
 export interface Page {
@@ -59,18 +74,27 @@ export function contentAround(clue: AnyClue, dataset: Dataset, row: number, leng
 
 /** An LF's first votes, for a hover or a message. */
 export function examplesOf(
-  { allLfs, dataset, gold, task }: Snapshot,
+  snapshot: Snapshot,
   name: string,
   { limit, contentLength }: Omit<Page, "offset">,
-): { row: number; content: string; vote: string; gold: string | null }[] {
+): { row: number; content: string; vote: string; gold: string | null; byGold?: Judgement }[] {
+  const { allLfs, dataset, gold, task } = snapshot;
   const lf = allLfs.find((each) => each.name === name);
   if (!lf) return [];
   return Array.from(lf.column.rows.subarray(0, Math.min(lf.votes, limit)), (row, at) => ({
     row,
-    content: contentOf(dataset, row, contentLength),
+    content: withSpans(snapshot, row, hasSpans(task) ? spansOf(task, lf.column.classes[at]) : [], contentLength),
     vote: task.describe(lf.column.classes[at], dataset.rows.at(row)),
     gold: nameOfLabel(task, gold.classes[row], dataset.rows.at(row)),
+    byGold: judgeVote(task, lf.column.classes[at], gold.classes[row]),
   }));
+}
+
+/** The row's content from a little before the first of these spans, with each «marked». */
+function withSpans({ task, dataset }: Snapshot, row: number, spans: Span[], length: number): string {
+  if (spans.length === 0) return contentOf(dataset, row, length);
+  const ranges = spans.map(inUnits(task, dataset.rows.at(row))).map((span) => ({ ...span, column: "text" }));
+  return withMatches(dataset, row, ranges, length) as string;
 }
 
 /** An excerpt of the first cell that has a match, with each match «marked». */
@@ -98,11 +122,12 @@ export async function listRows(
   set: RowSet,
   { offset, limit, contentLength }: Page,
   job: Job,
-): Promise<{ total: number; rows: ListedRow[]; hasText: boolean }> {
+): Promise<{ total: number; rows: ListedRow[]; hasText: boolean; hasLists?: boolean }> {
   const all = await rowsOf(view, set, job);
   const shown = Array.from({ length: Math.max(0, Math.min(limit, all.length - offset)) }, (_, at) => all[offset + at]);
   const rows = await describeRows(view, set, shown, contentLength, job);
-  return { total: all.length, rows, hasText: view.snapshot.dataset.schema.text !== undefined };
+  const { dataset, task } = view.snapshot;
+  return { total: all.length, rows, hasText: dataset.schema.text !== undefined, hasLists: task.lists && true };
 }
 
 /** Shows some rows as their set's list does. */
@@ -126,19 +151,41 @@ export async function describeRows(
     const nameOf = (label: number | null): string | null => nameOfLabel(task, label, own);
     const shown = new Set([...subjects.filter((lf) => pattern.lfs.includes(lf)), ...pattern.lfs.slice(0, MOST_VOTES)]);
     const votes = [...shown].slice(0, MOST_VOTES);
+    const [first, second] = subjects.map((lf) => voteOf(pattern, lf));
+    const listed = (lf: number): ListedVote => {
+      const [{ name }, vote] = [canonicalLfs[lf], voteOf(pattern, lf)];
+      if (set.kind === "conflict" && hasSpans(task) && subjects.includes(lf)) {
+        const contested = contestedSpans(task, vote, lf === subjects[0] ? second : first, set.only);
+        return { lf: name, vote: task.describe(numberOfSpans(task, contested), own) };
+      }
+      const described = { lf: name, vote: task.describe(vote, own) };
+      if (set.kind !== "votes" || first < 0) return described;
+      return lf === subjects[0]
+        ? { ...described, byGold: judgeVote(task, vote, gold.classes[row]) }
+        : { ...described, isOpposed: task.logic.conflict(first, vote) !== 0 };
+    };
+    // In a long document, the spans that put the row on the list would be out of sight.
+    const telling = (): Span[] => {
+      if (set.kind === "votes") return spansOf(task, first);
+      if (set.kind === "conflict") return contestedSpans(task, first, second, set.only);
+      if (comparison) return differingSpans(task, byVotes.label, comparison.labelBefore(row));
+      const isByGold = set.kind === "wrong" || set.kind === "doubted";
+      return isByGold ? differingSpans(task, byVotes.label, gold.classes[row]) : [];
+    };
     return {
       row,
       id: own.id,
       content:
         set.kind === "search"
           ? contentAround(set.clue, dataset, row, contentLength, Math.floor(contentLength / 8))
-          : contentOf(dataset, row, contentLength),
+          : withSpans(view.snapshot, row, hasSpans(task) ? telling() : [], contentLength),
       similarity: similarities?.[row],
       label: nameOf(byVotes.label),
       probability: task.confidenceOf(byVotes),
       labelBefore: comparison && nameOf(comparison.labelBefore(row)),
       gold: nameOf(gold.classes[row]),
-      votes: votes.map((lf) => ({ lf: canonicalLfs[lf].name, vote: task.describe(voteOf(pattern, lf), own) })),
+      byGold: judgeLabel(task, byVotes.label, gold.classes[row]),
+      votes: votes.map(listed),
       moreVotes: pattern.lfs.length - votes.length,
     };
   });

@@ -5,6 +5,7 @@ import type { Job } from "../../core/job.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 import { doubtOfGold } from "./doubt.ts";
+import { maskOfKind } from "./lists/differences.ts";
 import { findMatches } from "./search.ts";
 import type { View } from "./view.ts";
 
@@ -12,7 +13,8 @@ import type { View } from "./view.ts";
 export type RowSet =
   | { kind: "votes"; lf: string }
   | { kind: "slice"; slice: string }
-  | { kind: "conflict"; a: string; b: string }
+  /** `only` is one of the task's kinds of conflict. */
+  | { kind: "conflict"; a: string; b: string; only?: string }
   | { kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "muted" }
   | { kind: "search"; clue: AnyClue }
   /** The rows that the edits to these LFs have changed or, without `lfs`, that all edits have. */
@@ -45,7 +47,9 @@ function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<Ar
       );
     case "conflict": {
       const [a, b] = [set.a, set.b].map(lfNamed).map((lf) => (!lf || lf.isMuted || lf.isUnused ? NO_VOTES : lf.column));
-      return voteChanges([a], [b], task.logic.conflict).switched.filter((row) => row < dataset.corpusSize);
+      const mask = maskOfKind(task, set.only);
+      const conflict = (first: number, second: number): number => task.logic.conflict(first, second) & mask;
+      return voteChanges([a], [b], conflict).switched.filter((row) => row < dataset.corpusSize);
     }
     case "uncovered":
       return uncoveredRows(snapshot);

@@ -4,6 +4,7 @@ import { BrokenLfsError, InputError, messageOf, type Problem } from "../../core/
 import { CONFIG_FILE } from "../config/config.ts";
 import { RowsNotLoaded } from "../dataset/frames/read-frame.ts";
 import { describePolarity } from "../describe.ts";
+import { classFiguresOf } from "../explorer/lists/class-figures.ts";
 import type { Figures } from "../fit.ts";
 import { scoreLabels } from "../label-score.ts";
 import { OutdatedRunError } from "../runs/provenance.ts";
@@ -41,6 +42,7 @@ export function figuresAsJson(figures: Figures) {
       learnedAccuracy: lf.learnedAccuracy,
       goldAccuracy: lf.goldAccuracy,
     })),
+    classes: classFiguresOf(figures),
     slices: slicesAsJson(figures),
     problems: problems.map(problemAsJson),
   };

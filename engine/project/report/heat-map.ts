@@ -108,12 +108,13 @@ export function drawHeatMap(
   return svg;
 }
 
-function describePair({ a, b, rows, gold }: ConflictingPair): string {
+function describePair({ a, b, rows, gold, kinds = {} }: ConflictingPair): string {
   const [first, second] = [a, b].map((name) => excerpt(name, LONGEST_NAME_IN_A_TOOLTIP));
   const byGold = gold
     ? `Of ${formatCount(gold.rows)} with gold, ${first} is right on ${formatCount(gold.a)} and ${second} on ${formatCount(gold.b)}.`
     : "No gold says which is right.";
-  return `${first} and ${second} disagree on ${counted(rows, "row")}.\n${byGold}`;
+  const byKind = Object.entries(kinds).map(([kind, count]) => `${formatCount(count)} on ${kind}`);
+  return `${first} and ${second} disagree on ${counted(rows, "row")}${byKind.length > 0 ? `: ${byKind.join(", ")}` : ""}.\n${byGold}`;
 }
 
 /** Wraps each cell in a link. Plot's own links have only an xlink:href, and no label for screen readers. */

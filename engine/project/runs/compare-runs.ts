@@ -1,3 +1,4 @@
+import type { ClassScores } from "../../analysis/scores.ts";
 import { formatCount, percent, withInterval } from "../../core/wording.ts";
 import type { RunFacts } from "./run-record.ts";
 import type { RunReport, SliceReport, TestReport } from "./run-report.ts";
@@ -12,6 +13,8 @@ export interface RunDifference {
 
 export interface RunComparison {
   scores: RunDifference[];
+  /** The end model's F1 on each tag, or each class of spans. */
+  classes?: RunDifference[];
   /** The end model's score on each slice. It is missing where neither run has slices. */
   slices?: RunDifference[];
   /** The LFs that differ between the runs come first. */
@@ -26,6 +29,7 @@ const Z_90 = 1.645;
 export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunReport | undefined)[] = []): RunComparison {
   const tests = reports.map((report) => report?.test);
   const slices = compareSlices(tests[0], tests[1]);
+  const classes = compareClasses(tests[0], tests[1]);
   const line = (name: string, read: (run: RunFacts) => string, change = ""): RunDifference => ({
     name,
     first: read(first),
@@ -38,8 +42,7 @@ export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunRepo
     line(name, (run) => formatCount(read(run)), signed(read(second) - read(first), formatCount));
   return {
     scores: [
-      share("test accuracy", ({ test }) => test?.accuracy),
-      share("test F1", ({ test }) => test?.f1),
+      ...scoresOf(first, second).map(([name, key]) => share(name, ({ test }) => test?.[key] ?? undefined)),
       count("test rows", ({ test }) => test?.rows ?? 0),
       count("rows trained on", ({ trainedOn }) => trainedOn),
       count("of those, with gold", ({ goldRows }) => goldRows),
@@ -47,10 +50,44 @@ export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunRepo
       line("label model", ({ labelModel }) => labelModel.name),
       line("end model", ({ model }) => model),
     ],
+    ...(classes.length > 0 && { classes }),
     ...(slices.length > 0 && { slices }),
     lfs: compareLfs(first, second),
     caveats: caveatsOf(first, second, tests),
   };
+}
+
+function hasLists({ test }: RunFacts): boolean {
+  return test?.precision !== undefined;
+}
+
+function scoresOf(...runs: RunFacts[]): [name: string, key: "accuracy" | "f1" | "precision" | "recall"][] {
+  return runs.some(hasLists)
+    ? [
+        [runs.every((run) => !run.test || hasLists(run)) ? "test micro F1" : "test F1", "f1"],
+        ["test precision", "precision"],
+        ["test recall", "recall"],
+        ["test rows wholly right", "accuracy"],
+      ]
+    : [
+        ["test accuracy", "accuracy"],
+        ["test F1", "f1"],
+      ];
+}
+
+/** A class that is neither in the gold nor predicted has no F1. */
+function compareClasses(...tests: (TestReport | undefined)[]): RunDifference[] {
+  const [first, second] = tests.map((test) => {
+    const scored = test?.classes?.filter(({ precision, recall }) => (precision ?? recall) !== null);
+    return new Map(scored?.map((scores) => [scores.name, scores]));
+  });
+  const shownOf = (scores: ClassScores | undefined): string =>
+    scores ? `${percent(scores.f1)} · ${formatCount(scores.gold)}` : NONE;
+  return [...new Set([...second.keys(), ...first.keys()])].map((name) => {
+    const [was, is] = [first.get(name), second.get(name)];
+    const change = tests[0]?.digest === tests[1]?.digest ? points(was?.f1, is?.f1) : "";
+    return { name, first: shownOf(was), second: shownOf(is), change };
+  });
 }
 
 /** A change is given only between scores of one kind on the same rows. */
@@ -73,7 +110,8 @@ function compareSlices(...tests: (TestReport | undefined)[]): RunDifference[] {
 function shownSlice(slice: SliceReport | undefined, test: TestReport | undefined): string {
   const score = slice?.endModel ?? slice?.accuracy;
   if (!slice || !score) return slice?.caveat ?? NONE;
-  const measure = slice.endModel && test?.measure !== "accuracy" ? "F1" : "accuracy";
+  const [f1, accuracy] = test?.classes ? ["micro F1", "rows wholly right"] : ["F1", "accuracy"];
+  const measure = slice.endModel && test?.measure !== "accuracy" ? f1 : accuracy;
   return `${measure} ${withInterval(score)} · ${formatCount(slice.rows ?? 0)}`;
 }
 
@@ -95,6 +133,12 @@ function caveatsOf(first: RunFacts, second: RunFacts, tests: (TestReport | undef
   const digests = new Set(tests.flatMap((test) => test?.digest ?? []));
   if (digests.size > 1 || a.rows !== b.rows || String(first.classes) !== String(second.classes))
     return ["The runs have different test sets or classes, so their scores can't be compared."];
+  if (hasLists(first) !== hasLists(second)) return ["The runs have different tasks, so their scores can't be compared."];
+  if (hasLists(first)) {
+    const interval = tests[0]?.groups[0].endModel;
+    const about = interval && (50 * (interval.high - interval.low)).toFixed(1);
+    return about ? [`On ${formatCount(a.rows)} test rows, a micro F1 is known to about ±${about} points.`] : [];
+  }
   const noise = Z_90 * Math.sqrt((a.accuracy * (1 - a.accuracy)) / a.rows);
   return [
     `On ${formatCount(a.rows)} test rows, an accuracy is known to about ±${(100 * noise).toFixed(1)} points.`,

@@ -99,16 +99,16 @@ function curveSection({ curve, measure }: TestReport): string[] {
   );
 }
 
-function mistakesSection({ wrong, mistakes }: TestReport): string[] {
+function mistakesSection({ wrong, mistakes, classes }: TestReport): string[] {
   const shown = mistakes.length < wrong ? `the ${mistakes.length} that it was surest of` : "all, the surest first";
   return section(
     "Mistakes",
-    `The end model got ${counted(wrong, "test row")} wrong; the table has ${shown}. LFs written to mend these would make the next test score too high.`,
-    ["id", "true class", "label", "votes", "content"],
+    `The end model got ${counted(wrong, "test row")} ${classes ? "wholly or partly " : ""}wrong; the table has ${shown}. LFs written to mend these would make the next test score too high.`,
+    ["id", classes ? "gold" : "true class", "label", "votes", "content"],
     mistakes.map(({ id, gold, label, probability, votes, content }) => [
       id,
       gold,
-      label === null ? "no label" : `${label} ${percent(probability, 0)}`,
+      label === null ? "no label" : classes ? label : `${label} ${percent(probability, 0)}`,
       votes.map(({ lf, vote }) => `${lf}: ${vote}`).join(", "),
       content,
     ]),

@@ -11,13 +11,13 @@ export interface SliceTable {
 
 const NONE = "–";
 
-export function sliceTableOf({ slices = [], measure }: TestReport): SliceTable {
+export function sliceTableOf({ slices = [], measure, classes }: TestReport): SliceTable {
   const columns = (
     [
       ["end model", "endModel"],
       ["label model", "labelModel"],
       ["majority vote", "majority"],
-      ...(measure === "accuracy" ? [] : ([["end model's accuracy", "accuracy"]] as const)),
+      ...(measure === "accuracy" ? [] : ([[classes ? "rows wholly right" : "end model's accuracy", "accuracy"]] as const)),
     ] as const
   ).filter(([, key]) => slices.some((slice) => slice[key]));
   return {

@@ -53,7 +53,7 @@ export function diagnosticsOf({ root, snapshot, failure }: LiveProject, document
   // Each LF's figures are a hint too, for editors that show no lenses.
   for (const site of sitesOf(snapshot, documents))
     for (const lf of site.lfs.filter(({ state, sampled }) => sampled || state !== "running")) {
-      const message = `${site.lfs.length > 1 ? `${lf.name}: ` : ""}${describeFigures(lf)}`;
+      const message = `${site.lfs.length > 1 ? `${lf.name}: ` : ""}${describeFigures(lf, snapshot.task)}`;
       add(site, headOfLf, { code: "figures", severity: DiagnosticSeverity.Hint, message, data: { lfs: [lf.name] } });
     }
   for (const site of sliceSitesOf(snapshot, documents))

@@ -16,12 +16,16 @@ import {
   formatCount,
   formatDuration,
   type LfFigures,
+  hasSpans,
+  lfFiguresByClass,
   listNearRows,
   percent,
   quotedList,
   type Snapshot,
   VERBS,
+  type Task,
   withMatches,
+  wordsOf,
 } from "../../../engine/index.ts";
 import { namesOfLf } from "../places.ts";
 import type { Documents } from "../workspace/documents.ts";
@@ -31,6 +35,7 @@ import { adviceInTime, linkToOffer } from "./thresholds.ts";
 
 const EXAMPLES = { limit: 3, contentLength: 80 };
 const MOST_LFS_LISTED = 20;
+const MOST_CLASSES = 8;
 const MOST_SHARED = 3;
 
 /** A hover without highlights is better than a late one. */
@@ -48,17 +53,20 @@ export async function hoverAt(
       position.line === start.line && start.character <= position.character && position.character <= end.character;
     const range = own === uri ? namesOfLf(location, lines).find(isUnder) : undefined;
     if (!range) continue;
-    if (lfs.length > 1) return { range, contents: { kind: "markdown", value: describeGroup(lfs) } };
+    if (lfs.length > 1) return { range, contents: { kind: "markdown", value: describeGroup(lfs, shownSnapshot.task) } };
     const { lf, sample: snapshot } = lfs[0].sampled ?? { lf: lfs[0], sample: shownSnapshot };
     const examples = examplesOf(snapshot, lf.name, EXAMPLES);
-    const matches = Promise.all(examples.map(({ row }) => engine.matches(snapshot, row, {}, lf.name)));
+    // An example has its spans marked already.
+    const unmarked = hasSpans(snapshot.task) ? [] : examples;
+    const matches = Promise.all(unmarked.map(({ row }) => engine.matches(snapshot, row, {}, lf.name)));
     const [found, thresholds] = await Promise.all([
       Promise.race([matches, setTimeout(HIGHLIGHT_WAIT_MS, [])]),
       describeThresholds(shownSnapshot, lfs[0]),
     ]);
-    const shown = examples.map(({ row, content, vote, gold }, at) => {
-      const voted = `${excerpt(vote)}${gold === null || gold === vote ? "" : ` (gold: ${excerpt(gold)})`}`;
-      const line = `${voted}  ${withMatches(snapshot.dataset, row, found[at] ?? [], EXAMPLES.contentLength) ?? content}`;
+    const shown = examples.map(({ row, content, vote, gold, byGold }, at) => {
+      const ofGold = hasSpans(snapshot.task) ? `by gold: ${byGold?.counts}` : `gold: ${excerpt(gold ?? "")}`;
+      const voted = `${excerpt(vote)}${byGold?.isRight === false ? ` (${ofGold})` : ""}`;
+      const line = `${voted}${hasSpans(snapshot.task) ? "\n" : ""}  ${withMatches(snapshot.dataset, row, found[at] ?? [], EXAMPLES.contentLength) ?? content}`;
       const reason = lf.softSource && !lfs[0].sampled && reasonFor(snapshot, row, lf);
       return reason ? `${line}\n  ${reason}` : line;
     });
@@ -107,7 +115,8 @@ function describeLf(
 ): string {
   const { config, task, dataset, labelModel } = snapshot;
   const title = `**${escaped(lf.name)}**`;
-  if (lf.isMuted || lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf)}`;
+  if (lf.isMuted || lf.state === "running" || lf.state === "stopped") return `${title}: ${describeFigures(lf, task)}`;
+  const words = wordsOf(task);
   const classes = describePolarity(lf, task).join(", ");
   const time = lf.secondsPerRow ?? 0;
   const timeMeaning = `processor time${isSample ? "" : `, which makes ${formatDuration(time * dataset.rows.length)} for all rows`}`;
@@ -118,24 +127,25 @@ function describeLf(
       percent(shares.coverage),
       `the share of ${lf.onRowsAsked ? "the rows asked" : "all rows"} on which it votes`,
     ],
-    ["overlap", percent(shares.overlap), "it votes, and so does another LF"],
-    ["conflict", percent(shares.conflict), "it votes, and another LF disagrees"],
+    ["overlap", percent(shares.overlap), `it votes, and ${words.overlap}`],
+    ["conflict", percent(shares.conflict), `it votes, and ${words.conflict}`],
     lf.learnedAccuracy
       ? [
           "learned accuracy",
           describeEstimate(lf.learnedAccuracy),
-          "estimated share of its votes that are right, with a 90% interval",
+          `estimated share of ${words.accuracy}, with a 90% interval`,
         ]
       : ["learned accuracy", "unknown", "none of its rows has gold, or a vote from an LF that could disagree with it"],
     lf.goldAccuracy
-      ? ["gold accuracy", describeGold(lf.goldAccuracy), meaningOfGold(lf, snapshot)]
+      ? ["gold accuracy", describeGold(lf.goldAccuracy, words.claim), meaningOfGold(lf, snapshot)]
       : ["gold accuracy", "none", "it votes on no row with gold"],
     ...(lf.errors > 0 ? [["errors", formatCount(lf.errors), "rows on which it fails, and so gives no vote"]] : []),
     ...(time ? [["time per row", formatDuration(time), timeMeaning]] : []),
   ];
+  const claims = words.claim ? `, with ${counted(lf.claims, words.claim)}` : "";
   const hints = snapshot.problems.flatMap(({ dependency }) => (dependency?.from === lf.name ? dependency : []));
   return [
-    `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, isSample ? "sampled row" : "row")}.`,
+    `${title} votes ${classes && `${escaped(excerpt(classes))} `}on ${formatCount(lf.votes)} of ${counted(dataset.corpusSize, isSample ? "sampled row" : "row")}${claims}.`,
     lf.onRowsAsked && `It ${describeRowsAsked(lf.onRowsAsked)}`,
     isSample && "Figures marked ≈ are from that sample. The exact ones follow once it has run on all rows.",
     lf.state === "stale" && "These figures are stale: they are from before the last edit.",
@@ -146,7 +156,8 @@ function describeLf(
     // Hints are repeated here, since the editor shows diagnostics below this long hover, out of sight.
     ...hints.map(({ kind, to }) => `It looks as if it ${VERBS[kind]} **${escaped(to)}**. A quick fix declares that.`),
     figures.map(([name, value, meaning]) => `- ${name} **${isSample ? "≈ " : ""}${value}**: ${meaning}`).join("\n"),
-    !isSample && describeWideInterval(lf, config.useGold),
+    !isSample && describeEachClass(lf, snapshot),
+    !isSample && describeWideInterval(lf, config.useGold, words.claim),
     examples.length > 0 && fenced(examples),
     `Label model: ${labelModel.summary}`,
   ]
@@ -154,15 +165,31 @@ function describeLf(
     .join("\n\n");
 }
 
-function meaningOfGold({ column, softVotes }: LfFigures, { config, dataset, gold }: Snapshot): string {
+/** An LF may be good for one class of a list and bad for another, which its figures in all would hide. */
+function describeEachClass(lf: LfFigures, snapshot: Snapshot): string | undefined {
+  const { task } = snapshot;
+  const all = [...lfFiguresByClass(snapshot, lf)].sort(([, a], [, b]) => b.claims - a.claims);
+  if (all.length < 2) return undefined;
+  const { class: noun, claim } = wordsOf(task);
+  const lines = all.slice(0, MOST_CLASSES).map(([index, { claims, learnedAccuracy, goldAccuracy }]) => {
+    const learned = learnedAccuracy ? describeEstimate(learnedAccuracy) : "unknown";
+    const gold = goldAccuracy ? describeGold(goldAccuracy) : "none";
+    return `| ${escaped(excerpt(task.classes[index], 40))} | ${formatCount(claims)} | ${learned} | ${gold} |`;
+  });
+  const more = all.length > lines.length ? `\n\n"lflens stats --json" has the other ${all.length - lines.length}.` : "";
+  return `| ${noun} | ${claim}s | learned accuracy | gold accuracy |\n|:-|-:|-:|-:|\n${lines.join("\n")}${more}`;
+}
+
+function meaningOfGold({ column, softVotes }: LfFigures, { config, dataset, gold, task }: Snapshot): string {
+  const those = task.lists ? "those rows" : "them";
   const among = (rows: { size: number; has(row: number): boolean }): number =>
     rows.size > 0 ? column.rows.filter((row) => gold.classes[row] >= 0 && rows.has(row)).length : 0;
   const [picked, hidden] = [among(gold.picked), config.useGold ? among(dataset.alsoInTest) : 0];
   return [
-    `right votes on rows with gold${config.useGold ? "" : ", which the models don't see"}`,
+    `right ${wordsOf(task).claim ?? "vote"}s on rows with gold${config.useGold ? "" : ", which the models don't see"}`,
     softVotes && config.useGold && "Each of those votes is by a model that hasn't seen the row",
-    picked > 0 && `The queue or a list picked ${formatCount(picked)} of them, so they are no fair sample`,
-    hidden > 0 && `The test set has ${formatCount(hidden)} of them too, so the models don't see those`,
+    picked > 0 && `The queue or a list picked ${formatCount(picked)} of ${those}, so they are no fair sample`,
+    hidden > 0 && `The test set has ${formatCount(hidden)} of ${those} too, so the models don't see those`,
   ]
     .filter(Boolean)
     .join(". ");
@@ -189,8 +216,8 @@ function describeSharing({ name }: LfFigures, { shared, canonicalLfs, problems }
   return [[...sentences, conclusion].join(" ")];
 }
 
-function describeGroup(lfs: LfFigures[]): string {
-  const listed = lfs.slice(0, MOST_LFS_LISTED).map((lf) => `- **${escaped(lf.name)}**: ${describeFigures(lf)}`);
+function describeGroup(lfs: LfFigures[], task: Task): string {
+  const listed = lfs.slice(0, MOST_LFS_LISTED).map((lf) => `- **${escaped(lf.name)}**: ${describeFigures(lf, task)}`);
   const more = lfs.length > listed.length ? `, and ${formatCount(lfs.length - listed.length)} more` : "";
   return `${listed.join("\n")}\n\nClick the lens to see each one's rows${more}.`;
 }

@@ -17,7 +17,7 @@ function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] 
     .flatMap(({ location, lines, lfs }) => {
       const target: LensTarget = {
         project: toUri(view.snapshot.root),
-        lfs: lfs.map((lf) => ({ name: lf.name, figures: describeFigures(lf) })),
+        lfs: lfs.map((lf) => ({ name: lf.name, figures: describeFigures(lf, view.snapshot.task) })),
       };
       const lens = (title: string, command: string): CodeLens => ({
         range: headOfLf(location, lines),
@@ -27,7 +27,7 @@ function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] 
       return [
         lens(lfs.length === 1 ? target.lfs[0].figures : describeGroup(lfs), SHOW_ROWS),
         ...(lfs.some(isWorthAsking) ? [lens("Ask…", ASK)] : []),
-        ...(effect ? [lens(describeEffect(effect), SHOW_EFFECT)] : []),
+        ...(effect ? [lens(describeEffect(effect, view.snapshot.task), SHOW_EFFECT)] : []),
       ];
     });
 }

@@ -1,13 +1,15 @@
 import path from "node:path";
 import type { Task } from "../../../engine/index.ts";
 import {
+  classTableOf,
   compareRuns,
   conflictingPairs,
   conflictMap,
   countRowSets,
   describeEdits,
   describeMuting,
-  describePolarity,
+  describeKinds,
+  describeSides,
   describeRightSide,
   describeRun,
   describeScore,
@@ -25,6 +27,7 @@ import {
   type ShownLf,
   sliceTableOf,
   sortLfs,
+  wordsOf,
 } from "../../../engine/index.ts";
 import {
   CompareRunsRequest,
@@ -52,9 +55,13 @@ const OBSTACLES: Record<Obstacle, string> = {
 export function serveExplorer(onQuery: OnQuery): void {
   onQuery(ConflictsRequest, async ({ snapshot }, { limit }, { job }) => {
     const { pairs, total } = await conflictingPairs(snapshot, job, limit);
-    return { total, pairs: pairs.map((pair) => ({ ...pair, rightSide: describeRightSide(pair) })) };
+    return {
+      total,
+      pairs: pairs.map((pair) => ({ ...pair, rightSide: describeRightSide(pair), byKind: describeKinds(pair) })),
+      words: wordsOf(snapshot.task),
+    };
   });
-  onQuery(ConflictMapRequest, ({ snapshot }, _, { job }) => conflictMap(snapshot, job));
+  onQuery(ConflictMapRequest, async ({ snapshot }, _, { job }) => ({ ...(await conflictMap(snapshot, job)), words: wordsOf(snapshot.task) }));
 
   onQuery(LfsRequest, (view, { order, limit }, { project }) => ({
     total: view.snapshot.allLfs.length,
@@ -95,7 +102,8 @@ export function serveExplorer(onQuery: OnQuery): void {
   onQuery(RunRequest, async ({ snapshot: { root } }, { number }) => {
     const summary = describeRun(await readRun(root, number)).join(" ");
     const report = await readReport(root, number);
-    return { summary, report, slices: report?.test?.slices && sliceTableOf(report.test) };
+    const { test } = report ?? {};
+    return { summary, report, slices: test?.slices && sliceTableOf(test), classes: test?.classes && classTableOf(test.classes) };
   });
   onQuery(CompareRunsRequest, async ({ snapshot: { root } }, { runs: [first, second] }) =>
     compareRuns(await readRun(root, first), await readRun(root, second), [
@@ -106,7 +114,7 @@ export function serveExplorer(onQuery: OnQuery): void {
 }
 
 function toListedLf(lf: ShownLf, task: Task, { by }: LfOrder): ListedLf {
-  const figures = listFigures(lf);
+  const figures = listFigures(lf, task);
   const { polarity, overlap } = lf.sampled?.lf ?? lf;
   const sortable = [
     ...figures,
@@ -114,7 +122,7 @@ function toListedLf(lf: ShownLf, task: Task, { by }: LfOrder): ListedLf {
   ];
   return {
     name: lf.name,
-    classes: describePolarity({ polarity }, task),
+    sides: describeSides({ polarity }, task),
     figures: figures.map(({ text }) => text),
     // Figures from a sample keep their order, since the first carries the "≈".
     sortedBy: lf.sampled ? undefined : sortable.find(({ kind }) => kind === by)?.text,

@@ -1,5 +1,7 @@
 import {
   detailOf,
+  handLabelOf,
+  hasSpans,
   labelByHand,
   offerRow,
   resolveRow,
@@ -21,14 +23,16 @@ export function serveLabelling(onQuery: OnQuery): void {
     detailOf(snapshot, name, project.caveat, starts.get(project)),
   );
   onQuery(MatchedRequest, ({ snapshot }, { name }, { project, job }) =>
-    project.engine.matches(snapshot, resolveRow(snapshot, name), job),
+    // The panel shows spans as they are, so the LFs need not run again.
+    hasSpans(snapshot.task) ? [] : project.engine.matches(snapshot, resolveRow(snapshot, name), job),
   );
   onQuery(NextRowRequest, async (view, { source, ...history }, { job }) => ({
     row: await offerRow(view, source, history, job),
   }));
   onQuery(LabelRequest, async ({ snapshot }, { name, label }, { project }) => {
     starts.set(project, startOfLabelling(snapshot, starts.get(project)));
-    const undo = await labelByHand(snapshot, resolveRow(snapshot, name), label);
+    const row = resolveRow(snapshot, name);
+    const undo = await labelByHand(snapshot, row, handLabelOf(snapshot, row, label));
     await refit(project);
     return undo;
   });

@@ -1,6 +1,6 @@
-import { describeEntity } from "../../engine/core/wording.ts";
-import type { Matched, RowDetail } from "../../server/lsp/messages.ts";
-import { type Child, colourOf, element } from "./page.ts";
+import { describeEntity } from "../../../engine/core/wording.ts";
+import type { Matched, RowDetail } from "../../../server/lsp/messages.ts";
+import { type Child, colourOf, element } from "../page.ts";
 
 type Cell = RowDetail["cells"][number];
 
@@ -29,7 +29,7 @@ export function drawText(cell: Cell, matched: Matched[], detail: RowDetail): Chi
 export function drawCell(
   { column, text }: Cell,
   all: Matched[],
-  { explanation, classes, shownClasses, pair }: RowDetail,
+  { explanation, classes, shownClasses, pair, tags }: RowDetail,
   part = { start: 0, end: text.length },
 ): Child[] {
   const isInPart = ({ start, end }: typeof part): boolean => start < part.end && end > part.start;
@@ -49,8 +49,7 @@ export function drawCell(
     const votes = explanation.votes.filter(({ lf }) => lfs.has(lf));
     if (votes.length === 0) return piece;
     const title = votes.map(({ lf, vote }) => `${lf} votes ${vote}`).join("\n");
-    return Object.assign(element("mark", colourOf(shownClasses.indexOf(classes.indexOf(votes[0].vote))), piece), {
-      title,
-    });
+    const colour = tags ? 0 : shownClasses.indexOf(classes.indexOf(votes[0].vote));
+    return Object.assign(element("mark", colourOf(colour), piece), { title });
   });
 }

@@ -1,14 +1,20 @@
 // Offers the likeliest of many classes, and finds the others by what the user types.
-import { formatCount } from "../../engine/core/wording.ts";
-import type { LikelyClass } from "../../server/lsp/messages.ts";
-import { element } from "./page.ts";
+import { formatCount } from "../../../engine/core/wording.ts";
+import { element } from "../page.ts";
+import { DIGITS } from "./keys.ts";
 
-export const DIGITS = [..."1234567890"];
 const SHOWN = 6;
 
-export class ClassPicker {
+interface PickerOptions {
+  /** What one class and several are called. */
+  nouns?: [string, string];
+  /** Whether Enter takes the first offer even before anything is typed. */
+  marksFirst?: boolean;
+  hasDigits?: boolean;
+}
+
+export class ClassPicker<Offer extends { label: string }> {
   private readonly box = Object.assign(document.createElement("input"), {
-    ariaLabel: "Find a class",
     spellcheck: false,
     oninput: () => {
       this.selected = undefined;
@@ -16,20 +22,32 @@ export class ClassPicker {
     },
   });
   private readonly offers = element("div", "offers");
-  private classes: LikelyClass[] = [];
-  private buttonOf?: (offer: LikelyClass, key?: string) => HTMLElement;
-  private matches: LikelyClass[] = [];
+  private classes: Offer[] = [];
+  private buttonOf?: (offer: Offer, key?: string) => HTMLElement;
+  private matches: Offer[] = [];
   /** The class that the arrow keys have reached. Without one, Enter takes the first. */
   private selected?: string;
+
+  private readonly options: Required<PickerOptions>;
+
+  constructor(options: PickerOptions) {
+    this.options = { nouns: ["class", "classes"], marksFirst: false, hasDigits: true, ...options };
+    this.box.ariaLabel = `Find a ${this.options.nouns[0]}`;
+  }
+
+  /** Whether Enter would take an offer. */
+  get hasMarked(): boolean {
+    return this.options.marksFirst || this.isTyping || this.selected !== undefined;
+  }
 
   get isTyping(): boolean {
     return this.box.value !== "";
   }
 
   /** `classes` come with the likeliest first. */
-  draw(classes: LikelyClass[], buttonOf: (offer: LikelyClass, key?: string) => HTMLElement): HTMLElement {
+  draw(classes: Offer[], buttonOf: (offer: Offer, key?: string) => HTMLElement): HTMLElement {
     [this.classes, this.buttonOf] = [classes, buttonOf];
-    this.box.placeholder = `Type to find one of ${formatCount(classes.length)} classes, and press Enter`;
+    this.box.placeholder = `Type to find one of ${formatCount(classes.length)} ${this.options.nouns[1]}, and press Enter`;
     this.list();
     return element("div", "picker", this.box, this.offers);
   }
@@ -38,19 +56,21 @@ export class ClassPicker {
     this.box.focus({ preventScroll: true });
   }
 
+  clear(): void {
+    [this.box.value, this.selected] = ["", undefined];
+    this.list();
+  }
+
   takeKey(event: KeyboardEvent): void {
-    const { key, target, isComposing, repeat, ctrlKey, metaKey } = event;
+    const { key, isComposing, repeat, ctrlKey, metaKey } = event;
     if (isComposing || ctrlKey || metaKey) return;
-    // A button that has the focus keeps the keys that press it.
-    if (target instanceof HTMLButtonElement && (key === "Enter" || key === " ")) return;
     if (key.length === 1) this.box.focus();
     else if (key === "Enter" && !repeat) this.offers.querySelector<HTMLElement>(".primary")?.click();
-    else if (key === "Escape") {
-      [this.box.value, this.selected] = ["", undefined];
-      this.list();
-    } else if (key === "ArrowDown" || key === "ArrowUp") {
+    else if (key === "Escape") this.clear();
+    else if (key === "ArrowDown" || key === "ArrowUp") {
       event.preventDefault();
-      this.selected = this.matches[this.place() + (key === "ArrowDown" ? 1 : -1)]?.label ?? this.selected;
+      const step = this.hasMarked ? (key === "ArrowDown" ? 1 : -1) : 0;
+      this.selected = this.matches[this.place() + step]?.label ?? this.selected;
       this.list();
     }
   }
@@ -67,17 +87,18 @@ export class ClassPicker {
     const [place, { matches }] = [this.place(), this];
     const first = Math.max(0, place + 1 - SHOWN);
     // Where a name starts with a digit, a digit must start a search.
-    const hasDigits = !this.isTyping && first === 0 && !this.classes.some(({ label }) => /^\d/.test(label));
+    const hasDigits = this.options.hasDigits && !this.isTyping && first === 0 && !this.classes.some(({ label }) => /^\d/.test(label));
     const buttons = matches.slice(first, first + SHOWN).flatMap((offer, at) => {
       const made = this.buttonOf?.(offer, hasDigits ? DIGITS[at] : undefined);
-      return made ? Object.assign(made, { className: first + at === place ? "primary" : "" }) : [];
+      made?.classList.toggle("primary", this.hasMarked && first + at === place);
+      return made ?? [];
     });
-    this.offers.replaceChildren(...(matches.length > 0 ? buttons : [element("p", "quiet", "No class has that name.")]));
+    this.offers.replaceChildren(...(matches.length > 0 ? buttons : [element("p", "quiet", `No ${this.options.nouns[0]} has that name.`)]));
   }
 }
 
 /** The classes whose names have every typed word: a name typed in full, then those with words that start so, then the rest. */
-function matching(classes: LikelyClass[], typed: string): LikelyClass[] {
+function matching<Offer extends { label: string }>(classes: Offer[], typed: string): Offer[] {
   const wordsOf = (text: string): string[] =>
     text
       .normalize("NFKD")
