@@ -9,10 +9,7 @@ const send = startPage<"heat-map">(draw, () => "map");
 
 function draw(map: Pages["heat-map"]["to"]): Child[] {
   if (map.pairs.length === 0)
-    return [
-      header("Conflicts"),
-      element("p", "", `No two LFs disagree. Conflicts show once ${map.words.meet}.`),
-    ];
+    return [header("Conflicts"), element("p", "", `No two LFs disagree. Conflicts show once ${map.words.meet}.`)];
   const indexOf = new Map(map.pairs.map((pair, index) => [pair, index]));
   const figure = element(
     "figure",

@@ -42,7 +42,10 @@ export interface Pages {
       | { goTo: string };
   };
   "heat-map": { to: ConflictMap & { words: ConflictWords }; from: { a: string; b: string } };
-  run: { to: { number: number; summary: string; report?: RunReport; slices?: SliceTable; classes?: ClassTable }; from: { goTo: string } };
+  run: {
+    to: { number: number; summary: string; report?: RunReport; slices?: SliceTable; classes?: ClassTable };
+    from: { goTo: string };
+  };
   runs: { to: RunComparison & { runs: [number, number] }; from: never };
 }
 

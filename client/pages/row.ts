@@ -86,7 +86,8 @@ function drawActions(editor: LabelEditor): Child[] {
   const clear = (): void => actions.leave({ act: "label", id, label: null });
   return [
     ...editor.drawButtons(),
-    explanation.gold !== null && keyButton(keys.clear, [editor.draft ? "Not labelled" : "No label"], clear, canBeLabelled),
+    explanation.gold !== null &&
+      keyButton(keys.clear, [editor.draft ? "Not labelled" : "No label"], clear, canBeLabelled),
     keyButton(keys.skip, ["Skip"], () => actions.leave({ act: "skip", id })),
   ];
 }

@@ -14,7 +14,15 @@ function draw({ number, summary, report, slices, classes }: Pages["run"]["to"]):
   const trials = tried.map(({ finding, isKept }) => element("li", isKept ? "" : "quiet", finding));
   return [
     ...top,
-    ...(test ? [...drawScores(test), ...drawSlices(slices), ...drawConfusion(test), ...drawClasses(classes), ...drawCurve(test)] : []),
+    ...(test
+      ? [
+          ...drawScores(test),
+          ...drawSlices(slices),
+          ...drawConfusion(test),
+          ...drawClasses(classes),
+          ...drawCurve(test),
+        ]
+      : []),
     ...(features.length > 0 ? section("Strongest features", "", definitions("", features)) : []),
     ...(trials.length > 0 ? section("What was tried", "", element("ul", "", ...trials)) : []),
     ...(test ? drawMistakes(test) : []),

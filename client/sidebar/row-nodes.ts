@@ -11,7 +11,10 @@ export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first?: (total:
   const children = async ({ project, limit, ask }: ListRequest): Promise<Listing> => {
     const page = await ask(RowsRequest, { set, offset: 0, limit, contentLength: CONTENT_LENGTH });
     const { rows, total, empty, hasText, hasLists } = page;
-    const nodes = rows.map((row) => ({ ...rowNode(project, set, row, hasLists), contextValue: hasText ? "text" : undefined }));
+    const nodes = rows.map((row) => ({
+      ...rowNode(project, set, row, hasLists),
+      contextValue: hasText ? "text" : undefined,
+    }));
     return {
       nodes: [...(first?.(total) ?? []), ...nodes],
       more: total - rows.length,

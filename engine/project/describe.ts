@@ -115,7 +115,11 @@ export function describeLabel({ label, source, gold, labels, spans }: Explanatio
 }
 
 /** As in `+38 rows · 12 labels changed · gold 9 fixed, 1 broken`. */
-export function describeEffect({ added, removed, switched, labels, fixed, broken }: Effect, { lists }: Task, noun = "row"): string {
+export function describeEffect(
+  { added, removed, switched, labels, fixed, broken }: Effect,
+  { lists }: Task,
+  noun = "row",
+): string {
   const reach = [added > 0 && `+${formatCount(added)}`, removed > 0 && `−${formatCount(removed)}`].filter(Boolean);
   return [
     reach.length > 0 && `${reach.join(" ")} ${noun}${added + removed === 1 ? "" : "s"}`,
@@ -147,7 +151,11 @@ export function describeKinds({ kinds }: ConflictingPair): string | undefined {
 /** As in `votes for "spam", and against "ham"`. */
 export function describeSides({ polarity }: Pick<LfFigures, "polarity">, { answers }: Task): string {
   const names = namesIn(answers);
-  const named = (first: number): string => quotedList(polarity.flatMap((code) => names[code - first] ?? []), 3);
+  const named = (first: number): string =>
+    quotedList(
+      polarity.flatMap((code) => names[code - first] ?? []),
+      3,
+    );
   const [inFavour, against] = [named(0), named(codeAgainst(answers, 0))];
   const sides = [
     inFavour && `for ${inFavour}`,

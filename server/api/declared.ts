@@ -19,7 +19,6 @@ import type {
   NextOptions,
   NextRows,
   OpenOptions,
-  Prediction,
   PredictOptions,
   Problem,
   Progress,
@@ -56,14 +55,23 @@ export interface CallOptions {
   onMessage?: ((message: string) => void) | undefined;
 }
 
+/**
+ * A project's "task". The types of labels, predictions and votes depend on it, so name it where it is not the default,
+ * as in `openProject<"spans">()`.
+ */
+export type TaskName = "single-label" | "multi-label" | "spans";
+
 /** Loads the model that `export` has written to a folder. */
-export declare function loadModel(folder: string | GlobalInstance<"URL">, options?: CallOptions): Promise<Model>;
+export declare function loadModel<Task extends TaskName = "single-label">(
+  folder: string | GlobalInstance<"URL">,
+  options?: CallOptions,
+): Promise<Model<Task>>;
 
 /** Opens the project in a folder, by default the current one. Its LFs are code, so open only a project that you trust. */
-export declare function openProject(
+export declare function openProject<Task extends TaskName = "single-label">(
   folder?: string | GlobalInstance<"URL">,
   options?: OpenOptions & CallOptions,
-): Promise<Project>;
+): Promise<Project<Task>>;
 
 /** Starts a project around a data file or a Snorkel script, as `lflens init` does. No file is overwritten. */
 export declare function initProject(
@@ -81,11 +89,12 @@ export declare class LfLensError extends Error {
 }
 
 /** A trained end model. */
-export interface Model {
+export interface Model<Task extends TaskName = "single-label"> {
+  readonly task: Task;
   /** In the order of each prediction's probabilities. */
   readonly classes: readonly string[];
   /** Classifies objects such as `{ id: "a", text: "…" }`, which may also have the project's own column names. */
-  predict(rows: readonly object[], options?: CallOptions): Promise<Prediction[]>;
+  predict(rows: readonly object[], options?: CallOptions): Promise<Prediction<Task>[]>;
   /** Answers `POST /predict` over HTTP, as `lflens serve` does. The server's own faults go to `onMessage`. */
   serve(options?: ServeOptions & CallOptions): Promise<ModelServer>;
   /** Closes the model's servers, and ends the process of its sentence encoder if it has one. */
@@ -110,19 +119,53 @@ export interface Columns {
   [column: string]: unknown;
 }
 
-export interface Label extends Omit<Prediction, "source" | "label"> {
-  /** It is null on a tie, and where there is no evidence. */
-  label: string | null;
-  source: "gold" | "votes" | "model" | null;
+/** A stretch of a row's text. Offsets count code points, and the end is exclusive. */
+export interface LabelledSpan {
+  start: number;
+  end: number;
+  label: string;
 }
 
-export interface Labels extends Lines<Label & Columns> {
+/** What a line says of its row, in each task. Probabilities are in the order of the classes. */
+export interface LabelOfTask {
+  "single-label": {
+    /** It is null on a tie, and where there is no evidence. */
+    label: string | null;
+    probabilities: number[];
+  };
+  "multi-label": { labels: string[]; probabilities: number[] };
+  spans: { spans: (LabelledSpan & { probability: number })[] };
+}
+
+/** A row's id and label, as `lflens predict` writes them in JSON Lines. Without evidence, `source` is null. */
+export type Prediction<Task extends TaskName = "single-label"> = LabelOfTask[Task] & {
+  id: string;
+  source: "model" | null;
+};
+
+/** The same as `lflens label` writes it. */
+export type Label<Task extends TaskName = "single-label"> = LabelOfTask[Task] & {
+  id: string;
+  source: "gold" | "votes" | "model" | null;
+};
+
+export interface Labels<Task extends TaskName = "single-label"> extends Lines<Label<Task> & Columns> {
   /** In the order of each label's probabilities. */
   classes: string[];
 }
 
-/** The vote matrix. A vote is an index into `classes`, and -1 abstains. */
-export interface VoteMatrix extends Lines<{ id: string; votes: number[] }> {
+/** One LF's vote on a row, in each task. An empty list abstains. */
+export interface VoteOfTask {
+  /** An index into `classes`, or -1, which abstains. A coarse vote is a group's name, or "not" and a name. */
+  "single-label": number | string;
+  /** The names of tags. A vote against one is "not" and its name. */
+  "multi-label": string[];
+  spans: LabelledSpan[];
+}
+
+/** The vote matrix. */
+export interface VoteMatrix<Task extends TaskName = "single-label">
+  extends Lines<{ id: string; votes: VoteOfTask[Task][] }> {
   classes: string[];
   /** In the order of each row's votes. */
   lfs: string[];
@@ -145,7 +188,7 @@ export interface Fact {
  * Each method does what the command of its name does, on the project's files as they are then, and gives what that
  * prints with `--json`. Calls take turns. Paths in options are relative to the current folder.
  */
-export interface Project {
+export interface Project<Task extends TaskName = "single-label"> {
   /** The project's folder, as an absolute path. */
   readonly root: string;
 
@@ -176,11 +219,11 @@ export interface Project {
   /** Writes each corpus row's label and class probabilities to a file. */
   label(options: LabelOptions & CallOptions & { out: string }): Promise<Written>;
   /** Gives each corpus row's label and class probabilities. */
-  label(options?: LabelOptions & CallOptions & { out?: undefined }): Promise<Labels>;
+  label(options?: LabelOptions & CallOptions & { out?: undefined }): Promise<Labels<Task>>;
   /** Writes the vote matrix to a file. */
   votes(options: VotesOptions & CallOptions & { out: string }): Promise<Written>;
   /** Gives the vote matrix. */
-  votes(options?: VotesOptions & CallOptions & { out?: undefined }): Promise<VoteMatrix>;
+  votes(options?: VotesOptions & CallOptions & { out?: undefined }): Promise<VoteMatrix<Task>>;
   /** Writes the related pairs of entities to a file. */
   facts(options: FactsOptions & CallOptions & { out: string }): Promise<WrittenFacts>;
   /** Gives the related pairs of entities, the likeliest first. */
@@ -193,13 +236,13 @@ export interface Project {
   /** One run, with its report. */
   run(number: number, options?: CallOptions): Promise<RunWithReport>;
   /** Classifies objects with a run's model. For many calls, `loadModel` is faster. */
-  predict(rows: readonly object[], options?: RunOptions & CallOptions): Promise<Prediction[]>;
+  predict(rows: readonly object[], options?: RunOptions & CallOptions): Promise<Prediction<Task>[]>;
   /** Classifies the rows of a file, and writes their labels to another. */
   predict(options: PredictOptions & CallOptions & { out: string }): Promise<Written>;
   /** Classifies the rows of a file. */
-  predict(options: PredictOptions & CallOptions & { out?: undefined }): Promise<Lines<Prediction & Columns>>;
+  predict(options: PredictOptions & CallOptions & { out?: undefined }): Promise<Lines<Prediction<Task> & Columns>>;
   /** Loads a run's model, which stays as it is whatever happens to the project. */
-  loadModel(options?: RunOptions & CallOptions): Promise<Model>;
+  loadModel(options?: RunOptions & CallOptions): Promise<Model<Task>>;
   /** Writes a run's model as a folder that needs no project. */
   export(options: ExportOptions & CallOptions): Promise<Exported>;
 

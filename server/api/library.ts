@@ -6,7 +6,9 @@ export { initProject, openProject } from "./project.ts";
 
 export const loadModel: typeof Declared.loadModel = async (folder, options) => {
   const source = { folder: pathOf("loadModel", folder) };
-  return withJob("loadModel", options, async (job, rest) =>
+  const model = withJob("loadModel", options, async (job, rest) =>
     (await import("./model.ts")).loadExported(source, rest, job),
   );
+  // The task is the caller's word, and changes only the types.
+  return model as never;
 };

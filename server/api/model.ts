@@ -28,6 +28,7 @@ async function load(source: ModelSource, job: Job): Promise<Model> {
   for (const warning of model.files.warnings) job.announce?.(`warning: ${warning}`);
   const servers: ModelServer[] = [];
   return {
+    task: model.files.task as Model["task"],
     classes: [...model.classes],
     predict: (rows, options) =>
       withJob("predict", options, (own, rest) => {

@@ -21,7 +21,8 @@ export const openProject: typeof Declared.openProject = async (folder = ".", opt
     await engine.stop();
     throw error;
   });
-  return projectOn(engine, root);
+  // The task is the caller's word, and changes only the types.
+  return projectOn(engine, root) as never;
 };
 
 function projectOn(engine: EngineProcess, root: string): Declared.Project {

@@ -33,6 +33,8 @@ export type LoadedRows = ResultOf<"load">;
 export type DownloadedEncoder = ResultOf<"download">;
 export type Stats = ResultOf<"stats">;
 export type LfStats = Stats["lfs"][number];
+/** The figures of one tag, or of one class of spans. */
+export type ClassStats = NonNullable<Stats["classes"]>[number];
 export type Conflicts = ResultOf<"conflicts">;
 export type Explanation = ResultOf<"explain">;
 export type NextRows = ResultOf<"next">;
@@ -49,5 +51,3 @@ export type Run = ResultOf<"runs">[number];
 export type RunWithReport = ResultOf<"run">;
 export type Exported = ResultOf<"export">;
 export type ModelCard = Exported["card"];
-/** A row's id and label, as `lflens predict` writes them in JSON Lines. */
-export type Prediction = engine.PredictedLine;

@@ -182,7 +182,9 @@ export interface ListedPair extends engine.ConflictingPair {
 /** What a conflict is in this project. */
 export type ConflictWords = Pick<engine.TaskWords, "disagree" | "meet">;
 
-export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number; words: ConflictWords }>("conflicts");
+export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number; words: ConflictWords }>(
+  "conflicts",
+);
 export const ConflictMapRequest = query<object, engine.ConflictMap & { words: ConflictWords }>("conflictMap");
 
 export interface ListedLf {

@@ -87,13 +87,16 @@ export class ClassPicker<Offer extends { label: string }> {
     const [place, { matches }] = [this.place(), this];
     const first = Math.max(0, place + 1 - SHOWN);
     // Where a name starts with a digit, a digit must start a search.
-    const hasDigits = this.options.hasDigits && !this.isTyping && first === 0 && !this.classes.some(({ label }) => /^\d/.test(label));
+    const hasDigits =
+      this.options.hasDigits && !this.isTyping && first === 0 && !this.classes.some(({ label }) => /^\d/.test(label));
     const buttons = matches.slice(first, first + SHOWN).flatMap((offer, at) => {
       const made = this.buttonOf?.(offer, hasDigits ? DIGITS[at] : undefined);
       made?.classList.toggle("primary", this.hasMarked && first + at === place);
       return made ?? [];
     });
-    this.offers.replaceChildren(...(matches.length > 0 ? buttons : [element("p", "quiet", `No ${this.options.nouns[0]} has that name.`)]));
+    this.offers.replaceChildren(
+      ...(matches.length > 0 ? buttons : [element("p", "quiet", `No ${this.options.nouns[0]} has that name.`)]),
+    );
   }
 }
 

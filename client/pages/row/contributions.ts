@@ -16,10 +16,16 @@ export function drawContributions(detail: RowDetail, matched: Matched[], send: R
 function drawVote(name: HTMLElement, classes: string[] | undefined): HTMLElement {
   if (!classes) return name;
   const allowed = classes.join(" or ");
-  return Object.assign(element("span", "", name, " ", element("span", "quiet", excerpt(allowed, GROUP_LENGTH))), { title: allowed });
+  return Object.assign(element("span", "", name, " ", element("span", "quiet", excerpt(allowed, GROUP_LENGTH))), {
+    title: allowed,
+  });
 }
 
-function drawTable({ explanation, classes, shownClasses, cells }: RowDetail, matched: Matched[], send: RowActions["send"]): HTMLElement {
+function drawTable(
+  { explanation, classes, shownClasses, cells }: RowDetail,
+  matched: Matched[],
+  send: RowActions["send"],
+): HTMLElement {
   const { prior, other, votes, probabilities } = explanation;
   const sizes = [prior, other, ...votes.map(({ contribution }) => contribution)].flatMap((part) =>
     shownClasses.map((index) => part[index]),
@@ -41,9 +47,7 @@ function drawTable({ explanation, classes, shownClasses, cells }: RowDetail, mat
       "",
       element("td", "", name),
       element("td", "", vote),
-      ...shownClasses.map((index) =>
-        cell(index, formatTerm(part[index]), Math.abs(part[index]) / largest),
-      ),
+      ...shownClasses.map((index) => cell(index, formatTerm(part[index]), Math.abs(part[index]) / largest)),
     );
   return element(
     "table",

@@ -14,7 +14,9 @@ export function drawEntries(
 ): Child[] {
   const model = `Label model: ${labelModel}`;
   if (entries.length === 0) return [element("p", "quiet", model)];
-  const largest = entries.flatMap(({ terms }) => terms).reduce((most, { logOdds }) => Math.max(most, Math.abs(logOdds)), 1);
+  const largest = entries
+    .flatMap(({ terms }) => terms)
+    .reduce((most, { logOdds }) => Math.max(most, Math.abs(logOdds)), 1);
   const lines = entries.flatMap((entry) => [
     element(
       "tr",
@@ -33,7 +35,9 @@ export function drawEntries(
       ),
     ),
   ]);
-  const reasons = explanation.votes.flatMap(({ lf, reason }) => (reason ? element("p", "quiet", `${lf}: ${reason}`) : []));
+  const reasons = explanation.votes.flatMap(({ lf, reason }) =>
+    reason ? element("p", "quiet", `${lf}: ${reason}`) : [],
+  );
   return [
     element("table", "parts entries", ...lines),
     ...reasons,

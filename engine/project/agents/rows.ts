@@ -5,6 +5,7 @@ import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { didYouMean, excerpt, quoted, quotedList } from "../../core/wording.ts";
 import { AGENT_LF } from "../../sources/agent-labels/source.ts";
+import { mostTelling } from "../explorer/lists/entries.ts";
 import { type Search, searchableColumns, searchRows } from "../explorer/row-counts.ts";
 import { detailOf } from "../explorer/row-detail.ts";
 import { describeRows, type ListedRow, type Page } from "../explorer/row-list.ts";
@@ -22,6 +23,7 @@ export interface RowPage {
 }
 
 const MOST_CELLS = 200;
+const MOST_ENTRIES = 40;
 const CELL_LENGTH = 1000;
 
 export function requireLf({ allLfs }: Snapshot, name: string): void {
@@ -66,9 +68,15 @@ export function rowsToLabel({ snapshot, guard }: AgentView, count: number, lengt
 export function explainVisibleRow({ snapshot, guard }: AgentView, id: string, length: number) {
   const row = guard.find(id);
   if (row === undefined) throw new InputError("No row that you may see has this id. Take an id from a list of rows.");
-  const { cells, explanation, classes, shownClasses, verdict, caveats } = detailOf(snapshot, { row, id });
+  const { cells, explanation, classes, shownClasses, entries, verdict, caveats } = detailOf(snapshot, { row, id });
+  const shown = entries
+    ? mostTelling(entries, MOST_ENTRIES)
+    : shownClasses.map((index) => ({ index, name: classes[index] }));
+  // The same words may be a span in several places.
+  const placeOf = (index: number, span = explanation.candidates?.[index]): string =>
+    span ? ` ${span.start}–${span.end}` : "";
   const byClass = (values: number[]): Record<string, number> =>
-    Object.fromEntries(shownClasses.map((index) => [classes[index], values[index]]));
+    Object.fromEntries(shown.map(({ index, name }) => [name + placeOf(index), values[index]]));
   const { rowKind, rows: items, ambiguousIds } = snapshot.dataset;
   return {
     ...explanation,

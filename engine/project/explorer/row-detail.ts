@@ -79,7 +79,9 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
     explanation,
     ...(task.lists && {
       entries: explainEntries(snapshot, row, explanation),
-      ...(hasSpans(task) ? { spans: spansDetailOf(snapshot, row, explanation) } : { tags: tagsDetailOf(snapshot, row) }),
+      ...(hasSpans(task)
+        ? { spans: spansDetailOf(snapshot, row, explanation) }
+        : { tags: tagsDetailOf(snapshot, row) }),
     }),
     verdict: describeLabel(explanation),
     labelModel: labelModel.summary,

@@ -133,7 +133,8 @@ function caveatsOf(first: RunFacts, second: RunFacts, tests: (TestReport | undef
   const digests = new Set(tests.flatMap((test) => test?.digest ?? []));
   if (digests.size > 1 || a.rows !== b.rows || String(first.classes) !== String(second.classes))
     return ["The runs have different test sets or classes, so their scores can't be compared."];
-  if (hasLists(first) !== hasLists(second)) return ["The runs have different tasks, so their scores can't be compared."];
+  if (hasLists(first) !== hasLists(second))
+    return ["The runs have different tasks, so their scores can't be compared."];
   if (hasLists(first)) {
     const interval = tests[0]?.groups[0].endModel;
     const about = interval && (50 * (interval.high - interval.low)).toFixed(1);

@@ -17,7 +17,9 @@ export function sliceTableOf({ slices = [], measure, classes }: TestReport): Sli
       ["end model", "endModel"],
       ["label model", "labelModel"],
       ["majority vote", "majority"],
-      ...(measure === "accuracy" ? [] : ([[classes ? "rows wholly right" : "end model's accuracy", "accuracy"]] as const)),
+      ...(measure === "accuracy"
+        ? []
+        : ([[classes ? "rows wholly right" : "end model's accuracy", "accuracy"]] as const)),
     ] as const
   ).filter(([, key]) => slices.some((slice) => slice[key]));
   return {

@@ -30,12 +30,21 @@ function toTable({ pairs: shown, total }: { pairs: ConflictingPair[]; total: num
   if (total === 0) return "No two LFs disagree on any row.";
 
   const hasGold = shown.some(({ gold }) => gold);
+  const kinds = Object.keys(shown[0].kinds ?? {});
   const table = newTable(
     ["first LF", "second LF"],
-    ["rows", ...(hasGold ? ["with gold", "first is right", "second is right"] : [])],
+    [
+      "rows",
+      ...kinds.map((kind) => `on ${kind}`),
+      ...(hasGold ? ["with gold", "first is right", "second is right"] : []),
+    ],
   );
-  for (const { a, b, rows, gold } of shown) {
-    const counts = [rows, ...(hasGold ? [gold?.rows ?? 0, gold?.a ?? 0, gold?.b ?? 0] : [])];
+  for (const { a, b, rows, gold, kinds: ofKinds = {} } of shown) {
+    const counts = [
+      rows,
+      ...kinds.map((kind) => ofKinds[kind]),
+      ...(hasGold ? [gold?.rows ?? 0, gold?.a ?? 0, gold?.b ?? 0] : []),
+    ];
     table.push([excerpt(a, 40), excerpt(b, 40), ...counts.map(formatCount)]);
   }
   const more = total > shown.length ? `\nThese are the first of ${counted(total, "pair")}; --json has all.` : "";

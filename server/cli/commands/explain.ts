@@ -3,8 +3,13 @@ import {
   describeLabel,
   type Explanation,
   excerpt,
+  explainEntries,
   explainId,
+  formatCount,
+  formatTerm,
+  hasSpans,
   likeliestClasses,
+  mostTelling,
   percent,
   type Snapshot,
 } from "../../../engine/index.ts";
@@ -13,12 +18,13 @@ import { snapshotOf } from "../project.ts";
 import { newTable, print, tellWarnings } from "../terminal.ts";
 
 const CONTENT_LENGTH = 400;
+const MOST_ENTRIES = 40;
 
 export const explainCommand = projectCommand("explain", "show why one row got its label")
   .requiredOption("--id <id>", "the row's id, as `lflens label` writes it")
   .addHelpText(
     "after",
-    "\nEach number in the table adds to the log odds of its class. Together they give the probabilities.",
+    "\nEach number in the table adds to the log odds of its class, tag or span. Together they give the probabilities.",
   )
   .option("--json", "print JSON in place of a table")
   .action(async (dir: string, { id, json }: { id: string; json?: boolean }) => {
@@ -28,11 +34,21 @@ export const explainCommand = projectCommand("explain", "show why one row got it
     tellWarnings(warnings);
   });
 
-function describe(explanation: Explanation, { task, dataset, labelModel }: Snapshot, row: number): string {
+function describe(explanation: Explanation, snapshot: Snapshot, row: number): string {
+  const { task, dataset, labelModel } = snapshot;
+  return [
+    contentOf(dataset, row, CONTENT_LENGTH),
+    ...(task.lists ? tableOfEntries(explanation, snapshot, row) : [tableOfClasses(explanation, snapshot)]),
+    ...explanation.votes.flatMap(({ lf, reason }) => (reason ? `${lf}: ${reason}` : [])),
+    describeLabel(explanation),
+    `Label model: ${labelModel.summary}`,
+  ].join("\n");
+}
+
+function tableOfClasses(explanation: Explanation, { task }: Snapshot): string {
   const { probabilities, prior, other, votes } = explanation;
   const shown = likeliestClasses(explanation);
-  const cells = (part: number[]): string[] =>
-    shown.map((index) => (part[index] < 0.005 ? "" : `+${part[index].toFixed(2)}`));
+  const cells = (part: number[]): string[] => shown.map((index) => formatTerm(part[index]));
   const table = newTable(
     ["from", "vote"],
     shown.map((index) => excerpt(task.classes[index], 20)),
@@ -42,11 +58,24 @@ function describe(explanation: Explanation, { task, dataset, labelModel }: Snaps
     table.push([excerpt(lf, 40), excerpt(vote, 20), ...cells(contribution)]);
   if (cells(other).some(Boolean)) table.push(["abstentions and the rest", "", ...cells(other)]);
   table.push(["probability", "", ...shown.map((index) => percent(probabilities[index]))]);
-  return [
-    contentOf(dataset, row, CONTENT_LENGTH),
-    table.toString(),
-    ...votes.flatMap(({ lf, reason }) => (reason ? `${lf}: ${reason}` : [])),
-    describeLabel(explanation),
-    `Label model: ${labelModel.summary}`,
-  ].join("\n");
+  return table.toString();
+}
+
+/** Each tag or span has a line with its probability, and under it the terms of its log odds. */
+function tableOfEntries(explanation: Explanation, snapshot: Snapshot, row: number): string[] {
+  const all = explainEntries(snapshot, row, explanation);
+  if (all.length === 0) return [];
+  const shown = mostTelling(all, MOST_ENTRIES);
+  const noun = hasSpans(snapshot.task) ? "span" : "tag";
+  const table = newTable([`${noun}, and its terms`, "vote"], ["adds", "probability"]);
+  for (const { index, name, probability, threshold, isInLabel, terms } of shown) {
+    const span = explanation.candidates?.[index];
+    const standing = [isInLabel ? "proposed" : "not proposed", threshold && `threshold ${percent(threshold, 0)}`];
+    const title = excerpt(name, 50) + (span ? ` ${span.start}–${span.end}` : "");
+    table.push([title, standing.filter(Boolean).join(", "), "", percent(probability)]);
+    for (const { from, vote = "", logOdds } of terms)
+      table.push([`  ${excerpt(from, 40)}`, excerpt(vote, 40), formatTerm(logOdds), ""]);
+  }
+  const more = `These are the ${shown.length} likeliest of ${formatCount(all.length)} ${noun}s; --json has all.`;
+  return [table.toString(), ...(all.length > shown.length ? [more] : [])];
 }

@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import {
+  counted,
   dataWarnings,
   excerpt,
   MOST_NEXT_ROWS,
@@ -7,6 +8,7 @@ import {
   percent,
   type QueueOrder,
   queueOrders,
+  quoted,
 } from "../../../engine/index.ts";
 import { countParser, projectCommand } from "../options.ts";
 import { snapshotOf } from "../project.ts";
@@ -14,6 +16,7 @@ import { print, tell, tellWarnings } from "../terminal.ts";
 
 const CONTENT_LENGTH = 200;
 const CLASSES_SHOWN = 3;
+const SPANS_SHOWN = 5;
 
 export const nextCommand = projectCommand("next", "show the rows most worth labelling by hand")
   .option("--count <n>", "how many rows", countParser(1, MOST_NEXT_ROWS), 10)
@@ -25,12 +28,32 @@ export const nextCommand = projectCommand("next", "show the rows most worth labe
     tellWarnings(dataWarnings(snapshot));
     if (json) return print(JSON.stringify({ rows }));
     if (rows.length === 0) return tell("No row is left to label.");
-    for (const { id, text, likeliest, reason } of rows) {
-      const classes = likeliest
-        .slice(0, CLASSES_SHOWN)
-        .map(({ label, probability }) => `${excerpt(label)} ${percent(probability, 0)}`);
-      print(`${excerpt(id, CONTENT_LENGTH)}  ${reason}\n  ${excerpt(text, CONTENT_LENGTH)}\n  ${classes.join(" · ")}`);
-    }
-    const example = { id: rows[0].id, label: rows[0].likeliest[0].label, picked: rows[0].picked };
+    for (const row of rows)
+      print(
+        `${excerpt(row.id, CONTENT_LENGTH)}  ${row.reason}\n  ${excerpt(row.text, CONTENT_LENGTH)}\n  ${offersOf(row).join(" · ")}`,
+      );
+    const example = { id: rows[0].id, [snapshot.task.labelKey]: exampleOf(rows[0]), picked: rows[0].picked };
     tell(`To label a row, add a line to gold.jsonl, such as ${JSON.stringify(example)}`);
   });
+
+type NextRow = ReturnType<typeof nextRowsAsJson>["rows"][number];
+
+function offersOf({ likeliest, labels = [], spans }: NextRow): string[] {
+  if (spans?.length === 0) return ["no span is proposed"];
+  if (spans) {
+    const shown = spans
+      .slice(0, SPANS_SHOWN)
+      .map(({ start, end, label, text }) => `${excerpt(label)} ${quoted(text)} ${start}–${end}`);
+    return spans.length > shown.length ? [...shown, counted(spans.length - shown.length, "more span")] : shown;
+  }
+  return likeliest
+    .filter(({ label }, place) => place < CLASSES_SHOWN || labels.includes(label))
+    .map(
+      ({ label, probability }) => `${labels.includes(label) ? "✓ " : ""}${excerpt(label)} ${percent(probability, 0)}`,
+    );
+}
+
+/** A list is the whole of what the votes propose, since a line with a part of it would deny the rest. */
+function exampleOf({ likeliest, labels, spans }: NextRow): unknown {
+  return spans?.map(({ start, end, label }) => ({ start, end, label })) ?? labels ?? likeliest[0].label;
+}

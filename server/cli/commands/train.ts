@@ -1,9 +1,11 @@
 import path from "node:path";
 import { Option } from "commander";
 import {
+  classTableOf,
   describeRun,
   describeSliceScores,
   endModelNames,
+  excerpt,
   modelsIn,
   READABLE_REPORT,
   type TestReport,
@@ -14,7 +16,9 @@ import {
 } from "../../../engine/index.ts";
 import { type AskOptions, askingCommand } from "../asking.ts";
 import { snapshotOf } from "../project.ts";
-import { job, print, printable, tell, tellWarnings } from "../terminal.ts";
+import { job, newTable, print, printable, tell, tellWarnings } from "../terminal.ts";
+
+const MOST_CLASSES = 20;
 
 export const trainCommand = askingCommand("train", "fit the label model and an end model, and save them under .lflens/")
   .addOption(
@@ -40,6 +44,18 @@ function compareModels(test: TestReport): string[] {
   return [
     `The ${test.measure}, with 90% intervals: ${scores.join(", ")}.`,
     ...test.caveats,
+    ...describeClasses(test),
     ...describeSliceScores(test),
   ];
+}
+
+/** A micro F1 hides a class that the model never finds. */
+function describeClasses({ classes }: TestReport): string[] {
+  if (!classes) return [];
+  const commonest = new Set(classes.toSorted((a, b) => b.gold - a.gold).slice(0, MOST_CLASSES));
+  const { head, lines } = classTableOf(classes.filter((each) => commonest.has(each)));
+  const table = newTable(head.slice(0, 1), head.slice(1));
+  table.push(...lines.map(([name, ...figures]) => [excerpt(name, 40), ...figures]));
+  const more = `These are the ${MOST_CLASSES} commonest classes; the full report has all.`;
+  return [table.toString(), ...(classes.length > MOST_CLASSES ? [more] : [])];
 }

@@ -7,14 +7,14 @@ import {
   conflictMap,
   countRowSets,
   describeEdits,
-  describeMuting,
   describeKinds,
-  describeSides,
+  describeMuting,
   describeRightSide,
   describeRun,
   describeScore,
   describeScores,
   describeSet,
+  describeSides,
   InputError,
   type LfOrder,
   listFigures,
@@ -61,7 +61,10 @@ export function serveExplorer(onQuery: OnQuery): void {
       words: wordsOf(snapshot.task),
     };
   });
-  onQuery(ConflictMapRequest, async ({ snapshot }, _, { job }) => ({ ...(await conflictMap(snapshot, job)), words: wordsOf(snapshot.task) }));
+  onQuery(ConflictMapRequest, async ({ snapshot }, _, { job }) => ({
+    ...(await conflictMap(snapshot, job)),
+    words: wordsOf(snapshot.task),
+  }));
 
   onQuery(LfsRequest, (view, { order, limit }, { project }) => ({
     total: view.snapshot.allLfs.length,
@@ -103,7 +106,12 @@ export function serveExplorer(onQuery: OnQuery): void {
     const summary = describeRun(await readRun(root, number)).join(" ");
     const report = await readReport(root, number);
     const { test } = report ?? {};
-    return { summary, report, slices: test?.slices && sliceTableOf(test), classes: test?.classes && classTableOf(test.classes) };
+    return {
+      summary,
+      report,
+      slices: test?.slices && sliceTableOf(test),
+      classes: test?.classes && classTableOf(test.classes),
+    };
   });
   onQuery(CompareRunsRequest, async ({ snapshot: { root } }, { runs: [first, second] }) =>
     compareRuns(await readRun(root, first), await readRun(root, second), [

@@ -2,19 +2,44 @@ import * as z from "zod";
 import {
   type AgentProject,
   blocksLabels,
+  classFiguresOf,
   conflictingPairs,
   excerpt,
   relativePath,
   requireLf,
+  type Snapshot,
   scoreLabels,
   searchableColumns,
   sortLfs,
 } from "../../../engine/index.ts";
-import { goldScore, lf, paged, pageFacts, paging, problems, slices, toLf, toProblems, toSlices } from "../shapes.ts";
+import {
+  classScores,
+  goldScore,
+  lf,
+  paged,
+  pageFacts,
+  paging,
+  problems,
+  slices,
+  toLf,
+  toProblems,
+  toSlices,
+} from "../shapes.ts";
 import type { AddTool } from "../tool.ts";
 
 const MOST_LISTED = 200;
+const MOST_CLASSES = 50;
 const DESCRIPTION_LENGTH = 200;
+
+const classFigures = z.object({
+  name: z.string(),
+  claims: z.int().describe("All LFs' tag votes or spans for or against it."),
+  coverage: z.number(),
+  conflict: z.number(),
+  labelled: z.int().describe("The rows whose label from the votes has it."),
+  threshold: z.number().nullable(),
+  goldScore: classScores.omit({ name: true }).optional(),
+});
 
 export function addFigureTools(addTool: AddTool, project: AgentProject): void {
   addTool("describe_project", {
@@ -24,8 +49,9 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
     input: {},
     output: {
       folder: z.string(),
-      task: z.string(),
+      task: z.string().describe('"single-label", "multi-label" (a row has any number of tags) or "spans".'),
       classes: z.array(z.object({ name: z.string(), description: z.string().optional() })),
+      classGroups: z.record(z.string(), z.array(z.string())).optional().describe("An LF may vote for a group."),
       positive: z.string().optional().describe("The class whose F1 is the score."),
       rows: z.int(),
       goldRows: z.int().describe("The rows of the corpus and of the dev set that have gold."),
@@ -49,6 +75,7 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
             name,
             description: description && excerpt(description, DESCRIPTION_LENGTH),
           })),
+          classGroups: config.classGroups,
           positive: task.classes[task.positive ?? -1],
           rows: dataset.corpusSize,
           goldRows: gold.classes.filter((label) => label >= 0).length,
@@ -77,9 +104,10 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
     output: {
       rows: z.int(),
       coverage: z.number().describe("The share of rows with a vote."),
-      conflict: z.number().describe("The share of rows with votes for different classes."),
+      conflict: z.number().describe("The share of rows with votes that can't all be right."),
       labelModel: z.string(),
       goldScore,
+      classes: z.array(classFigures).optional().describe(`For tags and spans, the ${MOST_CLASSES} with most votes.`),
       lfs: z.array(lf.extend({ file: z.string().optional(), line: z.int().optional() })),
       ...paged,
       slices,
@@ -91,6 +119,7 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
         const shown = sortLfs(view.snapshot, { by, isDescending }).slice(offset, offset + limit);
         return {
           ...{ rows, coverage, conflict, labelModel: labelModel.summary, goldScore: scoreLabels(snapshot) },
+          classes: toClasses(snapshot),
           lfs: shown.map((each) => ({ ...toLf(each, snapshot), ...each.location })),
           ...pageFacts(allLfs.length, offset, shown.length),
           slices: toSlices(snapshot),
@@ -110,6 +139,10 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
           a: z.string(),
           b: z.string(),
           rows: z.int(),
+          kinds: z
+            .record(z.string(), z.int())
+            .optional()
+            .describe("For spans, the rows that conflict on type, and on boundary."),
           gold: z
             .object({ rows: z.int(), a: z.int(), b: z.int() })
             .nullable()
@@ -129,4 +162,12 @@ export function addFigureTools(addTool: AddTool, project: AgentProject): void {
         return { pairs: shown, ...pageFacts(own.length, offset, shown.length), ...toProblems(errors) };
       }),
   });
+}
+
+function toClasses(snapshot: Snapshot): z.input<typeof classFigures>[] | undefined {
+  const scores = snapshot.task.lists && scoreLabels(snapshot)?.classes;
+  return classFiguresOf(snapshot)
+    ?.map((figures, index) => ({ ...figures, goldScore: scores?.[index] }))
+    .sort((a, b) => b.claims - a.claims)
+    .slice(0, MOST_CLASSES);
 }

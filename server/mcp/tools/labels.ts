@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { AGENT_LABELS_FILE, AGENT_LF, type AgentProject, labelByAgent, rowsToLabel } from "../../../engine/index.ts";
-import { content, count, id, pageOfRows, textLength } from "../shapes.ts";
+import { content, count, id, pageOfRows, span, textLength } from "../shapes.ts";
 import type { AddTool } from "../tool.ts";
 
 const MOST_LABELS = 1000;
@@ -37,7 +37,13 @@ export function addLabelTools(addTool: AddTool, project: AgentProject): void {
         .array(
           z.strictObject({
             id,
-            label: z.string().nullable().describe("A class, or null to take your label back."),
+            label: z
+              .union([z.string(), z.array(z.string()), z.array(span)])
+              .nullable()
+              .describe(
+                'A class, or null to take your label back. In a multi-label project, a list of tags, with "not" before one that the row lacks. In a span project, a list of spans. An empty list abstains.',
+              )
+              .transform((label) => (Array.isArray(label) ? JSON.stringify(label) : label)),
             reason: z.string().max(500).optional().describe("A few words for the person who reviews the file."),
           }),
         )

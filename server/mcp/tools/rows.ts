@@ -7,7 +7,7 @@ import {
   listVisibleRows,
   searchVisibleRows,
 } from "../../../engine/index.ts";
-import { content, id, paged, pageFacts, pageOfRows, paging, row, textLength, toRow } from "../shapes.ts";
+import { content, id, paged, pageFacts, pageOfRows, paging, row, span, textLength, toRow } from "../shapes.ts";
 import type { AddTool } from "../tool.ts";
 
 const SETS = {
@@ -25,6 +25,7 @@ const SET_NAMES = Object.keys(SETS) as (keyof typeof SETS)[];
 const rowPaging = { ...paging(20, 100), textLength: textLength(200, 5000) };
 const classCounts = z.array(z.object({ className: z.string(), rows: z.int() }));
 const byClass = z.record(z.string(), z.number());
+const spans = z.array(span.extend({ text: content }));
 
 export function addRowTools(addTool: AddTool, project: AgentProject): void {
   addTool("list_rows", {
@@ -83,14 +84,21 @@ export function addRowTools(addTool: AddTool, project: AgentProject): void {
       pair: z.string().optional(),
       cells: z.array(z.object({ column: z.string(), content })),
       label: z.string().nullable(),
+      labels: z.array(z.string()).optional().describe("The label's tags."),
+      spans: spans.optional().describe("The label's spans."),
       gold: z.string().nullable(),
+      goldLabels: z.array(z.string()).nullable().optional(),
+      goldSpans: spans.nullable().optional(),
       verdict: z.string(),
-      probabilities: byClass.describe("From the votes alone, for the likeliest classes."),
+      probabilities: byClass.describe("From the votes alone, for the likeliest classes, tags or spans."),
       prior: byClass.describe("What the class balance adds to each class's log odds."),
       votes: z.array(
         z.object({
           lf: z.string(),
           vote: z.string(),
+          classes: z.array(z.string()).optional().describe("The classes that a coarse vote leaves possible."),
+          labels: z.array(z.string()).optional(),
+          spans: spans.optional(),
           contribution: byClass.describe("What the vote adds to each class's log odds."),
           file: z.string().nullable(),
           line: z.int().nullable(),

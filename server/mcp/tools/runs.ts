@@ -12,7 +12,7 @@ import {
   requireNoBrokenLf,
   train,
 } from "../../../engine/index.ts";
-import { count, estimate, problems, toProblems } from "../shapes.ts";
+import { classScores, count, estimate, problems, scores as testScores, toProblems } from "../shapes.ts";
 import type { AddTool } from "../tool.ts";
 
 const MOST_CLASSES = 20;
@@ -23,7 +23,7 @@ const facts = {
   finishedAt: z.string(),
   model: z.string(),
   trainedOn: z.int(),
-  test: z.object({ rows: z.int(), accuracy: z.number(), f1: z.number() }).nullable(),
+  test: z.object(testScores).nullable(),
 };
 /** A run without its mistakes, which are test rows. */
 const details = {
@@ -44,6 +44,7 @@ const details = {
             .object({ classes: z.array(z.string()), rows: z.array(z.array(z.int())) })
             .optional()
             .describe("A row for each true class, with a count for each predicted class and then one for no label."),
+          classes: z.array(classScores).optional().describe("Tags and spans have these in place of confusion."),
           curve: z.array(z.object({ trainedOn: z.int(), score: estimate })),
           caveats: z.array(z.string()),
         })

@@ -41,7 +41,7 @@ rule senior: HAM if age >= 45 and education in ("Masters", "Doctorate")
 const CODE = `The text of a whole LF file. An LF returns a class to vote for it, and abstains otherwise.
 typescript: import { lf } from "lflens"; export const begging = lf((row) => (/please/i.test(row.text) ? "SPAM" : null));
 python: from snorkel.labeling import labeling_function, and then @labeling_function() on a function of a row x, which returns a class's index or -1.
-It may not write, connect, or read the project's data files. read_manual has the conventions.`;
+In a multi-label or span project, it returns a list of tags or of spans. It may not write, connect, or read the project's data files. read_manual has the conventions.`;
 
 const HOW_IT_JOINS =
   "It saves nothing. An LF with the name of one of the project's stands in for that one, and the others are added.";
@@ -69,8 +69,8 @@ const output = {
       added: z.int().describe("Rows that gained their first vote."),
       removed: z.int().describe("Rows that lost their last vote."),
       labels: z.int().describe("Rows whose label changed."),
-      fixed: z.int().describe("Gold rows whose label became right."),
-      broken: z.int().describe("Gold rows whose label became wrong."),
+      fixed: z.int().describe("Gold rows whose label became wholly right."),
+      broken: z.int().describe("Gold rows whose label is no longer wholly right."),
     })
     .optional()
     .describe("Missing where no vote changed."),

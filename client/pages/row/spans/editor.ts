@@ -91,7 +91,9 @@ export class SpanEditor implements LabelEditor {
     const { selected } = marker;
     const toggle = (key: string, name: string, isOn: boolean, act: () => void): HTMLElement =>
       Object.assign(keyButton(key, [name], this.doing(act)), { className: "toggle", ariaPressed: String(isOn) });
-    const entries = (detail.entries ?? []).filter(({ index }) => selected && overlap(spans.candidates[index], selected));
+    const entries = (detail.entries ?? []).filter(
+      ({ index }) => selected && overlap(spans.candidates[index], selected),
+    );
     return [
       element(
         "nav",

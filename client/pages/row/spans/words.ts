@@ -17,7 +17,10 @@ export type Step = keyof typeof PATTERNS;
 
 /** The words or characters of a text, without its white space. A punctuation mark is a word. */
 export function piecesOf(text: string, step: Step): Stretch[] {
-  return Array.from(text.matchAll(PATTERNS[step]), ({ index, 0: { length } }) => ({ start: index, end: index + length }));
+  return Array.from(text.matchAll(PATTERNS[step]), ({ index, 0: { length } }) => ({
+    start: index,
+    end: index + length,
+  }));
 }
 
 export function overlap(a: Stretch, b: Stretch): boolean {

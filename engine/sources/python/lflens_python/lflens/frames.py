@@ -14,7 +14,12 @@ Frame = Any
 Line = dict[str, Any]
 
 LIBRARIES: tuple[Library, ...] = ("pandas", "polars")
-LABEL_COLUMNS = ("id", "label", "source", "probabilities")
+#: The columns of a frame of labels, by the key under which the task writes a label.
+LABEL_COLUMNS = {
+    "label": ("id", "label", "source", "probabilities"),
+    "labels": ("id", "labels", "source", "probabilities"),
+    "spans": ("id", "spans", "source"),
+}
 
 
 def library_of(rows: object) -> Library | None:
@@ -39,12 +44,16 @@ def frame_of(lines: Sequence[Line], library: Library, first: Sequence[str] = ())
 
 
 def frame_of_labels(lines: Sequence[Line], library: Library, index: Any = None) -> Frame:
-    """Its `label` and `source` have the same type and the same None in every batch, whether or not all are empty."""
-    frame, module = frame_of(lines, library, LABEL_COLUMNS), import_module(library)
+    """Its label and `source` have the same type and the same None in every batch, whether or not all are empty."""
+    # A row's own column may have the name of another task's, but comes after the label's.
+    key = next((name for line in lines[:1] for name in line if name in LABEL_COLUMNS), "label")
+    frame, module = frame_of(lines, library, LABEL_COLUMNS[key]), import_module(library)
     if library == "polars":
-        texts = dict.fromkeys(("id", "label", "source"), module.String)
-        return frame.cast({**texts, "probabilities": module.List(module.Float64)})
-    for name in ("label", "source"):
+        text, number, offset = module.String, module.Float64, module.Int64
+        span = module.Struct({"start": offset, "end": offset, "label": text, "probability": number})
+        lists = {"labels": module.List(text), "spans": module.List(span), "probabilities": module.List(number)}
+        return frame.cast({name: lists.get(name, text) for name in LABEL_COLUMNS[key]})
+    for name in (key, "source"):
         frame[name] = module.Series([line[name] for line in lines], dtype=object)
     return frame if index is None else frame.set_axis(index)
 

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 COLUMNS = {
     "lfs": "name file line inUse polarity votes errors coverage overlap conflict learnedAccuracy.value "
     "learnedAccuracy.low learnedAccuracy.high goldAccuracy.value goldAccuracy.rows",
+    "classes": "name votes claims coverage conflict labelled threshold",
+    "lfs_by_class": "name class votes claims against coverage learnedAccuracy.value learnedAccuracy.low "
+    "learnedAccuracy.high goldAccuracy.value goldAccuracy.rows",
     "slices": "name file line rows share coverage errors",
     "problems": "code severity message file line lfs",
     "pairs": "a b rows gold.rows gold.a gold.b",
@@ -86,6 +89,22 @@ class Project:
         """Each LF's coverage, overlap, conflict and accuracy. `run("stats")` also has the totals."""
         return self._table("stats", "lfs", options)
 
+    def classes(self, **options: Any) -> Frame:
+        """The figures of each tag, or of each class of spans. With gold, it has the label model's scores too."""
+        stats = self.run("stats", **options)
+        scores = {each["name"]: each for each in (stats["labelModel"]["gold"] or {}).get("classes", [])}
+        lines = [
+            {key: value for key, value in {**each, **scores.get(each["name"], {})}.items() if key != "lfs"}
+            for each in stats.get("classes", [])
+        ]
+        return frame_of(lines, self._library(), COLUMNS["classes"].split())
+
+    def lfs_by_class(self, **options: Any) -> Frame:
+        """Each LF's figures on each tag, or on each class of spans, that it votes on."""
+        classes = self.run("stats", **options).get("classes", [])
+        lines = [flattened({"class": each["name"], **lf}) for each in classes for lf in each["lfs"]]
+        return frame_of(lines, self._library(), COLUMNS["lfs_by_class"].split())
+
     def slices(self, **options: Any) -> Frame:
         """Each slice's size and coverage, and how good its labels are."""
         return self._table("stats", "slices", options)
@@ -120,7 +139,10 @@ class Project:
         return frame_of_labels(lines, self._library())
 
     def votes(self, **options: Any) -> Frame:
-        """The vote matrix: an `id`, and for each LF a column of class indexes in which -1 abstains."""
+        """The vote matrix: an `id`, and for each LF a column of class indexes in which -1 abstains.
+
+        A coarse vote is its name, and a vote for tags or spans is a list, which abstains if it is empty.
+        """
         lines = self._lines("votes", options)
         names = [lf["name"] for lf in self.run("stats")["lfs"] if lf["inUse"]]
         columns = ["id_2" if "id" in names else "id", *names]

@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+import { readJsonLines } from "../../support/folders.ts";
+import { coarse, spanned, tagged } from "../../support/lists.ts";
+import { startExploring } from "../../support/lsp-client.ts";
+
+const BY_SOURCE = { order: { by: "source", isDescending: false }, limit: 50 };
+
+test("a page gets and gives spans in UTF-16 units, and gold.jsonl has code points", async () => {
+  const client = await startExploring(spanned());
+  const name = { row: 0, id: "a" };
+  const { spans, entries } = await client.ask("row", { name });
+  const aspirin = { start: 3, end: 10, label: "Drug" };
+  expect([spans.start[0], spans.candidates[0], spans.votes[0].spans[0]]).toEqual([aspirin, aspirin, aspirin]);
+  expect(entries.find(({ name }) => name === 'Disease "headache"').terms).toContainEqual(
+    expect.objectContaining({ from: "tagger", vote: 'Disease "bad headache"' }),
+  );
+  await client.ask("label", { name, label: { label: [aspirin] } });
+  expect(readJsonLines(client.root, "gold.jsonl")).toMatchObject([{ spans: [{ start: 2, end: 9, label: "Drug" }] }]);
+  await expect.poll(async () => (await client.ask("row", { name })).spans.start).toEqual([aspirin]);
+});
+
+test("conflicts of spans are listed by kind, with only the spans that conflict", async () => {
+  const client = await startExploring(spanned());
+  expect((await client.ask("conflicts", { limit: 5 })).pairs).toMatchObject([{ byKind: "1 on type, 1 on boundary" }]);
+  const pair = { kind: "conflict", a: "drugs", b: "tagger" };
+  expect(await client.ids({ ...pair, only: "type" })).toEqual(["b"]);
+  expect((await client.rows({ ...pair, only: "boundary" })).rows).toMatchObject([
+    {
+      content: "😀 aspirin for a bad «headache» or <b>flu</b>",
+      votes: [{ vote: 'Disease "headache"' }, { vote: 'Disease "bad headache"' }],
+    },
+  ]);
+  const [{ figures }] = (await client.ask("lfs", BY_SOURCE)).lfs;
+  expect(figures).toEqual(expect.arrayContaining(["coverage 66.7%", "3 spans", "gold 100% of 1 span"]));
+});
+
+test("an LF's tags are judged one by one, and votes for other tags are not against it", async () => {
+  const client = await startExploring(tagged());
+  expect((await client.rows({ kind: "votes", lf: "words" })).rows).toMatchObject([
+    { votes: [{ byGold: { isRight: false, counts: "1 right, 1 wrong" } }, { isOpposed: false }] },
+    { votes: [{}, { isOpposed: true }] },
+    {},
+  ]);
+  expect((await client.ask("lfs", BY_SOURCE)).lfs[1].sides).toBe('votes for "bread", "cake", and against "cake"');
+  expect(await client.ask("row", { name: { row: 2, id: "c" } })).toMatchObject({ tags: { start: ["cake"] } });
+});
+
+test("a coarse vote is right where it allows the gold", async () => {
+  const client = await startExploring(coarse());
+  expect((await client.rows({ kind: "votes", lf: "dry" })).rows).toMatchObject([
+    { votes: [{ byGold: { isRight: true } }, { isOpposed: false }, { isOpposed: false }] },
+    { votes: [{ byGold: { isRight: false } }, { lf: "cats", isOpposed: true }] },
+    {},
+  ]);
+});
