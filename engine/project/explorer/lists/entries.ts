@@ -1,5 +1,6 @@
 // Explains a list one entry at a time: each tag or candidate span has log odds of its own, which are a sum of terms.
 import { describeAnswer, namesIn } from "../../../analysis/answers.ts";
+import { sum } from "../../../analysis/math/arithmetic.ts";
 import { voteOf } from "../../../analysis/patterns.ts";
 import { compareSpans, overlappingPairs, type Span } from "../../../analysis/spans.ts";
 import { quoted } from "../../../core/wording.ts";
@@ -41,6 +42,7 @@ interface Entries {
 
 /** A smaller term would be shown as 0.00. */
 const LEAST_TERM = 0.005;
+const LEAST_TERM_OF_SILENCE = 0.25;
 const REAL_CHANCE = 0.1;
 
 /**
@@ -63,21 +65,32 @@ export function explainEntries(snapshot: Snapshot, row: number, explanation: Exp
     const isInGold = gold.classes[row] >= 0 ? isIn(gold.classes[row], index) : undefined;
     const matters = isInLabel || isInGold || probabilities[index] >= REAL_CHANCE || said.some(({ length }) => length);
     if (!matters && !hasSpans(task)) return [];
+    const ofLfs = votes.map(({ lf, contribution }, at) => ({
+      from: lf,
+      vote: said[at].join(", "),
+      logOdds: contribution[index],
+    }));
     const terms = [
       ...[{ from: "base rate", logOdds: prior[index] }].filter(isShown),
-      ...votes
-        .map(({ lf, contribution }, at) => ({
-          from: lf,
-          vote: said[at].join(", ") || (hasSpans(task) ? "silent here" : "other tags"),
-          logOdds: contribution[index],
-        }))
-        .filter((term, at) => said[at].length > 0 || isShown(term)),
+      ...ofLfs.filter(({ vote }) => vote !== ""),
+      ...pooled(
+        ofLfs.filter(({ vote }) => vote === ""),
+        hasSpans(task) ? "silent here" : "other tags",
+      ).filter(isShown),
       ...[{ from: "abstentions and the rest", logOdds: other[index] }].filter(isShown),
     ];
     const threshold = thresholds?.[index];
     return [{ index, name, probability: probabilities[index], threshold, isInLabel, isInGold, terms }];
   });
   return hasSpans(task) ? entries : entries.sort((a, b) => b.probability - a.probability);
+}
+
+/** The LFs that say nothing of an entry get a line each only where that counts for much, and otherwise share one. */
+function pooled(terms: Term[], vote: string): Term[] {
+  const slight = terms.filter(({ logOdds }) => logOdds !== 0 && Math.abs(logOdds) < LEAST_TERM_OF_SILENCE);
+  const own = terms.filter((term) => slight.length < 2 || !slight.includes(term)).map((term) => ({ ...term, vote }));
+  if (slight.length < 2) return own;
+  return [...own, { from: `${slight.length} other LFs`, logOdds: sum(slight.map(({ logOdds }) => logOdds)) }];
 }
 
 function tagEntries({ task: { classes, answers, logic } }: Snapshot): Entries {
