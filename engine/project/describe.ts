@@ -104,14 +104,21 @@ export function describeWritten({ file, rows, labelled }: Written, what: "a labe
   return `Wrote ${counted(rows, "row")}, ${formatCount(labelled)} with ${what}, to ${file}.`;
 }
 
-export function describeLabel({ label, source, gold, labels, spans }: Explanation): string {
-  const [is, shown] = (labels ?? spans) ? ["has", (words: string): string => words] : ["is", quoted];
-  if (label !== null && source === "gold") return `The label ${is} ${shown(label)}, by gold, which wins over votes.`;
+export function describeLabel(explanation: Explanation): string {
+  const { label, source, gold, labels, spans } = explanation;
+  if (labels ?? spans) return describeList(explanation);
+  if (label !== null && source === "gold") return `The label is ${quoted(label)}, by gold, which wins over votes.`;
   const verdict =
     label !== null
-      ? `The label ${is} ${shown(label)}.`
+      ? `The label is ${quoted(label)}.`
       : `There is no label, since ${source === null ? "no LF votes" : "the votes tie"}.`;
-  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, ${is} ${shown(gold)}.`;
+  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, is ${quoted(gold)}.`;
+}
+
+function describeList({ label, source, gold }: Explanation): string {
+  if (source === "gold") return `The label is the gold, which wins over votes: ${label}.`;
+  const verdict = label === null ? "There is no label, since no LF votes." : `The votes propose ${label}.`;
+  return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, has ${gold}.`;
 }
 
 /** As in `+38 rows · 12 labels changed · gold 9 fixed, 1 broken`. */

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 import lflens
 import pandas as pd
@@ -106,3 +107,22 @@ def test_where_the_command_is_found(folder: Path, monkeypatch: pytest.MonkeyPatc
     relative = os.path.relpath(script, programs).replace("/", "\\")
     (programs / "lflens.cmd").write_text(f'endLocal & goto #_undefined_# 2>NUL || "%_prog%"  "%dp0%\\{relative}" %*')
     assert lflens.open_project(folder, command=programs / "lflens.cmd").run("stats")["rows"] == 5
+
+
+@pytest.mark.parametrize("frames", ["pandas", "polars"])
+@pytest.mark.parametrize(
+    ("task", "key", "cell"),
+    [("multi-label", "labels", ["A"]), ("spans", "spans", [{"start": 0, "end": 3, "label": "A"}])],
+)
+def test_tags_and_spans_are_lists_in_frames(tmp_path: Path, frames: Any, task: str, key: str, cell: Any) -> None:
+    rows = [{"id": "a", "text": "one", "lf": []}, {"id": "b", "text": "two", "lf": cell, "label": cell}]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    config = {"corpus": "rows.jsonl", "task": task, "classes": ["A", "B"], "voteColumns": ["lf"]}
+    (tmp_path / "lflens.json").write_text(json.dumps(config))
+    project = lflens.open_project(tmp_path, frames=frames)
+    labels = project.label()
+    assert list(labels.columns)[:3] == ["id", key, "source"]
+    assert [len(each) for each in labels[key]] == [0, 1]
+    assert [list(each) for each in project.votes()["lf"]] == [[], cell]
+    assert list(project.classes()["gold"]) == [1, 0]
+    assert list(project.lfs_by_class()["goldAccuracy.value"]) == [1]

@@ -55,6 +55,8 @@ export interface Page {
 }
 
 const MOST_VOTES = 20;
+/** How much text comes before a span. A sidebar shows little more than twice this. */
+const SPAN_LEAD = 20;
 
 export function contentOf({ rows, rowKind }: Dataset, row: number, length: number): string {
   return rowKind.summary(rows.at(row), length);
@@ -94,7 +96,7 @@ export function examplesOf(
 function withSpans({ task, dataset }: Snapshot, row: number, spans: Span[], length: number): string {
   if (spans.length === 0) return contentOf(dataset, row, length);
   const ranges = spans.map(inUnits(task, dataset.rows.at(row))).map((span) => ({ ...span, column: "text" }));
-  return withMatches(dataset, row, ranges, length) as string;
+  return withMatches(dataset, row, ranges, length, SPAN_LEAD) as string;
 }
 
 /** An excerpt of the first cell that has a match, with each match «marked». */
@@ -103,12 +105,13 @@ export function withMatches(
   row: number,
   ranges: TextRange[],
   length: number,
+  lead = Math.floor(length / 4),
 ): string | undefined {
   const { column } = ranges.find((range) => range.column === "text") ?? ranges[0] ?? {};
   if (column === undefined) return undefined;
   const text = cellText(rows.at(row)[column] as Cell);
   const own = ranges.filter((range) => range.column === column).sort((a, b) => a.start - b.start);
-  const from = Math.max(0, own[0].start - Math.floor(length / 4));
+  const from = Math.max(0, own[0].start - lead);
   let [marked, at] = [from > 0 ? "…" : "", from];
   for (const { start, end } of own)
     if (start >= at) [marked, at] = [`${marked}${text.slice(at, start)}«${text.slice(start, end)}»`, end];

@@ -55,12 +55,14 @@ export async function main(): Promise<unknown[]> {
   const labels: (string | null)[] = (await project.label()).rows.map(({ label }) => label);
   const count: number = (await project.label({ out: "labels.csv" })).rows;
   const [{ probabilities }] = await (await loadModel("model")).predict([{ text: "buy" }]);
+  const [{ spans }] = await (await loadModel<"spans">("model")).predict([{ text: "buy" }]);
+  const tags: string[] = (await (await openProject<"multi-label">()).label()).rows[0].labels;
   // @ts-expect-error
   await project.train({ model: "forest" });
   // @ts-expect-error
   stats.lfs[0].learnedAccuracy.value;
   const code = await project.runs().catch((error: unknown) => error instanceof LfLensError && error.problems[0].code);
-  return [labels, count, probabilities[0].toFixed(), code];
+  return [labels, count, probabilities[0].toFixed(), code, spans[0].probability, tags];
 }
 `;
 

@@ -66,6 +66,14 @@ test("explain and next give spans as data, in code points", async () => {
   expect((await lflensJson(root, "next")).rows.find(({ id }) => id === "a").spans[0]).toEqual(aspirin);
 });
 
+test("train prints the scores of each tag", async () => {
+  const files = tagged({ test: "test.jsonl" });
+  const root = makeFolder({ ...files, "test.jsonl": '{"text": "more bread", "label": ["bread"]}' });
+  const trained = await lflens(root, "train");
+  expect(trained.stdout).toContain("On 1 test row: micro F1");
+  expect(cellsOf(trained).map((cells) => cells.slice(0, 2))).toEqual([["class", "in the gold"], ["bread", "1"], ["cake", "0"], ["eggs", "0"]]);
+});
+
 test("a vote against a class takes from that class alone, and a coarse vote names what it leaves", async () => {
   const { votes } = await lflensJson(makeFolder(coarse()), "explain", "--id", "c");
   expect(votes).toMatchObject([

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readJsonLines } from "../../support/folders.ts";
 import { coarse, spanned, tagged } from "../../support/lists.ts";
-import { startExploring } from "../../support/lsp-client.ts";
+import { RULES, startExploring } from "../../support/lsp-client.ts";
 
 const BY_SOURCE = { order: { by: "source", isDescending: false }, limit: 50 };
 
@@ -32,6 +32,17 @@ test("conflicts of spans are listed by kind, with only the spans that conflict",
   ]);
   const [{ figures }] = (await client.ask("lfs", BY_SOURCE)).lfs;
   expect(figures).toEqual(expect.arrayContaining(["coverage 66.7%", "3 spans", "gold 100% of 1 span"]));
+});
+
+test("a span LF's hover says what its figures count, gives them for each class, and marks its examples", async () => {
+  const source = `import { lf } from "lflens";
+export const first = lf(({ id }) => (id === "c" ? [] : [{ start: 0, end: id === "a" ? 2 : 6, label: id === "a" ? "Drug" : "Disease" }]));`;
+  const client = await startExploring({ ...spanned(), [RULES]: source });
+  await expect.poll(() => client.lensTitles(RULES)).toEqual([expect.stringContaining("66.7% · 2 spans ·")]);
+  const at = { textDocument: { uri: client.uri(RULES) }, position: { line: 1, character: 15 } };
+  const { value } = (await client.request("textDocument/hover", at)).contents;
+  for (const part of ["on 2 of 3 rows, with 2 spans", "0% of 1 span", "| Disease | 1 |", "(by gold: 1 wrong)", "«statin»"])
+    expect(value).toContain(part);
 });
 
 test("an LF's tags are judged one by one, and votes for other tags are not against it", async () => {

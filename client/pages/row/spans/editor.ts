@@ -154,8 +154,6 @@ export class SpanEditor implements LabelEditor {
     if (!Object.hasOwn(acts, key)) return;
     event.preventDefault();
     this.doing(acts[key])();
-    const { selected } = marker;
-    if (selected) this.view?.of.reveal(key.startsWith("Shift") ? selected.end - 1 : selected.start);
   }
 
   private get spans(): SpansDetail {
@@ -214,6 +212,8 @@ export class SpanEditor implements LabelEditor {
       change();
       redraw();
       this.focus();
+      const { selected } = this.marker;
+      if (selected) for (const offset of [selected.start, selected.end - 1]) this.view?.of.reveal(offset);
     };
   }
 }
