@@ -8,7 +8,12 @@ const cellsOf = ({ stdout }) =>
   stdout
     .split("\n")
     .filter((line) => line.startsWith("│"))
-    .map((line) => line.split("│").slice(1, -1).map((cell) => cell.trim()));
+    .map((line) =>
+      line
+        .split("│")
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
 
 test("stats counts each tag's votes, and each LF's on it", async () => {
   const root = makeFolder(tagged({ labelModel: "majority" }));
@@ -33,7 +38,13 @@ test("stats counts each tag's votes, and each LF's on it", async () => {
 test("stats and conflicts count spans, and tell a conflict on type from one on boundary", async () => {
   const root = makeFolder(spanned());
   expect((await lflensJson(root, "stats")).classes).toMatchObject([
-    { name: "Drug", votes: 2, claims: 3, conflict: 1 / 3, lfs: [{ goldAccuracy: { value: 1 } }, { goldAccuracy: null }] },
+    {
+      name: "Drug",
+      votes: 2,
+      claims: 3,
+      conflict: 1 / 3,
+      lfs: [{ goldAccuracy: { value: 1 } }, { goldAccuracy: null }],
+    },
     { name: "Disease", votes: 2, claims: 3, conflict: 2 / 3 },
   ]);
   expect(cellsOf(await lflens(root, "conflicts"))).toEqual([
@@ -71,7 +82,12 @@ test("train prints the scores of each tag", async () => {
   const root = makeFolder({ ...files, "test.jsonl": '{"text": "more bread", "label": ["bread"]}' });
   const trained = await lflens(root, "train");
   expect(trained.stdout).toContain("On 1 test row: micro F1");
-  expect(cellsOf(trained).map((cells) => cells.slice(0, 2))).toEqual([["class", "in the gold"], ["bread", "1"], ["cake", "0"], ["eggs", "0"]]);
+  expect(cellsOf(trained).map((cells) => cells.slice(0, 2))).toEqual([
+    ["class", "in the gold"],
+    ["bread", "1"],
+    ["cake", "0"],
+    ["eggs", "0"],
+  ]);
 });
 
 test("a vote against a class takes from that class alone, and a coarse vote names what it leaves", async () => {

@@ -26,7 +26,7 @@ test("conflicts of spans are listed by kind, with only the spans that conflict",
   expect(await client.ids({ ...pair, only: "type" })).toEqual(["b"]);
   expect((await client.rows({ ...pair, only: "boundary" })).rows).toMatchObject([
     {
-      content: "😀 aspirin for a bad «headache» or <b>flu</b>",
+      content: "… aspirin for a bad «headache» or <b>flu</b>",
       votes: [{ vote: 'Disease "headache"' }, { vote: 'Disease "bad headache"' }],
     },
   ]);
@@ -41,7 +41,13 @@ export const first = lf(({ id }) => (id === "c" ? [] : [{ start: 0, end: id === 
   await expect.poll(() => client.lensTitles(RULES)).toEqual([expect.stringContaining("66.7% · 2 spans ·")]);
   const at = { textDocument: { uri: client.uri(RULES) }, position: { line: 1, character: 15 } };
   const { value } = (await client.request("textDocument/hover", at)).contents;
-  for (const part of ["on 2 of 3 rows, with 2 spans", "0% of 1 span", "| Disease | 1 |", "(by gold: 1 wrong)", "«statin»"])
+  for (const part of [
+    "on 2 of 3 rows, with 2 spans",
+    "0% of 1 span",
+    "| Disease | 1 |",
+    "(by gold: 1 wrong)",
+    "«statin»",
+  ])
     expect(value).toContain(part);
 });
 
