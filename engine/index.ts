@@ -47,7 +47,7 @@ export { type ExplainedEntry, explainEntries, mostTelling } from "./project/expl
 export type { Judgement } from "./project/explorer/lists/differences.ts";
 export type { SpansDetail, TagsDetail } from "./project/explorer/lists/list-detail.ts";
 export { handLabelOf, hasSpans, type NamedSpan } from "./project/explorer/lists/offsets.ts";
-export { type TaskWords, wordsOf } from "./project/explorer/task-words.ts";
+export { hasOnlyPlainVotes, type TaskWords, wordsOf } from "./project/explorer/task-words.ts";
 export { type LfOrder, sortLfs } from "./project/explorer/lf-list.ts";
 export { scoreLabels } from "./project/label-score.ts";
 

@@ -4,12 +4,14 @@ import type { Pages } from "./messages.ts";
 import { type Child, element, header, startPage } from "./page.ts";
 
 const ROOM_FOR_NAMES = 230;
+const PLAIN_WORDS = { disagree: "vote for different classes", meet: "LFs for different classes meet on a row" };
 
 const send = startPage<"heat-map">(draw, () => "map");
 
 function draw(map: Pages["heat-map"]["to"]): Child[] {
+  const { disagree, meet } = map.words ?? PLAIN_WORDS;
   if (map.pairs.length === 0)
-    return [header("Conflicts"), element("p", "", `No two LFs disagree. Conflicts show once ${map.words.meet}.`)];
+    return [header("Conflicts"), element("p", "", `No two LFs disagree. Conflicts show once ${meet}.`)];
   const indexOf = new Map(map.pairs.map((pair, index) => [pair, index]));
   const figure = element(
     "figure",
@@ -30,6 +32,6 @@ function draw(map: Pages["heat-map"]["to"]): Child[] {
     send({ a, b });
   };
   const leftOut = map.leftOut > 0 ? ` ${counted(map.leftOut, "LF")} with fewer conflicts are left out.` : "";
-  const about = `Rows on which two LFs ${map.words.disagree}. Hover over a cell for its LFs, and click it to read its rows.${leftOut}`;
+  const about = `Rows on which two LFs ${disagree}. Hover over a cell for its LFs, and click it to read its rows.${leftOut}`;
   return [header("Conflicts", about), figure];
 }

@@ -41,7 +41,7 @@ export interface Pages {
       | { act: "undo" }
       | { goTo: string };
   };
-  "heat-map": { to: ConflictMap & { words: ConflictWords }; from: { a: string; b: string } };
+  "heat-map": { to: ConflictMap & { words?: ConflictWords }; from: { a: string; b: string } };
   run: {
     to: { number: number; summary: string; report?: RunReport; slices?: SliceTable; classes?: ClassTable };
     from: { goTo: string };

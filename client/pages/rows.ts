@@ -39,9 +39,9 @@ function drawRow(
 ): HTMLElement {
   const own = set.kind === "votes" ? votes.find(({ lf }) => lf === set.lf) : undefined;
   const judged = own?.vote ?? label;
-  const { isRight, counts } = (own ? own.byGold : byGold) ?? {};
-  const mark = isRight === undefined ? "" : isRight ? "right" : "wrong";
-  const others = own ? votes.filter(({ isOpposed }) => isOpposed) : votes;
+  const { isRight, counts } = (own ? own.byGold : byGold) ?? { isRight: gold === judged };
+  const mark = judged === null ? "" : isRight ? "right" : "wrong";
+  const others = own ? votes.filter(({ vote, isOpposed }) => isOpposed ?? vote !== own.vote) : votes;
   const change = labelBefore !== undefined && labelBefore !== label ? `${labelBefore ?? "no label"} → ` : "";
   return element(
     "li",

@@ -6,13 +6,11 @@ import type { Listing, ListRequest, Node } from "./tree.ts";
 
 export async function listConflicts({ project, limit, ask }: ListRequest): Promise<Listing> {
   const { pairs, total, words } = await ask(ConflictsRequest, { limit });
+  const advice = words ? `which shows once ${words.meet}` : "so write LFs for different classes that meet on some rows";
   return {
     nodes: pairs.map((pair) => pairNode(project, pair)),
     more: total - pairs.length,
-    message:
-      total === 0
-        ? `No two LFs disagree. The label model learns from conflicts, which show once ${words.meet}.`
-        : undefined,
+    message: total === 0 ? `No two LFs disagree. The label model learns from disagreement, ${advice}.` : undefined,
   };
 }
 

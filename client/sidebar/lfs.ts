@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { excerpt } from "../../engine/core/wording.ts";
+import { excerpt, quotedList } from "../../engine/core/wording.ts";
 import { type LfOrder, LfsRequest, type ListedLf, type RowSet, type Summary } from "../../server/lsp/messages.ts";
 import { compareWith } from "../settings.ts";
 import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
@@ -59,8 +59,12 @@ export class LfList {
     };
   }
 
-  private lfNode(project: string, { name, sides, figures, sortedBy, overlap, isMuted, isFailing }: ListedLf): Node {
+  private lfNode(
+    project: string,
+    { name, classes, sides, figures, sortedBy, overlap, isMuted, isFailing }: ListedLf,
+  ): Node {
     const all = figures.length > 1 ? figures.toSpliced(1, 0, `overlap ${overlap}`) : figures;
+    const votes = sides ?? (classes.length > 0 ? `votes for ${quotedList(classes, 3)}` : "never votes");
     const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
     return {
       key: `lf ${name}`,
@@ -70,7 +74,7 @@ export class LfList {
       label: excerpt(name),
       // A sidebar is narrow, so the figure that the list is sorted by comes first.
       description: [...new Set([sortedBy ?? figures[0], ...figures])].join(" · "),
-      tooltip: [`${excerpt(name)} ${sides}`, ...all].join("\n"),
+      tooltip: [`${excerpt(name)} ${votes}`, ...all].join("\n"),
       iconPath: isFailing ? new vscode.ThemeIcon("error") : undefined,
       checkboxState: { state: isMuted ? Unchecked : Checked, tooltip: isMuted ? "Unmute" : "Mute for a moment" },
       command: onClick("goToLf", { project, lf: name }),

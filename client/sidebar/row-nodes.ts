@@ -61,7 +61,8 @@ function rowNode(project: string, set: RowSet, listed: ListedRow, isList = false
     message: moreVotes > 0 ? `and ${counted(moreVotes, "more vote")}` : undefined,
   });
   const near = similarity?.toFixed(2) ?? "";
-  const icon = !byGold ? "circle-small" : byGold.isRight ? "check" : "close";
+  const icon =
+    gold === null || label === null ? "circle-small" : (byGold?.isRight ?? gold === label) ? "check" : "close";
   return {
     key: `row ${row}`,
     row: { row, id },

@@ -155,8 +155,9 @@ export function describeKinds({ kinds }: ConflictingPair): string | undefined {
   return parts.join(", ") || undefined;
 }
 
-/** As in `votes for "spam", and against "ham"`. */
-export function describeSides({ polarity }: Pick<LfFigures, "polarity">, { answers }: Task): string {
+/** As in `votes for "spam", and against "ham"`. It is undefined for an LF that votes against nothing. */
+export function describeSides({ polarity }: Pick<LfFigures, "polarity">, { answers }: Task): string | undefined {
+  if (polarity.every((code) => code < codeAgainst(answers, 0))) return undefined;
   const names = namesIn(answers);
   const named = (first: number): string =>
     quotedList(
@@ -169,7 +170,7 @@ export function describeSides({ polarity }: Pick<LfFigures, "polarity">, { answe
     against && `against ${against}`,
     polarity.includes(codeOfNoEntity(answers)) && "for no entity",
   ];
-  return polarity.length > 0 ? `votes ${sides.filter(Boolean).join(", and ")}` : "never votes";
+  return `votes ${sides.filter(Boolean).join(", and ")}`;
 }
 
 /** What an LF votes for or against, as in `spam` or `not cake`. */

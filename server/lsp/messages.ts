@@ -179,18 +179,19 @@ export interface ListedPair extends engine.ConflictingPair {
   byKind?: string;
 }
 
-/** What a conflict is in this project. */
+/** What a conflict is, where that is more than votes for different classes. */
 export type ConflictWords = Pick<engine.TaskWords, "disagree" | "meet">;
 
-export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number; words: ConflictWords }>(
+export const ConflictsRequest = query<{ limit: number }, { pairs: ListedPair[]; total: number; words?: ConflictWords }>(
   "conflicts",
 );
-export const ConflictMapRequest = query<object, engine.ConflictMap & { words: ConflictWords }>("conflictMap");
+export const ConflictMapRequest = query<object, engine.ConflictMap & { words?: ConflictWords }>("conflictMap");
 
 export interface ListedLf {
   name: string;
-  /** What it votes for and against, in words. */
-  sides: string;
+  classes: string[];
+  /** What it votes for and against, in words, where it votes against anything. */
+  sides?: string;
   /** The figures that its lens shows, in words. */
   figures: string[];
   /** The figure that the list is sorted by, if this LF has it. */

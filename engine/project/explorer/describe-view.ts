@@ -10,7 +10,7 @@ import { hasFigures, sliceFigures } from "../slices/figures.ts";
 import { describeSlice } from "../slices/words.ts";
 import { describeFigures } from "./figure-words.ts";
 import { type RowSet, STRONG_DOUBT } from "./row-sets.ts";
-import { wordsOf } from "./task-words.ts";
+import { hasOnlyPlainVotes, wordsOf } from "./task-words.ts";
 import type { View } from "./view.ts";
 
 export interface SetWords {
@@ -65,7 +65,9 @@ export function describeSet(view: View, set: RowSet): SetWords {
       const on = set.only ? ` on ${set.only}` : "";
       return {
         title: `${excerpt(set.a, 40)} ↔ ${excerpt(set.b, 40)}${on}`,
-        about: `On these rows, the two ${KINDS_OF_CONFLICT[set.only ?? ""] ?? wordsOf(task).disagree}.`,
+        about: hasOnlyPlainVotes(view.snapshot)
+          ? "Both vote on these rows, for different classes."
+          : `On these rows, the two ${KINDS_OF_CONFLICT[set.only ?? ""] ?? wordsOf(task).disagree}.`,
         empty: `These two LFs no longer disagree${on && `${on},`} on any row.`,
       };
     }

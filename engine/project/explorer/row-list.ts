@@ -13,6 +13,7 @@ import { similaritiesTo } from "./like.ts";
 import { contestedSpans, differingSpans, type Judgement, judgeLabel, judgeVote } from "./lists/differences.ts";
 import { hasSpans, inUnits, numberOfSpans, spansOf } from "./lists/offsets.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
+import { hasOnlyPlainVotes } from "./task-words.ts";
 import type { View } from "./view.ts";
 
 /** Names a row. The index tells apart rows that share an id, and the id finds one again when the data has changed. */
@@ -32,7 +33,7 @@ export interface ListedRow extends RowName {
   /** In a list of changes, the label before them. */
   labelBefore?: string | null;
   gold: string | null;
-  /** How the label compares with the gold, where the row has both. */
+  /** How a list compares with the gold, where the row has both. */
   byGold?: Judgement;
   /** The first few votes, starting with the LFs that the list is about. */
   votes: ListedVote[];
@@ -43,7 +44,10 @@ export interface ListedVote {
   lf: string;
   /** In a list of two LFs' conflicts, their votes name only the spans that conflict. */
   vote: string;
-  /** In a list of one LF's rows, its own vote has the first, and the others have the second. */
+  /**
+   * In a list of one LF's rows, its own vote has the first, and the others have the second. They are left out where
+   * every vote is one class, since the names then tell.
+   */
   byGold?: Judgement;
   isOpposed?: boolean;
 }
@@ -145,6 +149,7 @@ export async function describeRows(
   const answer = labelsFromVotes(view.snapshot);
   const comparison = set.kind === "edited" ? view.edits : set.kind === "muted" ? view.muting : undefined;
   const subjects = lfsOf(set).map((name) => canonicalLfs.findIndex((lf) => lf.name === name));
+  const isPlain = hasOnlyPlainVotes(view.snapshot);
   const isByMeaning = set.kind === "search" && set.clue.kind === "like";
   const similarities = isByMeaning ? await similaritiesTo(view.snapshot, set.clue as LikeClue, job) : undefined;
 
@@ -162,7 +167,7 @@ export async function describeRows(
         return { lf: name, vote: task.describe(numberOfSpans(task, contested), own) };
       }
       const described = { lf: name, vote: task.describe(vote, own) };
-      if (set.kind !== "votes" || first < 0) return described;
+      if (set.kind !== "votes" || first < 0 || isPlain) return described;
       return lf === subjects[0]
         ? { ...described, byGold: judgeVote(task, vote, gold.classes[row]) }
         : { ...described, isOpposed: task.logic.conflict(first, vote) !== 0 };

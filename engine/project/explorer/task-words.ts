@@ -1,6 +1,7 @@
 // What the same figures and lists are called in each task.
 import type { AnswerShape } from "../../analysis/answers.ts";
 import type { Task } from "../../tasks/task.ts";
+import type { Fit } from "../fit.ts";
 
 export interface TaskWords {
   /** What a class is called. */
@@ -25,7 +26,7 @@ const WORDS: Record<AnswerShape, TaskWords> = {
     overlap: "so does another LF",
     conflict: "another LF disagrees",
     disagree: "cast votes that can't both be right",
-    meet: "LFs for different classes meet on a row",
+    meet: "one LF votes for a class that another's vote rules out",
   },
   tags: {
     class: "tag",
@@ -49,4 +50,9 @@ const WORDS: Record<AnswerShape, TaskWords> = {
 
 export function wordsOf({ answers }: Pick<Task, "answers">): TaskWords {
   return WORDS[answers.shape];
+}
+
+/** Whether every vote is one class, so that votes and labels agree exactly where their names do. */
+export function hasOnlyPlainVotes({ task, allLfs }: Fit): boolean {
+  return allLfs.every(({ polarity }) => polarity.every((code) => code < task.logic.plainBelow)) && !task.lists;
 }

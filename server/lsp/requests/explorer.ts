@@ -9,12 +9,14 @@ import {
   describeEdits,
   describeKinds,
   describeMuting,
+  describePolarity,
   describeRightSide,
   describeRun,
   describeScore,
   describeScores,
   describeSet,
   describeSides,
+  hasOnlyPlainVotes,
   InputError,
   type LfOrder,
   listFigures,
@@ -25,6 +27,7 @@ import {
   readReport,
   readRun,
   type ShownLf,
+  type Snapshot,
   sliceTableOf,
   sortLfs,
   wordsOf,
@@ -33,6 +36,7 @@ import {
   CompareRunsRequest,
   ConflictMapRequest,
   ConflictsRequest,
+  type ConflictWords,
   LfsRequest,
   type ListedLf,
   MuteRequest,
@@ -58,12 +62,12 @@ export function serveExplorer(onQuery: OnQuery): void {
     return {
       total,
       pairs: pairs.map((pair) => ({ ...pair, rightSide: describeRightSide(pair), byKind: describeKinds(pair) })),
-      words: wordsOf(snapshot.task),
+      words: conflictWordsOf(snapshot),
     };
   });
   onQuery(ConflictMapRequest, async ({ snapshot }, _, { job }) => ({
     ...(await conflictMap(snapshot, job)),
-    words: wordsOf(snapshot.task),
+    words: conflictWordsOf(snapshot),
   }));
 
   onQuery(LfsRequest, (view, { order, limit }, { project }) => ({
@@ -121,6 +125,10 @@ export function serveExplorer(onQuery: OnQuery): void {
   );
 }
 
+function conflictWordsOf(snapshot: Snapshot): ConflictWords | undefined {
+  return hasOnlyPlainVotes(snapshot) ? undefined : wordsOf(snapshot.task);
+}
+
 function toListedLf(lf: ShownLf, task: Task, { by }: LfOrder): ListedLf {
   const figures = listFigures(lf, task);
   const { polarity, overlap } = lf.sampled?.lf ?? lf;
@@ -130,6 +138,7 @@ function toListedLf(lf: ShownLf, task: Task, { by }: LfOrder): ListedLf {
   ];
   return {
     name: lf.name,
+    classes: describePolarity({ polarity }, task),
     sides: describeSides({ polarity }, task),
     figures: figures.map(({ text }) => text),
     // Figures from a sample keep their order, since the first carries the "≈".

@@ -19,10 +19,10 @@ export function judgeVote({ logic, lists }: Task, vote: number, gold: number): J
   return { isRight: right === claims, counts: lists && describeCounts({ right, wrong: claims - right }) };
 }
 
+/** Only a list needs it. */
 export function judgeLabel(task: Task, label: number | null, gold: number): Judgement | undefined {
   const { lists } = task;
-  if (gold < 0 || label === null) return undefined;
-  if (!lists) return { isRight: label === gold };
+  if (!lists || gold < 0 || label === null) return undefined;
   const shape = { lists, width: hasSpans(task) ? SPAN_WIDTH : 1 };
   const { right, predicted, actual } = totalOf(matchesByClass(shape, label, gold).values());
   const counts = describeCounts({ right, wrong: predicted - right, missed: actual - right });
