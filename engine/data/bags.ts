@@ -1,3 +1,5 @@
+import { plurality } from "../analysis/patterns.ts";
+import { NONE } from "../analysis/votes.ts";
 import { addToGroup } from "../core/grouping.ts";
 import { cellText } from "./cells.ts";
 import { requireColumn } from "./schema.ts";
@@ -33,7 +35,18 @@ export function readBags(tables: Table[], namer: BagNamer, firstRow = 0): number
   return [...bags.values()];
 }
 
-/** A bag's class, from those of its rows (-1 for none): one positive row makes it positive. */
-export function bagLabel(labels: number[], positive: number): number {
-  return labels.includes(positive) ? positive : labels.reduce((a, b) => Math.max(a, b));
+/** Gives a bag's class from those of its rows. `NONE` stands for no class, in both. */
+export type BagLabeller = (labels: number[]) => number;
+
+/** One positive row makes a bag positive. It needs two classes. */
+export function anyPositive(positive: number): BagLabeller {
+  return (labels) => (labels.includes(positive) ? positive : labels.reduce((a, b) => Math.max(a, b)));
 }
+
+/** A bag has the commonest class of its rows, and none on a tie. */
+export const commonest: BagLabeller = (labels) => {
+  const known = labels.filter((label) => label !== NONE);
+  if (known.length === 0) return NONE;
+  const { winner, isTie } = plurality(known);
+  return isTie ? NONE : winner;
+};

@@ -5,6 +5,7 @@ import { counted, formatCount, percent } from "../core/wording.ts";
 import { adjust, matchShares } from "./adjustment.ts";
 import { fitWithOptions } from "./auto/training-options.ts";
 import { type Tuned, tune } from "./auto/tune.ts";
+import { choosePooling } from "./bags/choose-pooling.ts";
 import type { Encoder, FeatureWeight, FittedLearner, LearnerContext } from "./learner.ts";
 import { learners } from "./learners/index.ts";
 import { type Classifier, classifierOf, type SavedModel } from "./saved.ts";
@@ -34,6 +35,12 @@ const STRONGEST = 10;
 /** How a fit's probabilities become labels. */
 type Decision = Pick<SavedModel, "adjustment" | "threshold">;
 
+/** A strategy that tuning has no say in, and what the report says of it. */
+interface FixedStrategy {
+  strategy: Strategy;
+  tried: Trial[];
+}
+
 export async function fitEndModel(whole: TrainingSet, job: Job, encoder?: Encoder): Promise<TrainedModel> {
   const sample = subsample(whole);
   const { trainingSet } = sample;
@@ -43,15 +50,17 @@ export async function fitEndModel(whole: TrainingSet, job: Job, encoder?: Encode
   const context = { classCount, settings, encoder };
   const trainer = await learners[model].prepare(inputs, context, job);
   const labelled = labelledRows(trainingSet);
-  const { options, tried, calibration } = strategy
-    ? asConfigured(strategy, settings.l2)
+  const pooled = trainingSet.bags && (await choosePooling(trainingSet, trainingSet.bags, trainer, job));
+  const fixed = pooled ?? (strategy && asConfigured(strategy));
+  const { options, tried, calibration } = fixed
+    ? untuned(fixed, settings.l2)
     : await tune(trainingSet, trainer, labelled, job);
   const fitOn = (rows: number[], fitting: Job): Promise<FittedLearner> =>
     fitWithOptions(options, { trainingSet, trainer, rows }, fitting);
-  const decide = (fit: FittedLearner): Decision => (strategy ? {} : decisionFor(fit, sample, calibration));
+  const decide = (fit: FittedLearner): Decision => (fixed ? {} : decisionFor(fit, sample, calibration));
 
   const fit = await fitOn(labelled, job);
-  const saved = { model, learned: fit.save(), prior, ...decide(fit) };
+  const saved = { model, learned: fit.save(), prior, ...decide(fit), ...(pooled && { pooling: pooled.pooling }) };
   return {
     saved,
     tried: [...describeSample(trainingSet, whole), ...tried, ...describeDecision(saved)],
@@ -68,12 +77,14 @@ function labelledRows({ targets }: TrainingSet): number[] {
   return [...targets.keys()].filter((row) => targets[row]);
 }
 
-/** A strategy from lflens.json gets the labels as they are, since balancing or sharpening could undo its effect. */
-function asConfigured(strategy: Strategy, l2: number | undefined): Tuned {
-  return {
-    options: { strategy, l2, sharpens: false, balances: false, goldWeight: 1 },
-    tried: [{ finding: `The model was trained with ${strategy.name}, as lflens.json asks.`, isKept: true }],
-  };
+function asConfigured(strategy: Strategy): FixedStrategy {
+  const finding = `The model was trained with ${strategy.name}, as lflens.json asks.`;
+  return { strategy, tried: [{ finding, isKept: true }] };
+}
+
+/** A fixed strategy gets the labels as they are, since balancing or sharpening could undo its effect. */
+function untuned({ strategy, tried }: FixedStrategy, l2: number | undefined): Tuned {
+  return { options: { strategy, l2, sharpens: false, balances: false, goldWeight: 1 }, tried };
 }
 
 /** Without gold or a declared balance the classes stay equally likely, which already favours a rare positive class. */

@@ -7,6 +7,11 @@ export interface Loss {
   /** Set where the loss is the cross-entropy with these targets, for which a learner may have a quicker method. */
   targets?: WeightedTarget[];
   /**
+   * Set where the loss reads more logits for each row than there are classes. Such a fit has as many `probabilities`,
+   * and can't be saved. Only learners with `vectors` take it.
+   */
+  outputs?: number;
+  /**
    * The mean loss of some of the units, such as a batch. `logits` has one number for each class for each of their rows,
    * in order. The gradient is written to `gradient` in the same shape.
    */

@@ -8,6 +8,7 @@ import { adjust, adjustmentSchema } from "./adjustment.ts";
 import type { Input, LearnerContext, Predictor } from "./learner.ts";
 import { type LearnerName, learners } from "./learners/index.ts";
 import type { LearnedLogistic } from "./learners/logistic.ts";
+import { poolings } from "./settings.ts";
 
 export const savedSchema = z.object({
   model: z.enum([...(Object.keys(learners) as LearnerName[]), "tagger"]),
@@ -19,6 +20,8 @@ export const savedSchema = z.object({
   threshold: z.object({ positive: z.int().min(0), probability: z.number() }).optional(),
   /** In a model of tags, a row gets each tag above its probability here. */
   thresholds: z.array(z.number()).optional(),
+  /** Set where the model learned from bags. It bears on how test bags are scored, and on no row's prediction. */
+  pooling: z.enum(poolings).optional(),
 });
 
 export type SavedModel = z.infer<typeof savedSchema>;

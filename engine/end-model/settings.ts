@@ -4,6 +4,10 @@ import * as z from "zod";
 export const endModelNames = ["auto", "logistic", "lstm", "embedding"] as const;
 export type EndModelName = (typeof endModelNames)[number];
 
+/** How a bag's class follows from the classes of its rows. */
+export const poolings = ["any-row", "weighted-mean"] as const;
+export type Pooling = (typeof poolings)[number];
+
 /** The `endModel` key of lflens.json. */
 export const settingsSchema = z.strictObject({
   model: z
@@ -47,6 +51,13 @@ export const settingsSchema = z.strictObject({
     .length(2)
     .optional()
     .describe("For co-training, two lists of input columns. By default, two random halves of the features."),
+
+  pooling: z
+    .enum(["auto", ...poolings])
+    .default("auto")
+    .describe(
+      "How a [bag](end-models/bags.md)'s class follows from its rows: one positive row is enough, or most rows decide. `auto` chooses on held-out bags.",
+    ),
 
   landmarks: z
     .int()

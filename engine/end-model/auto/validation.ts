@@ -1,11 +1,11 @@
 // Cross-validation for tuning. It scores on gold where there is enough unbiased gold, and else on the weak labels.
 
-import { isDeepStrictEqual } from "node:util";
 import { mean, sum } from "../../analysis/math/arithmetic.ts";
 import { mostProbable } from "../../analysis/math/probability.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import { counted, percent } from "../../core/wording.ts";
 import { type Adjustment, adjust, calibrate } from "../adjustment.ts";
+import { stratifiedFolds } from "../folds.ts";
 import type { FittedLearner } from "../learner.ts";
 import type { Target, TrainingSet } from "../training-set.ts";
 
@@ -84,25 +84,19 @@ export function validationFor(
   };
 }
 
-/** Stratified folds. Copies of a row, which are neighbours in a training set, stay in one fold. */
+/** The rows that each fold holds out. */
 function foldsOf({ inputs, targets }: TrainingSet, rows: number[]): number[][] {
-  const folds = Array.from({ length: FOLDS }, (): number[] => []);
-  const turns = new Map<number | null, number>();
-  let fold = 0;
-  for (const [at, row] of rows.entries()) {
-    if (at === 0 || !isDeepStrictEqual(inputs[row], inputs[rows[at - 1]])) {
-      const { label } = targets[row] as Target;
-      const turn = turns.get(label) ?? turns.size;
-      turns.set(label, turn + 1);
-      fold = turn % FOLDS;
-    }
-    folds[fold].push(row);
-  }
-  return folds.slice(0, Math.ceil((PLENTY * FOLDS) / rows.length));
+  const labelOf = (row: number): number | null => (targets[row] as Target).label;
+  return untilPlenty(stratifiedFolds(rows, FOLDS, labelOf, (row) => inputs[row]));
+}
+
+/** Leaves out the folds that aren't worth their fits. */
+export function untilPlenty<Unit>(folds: Unit[][]): Unit[][] {
+  return folds.slice(0, Math.ceil((PLENTY * folds.length) / sum(folds.map(({ length }) => length))));
 }
 
 /** The score is taken after calibration, so that a fit gains nothing by merely being more confident. */
-function brierScore(predicted: Float64Array[], gold: ArrayLike<number>[]): HeldOutScore {
+export function brierScore(predicted: Float64Array[], gold: ArrayLike<number>[]): HeldOutScore {
   const adjustment = calibrate(predicted, gold, { hasOffsets: true });
   const byRow = predicted.map(
     (probabilities, at) =>

@@ -23,13 +23,13 @@ export const learnedSchema = z.object({
 export const embedding: Learner<{ head: Float64Array; words: FittedLearner<Float64Array> }> = {
   async prepare(inputs, context, job) {
     const { name, fingerprint, width, embed } = encoderOf(context);
-    const shape = { features: width, classCount: context.classCount, seed: context.settings.seed };
     const indices = Uint32Array.from(Array(width).keys());
     const vectors = (await embed(inputs.map(textOf), job)).map((values) => ({ indices, values }));
     const wordTrainer = await logistic.prepare(inputs, context, job);
     return {
       vectors,
       async fit(loss, { l2 = DEFAULT_L2, start }, fitting) {
+        const shape = { features: width, classCount: loss.outputs ?? context.classCount, seed: context.settings.seed };
         const head = await fitLinear(vectors, loss, shape, l2, fitting, start?.weights.head);
         const words = await wordTrainer.fit(loss, { l2, start: start?.weights.words }, fitting);
         return {

@@ -40,7 +40,7 @@ export const logistic: Learner<Float64Array> = {
     return {
       vectors,
       async fit(loss, { l2 = DEFAULT_L2, start, hidden }, fitting) {
-        const shape = { features: block.size, classCount, seed: settings.seed };
+        const shape = { features: block.size, classCount: loss.outputs ?? classCount, seed: settings.seed };
         // With masking, each row counts twice, and so must the penalty.
         const [allVectors, objective, penalty] = hidden
           ? [[...vectors, ...vectorsWithout(hidden)], twice(loss, vectors.length), 2 * l2]
@@ -49,7 +49,7 @@ export const logistic: Learner<Float64Array> = {
         return {
           weights,
           probabilities: (rows, masked) =>
-            rows.map((row) => classify(vectorsWithout(masked)[row], weights, classCount)),
+            rows.map((row) => classify(vectorsWithout(masked)[row], weights, shape.classCount)),
           save: (): LearnedLogistic => ({ features, size: block.size, weights: roundWeights(weights) }),
           // The block knows most words by now, and a scorer of its own would have to work them out again.
           predictor: () => predictorOf(block, weights.map(roundWeight), classCount, scorerByVectors),
@@ -88,6 +88,7 @@ function twice(loss: Loss, rowCount: number): Loss {
   const originals = new Map(loss.units.map((unit) => [unit.map((row) => row + rowCount), unit]));
   return {
     units: [...loss.units, ...originals.keys()],
+    outputs: loss.outputs,
     targets: loss.targets?.concat(loss.targets.map((target) => ({ ...target, row: target.row + rowCount }))),
     evaluate(units, logits, gradient) {
       const unmasked = units.map((unit) => originals.get(unit) ?? unit);

@@ -1,6 +1,5 @@
 import { InputError } from "../../core/problem.ts";
 import type { TrainingSet } from "../training-set.ts";
-import { bagClass, multipleInstance } from "./bags.ts";
 import { coTraining } from "./co-training.ts";
 import { em } from "./em.ts";
 import { entropy } from "./entropy.ts";
@@ -14,9 +13,9 @@ export type { Strategy };
 /** The semi-supervised strategies, by their values of `endModel.unlabelled`. */
 export const semiSupervised: Record<string, Strategy> = { em, propagation, entropy, "co-training": coTraining };
 
-/** The strategy that the settings or the bags ask for. Without one, the model is trained with the noise-aware loss. */
-export function strategyFor({ settings, bags, positive, classCount, classBalance }: TrainingSet): Strategy | undefined {
-  const { loss, unlabelled, views } = settings;
+/** The strategy that the settings ask for. Without one, bags are pooled, and single rows get the noise-aware loss. */
+export function strategyFor({ settings, bags, classCount, classBalance }: TrainingSet): Strategy | undefined {
+  const { loss, unlabelled, views, pooling } = settings;
   const asked: Strategy | undefined = semiSupervised[unlabelled];
   if (views && asked !== coTraining && unlabelled !== "auto")
     throw new InputError(
@@ -31,13 +30,14 @@ export function strategyFor({ settings, bags, positive, classCount, classBalance
     throw new InputError(
       `${clashing.join(" and ")} are different ways to learn, and can't go together. Keep one in lflens.json.`,
     );
-  if (bags) {
-    if (classCount !== 2)
-      throw new InputError(
-        `Bags ("fields.bag") need two classes: one that a bag has if any of its rows has it, and the rest. There are ${classCount}, so merge some.`,
-      );
-    return multipleInstance(bags, bagClass(positive));
-  }
+  if (!bags && pooling !== "auto")
+    throw new InputError(
+      'Only bags use "endModel.pooling". Name the column that groups the rows in "fields.bag", or take "pooling" out.',
+    );
+  if (pooling === "any-row" && classCount !== 2)
+    throw new InputError(
+      `Any-row pooling needs two classes: one that a bag has if any of its rows has it, and the rest. There are ${classCount}, so merge some, or take "pooling" out of "endModel".`,
+    );
   if (loss !== "positive-unlabelled") return loss === "normalised" ? normalised : asked;
 
   if (classCount !== 2)

@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { sum, toShares } from "../../../engine/analysis/math/arithmetic.ts";
 import { oneHot } from "../../../engine/analysis/math/probability.ts";
 import { InputError } from "../../../engine/core/problem.ts";
+import { blend, smoothMaximumLoss } from "../../../engine/end-model/bags/any-row.ts";
+import { attentionLoss } from "../../../engine/end-model/bags/attention.ts";
 import { crossEntropy } from "../../../engine/end-model/loss.ts";
-import { bagLoss, bagPrediction, blend } from "../../../engine/end-model/strategies/bags.ts";
 import { entropyLoss } from "../../../engine/end-model/strategies/entropy.ts";
 import { semiSupervised, strategyFor } from "../../../engine/end-model/strategies/index.ts";
 import { nearestNeighbours } from "../../../engine/end-model/strategies/neighbours.ts";
@@ -146,13 +147,21 @@ describe("losses", () => {
     [1, 3],
   ];
 
-  const ofBags = (sharpness) => bagLoss(twoBags, crossEntropy([4, 1].map(soft(2))), 0, sharpness);
+  const ofBags = (sharpness) => smoothMaximumLoss(twoBags, crossEntropy([4, 1].map(soft(2))), 0, sharpness);
 
   test.for([
     ["normalised", normalisedLoss(times(4, soft(3))), 3],
     ["positive-unlabelled", positiveUnlabelledLoss({ ...known, share: 0.4 }), 2],
     ["positive-unlabelled, near zero", positiveUnlabelledLoss({ ...known, share: 0.8 }), 2],
     ["bag", blend(ofBags(0.25), 0.2, ofBags(3)), 2],
+    [
+      "attention",
+      attentionLoss(
+        twoBags.map((rows) => ({ rows, probabilities: toShares(times(3, random)) })),
+        3,
+      ),
+      4,
+    ],
     ["entropy", entropyLoss(crossEntropy([3, 1].map(soft(3))), [0, 2, 4], [0.2, 0.3, 0.5], 0.7), 3],
   ])("the %s gradient matches finite differences", ([, loss, classCount]) => {
     const units = loss.units.toReversed();
@@ -184,13 +193,6 @@ describe("losses", () => {
     expect(risk).toBeGreaterThanOrEqual(0);
     expect(risk).toBeLessThan(1e-6);
   });
-});
-
-test("a bag's prediction is that of its highest row with evidence", () => {
-  const prediction = (chance, hasEvidence = true) => ({ probabilities: [1 - chance, chance], hasEvidence });
-  const predictions = [prediction(0.9, false), prediction(0.1), prediction(0.4), prediction(0.2)];
-  expect(bagPrediction(predictions, 1)).toBe(predictions[2]);
-  expect(bagPrediction(predictions, 0)).toBe(predictions[1]);
 });
 
 test("nearly all true neighbours are found, without comparing every pair", async () => {
@@ -228,7 +230,8 @@ describe("settings", () => {
     [PU, { classCount: 3, classBalance: [0.2, 0.3, 0.5] }, "needs two classes"],
     [{ ...PU, unlabelled: "em" }, {}, "can't go together"],
     [{ loss: "normalised" }, { bags: [[0, 1, 2]] }, "can't go together"],
-    [{}, { bags: [[0, 1, 2]], classCount: 3 }, "need two classes"],
+    [{ pooling: "any-row" }, { bags: [[0, 1, 2]], classCount: 3 }, "needs two classes"],
+    [{ pooling: "weighted-mean" }, {}, "Only bags"],
     [{ unlabelled: "em", views: [["a"], ["b"]] }, {}, "Only co-training"],
   ])("%j with %j are refused", ([settings, more, message]) => {
     const choose = () => strategyFor(trainingSetFrom(rows, settings, more));

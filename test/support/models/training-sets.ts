@@ -1,5 +1,6 @@
 // Training sets with known truth, for testing the end model's training strategies.
 import { mostProbable, oneHot } from "../../../engine/analysis/math/probability.ts";
+import { choosePooling } from "../../../engine/end-model/bags/choose-pooling.ts";
 import { logistic } from "../../../engine/end-model/learners/logistic.ts";
 import { crossEntropy } from "../../../engine/end-model/loss.ts";
 import { settingsSchema } from "../../../engine/end-model/settings.ts";
@@ -44,10 +45,10 @@ export async function compareWithPlain(trainingSet, newRows, plainTargets = targ
       newRows.filter(({ truth }, at) => mostProbable(predicted[at].probabilities) === truth).length / inputs.length
     );
   };
+  const { bags } = trainingSet;
+  const strategy = bags ? (await choosePooling(trainingSet, bags, trainer, {})).strategy : strategyFor(trainingSet);
   return {
-    strategy: await accuracy(
-      await strategyFor(trainingSet).fit(trainingSet, targetsOf(trainingSet), trainer, options, {}),
-    ),
+    strategy: await accuracy(await strategy.fit(trainingSet, targetsOf(trainingSet), trainer, options, {})),
     plain: await accuracy(await trainer.fit(crossEntropy(plainTargets), options, {})),
   };
 }

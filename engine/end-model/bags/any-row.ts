@@ -1,34 +1,18 @@
-// Multiple-instance learning: a bag is positive if any of its rows is. A bag's log-odds are a smooth maximum of its
-// rows' log-odds,
+// Any-row pooling: a bag is positive if any of its rows is. A bag's log-odds are a smooth maximum of its rows' log-odds,
 //
 //   ln(mean exp(sharpness · log-odds)) / sharpness
 //
 // and the sharpness rises from one fit to the next.
 import { crossEntropy, type Loss } from "../loss.ts";
-import type { Prediction } from "../saved.ts";
-import { fitInTurn, type Strategy } from "./strategy.ts";
+import { fitInTurn, type Strategy } from "../strategies/strategy.ts";
+import { labelledBags } from "./labelled-bags.ts";
 
 /** The softest is nearly the mean of a bag's rows, which is easy to optimise. The sharpest is nearly their maximum. */
 const [SOFTEST, ...SHARPER] = [0.25, 1, 4, 16];
 const SOFT_SHARE = 1 / 3;
 
-/** The class that a bag has if any of its rows has it: `positive`, or else the second. */
-export function bagClass(positive: number | undefined): number {
-  return positive ?? 1;
-}
-
-/** A bag's prediction is that of its row with the highest probability of `positive`. Rows with evidence come first. */
-export function bagPrediction(predictions: Prediction[], positive: number): Prediction {
-  return predictions.reduce((best, prediction) =>
-    (Number(prediction.hasEvidence) - Number(best.hasEvidence) ||
-      prediction.probabilities[positive] - best.probabilities[positive]) > 0
-      ? prediction
-      : best,
-  );
-}
-
 /** `ofFirstRows` has each bag's target under the bag's first row. */
-export function bagLoss(bags: number[][], ofFirstRows: Loss, positive: number, sharpness: number): Loss {
+export function smoothMaximumLoss(bags: number[][], ofFirstRows: Loss, positive: number, sharpness: number): Loss {
   return {
     units: bags,
     evaluate(units, logits, gradient) {
@@ -73,18 +57,17 @@ export function blend(first: Loss, share: number, second: Loss): Loss {
   };
 }
 
-/** Needs two classes. A bag counts as labelled if its first row has a target. */
-export function multipleInstance(bags: number[][], positive: number): Strategy {
+/** Needs two classes. */
+export function anyRow(bags: number[][], positive: number): Strategy {
   return {
-    name: "multiple-instance learning",
+    name: "any-row pooling",
     fit(_, targets, trainer, options, job) {
-      const withTarget = new Set(targets.map(({ row }) => row));
-      const labelled = bags.filter(([first]) => withTarget.has(first));
-      const loss = crossEntropy(targets);
+      const units = labelledBags(bags, targets).map(({ rows }) => rows);
+      const lossAt = (sharpness: number): Loss => smoothMaximumLoss(units, crossEntropy(targets), positive, sharpness);
       // Some of the soft loss stays. The maximum alone is satisfied by one positive row in a bag, and misses the
       // others.
-      const soft = bagLoss(labelled, loss, positive, SOFTEST);
-      const sharper = SHARPER.map((sharpness) => blend(soft, SOFT_SHARE, bagLoss(labelled, loss, positive, sharpness)));
+      const soft = lossAt(SOFTEST);
+      const sharper = SHARPER.map((sharpness) => blend(soft, SOFT_SHARE, lossAt(sharpness)));
       return fitInTurn([soft, ...sharper], trainer, options, job);
     },
   };
