@@ -5,8 +5,8 @@ import { NONE } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { quoted, quotedList } from "../../core/wording.ts";
-import type { Prediction } from "../../end-model/saved.ts";
-import { bagClass, bagPrediction } from "../../end-model/strategies/bags.ts";
+import { bagPrediction } from "../../end-model/bags/pooling.ts";
+import type { Prediction, SavedModel } from "../../end-model/saved.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { RowLabel } from "../../tasks/task.ts";
 import type { TestSet } from "../dataset/dataset.ts";
@@ -30,10 +30,12 @@ export interface TestedModel {
 /** Throws an InputError unless training would start from the same rows, labels and settings now. */
 export async function testLatest(snapshot: Snapshot, job: Job): Promise<TestedModel> {
   const test = testSetOf(snapshot);
-  const labels = await withCorpusModel(snapshot, {}, job, (label) => label([...test.rows], job)).catch((error) => {
+  const cases = await withCorpusModel(snapshot, {}, job, async (label, { saved }) =>
+    casesOf(snapshot, test, await label([...test.rows], job), saved),
+  ).catch((error) => {
     throw error instanceof OutdatedRunError ? new InputError(`${error.reason} Train again.`) : error;
   });
-  return { name: `run ${await latestRun(snapshot)}`, cases: casesOf(snapshot, test, labels) };
+  return { name: `run ${await latestRun(snapshot)}`, cases };
 }
 
 export async function testBaseline(snapshot: Snapshot, baseline: number | string, job: Job): Promise<TestedModel> {
@@ -47,14 +49,14 @@ export async function testBaseline(snapshot: Snapshot, baseline: number | string
   const source = typeof baseline === "number" ? { root, run: baseline } : { folder: path.resolve(root, baseline) };
   const name =
     source.folder === undefined ? `run ${baseline}` : `the model in ${quoted(relativePath(root, source.folder))}`;
-  const labels = await (await openModel(source, {}, job)).closingAfter((model) => {
+  const cases = await (await openModel(source, {}, job)).closingAfter(async (model) => {
     if (model.files.task !== config.task || JSON.stringify(model.classes) !== JSON.stringify(config.classes))
       throw new InputError(
         `The baseline was trained for other classes (${quotedList(model.classes)}). Name a newer one.`,
       );
-    return model.labelRows([...test.rows], findInCorpus(snapshot, model.files), snapshot.task, job);
+    const labels = await model.labelRows([...test.rows], findInCorpus(snapshot, model.files), snapshot.task, job);
+    return casesOf(snapshot, test, labels, model.files.saved);
   });
-  const cases = casesOf(snapshot, test, labels);
   const then =
     source.folder === undefined ? (await readReport(root, source.run))?.test : (await readCard(source.folder)).scores;
   return { name, cases, hadOtherTest: then?.digest !== digestOfCases(snapshot, cases) };
@@ -69,7 +71,12 @@ async function latestRun({ root }: Snapshot): Promise<number | undefined> {
   return (await listRuns(root, 1)).runs[0]?.number;
 }
 
-function casesOf({ task }: Snapshot, { gold, bags }: TestSet, labels: RowLabel[]): TestedModel["cases"] {
+function casesOf(
+  { task }: Snapshot,
+  { gold, bags }: TestSet,
+  labels: RowLabel[],
+  { pooling }: SavedModel,
+): TestedModel["cases"] {
   const predictions = labels.map(
     ({ label, source, probabilities }): Prediction => ({
       label,
@@ -82,7 +89,8 @@ function casesOf({ task }: Snapshot, { gold, bags }: TestSet, labels: RowLabel[]
     gold: gold[items[0]],
     prediction: bagPrediction(
       items.map((item) => predictions[item]),
-      bagClass(task.positive),
+      pooling,
+      task.positive,
     ),
   }));
 }

@@ -164,7 +164,7 @@ export const configSchema = z
         bag: name
           .optional()
           .describe(
-            "A column that groups rows into [bags](end-models/bags.md). A vote or gold label on any row applies to its whole bag, which is `positive` (by default the second class) if any of its rows is.",
+            "A column that groups rows into [bags](end-models/bags.md). A vote or gold label on any row applies to its whole bag, and the model learns to classify single rows.",
           ),
         spans: z
           .union([z.tuple([name, name]), z.literal(false)], { error: "Expected the names of two columns, or false" })

@@ -18,7 +18,6 @@ import { toRows } from "../../data/rows.ts";
 import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
 import { type RowStore, RowsInMemory } from "../../data/store/row-store.ts";
 import { headOf, locateRecord, type Table } from "../../data/table.ts";
-import { bagClass } from "../../end-model/strategies/bags.ts";
 import { joinVotes } from "../../sources/vote-columns/read.ts";
 import { createTask } from "../../tasks/index.ts";
 import { readLabels } from "../../tasks/label-cells.ts";
@@ -26,7 +25,7 @@ import type { Task } from "../../tasks/task.ts";
 import type { Config } from "../config/schema.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
-import { bagNamerOf, testBags } from "./grouping.ts";
+import { bagLabeller, bagNamerOf, poolingOfLabels, testBags } from "./grouping.ts";
 import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
 import { renumbered, scanPlanOf, scanTables } from "./scan.ts";
@@ -118,7 +117,7 @@ export async function gatherFacts(
 
   const testRows = toRows(test, schema);
   if (!task.lists) requireClear(test.map((table) => goldNumbersOf(table, schema.label, cells)));
-  const testSet = test.length > 0 ? testSetOf(task, schema, test, testRows, bagNamer) : undefined;
+  const testSet = test.length > 0 ? testSetOf(config, task, schema, test, testRows, bagNamer) : undefined;
   const duplicates = new Set(
     testSet && (await findTestDuplicates(config, schema, rows, { tables: test, rows: testRows }, job)),
   );
@@ -140,6 +139,7 @@ export async function gatherFacts(
 
 /** Keeps the test rows that have gold, or whose bag has. */
 function testSetOf(
+  config: Config,
   task: Task,
   schema: Schema,
   tables: Table[],
@@ -149,7 +149,8 @@ function testSetOf(
   const gold = [...readLabels(task, tables, rows, () => schema.label)];
   if (gold.every((label) => label === NONE))
     throw new InputError(`No test row has a gold label in column ${quoted(schema.label)}.`, { file: tables[0].file });
-  if (bagNamer) return testBags(readBags(tables, bagNamer), rows, gold, bagClass(task.positive));
+  if (bagNamer)
+    return testBags(readBags(tables, bagNamer), rows, gold, bagLabeller(poolingOfLabels(config), task.positive));
   return { rows: rows.filter((_, row) => gold[row] !== NONE), gold: gold.filter((label) => label !== NONE) };
 }
 

@@ -13,7 +13,7 @@ import type { DatasetFacts } from "./assemble.ts";
 import { datasetOf, datasetOfTables, gatherFacts } from "./assemble.ts";
 import { dataFilesOf, filesOf, readOptions, readSplit, splits } from "./data-files.ts";
 import type { Dataset } from "./dataset.ts";
-import { mayLearnFromBags } from "./grouping.ts";
+import { mayLearnFromBags, poolingOfLabels } from "./grouping.ts";
 import { digestOfFiles, firstPartOf, isLarge, scanLargeCorpus } from "./large/large-corpus.ts";
 import { pairingOf } from "./row-maker.ts";
 
@@ -33,7 +33,7 @@ const LARGE_BYTES = 8 * 2 ** 20;
 export function datasetKey(config: Config): string {
   const { task, corpus, dev, test, classes, fields, candidates, positive, endModel, notation } = config;
   const sometimes = [
-    (fields.bag || candidates) && [positive, config.unrelated],
+    (fields.bag || candidates) && [positive, config.unrelated, poolingOfLabels(config)],
     test && endModel.inputs,
     config.classGroups,
     candidates && mayLearnFromBags(config),

@@ -22,7 +22,7 @@ export async function withCorpusModel<Result>(
   snapshot: Snapshot,
   choice: RunChoice,
   job: Job,
-  work: (label: LabelRows) => Promise<Result>,
+  work: (label: LabelRows, model: ModelFiles) => Promise<Result>,
 ): Promise<Result> {
   const { root, config } = snapshot;
   const model = await loadModel(root, choice, config);
@@ -34,7 +34,9 @@ export async function withCorpusModel<Result>(
     requireSameProvenance(model.run, model.saved.model, model.provenance, present);
   }
   const opened = await Model.open(filesOfRun(root, config, model, {}), job);
-  return opened.closingAfter(() => work((rows, own) => opened.labelRows(rows, columns, snapshot.task, own)));
+  return opened.closingAfter(() =>
+    work((rows, own) => opened.labelRows(rows, columns, snapshot.task, own), opened.files),
+  );
 }
 
 /** The model's columns as the project's own rows have them. Throws where the model can't read those rows. */

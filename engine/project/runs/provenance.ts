@@ -39,7 +39,8 @@ export function provenanceOf(trainingSet: TrainingSet, { endModel }: Config): Pr
     labels: digestOf([rounded(prior), drawnFrom, ...labels]),
     settings: digestOf([
       { classCount, positive, classBalance, views },
-      { ...settings, model: undefined },
+      // The default pooling is left out, so that a run which records none still fits.
+      { ...settings, model: undefined, pooling: settings.pooling === "auto" ? undefined : settings.pooling },
     ]),
     configuredModel: endModel.model,
   };

@@ -1,7 +1,7 @@
 import type { Scores } from "../../analysis/scores.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
-import { bagClass } from "../../end-model/strategies/bags.ts";
+import type { Pooling } from "../../end-model/settings.ts";
 import type { TrainingSet } from "../../end-model/training-set.ts";
 import { classifyRows } from "../../model-runner/classify.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
@@ -22,7 +22,12 @@ const FEWEST_ROWS_ON_THE_CURVE = 10;
 /** Scores the model that the thread has just fitted. The model is final by now, and no test label is sent to it. */
 export async function testRun(
   snapshot: Snapshot,
-  { thread, trainingSet, inputs }: { thread: Thread; trainingSet: TrainingSet; inputs: InputColumn[] },
+  {
+    thread,
+    trainingSet,
+    inputs,
+    pooling,
+  }: { thread: Thread; trainingSet: TrainingSet; inputs: InputColumn[]; pooling?: Pooling },
   job: Job,
 ): Promise<{ scores: Scores; report: TestReport } | undefined> {
   const { test } = snapshot.dataset;
@@ -43,7 +48,8 @@ export async function testRun(
     const ofBag = (bag: number[]): Case =>
       caseOfBag(
         bag.map((item) => cases[item]),
-        bagClass(positive),
+        pooling as Pooling,
+        positive,
       );
     return test.bags?.map(ofBag) ?? cases.filter(({ gold }) => gold !== NONE);
   };

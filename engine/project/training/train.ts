@@ -58,7 +58,10 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     if (settings.model === "embedding")
       await provideEncoder(thread, { ...snapshot.embeddings.options, mayDownload: hasConsent(options, config) }, job);
     const result = await thread("fitEndModel", trainingSet);
-    return { ...result, test: await testRun(snapshot, { thread, trainingSet, inputs }, job) };
+    return {
+      ...result,
+      test: await testRun(snapshot, { thread, trainingSet, inputs, pooling: result.saved.pooling }, job),
+    };
   });
   const report: RunReport = {
     tried,

@@ -63,3 +63,28 @@ test("views name input columns, in any letter case", async () => {
   expect((await train(["Title", "text"])).status).toBe(0);
   expect(await train(["text"])).toMatchObject({ status: 2, stderr: expect.stringContaining('"title" is not one of') });
 });
+
+test("the run, the checks and an export all score test bags by the pooling that was chosen", async () => {
+  const random = seedrandom("reviews");
+  // One row in each bag is of the other class, so any-row pooling would call every bag positive.
+  const reviews = (count) =>
+    times(4 * count, (at) => {
+      const [group, label] = [Math.floor(at / 4), Math.floor(at / 4) % 2];
+      return { group, label, text: `${words(random, at % 4 ? label : 1 - label, 2, 6)} ${words(random, 2, 3, 40)}` };
+    });
+  const config = { corpus: "rows.jsonl", test: "test.jsonl", classes: ["NO", "YES"], fields: { bag: "group" } };
+  const root = makeFolder({
+    "lflens.json": { ...config, checks: { testScore: 1, baseline: "model" } },
+    "rows.jsonl": toJsonLines(reviews(40)),
+    "test.jsonl": toJsonLines(reviews(10)),
+  });
+  const { test: scores, report } = await lflensJson(root, "train");
+  expect(scores).toMatchObject({ rows: 10, accuracy: 1 });
+  expect(report.tried).toMatchObject([
+    { finding: expect.stringContaining("any-row"), isKept: false },
+    { finding: expect.stringContaining("weighted-mean"), isKept: true },
+  ]);
+  await lflens(root, "export", "--out", "model");
+  const { checks } = await lflensJson(root, "check");
+  expect(checks).toMatchObject([{ value: 1, passed: true }, { passed: true }]);
+});
