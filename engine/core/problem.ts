@@ -22,6 +22,7 @@ export const severities = {
   "broken-slice": "warning",
   "duplicate-id": "warning",
   "unmatched-gold": "warning",
+  "shifted-spans": "warning",
   "assumed-relation": "warning",
   "assumed-export": "warning",
   "broken-gold": "warning",

@@ -12,6 +12,11 @@ export function joinHeads(heads: Table[]): Table[] {
     const columns = parts.length > 1 ? allColumns(parts) : parts[0].columns;
     const kindsOf = joinKinds(parts);
     const kinds = Object.fromEntries(columns.map((name) => [name, kindsOf(name)]));
-    return { ...parts[0], columns, kinds, problems: firsts };
+    // A column of gold may first be filled late in a file.
+    const hidden = parts.some((part) => part.hidden)
+      ? [...new Set(parts.flatMap((part) => part.hidden ?? []))]
+      : undefined;
+    const goldColumn = parts.find((part) => part.goldColumn)?.goldColumn;
+    return { ...parts[0], columns, kinds, hidden, goldColumn, problems: firsts };
   });
 }
