@@ -21,6 +21,7 @@ interface Sentence {
 }
 
 const NOTE = /^#\s*(sent_id|id|text)\s*=\s?(.*)$/s;
+const QUOTED = /^"(.+)"$/;
 const HEADER = /^(?:words?|tokens?)\s.*\b(?:tags?|labels?|ner|ner_tags?)\s*$/i;
 
 export const conll: FileFormat = {
@@ -97,7 +98,18 @@ function sentencesOf(content: string): Sentence[] {
       open.tokens.push({ cells, line: index + 1 });
     }
   }
-  return sentences;
+  return hasTagsFirst(sentences.flatMap(({ tokens }) => tokens)) ? sentences.map(withTagsLast) : sentences;
+}
+
+/** MIT's corpora of movies and restaurants have the tag before the token. */
+function hasTagsFirst(tokens: Token[]): boolean {
+  const pairs = tokens.filter(({ cells }) => cells.length === 2);
+  const [first, last] = [0, 1].map((at) => pairs.filter(({ cells }) => isTag(cells[at])).length);
+  return first > last && first > tokens.length / 2;
+}
+
+function withTagsLast(sentence: Sentence): Sentence {
+  return { ...sentence, tokens: sentence.tokens.map(({ cells, line }) => ({ cells: cells.toReversed(), line })) };
 }
 
 /** A comment or a header above a sentence. `#` is also a token, but then it has a tag. */
@@ -110,7 +122,11 @@ function cellsOf(line: string): string[] {
   const trimmed = line.trim();
   if (trimmed === "") return [];
   if (/^\s/.test(line) && isTag(trimmed)) return [" ", trimmed];
-  return trimmed.split(trimmed.includes("\t") ? / *\t[\t ]*/ : / +/);
+  const cells = trimmed.split(trimmed.includes("\t") ? / *\t[\t ]*/ : / +/);
+  // A spreadsheet may have saved the file with commas or semicolons, and with quotes.
+  const saved = cells.length === 1 ? /^(.+)[,;]("?(?:O|[BILUESM]-[^,;]+)"?)$/.exec(trimmed)?.slice(1) : undefined;
+  const hasQuotes = saved !== undefined || cells.every((cell) => QUOTED.test(cell));
+  return hasQuotes ? (saved ?? cells).map((cell) => QUOTED.exec(cell)?.[1].replaceAll('""', '"') ?? cell) : cells;
 }
 
 /**

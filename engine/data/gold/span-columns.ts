@@ -31,7 +31,9 @@ export function withSpanGold(given: Table, options: ReadOptions): Table {
     filledIn(name).some((cell) => (isSure(name) ? isNested(spanEntriesOf(cell)?.[0]) : holdsSpans(cell))),
   );
   const telling = named(TELLING).filter((name) => filledIn(name).some((cell) => isNested(spanEntriesOf(cell)?.[0])));
-  const hidden = hiding(table, [...withSpans, ...telling, ...tagColumnsOf(table, options)]);
+  // A preview takes its columns from the start of a file, where the gold may still be empty.
+  const empty = usual.filter((name) => isSure(name) && filledIn(name).length === 0);
+  const hidden = hiding(table, [...withSpans, ...empty, ...telling, ...tagColumnsOf(table, options)]);
   if (fields?.label !== undefined || table.hidden?.includes(label)) return hidden;
 
   // A column `label` that holds something else, such as the document's topic, is not the gold.

@@ -1,17 +1,23 @@
 // A file may have its tags in a column `labels`, or have a column of 0 and 1 for each tag.
 import { quoted, quotedList } from "../../core/wording.ts";
-import { cellText, isMissing } from "../cells.ts";
+import { cellText, isMissing, plainNumber } from "../cells.ts";
 import { type Cell, columnFinder, fieldsOf, type ReadOptions, recordError, type Table } from "../table.ts";
 import { hiding, withGold } from "./with-gold.ts";
 
-const YES = /^(?:1(?:[.,]0+)?|true|yes|y|x)$/i;
-/** Jigsaw's test labels have -1 for a row that was not labelled. */
-const [NO, UNKNOWN] = [/^(?:0(?:[.,]0+)?|false|no|n)$/i, /^-1(?:[.,]0+)?$/];
+const [YES, NO] = [/^(?:1|true|yes|y|x)$/i, /^(?:0|false|no|n)$/i];
+/** Jigsaw's test labels have this for a row that was not labelled. */
+const UNKNOWN = "-1";
+
+/** The cell's text, with a number such as `1.0` or `1,00` in its plainest spelling. */
+function plainText(cell: Cell | undefined): string {
+  const text = cellText(cell).trim();
+  return String(plainNumber(text.replace(/,(?=0{1,2}$)/, ".")) ?? text);
+}
 
 /** Whether the cell says yes or no. It gives null for one that says nothing, and undefined for any other. */
 export function flagOf(cell: Cell | undefined): boolean | null | undefined {
-  const text = cellText(cell).trim();
-  if (isMissing(cell) || UNKNOWN.test(text)) return null;
+  const text = plainText(cell);
+  if (isMissing(cell) || text === UNKNOWN) return null;
   return YES.test(text) ? true : NO.test(text) ? false : undefined;
 }
 
@@ -45,7 +51,7 @@ function tagsOfFlags(table: Table, places: number[], classes: string[]): Cell[] 
         row,
         `In column ${quoted(table.columns[wrong])}, ${quoted(cellText(record[wrong]))} is neither 0 nor 1. The columns ${quotedList(classes)} are read as the gold, since each is named after a tag.`,
       );
-    const isUnknown = flags.every((flag) => flag === null) || places.some((at) => UNKNOWN.test(cellText(record[at])));
+    const isUnknown = flags.every((flag) => flag === null) || places.some((at) => plainText(record[at]) === UNKNOWN);
     return isUnknown ? null : classes.filter((_, tag) => flags[tag]);
   });
 }

@@ -25,7 +25,7 @@ export function readSpans(cell: Cell, row: Row, readCode: (label: Cell | undefin
     const code = readCode(span.label);
     if (code === NONE)
       throw new InputError(
-        `the span from ${span.start} to ${span.end} has ${quoted(cellText(span.label))} in place of a class.`,
+        `The span from ${span.start} to ${span.end} has ${quoted(cellText(span.label))} in place of a class.`,
       );
     // A selection with the mouse often takes in a space, and no LF's span would then be exactly right.
     return { ...alignment.toRow(trimmed(raw, span)), code };

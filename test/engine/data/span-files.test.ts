@@ -37,6 +37,16 @@ describe("offsets", () => {
     expect(task.describe(dataset.columnVotes[0].votes.classes[0], dataset.rows.at(0))).toBe('Ill "aspirin"');
   });
 
+  test("get a warning if they fit, but cut words", async () => {
+    const plain = { text: TEXT, spans: [SPAN] };
+    const { warnings } = await lines(plain, plain, { text: "😀 aspirin, please", spans: [[3, 10, "Drug"]] });
+    expect(warnings).toEqual([expect.stringMatching(/^After an emoji.*"spirin,"/)]);
+    expect((await lines({ text: TEXT, spans: [[5, 11, "Drug"]] })).warnings).toEqual([
+      expect.stringContaining("Most gold"),
+    ]);
+    expect((await lines(plain, plain, { text: TEXT, spans: [[5, 8, "Drug"]] })).warnings).toEqual([]);
+  });
+
   test("count in the file's text in gold.jsonl too", async () => {
     const snapshot = await snapshotOf({
       "lflens.json": { task: "spans", corpus: "a.jsonl", classes: ["Drug"] },
@@ -131,6 +141,21 @@ describe("a column of spans", () => {
     expect((await readSpanFile("a.jsonl", both, { voteColumns: ["entities"] })).rows).toEqual([MARKED]);
   });
 
+  test("is hidden also if it starts late in a corpus on disk", async () => {
+    const rows = [...Array.from({ length: 200 }, (_, at) => ({ text: `row ${at}` })), { text: TEXT, entities: [SPAN] }];
+    const loaded = parseConfig(JSON.stringify({ task: "spans", corpus: "a.jsonl", classes: ["Drug"] }));
+    const dataset = await loadDataset(
+      makeFolder({ "a.jsonl": toJsonLines(rows) }),
+      loaded,
+      {},
+      { largeBytes: 1, pieceBytes: 500 },
+    );
+    expect([Object.keys(dataset.rows.at(200)), dataset.lists.at(dataset.gold[200])]).toEqual([
+      ["id", "text"],
+      [5, 12, 0],
+    ]);
+  });
+
   test("keeps spans that overlap, and counts a repeated one once", async () => {
     const label = [[0, 12, "Ill"], SPAN, SPAN];
     expect((await lines({ text: TEXT, label })).rows).toEqual(["[Take [aspirin Ill] Drug]"]);
@@ -163,6 +188,8 @@ describe("CoNLL", () => {
     ["CoNLL-2003's columns", "-DOCSTART- -X- -X- O\n\nTake VB B-VP O\naspirin NN B-NP B-Drug\n"],
     ["CRLF, a mark, a header and padding", "\ufeffword\ttag\r\nTake\tO\t\r\naspirin \t B-Drug\r\n\t\r\n\r\n"],
     ["numbered tokens", "# newdoc id = 1\n1\tTake\tO\t-\t-\n2\taspirin\tB-Drug\t-\tann\n"],
+    ["the tag first", "O\tTake\nB-Drug\taspirin\n"],
+    ["a spreadsheet's separator and quotes", 'Take;O\n"aspirin";"B-Drug"\n'],
     ["a column of inner entities", "1\tTake\tO\tO\n2\taspirin\tB-Drug\tO\n"],
   ])("may have %s", async (_, content) => {
     expect(await readSpanFile("a.txt", content)).toMatchObject({ rows: [MARKED], columns: [] });

@@ -1,4 +1,5 @@
 // The spans in Prodigy's answers.
+import { foldName } from "../../../core/wording.ts";
 import { cellText, isEmpty, isObject } from "../../cells.ts";
 import { parsedList } from "../../printed-list.ts";
 import type { Cell, JsonObject } from "../../table.ts";
@@ -10,7 +11,7 @@ const MANUAL_VIEW = /_manual$|^(?:blocks|review|relations|pages)$/;
 
 /** A yes or no to one proposed span, as in `ner.teach`, says nothing of the rest of the text, and so is no gold. */
 export function spansOfAnswers(answers: JsonObject[]): AgreedLabel {
-  const accepted = answers.filter(({ answer }) => answer === "accept");
+  const accepted = answers.filter(({ answer }) => foldName(cellText(answer)) === "accept");
   const whole = accepted.filter(
     ({ _view_id: view, _is_binary: isBinary }) =>
       !/^true$/i.test(cellText(isBinary)) && (isEmpty(view) || MANUAL_VIEW.test(cellText(view))),
