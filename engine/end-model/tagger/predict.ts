@@ -6,6 +6,7 @@ import type { Classifier, Prediction } from "../saved.ts";
 import { textIn } from "./examples.ts";
 import { Featuriser } from "./features.ts";
 import { Lattice, ROLES } from "./lattice.ts";
+import { shareAmongRepeats } from "./repeats.ts";
 import type { LearnedTagger } from "./stored.ts";
 import { tokenise } from "./tokens.ts";
 
@@ -17,7 +18,9 @@ export function classifierOfTagger({ features, weights, lowerCase }: LearnedTagg
   const width = classCount * ROLES;
   if (weights.length !== features.length * width) throw new Error("The tagger doesn't fit the classes.");
   const ids = new Map(features.map((name, id) => [name, id]));
-  const featuriser = new Featuriser((name) => ids.get(name), new Set(lowerCase));
+  const plainWords = new Set(lowerCase);
+  const isKnown = (word: string): boolean => plainWords.has(word) || ids.has(`word:${word}`);
+  const featuriser = new Featuriser((name) => ids.get(name), plainWords);
   const table = Float64Array.from(weights);
 
   const tag = (text: string): Prediction => {
@@ -29,6 +32,7 @@ export function classifierOfTagger({ features, weights, lowerCase }: LearnedTagg
     for (let token = 0; token < tokens.length; token++)
       for (let place = own.starts[token]; place < own.starts[token + 1]; place++)
         for (let at = 0; at < width; at++) scores[token * width + at] += table[own.ids[place] * width + at];
+    shareAmongRepeats(scores, tokens, classCount, isKnown);
     const likely = new Lattice(scores, classCount).spans(LEAST_CANDIDATE).sort(compareSpans);
     const candidates = likely.map(({ start, end, code }) => ({
       start: tokens[start].start,
