@@ -14,7 +14,7 @@ const OPTIMISM = 1.5;
  * The threshold with the highest expected F1, which is half of that F1 (Lipton, Elkan and Narayanaswamy, 2014). It uses
  * every row's probability, so it varies far less than a threshold tuned on a few gold rows.
  */
-export function thresholdForF1(rows: PositiveProbability[]): number {
+export function thresholdForF1(rows: PositiveProbability[], optimism = OPTIMISM): number {
   const positives = sum(rows.map(({ probability, count }) => probability * count));
   let [predictedPositives, truePositives, best] = [0, 0, 0];
   for (const { probability, count } of rows.toSorted((a, b) => b.probability - a.probability)) {
@@ -22,7 +22,7 @@ export function thresholdForF1(rows: PositiveProbability[]): number {
     truePositives += probability * count;
     best = Math.max(best, (2 * truePositives) / (predictedPositives + positives));
   }
-  return best ** OPTIMISM / 2;
+  return best ** optimism / 2;
 }
 
 export function decideWithThreshold(probabilities: Float64Array, positive: number, threshold: number): number | null {

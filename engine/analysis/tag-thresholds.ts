@@ -4,7 +4,7 @@ import { type PositiveProbability, thresholdForF1 } from "./f1-threshold.ts";
 
 const BINS = 100;
 /** A threshold lies at least this share of the way from a tag's probability without evidence to 1. */
-const LEAST_RISE = 0.2;
+const LEAST_RISE = 0.1;
 
 /** Gathers rows' probabilities in bins, so that its size doesn't grow with the rows. */
 export class TagThresholds {
@@ -22,13 +22,17 @@ export class TagThresholds {
     this.totals[bin] += count * probability;
   }
 
-  /** `withoutEvidence` has each tag's probability on a row of which nothing is known. Such a row gets no tag. */
-  choose(withoutEvidence?: number[]): number[] {
+  /**
+   * `withoutEvidence` has each tag's probability on a row of which nothing is known, since such a row should get no tag.
+   * Probabilities that held-out gold has calibrated need no allowance for optimism.
+   */
+  choose({ withoutEvidence, isCalibrated }: { withoutEvidence?: number[]; isCalibrated?: boolean } = {}): number[] {
+    const thresholdOf = (bins: PositiveProbability[]): number => thresholdForF1(bins, isCalibrated ? 1 : undefined);
     const byTag = Array.from({ length: this.tagCount }, (_, tag) => this.binsOf(tag));
-    const micro = thresholdForF1(byTag.flat());
+    const micro = thresholdOf(byTag.flat());
     return byTag.map((bins, tag) => {
       const base = withoutEvidence?.[tag] ?? 0;
-      return Math.max((micro + thresholdForF1(bins)) / 2, base + LEAST_RISE * (1 - base));
+      return Math.max((micro + thresholdOf(bins)) / 2, base + LEAST_RISE * (1 - base));
     });
   }
 

@@ -48,6 +48,8 @@ test.each([
   ["sparse", (draw) => draw.sparseRecord()],
   ["embedding", text],
   ["unigram", record],
+  ["tags", record],
+  ["tags-embedding", text],
 ])("%s", async (name, rowOf) => {
   await expectSameAnswers(await trainAndExport(makeFolder(), PROJECTS[name]()), rowOf);
 });

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from lflens.frames import frame_of_labels
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.metrics import get_scorer
@@ -40,7 +41,7 @@ def table() -> lflens.Model:
     return lflens.load_model(EXPORTS / "table")
 
 
-@pytest.mark.parametrize("name", ["text", "table", "embedding"])
+@pytest.mark.parametrize("name", ["text", "table", "embedding", "tags", "tags-embedding"])
 def test_the_shared_vectors_without_node_and_after_a_pickle(name: str, tmp_path: Path) -> None:
     rows, lines = vectors_of(name)
     model = lflens.load_model(shutil.copytree(EXPORTS / name, tmp_path / "model"))
@@ -48,6 +49,39 @@ def test_the_shared_vectors_without_node_and_after_a_pickle(name: str, tmp_path:
     pickled = pickle.dumps(model)
     shutil.rmtree(tmp_path / "model")
     assert pickle.loads(pickled).predict(rows) == same(lines)
+
+
+def test_tags_as_frames_and_in_scikit_learn() -> None:
+    rows, lines = vectors_of("tags-embedding")
+    texts, lines = [row["text"] for row in rows[:16]], lines[:16]
+    model = lflens.load_model(EXPORTS / "tags-embedding")
+    for library in (pd, pl):
+        for count in (16, 0):
+            frame = model.predict(library.DataFrame({"text": texts})[:count])
+            assert list(frame.columns) == ["id", "labels", "source", "probabilities"]
+            assert frame["labels"].to_list() == [line["labels"] for line in lines[:count]]
+    estimator = model.to_sklearn()
+    indicators = np.array([[tag in line["labels"] for tag in model.classes_] for line in lines], int)
+    assert estimator.predict_proba(texts) == pytest.approx(np.array([line["probabilities"] for line in lines]), abs=1e-6)
+    assert get_scorer("f1_micro")(estimator, texts, indicators) == 1
+    assert get_scorer("average_precision")(estimator, texts, indicators) > 0
+
+
+def test_a_model_of_spans_needs_the_command(tmp_path: Path) -> None:
+    shutil.copytree(EXPORTS / "text", tmp_path, dirs_exist_ok=True)
+    stored = json.loads((tmp_path / "model.json").read_bytes())
+    (tmp_path / "model.json").write_text(json.dumps({**stored, "task": "spans"}))
+    with pytest.raises(lflens.CommandNotFoundError, match='"spans".*needs the lflens command'):
+        lflens.load_model(tmp_path)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_spans_in_a_frame(library: Any) -> None:
+    span = {"start": 0, "end": 3, "label": "Drug", "probability": 1}
+    lines: Lines = [{"id": "a", "spans": [], "source": None}, {"id": "b", "spans": [span], "source": "model"}]
+    frame = frame_of_labels(lines, library)
+    assert list(frame.columns) == ["id", "spans", "source"]
+    assert frame["spans"].to_list() == [[], [span]]
 
 
 def test_another_model_says_that_it_needs_the_command() -> None:

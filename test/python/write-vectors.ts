@@ -60,7 +60,7 @@ for (const name of VECTOR_MODELS) {
     fs.cpSync(await trainAndExport(root, PROJECTS[name]()), folder, { recursive: true });
     fs.rmSync(root, { recursive: true });
   }
-  const rows = name === "table" ? tableRows() : TEXT_ROWS;
+  const rows = name === "table" || name === "tags" ? tableRows() : TEXT_ROWS;
   const lines = await (await openModel({ folder }, {}, {})).closingAfter((model) => model.predict(rows));
   fs.writeFileSync(`${folder}.jsonl`, toJsonLines(rows.map((row, at) => ({ row, line: lines[at] }))));
 }

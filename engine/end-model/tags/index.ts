@@ -68,14 +68,14 @@ function supportedModel({ model, loss, unlabelled }: EndModelSettings): keyof ty
 /** The first rows with a label, and the same share of those without. */
 function shareOf(rows: TrainingRow[], share: number): TrainingRow[] {
   return [true, false]
-    .map((is) => rows.filter(({ isLabelled }) => isLabelled === is))
+    .map((is) => rows.filter(({ source }) => (source === "silence") === is))
     .flatMap((some) => some.slice(0, Math.ceil(share * some.length)))
     .sort((a, b) => a.row - b.row);
 }
 
 function describe(whole: TrainingSet, sampled: number, rows: TrainingRow[], heads: FittedHeads): Trial[] {
   const all = whole.drawnFrom?.rows ?? whole.inputs.length;
-  const silent = rows.filter(({ isLabelled }) => !isLabelled).length;
+  const silent = rows.filter(({ source }) => source === "silence").length;
   const range = new Set([Math.min, Math.max].map((end) => percent(end(...heads.thresholds), 0)));
   return [
     sampled < all &&

@@ -15,7 +15,7 @@ const MISSED_ANYWAY = 0.2;
 /** Silence is evidence against a tag, so the probability without a vote stays under this. */
 const MOST_WITHOUT_A_VOTE = 0.2;
 /** A vote against is mostly written as an exception to the votes for, so it outweighs one of them. */
-const STEPS = { further: 1.2, against: -2.5, omitted: -0.7 };
+const STEPS = { further: 1.2, against: -2.8, omitted: -0.7 };
 
 export function assumeWeights(groups: TagGroup[], tagCount: number): TagWeights {
   const voted = rowsIn(groups.filter(({ votes }) => countStance(votes, FOR) > 0)) / Math.max(1, rowsIn(groups));

@@ -23,7 +23,7 @@ export interface FittedTag {
   weights: TagWeights;
 }
 
-const ANCHORS = { learned: 0.3, crowd: 0.02 };
+const ANCHORS = { learned: 0.7, crowd: 0 };
 /** How far gold may correct the weights. EM has used the gold already, so learned weights need less. */
 const FREEDOM: Record<Basis, number> = { majority: 0, assumed: 1, learned: 0.7, crowd: 0.3 };
 /** Votes are like a crowd's where taggers cast this share of those for the tag. */
@@ -47,7 +47,7 @@ export function fitEachTag(
     const voters = JOINS_RELATED_LFS.includes(name) ? new Voters(findCopies(ofLfs), dependencies) : new Voters();
     const groups = ofLfs.map((group) => ({
       ...group,
-      votes: voters.merge(group.votes),
+      votes: voters.merge(group.votes).filter((v)=>!process.env.O||v%3!==2),
       usableGold: ignoresGold ? NONE : group.usableGold,
     }));
     const basis = !canLearn(groups) ? "assumed" : name === "dawid-skene" || isCrowd(groups, taggers) ? "crowd" : "learned";

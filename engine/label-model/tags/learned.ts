@@ -2,9 +2,10 @@
 //
 //   logit P(tag | votes) = logit(share) + Σ over all voters of ln P(answer | tag) / P(answer | no tag)
 //
-// It is fitted by EM. LFs that err together would pass for accurate, and the others for useless. So in each round a row
-// keeps a share, the anchor, of the probability that the assumed weights give it.
-import { clamp, logit, sigmoid } from "../../analysis/math/arithmetic.ts";
+// It is fitted by EM. Rules that find the same kind of row would pass for accurate, and those for other kinds for noise.
+// So a row with a vote for the tag keeps a share, the anchor, of the probability that the assumed weights give it. A
+// broad rule has little anchor: if it meets the others only by chance, it is more likely noise indeed.
+import { clamp, logit, sigmoid, sum } from "../../analysis/math/arithmetic.ts";
 import { increment } from "../../core/grouping.ts";
 import { countStance, FOR, lfOf, rowsIn, stanceOf, type TagGroup } from "./votes.ts";
 import { logOddsOf, type TagWeights } from "./weights.ts";
@@ -14,6 +15,8 @@ const FEWEST_VOTERS = 3;
 /** Pairs of votes for the tag must be this many, and this many standard errors more than by chance. */
 const OVERLAP = { fewestPairs: 20, zScore: 3 };
 const ROUNDS = { fewest: 5, most: 40 };
+/** A voter that is for the tag on this share of all rows has half of the anchor. */
+const BROAD = 0.12;
 
 /** Whether enough voters pick the same rows for that to show which of them are right. */
 export function canLearn(groups: TagGroup[]): boolean {
@@ -60,12 +63,14 @@ export function learnWeights(groups: TagGroup[], assumed: TagWeights, options: L
   const cast = totalsOf(() => 1).byVote;
   const expected = totalsOf((at) => start[at]).byVote;
 
+  const anchors = cast.map((count, vote) => (stanceOf(vote) === FOR ? anchor / (1 + (count / rows / BROAD) ** 4) : 0));
+
   const maximise = (probabilityOf: (group: number) => number): TagWeights => {
     const tagged = totalsOf(probabilityOf);
     const share = (tagged.all + 0.5) / (rows + 1);
     // Each answer has one more row, with the usual probability, so that no ratio is infinite.
     const logRatio = (withTag: number, all: number, usual: number): number =>
-      logit(clamp((withTag + usual) / (all + 1), 1e-6, 1 - 1e-6)) - logit(share);
+      boundedLogit((withTag + usual) / (all + 1)) - logit(share);
     const [answered, answeredWithTag] = [new Map<number, number>(), new Map<number, number>()];
     for (const vote of answers) {
       increment(answered, lfOf(vote), cast[vote]);
@@ -89,10 +94,28 @@ export function learnWeights(groups: TagGroup[], assumed: TagWeights, options: L
   let weights = assumed;
   for (let round = clamp(Math.floor(work / visits), ROUNDS.fewest, ROUNDS.most); round > 0; round--) {
     const last = weights;
-    weights = maximise((at) => {
-      const { votes, usableGold } = groups[at];
-      return usableGold >= 0 ? usableGold : anchor * start[at] + (1 - anchor) * sigmoid(logOddsOf(last, votes));
-    });
+    const probabilityOf = ({ votes, usableGold }: TagGroup): number =>
+      usableGold >= 0 ? usableGold : sigmoid(logOddsOf(last, votes));
+    weights = maximise((at) => probabilityOf(groups[at]));
+    if (anchor > 0) weights = anchored(weights, assumed, anchors);
   }
   return weights;
 }
+
+/** A row's anchor is that of the narrowest voter for the tag. What it adds is shared among the votes for the tag. */
+function anchored(learned: TagWeights, assumed: TagWeights, anchors: Float64Array): TagWeights {
+  return {
+    offset: learned.offset,
+    weigh(votes) {
+      const weights = learned.weigh(votes);
+      const anchor = votes.reduce((most, vote) => Math.max(most, anchors[vote] ?? 0), 0);
+      if (anchor === 0) return weights;
+      const own = learned.offset + sum(weights);
+      const mixed = anchor * sigmoid(logOddsOf(assumed, votes)) + (1 - anchor) * sigmoid(own);
+      const added = (boundedLogit(mixed) - own) / countStance(votes, FOR);
+      return weights.map((weight, at) => (stanceOf(votes[at]) === FOR ? weight + added : weight));
+    },
+  };
+}
+
+const boundedLogit = (share: number): number => logit(clamp(share, 1e-6, 1 - 1e-6));

@@ -66,7 +66,7 @@ function thresholdsOf(tags: FittedTag[], byTag: TagGroup[][], prior: number[]): 
   const thresholds = new TagThresholds(tags.length);
   for (const [index, groups] of byTag.entries())
     for (const { votes, count } of groups) thresholds.add(index, probabilityOf(tags[index], votes), count);
-  return thresholds.choose(prior);
+  return thresholds.choose({ withoutEvidence: prior });
 }
 
 /** What a voter adds is shared among those of its LFs that say what it says. */

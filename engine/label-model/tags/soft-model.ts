@@ -16,6 +16,8 @@ import type { FittedLabelModel, LogitParts, RowLabelModel } from "../model.ts";
 const TRUST = { source: 0.8, votes: 0.7 };
 /** The prior's standard deviation for each of gold's corrections. */
 const SPREADS = { source: 0.2, votes: 0.25, votesOnTag: 0.15, shift: 0.7, shiftOfTag: 0.3 };
+/** A row is sure by a `power` of its probability. The source learns the shares from gold, which soon matters more. */
+const RECAPTURE = { power: 3, priorRows: 2, mostShare: 0.9, halfAtGold: 20 };
 const LEAST_TRUST = 0.05;
 /** Majority vote's log-odds are infinite, and the source should still have a say. */
 const MOST_LOG_ODDS = 7;
@@ -56,6 +58,7 @@ export class SoftTagModel implements RowLabelModel {
     const expected = sum(known.map(({ row, tag }) => sigmoid(softTags.logOdds(row, tag))));
     const logOdds = known.map(({ value }) => value);
     this.shifts.fill(shiftToTotal(logOdds, expected));
+    this.countByVotes();
     this.learnFromGold(logit((expected + 0.5) / (known.length + 1)));
     if (classBalance) this.honour(classBalance);
 
@@ -142,6 +145,34 @@ export class SoftTagModel implements RowLabelModel {
     return Array.from(values, (value, tag) => ({ row, tag, value })).filter(
       ({ tag }) => !Number.isNaN(this.evidence.softTags.logOdds(row, tag)),
     );
+  }
+
+  /**
+   * The source only guesses how common a tag is, and LFs can show it, as in capture and recapture: the share of the
+   * source's surest rows that the LFs find is their recall. The higher that is, the more their count is trusted.
+   */
+  private countByVotes(): void {
+    const { sample, softTags, gold } = this.evidence;
+    const lifts = sample.map((row) => this.liftsOn(row));
+    for (let tag = 0; tag < softTags.tagCount; tag++) {
+      const logits: number[] = [];
+      let [found, sure, sureAndFound] = [0, RECAPTURE.priorRows, 0];
+      for (const [at, row] of sample.entries()) {
+        const [own, lift] = [softTags.logOdds(row, tag), lifts[at][tag]];
+        if (Number.isNaN(own)) continue;
+        logits.push(this.logitOf(row, tag, lift));
+        const sureness = sigmoid(own) ** RECAPTURE.power;
+        sure += sureness;
+        if (lift <= 0) continue;
+        found += sigmoid(this.silent[tag] + lift);
+        sureAndFound += sureness;
+      }
+      const recall = sureAndFound / sure;
+      if (recall === 0) continue;
+      const total = Math.min(found / recall, RECAPTURE.mostShare * logits.length);
+      const trust = (recall ** 2 * RECAPTURE.halfAtGold) / (RECAPTURE.halfAtGold + gold.length);
+      this.shifts[tag] += trust * shiftToTotal(logits, total);
+    }
   }
 
   /** `centre` is a usual log-odds of the source. Its log-odds on gold rows are those of a model that hasn't seen them. */

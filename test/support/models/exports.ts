@@ -215,6 +215,17 @@ const ofRecords = (config, files) =>
   );
 const byEncoder = { model: "embedding", encoder: "encoder" };
 
+/** The same rows, of which some have one tag, some two and some no vote. */
+function withTags(files) {
+  const tagsOf = (vote, at) => (at % 4 === 0 ? [] : [vote, ...(at % 4 === 1 ? [(vote + 1) % CLASSES.length] : [])]);
+  const rows = files["rows.jsonl"].trimEnd().split("\n").map((line) => JSON.parse(line));
+  return {
+    ...files,
+    "lflens.json": { ...files["lflens.json"], task: "multi-label" },
+    "rows.jsonl": toJsonLines(rows.map((row, at) => ({ ...row, vote: tagsOf(row.vote, at) }))),
+  };
+}
+
 /** Each gives a project's files. */
 export const PROJECTS = {
   text: () => ofTexts({ classes: ["SPAM", "HAM"], positive: "SPAM" }),
@@ -232,6 +243,8 @@ export const PROJECTS = {
       encoderFiles("Unigram"),
     ),
   lstm: () => ofTexts({ endModel: { model: "lstm" } }),
+  tags: () => withTags(ofRecords({})),
+  "tags-embedding": () => withTags(ofTexts({ endModel: byEncoder }, encoderFiles("WordPiece"))),
 };
 
 /** Trains a project in an empty folder, and gives the folder of its export. */

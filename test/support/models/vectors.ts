@@ -5,7 +5,7 @@ import { ROOT } from "../../../scripts/paths.ts";
 import { readJsonLines } from "../folders.ts";
 
 export const EXPORTS = path.join(ROOT, "test/fixtures/exported");
-export const VECTOR_MODELS = ["text", "table", "embedding", "lstm"] as const;
+export const VECTOR_MODELS = ["text", "table", "embedding", "lstm", "tags", "tags-embedding"] as const;
 
 /** An export of format 1, some rows, and the lines that every route must give for them. */
 export function vectorsOf(name) {

@@ -43,10 +43,13 @@ def frame_of(lines: Sequence[Line], library: Library, first: Sequence[str] = ())
     return module.DataFrame(columns) if library == "pandas" else module.DataFrame(columns, strict=False)
 
 
-def frame_of_labels(lines: Sequence[Line], library: Library, index: Any = None) -> Frame:
-    """Its label and `source` have the same type and the same None in every batch, whether or not all are empty."""
+def frame_of_labels(lines: Sequence[Line], library: Library, index: Any = None, key: str = "label") -> Frame:
+    """Its label and `source` have the same type and the same None in every batch, whether or not all are empty.
+
+    `key` names the label's column where there is no line to show it.
+    """
     # A row's own column may have the name of another task's, but comes after the label's.
-    key = next((name for line in lines[:1] for name in line if name in LABEL_COLUMNS), "label")
+    key = next((name for line in lines[:1] for name in line if name in LABEL_COLUMNS), key)
     frame, module = frame_of(lines, library, LABEL_COLUMNS[key]), import_module(library)
     if library == "polars":
         text, number, offset = module.String, module.Float64, module.Int64

@@ -1,8 +1,8 @@
 """Runs an exported model. `model` is the entry, and the rest is a port of the engine's way from a row to its label:
 
 `records` turns Python's objects into JSON's values, and `rows` finds a row's id and inputs with the help of `numbers`
-and `dates`. `features` makes a vector of the inputs, and `classifier` gives its probabilities. Where the port stops
-short of the engine, it raises `NeedsCommand`. The tests in test/python hold both sides to the same answers.
+and `dates`. `features` makes a vector of the inputs, and `classifier` or `tags` gives its probabilities. Where the port
+stops short of the engine, it raises `NeedsCommand`. The tests in test/python hold both sides to the same answers.
 """
 
 from __future__ import annotations

@@ -19,8 +19,8 @@ TIE = 1e-9
 
 
 class Prediction(NamedTuple):
-    #: It is None without evidence, and on a tie.
-    label: int | None
+    #: A class, which is None without evidence and on a tie, or a list of tags.
+    label: int | list[int] | None
     probabilities: NDArray[np.float64]
     has_evidence: bool
 
@@ -32,9 +32,13 @@ class Logistic:
         self._weights = np.array(learned["weights"], float).reshape(self._features.size + 1, class_count)
 
     def predict(self, row: Input) -> tuple[NDArray[np.float64], bool]:
+        logits, has_evidence = self.logits(row)
+        return _softmax(logits), has_evidence
+
+    def logits(self, row: Input) -> tuple[NDArray[np.float64], bool]:
         """Also gives whether the row has a feature that the model knows."""
         indices, values = self._features.vector_of(row)
-        return _softmax(values @ self._weights[indices] + self._weights[-1]), len(indices) > 0
+        return values @ self._weights[indices] + self._weights[-1], len(indices) > 0
 
 
 class Embedding:
@@ -50,9 +54,19 @@ class Embedding:
         text = _text_of(row)
         if not text.strip(SPACES):
             return by_words, False
-        by_meaning = _softmax(self._encoder.embed(text) @ self._head[:-1] + self._head[-1])
+        by_meaning = _softmax(self._by_meaning(text))
         product = np.sqrt(np.maximum([by_words, by_meaning], math.ulp(0))).prod(axis=0)
         return product / product.sum(), True
+
+    def logits(self, row: Input) -> tuple[NDArray[np.float64], bool]:
+        """The mean of the two, as a model of tags takes it."""
+        by_words, _ = self._words.logits(row)
+        text = _text_of(row)
+        return ((by_words + self._by_meaning(text)) / 2, True) if text.strip(SPACES) else (by_words, False)
+
+    def _by_meaning(self, text: str) -> NDArray[np.float64]:
+        logits: NDArray[np.float64] = self._encoder.embed(text) @ self._head[:-1] + self._head[-1]
+        return logits
 
 
 def _text_of(row: Input) -> str:
@@ -62,15 +76,19 @@ def _text_of(row: Input) -> str:
     return "\n".join(js.stringify(cell) if isinstance(cell, (list, dict)) else js.string_of(cell) for cell in filled)
 
 
+def load_learner(
+    saved: dict[str, Any], class_count: int, read_encoder: ReadFile, prefix: str | None
+) -> Logistic | Embedding:
+    if saved["model"] == "logistic":
+        return Logistic(saved["learned"], class_count)
+    if saved["model"] == "embedding":
+        return Embedding(saved["learned"], class_count, read_encoder, prefix)
+    raise NeedsCommand(f'The model is of the kind "{saved["model"]}"')
+
+
 class Classifier:
     def __init__(self, saved: dict[str, Any], class_count: int, read_encoder: ReadFile, prefix: str | None) -> None:
-        self._learner: Logistic | Embedding
-        if saved["model"] == "logistic":
-            self._learner = Logistic(saved["learned"], class_count)
-        elif saved["model"] == "embedding":
-            self._learner = Embedding(saved["learned"], class_count, read_encoder, prefix)
-        else:
-            raise NeedsCommand(f'The model is of the kind "{saved["model"]}"')
+        self._learner = load_learner(saved, class_count, read_encoder, prefix)
         self._prior = np.array(saved["prior"], float).reshape(class_count)
         self._adjustment, self._threshold = saved.get("adjustment"), saved.get("threshold")
 

@@ -41,3 +41,18 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_clone__(self) -> Estimator:
         return self
+
+
+class TagEstimator(Estimator):
+    """A multi-label classifier, like `OneVsRestClassifier`: its classes are the numbers of the model's tags."""
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return np.arange(len(self.model.classes_))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        lines, tags = self.model.predict(records_of(X, self.model.feature_names_in_.tolist())), self.model.classes_
+        return np.array([[tag in line["labels"] for tag in tags] for line in lines], int).reshape(-1, len(tags))
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return self.model.predict_proba(X)

@@ -16,11 +16,14 @@ from ..project.command import Command, StrPath
 from .classifier import Classifier
 from .records import Record, as_json_lines, records_of
 from .rows import RowReader
+from .tags import TagClassifier
 
 if TYPE_CHECKING:
-    from .estimator import Estimator
+    from .estimator import Estimator, TagEstimator
 
 FORMAT_NAME, FORMAT_VERSION = "lflens-model", 1
+#: The key under which a line has its label, by task.
+LABEL_KEYS = {"single-label": "label", "multi-label": "labels", "spans": "spans"}
 
 
 class Model:
@@ -39,6 +42,7 @@ class Model:
             self.feature_names_in_: NDArray[np.object_] = np.array(
                 [column["name"] or "text" for column in stored["inputs"]], object
             )
+            self._label_key = LABEL_KEYS.get(stored["task"], "label")
             self._makes_rows = "candidates" in stored["settings"]
             self._reader = RowReader(stored["inputs"], stored["settings"]["fields"])
             self._classifier = self._load(stored)
@@ -47,14 +51,15 @@ class Model:
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise InputError("The exported model is damaged. Copy the whole folder again.", name) from error
 
-    def _load(self, stored: dict[str, Any]) -> Classifier | NeedsCommand:
+    def _load(self, stored: dict[str, Any]) -> Classifier | TagClassifier | NeedsCommand:
         try:
-            if stored["task"] != "single-label":
+            if stored["task"] not in ("single-label", "multi-label"):
                 raise NeedsCommand(f'The model\'s task is "{stored["task"]}"')
             if self._makes_rows or any("pairing" in column for column in stored["inputs"]):
                 raise NeedsCommand("The model reads pairs of entities")
             prefix = stored["settings"].get("encoderPrefix")
-            return Classifier(stored["saved"], len(self.classes_), lambda f: self._files.get(f"encoder/{f}"), prefix)
+            kind = TagClassifier if self._label_key == "labels" else Classifier
+            return kind(stored["saved"], len(self.classes_), lambda f: self._files.get(f"encoder/{f}"), prefix)
         except NeedsCommand as reason:
             # A service should learn of a missing command as it starts, and not at its first row.
             self._find_command(reason)
@@ -64,26 +69,37 @@ class Model:
         """Gives each row's `id`, `label`, `source` and `probabilities`, as `lflens predict` writes them.
 
         A list of dictionaries or of texts gives a list of dictionaries. A pandas or Polars frame or series gives a
-        frame. The label is None on a tie, and where the model knows nothing of the row.
+        frame. The label is None on a tie, and where the model knows nothing of the row. A model of tags gives a list,
+        `labels`, in place of `label`. One of spans gives `spans`, each with its own probability.
         """
         lines, library = self._lines_of(rows), library_of(rows)
         if library is None:
             return lines
-        return frame_of_labels(lines, library, rows.index if library == "pandas" and not self._makes_rows else None)
+        index = rows.index if library == "pandas" and not self._makes_rows else None
+        return frame_of_labels(lines, library, index, self._label_key)
 
     def predict_proba(self, rows: Any) -> NDArray[np.float64]:
-        """Gives a line for each row, with a column for each of `classes_`."""
+        """Gives a line for each row, with a column for each of `classes_`. Those of tags need not add up to 1."""
+        self._require_classes()
         return np.array([line["probabilities"] for line in self._lines_of(rows)], float).reshape(-1, len(self.classes_))
 
-    def to_sklearn(self) -> Estimator:
-        """Gives a fitted scikit-learn classifier, whose `predict` gives bare labels and whose classes are sorted."""
-        from .estimator import Estimator
+    def to_sklearn(self) -> Estimator | TagEstimator:
+        """Gives a fitted scikit-learn classifier, whose `predict` gives bare labels and whose classes are sorted.
 
+        For tags it gives a matrix of 0 and 1, with a column for each of this model's `classes_`.
+        """
+        from .estimator import Estimator, TagEstimator
+
+        self._require_classes()
         if self._makes_rows:
             raise InputError(
                 "This model gives a line for each pair in a document, and scikit-learn needs one for a row."
             )
-        return Estimator(self)
+        return TagEstimator(self) if self._label_key == "labels" else Estimator(self)
+
+    def _require_classes(self) -> None:
+        if self._label_key == "spans":
+            raise InputError("This model finds spans, so a row has no class. `predict` gives each span's probability.")
 
     def _lines_of(self, rows: Any) -> list[Line]:
         records = records_of(rows, self.feature_names_in_.tolist())
@@ -106,12 +122,13 @@ class Model:
             lines.update(zip(rest, self._ask_command(rest, reasons[min(reasons)])))
         return [lines[number] for number in sorted(lines)]
 
-    def _line_of(self, record: Record, classifier: Classifier) -> Line:
+    def _line_of(self, record: Record, classifier: Classifier | TagClassifier) -> Line:
         row_id, row = self._reader.read(record)
         label, probabilities, has_evidence = classifier.predict(row)
+        names = None if label is None else self.classes_[label]
         return {
             "id": row_id,
-            "label": None if label is None else self.classes_[label],
+            self._label_key: names.tolist() if isinstance(names, np.ndarray) else names,
             "source": "model" if has_evidence else None,
             "probabilities": probabilities.tolist(),
         }
