@@ -47,11 +47,22 @@ export function inFile(task: Task, row: Row, spans: Span[]): (NamedSpan & { text
   return spans.map(({ start, end }, at) => ({ ...cell[at], text: text.slice(start, end) }));
 }
 
+/** Gives a function from an offset in UTF-16 units to the same in code points. */
+function codePointsBefore(text: string): (unit: number) => number {
+  const counts = new Uint32Array(text.length + 1);
+  let unit = 0;
+  for (const { length } of text) {
+    counts.fill(counts[unit] + 1, unit + 1, unit + length + 1);
+    unit += length;
+  }
+  return (offset) => counts[offset];
+}
+
 /** A front end's label, whose spans count UTF-16 units, as `labelByHand` takes it. */
 export function handLabelOf({ task, dataset }: Snapshot, row: number, given: HandLabel): HandLabel {
   if (!hasSpans(task) || !Array.isArray(given.label)) return given;
   const own = dataset.rows.at(row);
-  const offsetOf = (unit: number): number => new RawText(own.text.slice(0, unit)).length;
+  const offsetOf = codePointsBefore(own.text);
   const spans = given.label.map((span): Span => {
     if (typeof span === "string") throw new InputError("The project has another task now.");
     const code = task.classes.indexOf(span.label);
