@@ -70,3 +70,15 @@ test("a coarse vote is right where it allows the gold", async () => {
     {},
   ]);
 });
+
+test("runs of tags are shown and compared by micro F1, and for each tag", async () => {
+  const client = await startExploring({
+    ...tagged({ test: "test.jsonl" }),
+    "test.jsonl": '{"text": "more bread", "label": ["bread"]}',
+  });
+  for (const _ of [1, 2]) await client.ask("train");
+  expect((await client.ask("run", { number: 1 })).classes.lines[0].slice(0, 2)).toEqual(["bread", "1"]);
+  const { scores, classes, caveats } = await client.ask("compareRuns", { runs: [1, 2] });
+  expect([scores[0].name, classes[0].name]).toEqual(["test micro F1", "bread"]);
+  expect(caveats).toEqual([expect.stringContaining("a micro F1 is known")]);
+});
