@@ -1,7 +1,6 @@
 import type { Matched, RowDetail } from "../../../server/lsp/messages.ts";
 import type { Pages } from "../messages.ts";
 import type { Child } from "../page.ts";
-import type { Draft } from "./draft.ts";
 import type { ActionKeys, KeyTaker } from "./keys.ts";
 
 export interface RowActions {
@@ -16,7 +15,7 @@ export interface LabelEditor extends KeyTaker {
   detail: RowDetail;
   readonly keys: ActionKeys;
   /** The tags or spans that are not saved yet. */
-  readonly draft?: Pick<Draft<unknown>, "hasSteps" | "undo" | "forgetSteps">;
+  readonly draft?: { readonly hasSteps: boolean; undo(): void; forgetSteps(): void };
 
   // These are in the order of the page, and the first two stay in sight while it scrolls.
   drawButtons(): Child[];
