@@ -136,7 +136,8 @@ describe.each(LANGUAGES)("$name", ({ file, head, lf, matches, above, list, anyOf
       [song, ""],
     ];
     const editor = open(buy);
-    const figuresOf = (snapshot) => snapshot.lfs.map((each) => [each.name, each.location, describeFigures(each, snapshot.task)]);
+    const figuresOf = (snapshot) =>
+      snapshot.lfs.map((each) => [each.name, each.location, describeFigures(each, snapshot.task)]);
     for (const choices of fc.sample(fc.array(fc.nat(), { minLength: slots.length, maxLength: slots.length }), {
       seed: 5,
       numRuns: 12,
