@@ -1,4 +1,5 @@
 // What the tagger knows of a token. A feature's name is its kind, a colon, and its value.
+import { addToGroup } from "../../core/grouping.ts";
 import { findAbbreviations } from "./abbreviations.ts";
 import type { Token } from "./tokens.ts";
 
@@ -17,6 +18,7 @@ interface Word {
 }
 
 const NEIGHBOURS = [-2, -1, 1, 2];
+const MOST_MENTIONS = 8;
 const MOST_KEPT_WORDS = 100_000;
 
 export class Featuriser {
@@ -32,6 +34,11 @@ export class Featuriser {
     const words = tokens.map(({ text }) => this.wordOf(text));
     const edge = this.wordOf("");
     const abbreviations = findAbbreviations(tokens);
+    const mentions = firstMentions(words);
+    const lowerAt = (place: number): string => words[place]?.lower ?? "";
+    // In "aspirin-induced", the word after the hyphen is the cue.
+    const cueAfter = (place: number): string =>
+      lowerAt(place + 1) === "-" ? `-${lowerAt(place + 2)}` : lowerAt(place + 1);
     const starts = new Int32Array(tokens.length + 1);
     const ids: number[] = [];
     const add = (name: string): void => {
@@ -52,6 +59,11 @@ export class Featuriser {
       // A capital says less where a sentence starts, and on a word that is also written without one.
       if (word.lower !== text)
         add(`capital:${word.shape} ${gap === "\n" || before.lower === "."} ${this.lowerCase.has(word.lower)}`);
+      add(`words-2:${lowerAt(at - 2)} ${before.lower}`);
+      add(`words+2:${after.lower} ${lowerAt(at + 2)}`);
+      const others = mentions.get(word.lower)?.filter((place) => place !== at) ?? [];
+      for (const cue of new Set(others.map((place) => lowerAt(place - 1)))) add(`wordElsewhere-1:${cue}`);
+      for (const cue of new Set(others.map(cueAfter))) add(`wordElsewhere+1:${cue}`);
       const long = abbreviations.get(text);
       if (long !== undefined) {
         add("abbreviation:");
@@ -91,6 +103,15 @@ export class Featuriser {
     this.words.set(text, word);
     return word;
   }
+}
+
+/** The first few places of each word that could be a name, since it is long or has a capital. */
+function firstMentions(words: Word[]): Map<string, number[]> {
+  const mentions = new Map<string, number[]>();
+  for (const [at, { lower, shape }] of words.entries())
+    if ((lower.length > 4 || shape.includes("A")) && (mentions.get(lower)?.length ?? 0) < MOST_MENTIONS)
+      addToGroup(mentions, lower, at);
+  return mentions;
 }
 
 /** As in `Aa` for "Paris", `A0` for "CD4", and `x` for a letter without case. */
