@@ -47,7 +47,7 @@ export function fitEachTag(
     const voters = JOINS_RELATED_LFS.includes(name) ? new Voters(findCopies(ofLfs), dependencies) : new Voters();
     const groups = ofLfs.map((group) => ({
       ...group,
-      votes: voters.merge(group.votes).filter((v)=>!process.env.O||v%3!==2),
+      votes: voters.merge(group.votes),
       usableGold: ignoresGold ? NONE : group.usableGold,
     }));
     const basis = !canLearn(groups) ? "assumed" : name === "dawid-skene" || isCrowd(groups, taggers) ? "crowd" : "learned";

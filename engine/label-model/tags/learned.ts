@@ -7,7 +7,7 @@
 // broad rule has little anchor: if it meets the others only by chance, it is more likely noise indeed.
 import { clamp, logit, sigmoid, sum } from "../../analysis/math/arithmetic.ts";
 import { increment } from "../../core/grouping.ts";
-import { countStance, FOR, lfOf, rowsIn, stanceOf, type TagGroup } from "./votes.ts";
+import { countStance, FOR, lfOf, OMITTED, rowsIn, stanceOf, type TagGroup } from "./votes.ts";
 import { logOddsOf, type TagWeights } from "./weights.ts";
 
 /** With fewer voters, many accuracies explain the votes equally well. */
@@ -17,6 +17,8 @@ const OVERLAP = { fewestPairs: 20, zScore: 3 };
 const ROUNDS = { fewest: 5, most: 40 };
 /** A voter that is for the tag on this share of all rows has half of the anchor. */
 const BROAD = 0.12;
+/** A tagger that omits the tag on this share of all rows is taken to have read most of them. */
+const READS_MOST_ROWS = 0.2;
 
 /** Whether enough voters pick the same rows for that to show which of them are right. */
 export function canLearn(groups: TagGroup[]): boolean {
@@ -49,8 +51,8 @@ export function learnWeights(groups: TagGroup[], assumed: TagWeights, options: L
   const { anchor, partlyAsked, work } = options;
   const rows = rowsIn(groups);
   const start = groups.map(({ votes }) => sigmoid(logOddsOf(assumed, votes)));
-  const answers = [...new Set(groups.flatMap(({ votes }) => votes))];
-  const size = answers.reduce((most, vote) => Math.max(most, vote + 1), 0);
+  const given = [...new Set(groups.flatMap(({ votes }) => votes))];
+  const size = given.reduce((most, vote) => Math.max(most, vote + 1), 0);
   const totalsOf = (shareOf: (group: number) => number): { all: number; byVote: Float64Array } => {
     const totals = { all: 0, byVote: new Float64Array(size) };
     for (const [at, { votes, count }] of groups.entries()) {
@@ -61,6 +63,11 @@ export function learnWeights(groups: TagGroup[], assumed: TagWeights, options: L
     return totals;
   };
   const cast = totalsOf(() => 1).byVote;
+  // A tagger that reads most rows is silent where it finds no tag. Whether it is so or omits this tag then depends on
+  // the row's other tags, and EM would take the taggers' agreement on that for a sign of this one.
+  const answers = given.filter(
+    (vote) => stanceOf(vote) !== OMITTED || cast[vote] < READS_MOST_ROWS * rows || partlyAsked.has(lfOf(vote)),
+  );
   const expected = totalsOf((at) => start[at]).byVote;
 
   const anchors = cast.map((count, vote) => (stanceOf(vote) === FOR ? anchor / (1 + (count / rows / BROAD) ** 4) : 0));

@@ -98,6 +98,7 @@ test.each([
   ["narrow rules", -0.01],
   ["good and bad rules", 0.15],
   ["rules for different kinds of row", -0.01],
+  ["a sparse crowd", 0.15],
   ["a crowd", 0.2],
 ])("%s: it is ahead of majority vote by %d, and its intervals hold", (name, lead) => {
   const votes = SIMULATIONS[name]("test");

@@ -74,6 +74,8 @@ export const SIMULATIONS = {
       rule(tag, kindOf(tags, random) === kind ? 0.6 : 0, 0.03 * share)(tags, random);
     return simulate(SHARES, forEachTag((tag, share) => [0, 0, 0, 1, 2].map((kind) => ofKind(tag, share, kind))), 2000, seed);
   },
+  "a sparse crowd": (seed) =>
+    simulate(SHARES, times(40, (at) => worker(4, 0.8, [0.02, 0.03, 0.05, 0.15, 0.3][at % 5], 0.1)), 2000, seed),
   "a crowd": (seed) =>
     simulate(SHARES, [0.02, 0.03, 0.05, 0.15, 0.3].map((noise) => worker(4, 0.8, noise, 0.8)), 2000, seed),
 };
