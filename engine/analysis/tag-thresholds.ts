@@ -39,7 +39,8 @@ export class TagThresholds {
   private binsOf(tag: number): PositiveProbability[] {
     const bins: PositiveProbability[] = [];
     for (let bin = tag * BINS; bin < (tag + 1) * BINS; bin++)
-      if (this.counts[bin] > 0) bins.push({ probability: this.totals[bin] / this.counts[bin], count: this.counts[bin] });
+      if (this.counts[bin] > 0)
+        bins.push({ probability: this.totals[bin] / this.counts[bin], count: this.counts[bin] });
     return bins;
   }
 }

@@ -87,7 +87,8 @@ async function standardise(
   });
   // A common tag spreads its scores more widely, and dividing by its own spread alone would hide that it is common.
   const factors = variances.map((variance) => scale / (variance * mean(variances)) ** 0.25);
-  for (const [tag, factor] of factors.entries()) ofTag(tag).set(ofTag(tag).map((cosine) => factor * (cosine - means[tag])));
+  for (const [tag, factor] of factors.entries())
+    ofTag(tag).set(ofTag(tag).map((cosine) => factor * (cosine - means[tag])));
   const nameBonus = scale * NAME_BONUS;
   for (const [row, { named }] of rows.entries())
     for (const { classIndex, weight } of named) logits[classIndex * rows.length + row] += nameBonus * weight;

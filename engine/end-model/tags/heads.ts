@@ -38,7 +38,9 @@ export async function fitHeads(
   const weights = new Float64Array((features + 1) * classCount);
   // At the optimum, a row's dual variables are the model's probabilities for it. They start at its targets.
   const guesses = rows.map(({ targets }) => Float32Array.from(targets));
-  const squares = rows.map(({ vector }) => vector.values.reduce((total, value) => total + value * value, INTERCEPT_SQUARE));
+  const squares = rows.map(({ vector }) =>
+    vector.values.reduce((total, value) => total + value * value, INTERCEPT_SQUARE),
+  );
   const changes = new Float64Array(classCount);
   const changed = new Int32Array(classCount);
 

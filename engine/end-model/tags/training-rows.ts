@@ -40,7 +40,9 @@ export function trainingRows(whole: TrainingSet): { inputs: Input[]; rows: Train
   const silenceWeight = hasGold && !hasPredictedLabels ? weightOfSilence(targets, prior, unlabelledWeight) : 1;
   const rows = targets.flatMap((target, row): TrainingRow | [] => {
     if (!target)
-      return usesSilence ? { row, targets: prior, tags: [], weight: silenceWeight, standsFor: unlabelledWeight, source: "silence" } : [];
+      return usesSilence
+        ? { row, targets: prior, tags: [], weight: silenceWeight, standsFor: unlabelledWeight, source: "silence" }
+        : [];
     const weight = target.source === "votes" ? 1 : goldWeight;
     return { row, targets: target.probabilities, tags: target.list ?? [], weight, standsFor: 1, source: target.source };
   });

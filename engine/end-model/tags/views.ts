@@ -5,7 +5,7 @@ import { foldBlock, scorerOf } from "../features/block.ts";
 import { blockOf, learnFeatures } from "../features/index.ts";
 import { type SparseVector, VectorBuilder } from "../features/sparse-vector.ts";
 import type { FeatureWeight, Input, LearnerContext } from "../learner.ts";
-import { encoderOf, learnedSchema as embeddingSchema, otherEncoder } from "../learners/embedding.ts";
+import { learnedSchema as embeddingSchema, encoderOf, otherEncoder } from "../learners/embedding.ts";
 import { textOf } from "../learners/input-text.ts";
 import { writeLogits } from "../learners/linear/model.ts";
 import { learnedSchema as logisticSchema, MOST_WEIGHTS, strongestFeatures } from "../learners/logistic.ts";

@@ -50,7 +50,11 @@ export function fitEachTag(
       votes: voters.merge(group.votes),
       usableGold: ignoresGold ? NONE : group.usableGold,
     }));
-    const basis = !canLearn(groups) ? "assumed" : name === "dawid-skene" || isCrowd(groups, taggers) ? "crowd" : "learned";
+    const basis = !canLearn(groups)
+      ? "assumed"
+      : name === "dawid-skene" || isCrowd(groups, taggers)
+        ? "crowd"
+        : "learned";
     let weights = withShare(assumeWeights(groups, tagCount), groups, classBalance?.[tag]);
     if (basis !== "assumed") {
       const options = { anchor: ANCHORS[basis], partlyAsked: new Set(partlyAsked), work: WORK / tagCount };

@@ -34,7 +34,10 @@ export function correctByGold(tags: TagToCorrect[]): TagWeights[] {
     groups
       .filter(({ usableGold }) => usableGold >= 0)
       .map(({ votes, usableGold, count, isPicked }): BinaryCase => {
-        const terms = [...levelTerms(tag, countStance(votes, FOR) > 0), ...votes.flatMap((vote) => voteTerms(tag, vote))];
+        const terms = [
+          ...levelTerms(tag, countStance(votes, FOR) > 0),
+          ...votes.flatMap((vote) => voteTerms(tag, vote)),
+        ];
         return {
           offset: logOddsOf(weights, votes),
           target: usableGold,

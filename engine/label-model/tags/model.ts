@@ -48,7 +48,8 @@ export function fitTags(evidence: ListEvidence): FittedLabelModel {
     probabilities(pattern) {
       const { named, omissions } = splitPattern(pattern, space);
       const probabilities = new Float64Array(prior);
-      if (omissions.length > 0) for (const [index, tag] of tags.entries()) probabilities[index] = probabilityOf(tag, omissions);
+      if (omissions.length > 0)
+        for (const [index, tag] of tags.entries()) probabilities[index] = probabilityOf(tag, omissions);
       for (const [index, votes] of named) probabilities[index] = probabilityOf(tags[index], votes);
       return probabilities;
     },

@@ -135,7 +135,9 @@ export class SoftTagModel implements RowLabelModel {
     const pattern = table.ofRow[row];
     const known = this.lifts.get(pattern);
     if (known) return known;
-    const lifts = others.probabilities(table.patterns[pattern]).map((each, tag) => boundedLogit(each) - this.silent[tag]);
+    const lifts = others
+      .probabilities(table.patterns[pattern])
+      .map((each, tag) => boundedLogit(each) - this.silent[tag]);
     if (this.lifts.size * lifts.length < MOST_KEPT_LIFTS) this.lifts.set(pattern, lifts);
     return lifts;
   }
@@ -192,7 +194,12 @@ export class SoftTagModel implements RowLabelModel {
     });
     if (cases.length === 0) return;
     const ofTags = [...this.shifts].flatMap(() => [SPREADS.votesOnTag, SPREADS.shiftOfTag]);
-    const [source, votes, shift, ...own] = fitCorrection(cases, [SPREADS.source, SPREADS.votes, SPREADS.shift, ...ofTags]);
+    const [source, votes, shift, ...own] = fitCorrection(cases, [
+      SPREADS.source,
+      SPREADS.votes,
+      SPREADS.shift,
+      ...ofTags,
+    ]);
     this.trustInSource = Math.max(LEAST_TRUST, TRUST.source + source);
     for (const tag of this.shifts.keys()) {
       this.trustInVotes[tag] = Math.max(LEAST_TRUST, TRUST.votes + votes + own[2 * tag]);

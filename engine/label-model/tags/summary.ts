@@ -10,7 +10,9 @@ export function summarise(tags: FittedTag[], evidence: ListEvidence, ignoresGold
   const repeated = new Set(tags.flatMap(({ voters }) => voters.copies.map((pair) => Math.max(...pair)))).size;
   const goldRows = strata.reduce((total, { usableGold, count }) => total + (usableGold >= 0 ? count : 0), 0);
   const used = [
-    dependencies.length > 0 && (name === "auto" || name === "dependent") && counted(dependencies.length, "declared pair"),
+    dependencies.length > 0 &&
+      (name === "auto" || name === "dependent") &&
+      counted(dependencies.length, "declared pair"),
     classBalance && "the tags' known shares",
     goldRows > 0 && !ignoresGold && counted(goldRows, "gold row"),
   ].filter((part) => typeof part === "string");

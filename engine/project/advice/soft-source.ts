@@ -31,7 +31,9 @@ function describeBasis({ config, task, usableGold }: Snapshot): string {
   for (const label of usableGold) if (label >= 0) increment(counts, "gold row");
   if (counts.size === 0) return "It has no name, description, example or gold row to go by.";
   const parts = [...counts].map(([kind, count]) => counted(count, kind));
-  const choice = task.lists ? "each tag that a row's text is unusually near to" : "the class that a row's text is nearest to";
+  const choice = task.lists
+    ? "each tag that a row's text is unusually near to"
+    : "the class that a row's text is nearest to";
   return `It votes for ${choice}, going by ${new Intl.ListFormat("en-GB").format(parts)}.`;
 }
 

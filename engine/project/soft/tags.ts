@@ -7,7 +7,7 @@ import { addToGroup } from "../../core/grouping.ts";
 import { KEYS } from "../../data/store/id-keys.ts";
 import { type JudgedTag, learnTagAccuracies } from "../../label-model/tags/accuracies.ts";
 import { SoftTagModel } from "../../label-model/tags/soft-model.ts";
-import { groupByTag, lfOf, stanceOf, FOR } from "../../label-model/tags/votes.ts";
+import { FOR, groupByTag, lfOf, stanceOf } from "../../label-model/tags/votes.ts";
 import type { Fit } from "../fit.ts";
 import { ofRows, type RowFacts, type SoftParts } from "./parts.ts";
 

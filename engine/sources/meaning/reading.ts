@@ -5,7 +5,7 @@ import { type DescribedClass, tellingNames } from "../../core/described-class.ts
 import { checkpoint, type Job } from "../../core/job.ts";
 import { keyOf } from "../../data/store/id-keys.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
-import { type Encoded, type Prototypes } from "../../end-model/meaning/prototypes.ts";
+import type { Encoded, Prototypes } from "../../end-model/meaning/prototypes.ts";
 import type { Embeddings } from "../../model-runner/embeddings.ts";
 import { nameFinder } from "./names.ts";
 
@@ -34,12 +34,17 @@ export interface Reading<Model = Prototypes> extends EncodedItems {
 }
 
 /** Fits a model to the vector of each class's name and description, and to a fair sample of the rows. */
-type FitToNames<Model> = (anchors: (Float32Array | undefined)[], rows: Encoded[], width: number, job: Job) => Promise<Model>;
+type FitToNames<Model> = (
+  anchors: (Float32Array | undefined)[],
+  rows: Encoded[],
+  width: number,
+  job: Job,
+) => Promise<Model>;
 
 export async function read<Model>(
   items: RowStore,
   classes: DescribedClass[],
-  fit: FitToNames<Model>,
+  fitToNames: FitToNames<Model>,
   embeddings: Embeddings,
   job: Job,
 ): Promise<Reading<Model>> {
@@ -72,7 +77,7 @@ export async function read<Model>(
   for (const { kind, label, vector } of classTexts) if (kind !== "example") about[label].push(vector);
   const anchors = about.map((own) => (own.length > 0 ? normalise(meanOf(own, width)) : undefined));
   const sample = lowestKeys(keys, Math.min(SAMPLE.rows, Math.ceil(SAMPLE.cells / classes.length))).map(encoded);
-  return { prototypes: await fit(anchors, sample, width, job), classTexts, keys, encoded, encode };
+  return { prototypes: await fitToNames(anchors, sample, width, job), classTexts, keys, encoded, encode };
 }
 
 export function textsOf(classes: DescribedClass[]): Pick<ClassText, "kind" | "text" | "label">[] {

@@ -24,7 +24,8 @@ export function describeUndescribed(classes: DescribedClass[], gold: Int32Array,
         ? `"meaning" can't tell ${names} apart, since they read the same. Give each ${REMEDY}`
         : [];
     const [such, them] = group.length > 1 ? ["such names", "them"] : ["such a name", "it"];
-    const silence = !task.lists && classes.length - group.length < 2 ? " It doesn't vote at all until it knows two classes." : "";
+    const silence =
+      !task.lists && classes.length - group.length < 2 ? " It doesn't vote at all until it knows two classes." : "";
     return `"meaning" can't vote for ${names}, since it learns nothing from ${such}.${silence} Give ${them} ${REMEDY}`;
   });
 }

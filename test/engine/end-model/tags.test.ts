@@ -8,8 +8,18 @@ const PRIOR = [0.05, 0.05];
 const byVotes = (list) =>
   list.length === 0
     ? null
-    : { label: null, list, source: "votes", probabilities: PRIOR.map((share, tag) => (list.includes(tag) ? 0.75 : share)) };
-const byGold = (list) => ({ label: null, list, source: "gold", probabilities: [0, 1].map((tag) => Number(list.includes(tag))) });
+    : {
+        label: null,
+        list,
+        source: "votes",
+        probabilities: PRIOR.map((share, tag) => (list.includes(tag) ? 0.75 : share)),
+      };
+const byGold = (list) => ({
+  label: null,
+  list,
+  source: "gold",
+  probabilities: [0, 1].map((tag) => Number(list.includes(tag))),
+});
 
 const setOf = (inputs, targets, settings = {}) => ({
   shape: "tags",
@@ -31,7 +41,11 @@ const TEXTS = { yeast: [0], sugar: [1], "yeast sugar": [0, 1], knife: [], "knife
 const texts = (...each) => each.map((text) => ({ text }));
 const recipes = (count, settings) => {
   const rows = times(count, (at) => Object.entries(TEXTS)[at % 5]);
-  return setOf(texts(...rows.map(([text]) => text)), rows.map(([, list]) => byVotes(list)), settings);
+  return setOf(
+    texts(...rows.map(([text]) => text)),
+    rows.map(([, list]) => byVotes(list)),
+    settings,
+  );
 };
 
 test.each([10, 200])("%d rows with only votes for teach it one tag, several and none", async (count) => {

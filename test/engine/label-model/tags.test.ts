@@ -25,7 +25,11 @@ describe.each(Object.keys(labelModels))("%s", (name) => {
   const lfs = [rule(0, 0.5, 0.02), rule(0, 0.6, 0.1), rule(1, 0.5, 0.05), against, worker(3, 0.8, 0.05, 0.5)];
   const mixed = simulate([0.3, 0.2, 0.1], lfs, 400);
   mixed.votes.push(mixed.votes[0]);
-  const options = { name, classBalance: [Number.NaN, 0.2, Number.NaN], dependencies: [{ kind: "fixing", from: 3, to: 2 }] };
+  const options = {
+    name,
+    classBalance: [Number.NaN, 0.2, Number.NaN],
+    dependencies: [{ kind: "fixing", from: 3, to: 2 }],
+  };
   const gold = (row) => (row < 40 ? mixed.truth[row] : undefined);
 
   test("an explanation adds up to each tag's log-odds", () => {

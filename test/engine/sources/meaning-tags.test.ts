@@ -63,9 +63,13 @@ test("a tag whose name says nothing is left to the LFs", async () => {
 
 test("with rules and gold, explanations add up, and the order of the rows changes nothing", async () => {
   const rows = ROWS.with(3, { ...ROWS[3], label: ["music", "medicine"] }).with(4, { ...ROWS[4], label: [] });
-  const files = { "lfs/own.lfr": 'rule tune: music, not weather if text has "song"\nrule bad: weather if text has "hello"' };
+  const files = {
+    "lfs/own.lfr": 'rule tune: music, not weather if text has "song"\nrule bad: weather if text has "hello"',
+  };
   const config = { classBalance: { medicine: 0.4 } };
-  const [snapshot, reversed] = await Promise.all([rows, rows.toReversed()].map((own) => snapshotOf(project(own, config, files))));
+  const [snapshot, reversed] = await Promise.all(
+    [rows, rows.toReversed()].map((own) => snapshotOf(project(own, config, files))),
+  );
   for (const row of [0, 1, 3, 9]) {
     const { prior, other, votes, probabilities } = explainRow(snapshot, row);
     const parts = [prior, other, ...votes.map(({ contribution }) => contribution)];
@@ -78,7 +82,12 @@ test("with rules and gold, explanations add up, and the order of the rows change
 });
 
 test("it votes on the test set", async () => {
-  const files = { "test.jsonl": toJsonLines([{ text: "pills song", label: [] }, { text: "rain", label: [] }]) };
+  const files = {
+    "test.jsonl": toJsonLines([
+      { text: "pills song", label: [] },
+      { text: "rain", label: [] },
+    ]),
+  };
   const snapshot = await snapshotOf(project(ROWS, { test: "test.jsonl" }, files));
   const { items } = await voteOnTest(snapshot, snapshot.dataset.test, {});
   expect(items.map(({ label }) => snapshot.task.describe(label))).toEqual(["music, medicine", "weather"]);

@@ -218,7 +218,10 @@ const byEncoder = { model: "embedding", encoder: "encoder" };
 /** The same rows, of which some have one tag, some two and some no vote. */
 function withTags(files) {
   const tagsOf = (vote, at) => (at % 4 === 0 ? [] : [vote, ...(at % 4 === 1 ? [(vote + 1) % CLASSES.length] : [])]);
-  const rows = files["rows.jsonl"].trimEnd().split("\n").map((line) => JSON.parse(line));
+  const rows = files["rows.jsonl"]
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   return {
     ...files,
     "lflens.json": { ...files["lflens.json"], task: "multi-label" },

@@ -9,11 +9,14 @@ import { createTask } from "../../../engine/tasks/index.ts";
 import { times } from "./votes.ts";
 
 /** A rule for one tag. It fires on `recall` of the rows that have the tag, and on `noise` of the rest. */
-export const rule = (tag, recall, noise) => (tags, random) => (random() < (tags.includes(tag) ? recall : noise) ? [tag] : []);
+export const rule = (tag, recall, noise) => (tags, random) =>
+  random() < (tags.includes(tag) ? recall : noise) ? [tag] : [];
 
 /** A crowd worker, who sees `seen` of the rows and answers for every tag there. */
-export const worker = (tagCount, recall, noise, seen = 1) => (tags, random) =>
-  random() < seen ? times(tagCount, (tag) => rule(tag, recall, noise)(tags, random)).flat() : [];
+export const worker =
+  (tagCount, recall, noise, seen = 1) =>
+  (tags, random) =>
+    random() < seen ? times(tagCount, (tag) => rule(tag, recall, noise)(tags, random)).flat() : [];
 
 /** `votes` has a list of codes for each LF and row. */
 export function simulate(shares, lfs, rows, seed = "tags") {
@@ -49,20 +52,36 @@ export function microF1(labels, truth) {
 
 /** The share of each LF's votes for a tag that are right. */
 export const trueAccuracies = ({ votes, truth }) =>
-  votes.map((own) => own.flatMap((tags, row) => tags.filter((tag) => truth[row].includes(tag))).length / own.flat().length);
+  votes.map(
+    (own) => own.flatMap((tags, row) => tags.filter((tag) => truth[row].includes(tag))).length / own.flat().length,
+  );
 
 const SHARES = [0.3, 0.2, 0.1, 0.05];
 const forEachTag = (rulesOf) => SHARES.flatMap((share, tag) => rulesOf(tag, share));
 
 /** The simulations behind the figures in docs/label-models/tags.md. */
 export const SIMULATIONS = {
-  "one rule for each tag": (seed) => simulate(SHARES, forEachTag((tag, share) => [rule(tag, 0.6, 0.2 * share)]), 2000, seed),
+  "one rule for each tag": (seed) =>
+    simulate(
+      SHARES,
+      forEachTag((tag, share) => [rule(tag, 0.6, 0.2 * share)]),
+      2000,
+      seed,
+    ),
   "narrow rules": (seed) =>
-    simulate(SHARES, forEachTag((tag, share) => times(5, () => rule(tag, 0.15, 0.02 * share))), 2000, seed),
+    simulate(
+      SHARES,
+      forEachTag((tag, share) => times(5, () => rule(tag, 0.15, 0.02 * share))),
+      2000,
+      seed,
+    ),
   "good and bad rules": (seed) =>
     simulate(
       SHARES,
-      forEachTag((tag, share) => [...times(3, () => rule(tag, 0.5, 0.05 * share)), ...times(2, () => rule(tag, 0.3, 0.2))]),
+      forEachTag((tag, share) => [
+        ...times(3, () => rule(tag, 0.5, 0.05 * share)),
+        ...times(2, () => rule(tag, 0.3, 0.2)),
+      ]),
       2000,
       seed,
     ),
@@ -72,10 +91,25 @@ export const SIMULATIONS = {
     const kindOf = (tags, random) => kinds.get(tags) ?? kinds.set(tags, Math.floor(3 * random())).get(tags);
     const ofKind = (tag, share, kind) => (tags, random) =>
       rule(tag, kindOf(tags, random) === kind ? 0.6 : 0, 0.03 * share)(tags, random);
-    return simulate(SHARES, forEachTag((tag, share) => [0, 0, 0, 1, 2].map((kind) => ofKind(tag, share, kind))), 2000, seed);
+    return simulate(
+      SHARES,
+      forEachTag((tag, share) => [0, 0, 0, 1, 2].map((kind) => ofKind(tag, share, kind))),
+      2000,
+      seed,
+    );
   },
   "a sparse crowd": (seed) =>
-    simulate(SHARES, times(40, (at) => worker(4, 0.8, [0.02, 0.03, 0.05, 0.15, 0.3][at % 5], 0.1)), 2000, seed),
+    simulate(
+      SHARES,
+      times(40, (at) => worker(4, 0.8, [0.02, 0.03, 0.05, 0.15, 0.3][at % 5], 0.1)),
+      2000,
+      seed,
+    ),
   "a crowd": (seed) =>
-    simulate(SHARES, [0.02, 0.03, 0.05, 0.15, 0.3].map((noise) => worker(4, 0.8, noise, 0.8)), 2000, seed),
+    simulate(
+      SHARES,
+      [0.02, 0.03, 0.05, 0.15, 0.3].map((noise) => worker(4, 0.8, noise, 0.8)),
+      2000,
+      seed,
+    ),
 };
