@@ -29,11 +29,22 @@ export function remembered(convert: Task["votesOf"]): Task["votesOf"] {
   };
 }
 
-/** Each entry of a list is decided by itself, so the list is as certain as the entry that is nearest to one half. */
-export const listCertainty: Pick<Task, "marginOf" | "confidenceOf"> = {
-  marginOf,
-  confidenceOf: (label) => (label.label === null ? 0 : (1 + marginOf(label)) / 2),
-};
+/** Each entry of a list is decided by itself. `chosenIn` says, for each of a label's probabilities, whether it has that entry. */
+export function listCertainty(
+  chosenIn: (label: number, weighed: RowLabel) => (at: number) => boolean,
+): Pick<Task, "marginOf" | "confidenceOf"> {
+  return {
+    marginOf,
+    confidenceOf(weighed) {
+      if (weighed.label === null) return 0;
+      const isChosen = chosenIn(weighed.label, weighed);
+      return Array.from(weighed.probabilities).reduce(
+        (least, each, at) => Math.min(least, isChosen(at) ? each : 1 - each),
+        1,
+      );
+    },
+  };
+}
 
 function marginOf({ probabilities }: RowLabel): number {
   let margin = 1;

@@ -60,7 +60,7 @@ export interface Task {
   classesOf(label: number): number[];
   /** The label with all certainty, as gold gives it. */
   certain(label: number): Pick<RowLabel, "probabilities" | "candidates">;
-  /** How far a label is from being another, from 0 on a tie to 1. For a list, that of its least certain entry. */
+  /** How far a label is from being another, from 0 on a tie to 1. For a list, its entry nearest to even odds counts. */
   marginOf(label: RowLabel): number;
   /** The label's probability or, for a list, that of its least certain decision. It is 0 without a label. */
   confidenceOf(label: RowLabel): number;

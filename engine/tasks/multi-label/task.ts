@@ -65,7 +65,10 @@ export function multiLabel(settings: TaskSettings, lists: Lists): Task {
       for (const tag of lists.at(label)) probabilities[tag] = 1;
       return { probabilities };
     },
-    ...listCertainty,
+    ...listCertainty((label) => {
+      const tags = lists.at(label);
+      return (tag) => tags.includes(tag);
+    }),
     score: (labels, gold, counts) => scoreLists({ lists, width: 1 }, classes, labels, gold, counts),
     labelKey: "labels",
     cellOf: namesOf,

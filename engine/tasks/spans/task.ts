@@ -19,6 +19,8 @@ const MOST_DESCRIBED = 5;
 /** What a vote column may call a stretch that is no entity. */
 const NO_ENTITY = ["no entity", "O"];
 
+const keyOf = ({ start, end, code }: Span): string => `${start},${end},${code}`;
+
 /** Each row has any number of spans of its text, each with a class. */
 export function spans(settings: TaskSettings, lists: Lists): Task {
   const { classes, classValues } = settings;
@@ -79,14 +81,16 @@ export function spans(settings: TaskSettings, lists: Lists): Task {
       const candidates = spansOf(label);
       return { candidates, probabilities: candidates.map(() => 1) };
     },
-    ...listCertainty,
+    ...listCertainty((label, { candidates = [] }) => {
+      const chosen = new Set(spansOf(label).map(keyOf));
+      return (at) => chosen.has(keyOf(candidates[at]));
+    }),
     score: (labels, gold, counts) => scoreLists({ lists, width: SPAN_WIDTH }, classes, labels, gold, counts),
     labelKey: "spans",
     cellOf,
     cellOfVote: cellOf,
     outputColumns: () => ["spans", "source"],
     outputCells({ label, source, probabilities, candidates = [] }, format, row) {
-      const keyOf = ({ start, end, code }: Span): string => `${start},${end},${code}`;
       const places = new Map(candidates.map((span, at) => [keyOf(span), at]));
       const chances = spansOf(label ?? EMPTY_LIST).map((span) => probabilities[places.get(keyOf(span)) as number]);
       const written = cellOf(label ?? EMPTY_LIST, row).map((span, at) => ({ ...span, probability: chances[at] }));
