@@ -17,7 +17,7 @@ const MOST_TAGS = 5000;
 const LONGEST_TAG = 60;
 const BRACKETED = /^\s*(?:\[.*\]|\{.*\}|c\(.*\)|<.*>|\(['"].*\))\s*$/s;
 /** The name of a class hardly ever has one of the first, now and then has a comma, and often has one of the last. */
-const SEPARATORS = { rare: [/[|｜]/, /[;；]/, /\n/], comma: [/[,，、]/], common: [/#/, /\//, /[+&]/, /\s+/] };
+const SEPARATORS = { rare: [/[|｜]/, /[;；]/], comma: [/[,，、]/, /\n/], common: [/#/, /\//, /[+&]/, /\s+/] };
 
 /** `cells` are the column's distinct filled cells. */
 export function findTags(cells: Cell[]): Tags | undefined {
@@ -34,7 +34,8 @@ export function findTags(cells: Cell[]): Tags | undefined {
       const recurs = values.length < lists.flat().length;
       // "1,5" may be one number.
       const isSure = kind === "rare" ? recurs : kind === "comma" && joinsClasses && !values.some(isNumber);
-      const isPossible = kind === "rare" || joinsClasses || (kind === "comma" && recurs);
+      const areNames = values.every((value) => /[\p{L}\p{N}]/u.test(value));
+      const isPossible = (kind === "rare" && (areNames || recurs)) || joinsClasses || (kind === "comma" && recurs);
       if (kind === "common" && !isPossible) return [];
       return [
         { values, example: example as string, likelihood: isSure ? "sure" : isPossible ? "possible" : "unlikely" },

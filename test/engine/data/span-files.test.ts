@@ -148,7 +148,7 @@ describe("a column of spans", () => {
       makeFolder({ "a.jsonl": toJsonLines(rows) }),
       loaded,
       {},
-      { largeBytes: 1, pieceBytes: 500 },
+      { largeBytes: 1, pieceBytes: 512 },
     );
     expect([Object.keys(dataset.rows.at(200)), dataset.lists.at(dataset.gold[200])]).toEqual([
       ["id", "text"],

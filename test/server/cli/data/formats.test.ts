@@ -9,11 +9,11 @@ import { makeFolder } from "../../../support/folders.ts";
 const TEXT = "buy it";
 
 test.each(formats)("the built command reads a %s file", async (format) => {
-  const { name: corpus, write } = FORMAT_SAMPLES[format];
+  const { name: corpus, write, options } = FORMAT_SAMPLES[format];
   const candidates = format === "pubtator" ? { pair: ["Verb", "Thing"] } : undefined;
   const root = makeFolder({
-    "lflens.json": { corpus, classes: ["HAM", "SPAM"], candidates },
-    "lfs/a.lfr": `rule buy: SPAM if text starts with "${TEXT}"\n`,
+    "lflens.json": { corpus, classes: ["HAM", "SPAM"], candidates, ...options },
+    "lfs/a.lfr": `rule buy: SPAM ${options?.task ? "for each name in" : "if text starts with"} "${TEXT}"\n`,
     [corpus]: await write([TEXT]),
   });
   expect(await lflensJson(root, "stats")).toMatchObject({ rows: 1, lfs: [{ votes: 1 }] });
