@@ -32,10 +32,15 @@ const LABEL_CHOICES: (vscode.QuickPickItem & { options: LabelOptions })[] = [
   },
 ];
 
+const LABEL_FILES = {
+  "CSV or JSON Lines": ["csv", "jsonl"],
+  "Spans as CoNLL or PubTator": ["conll", "bilou", "pubtator"],
+};
+
 export async function exportLabels(server: Server): Promise<void> {
   const project = await chooseTrustedProject(server);
   const choice = project && (await vscode.window.showQuickPick(LABEL_CHOICES, { title: "Export Labels" }));
-  const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv"));
+  const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv", LABEL_FILES));
   if (!out) return;
   const withoutModel = { label: "Export without filling the gaps", params: { fill: false } };
   await exportWithModel(
@@ -72,7 +77,7 @@ export async function writeReport(server: Server): Promise<void> {
 export async function predictFile(server: Server, subject?: Subject): Promise<void> {
   const project = subject?.project ?? (await chooseProject(server));
   const input = project && (await askForDataFile("Rows to Classify", vscode.Uri.parse(project)))?.toString();
-  const out = project && input && (await askForOutput("Save Predictions", project, "predictions.csv"));
+  const out = project && input && (await askForOutput("Save Predictions", project, "predictions.csv", LABEL_FILES));
   const result =
     out && (await runJob(server, "Predicting", PredictRequest, { project, input, out, run: subject?.run }));
   if (result) showResult(server, result, { Open: () => openFile(result.file) });

@@ -13,7 +13,7 @@ import { relativePath } from "../../storage/files.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { readGold } from "../gold/gold.ts";
 import { blocksLabels } from "../snapshot.ts";
-import { fromPortable, rowOf } from "./answers.ts";
+import { fromPortable, rowOf, type Spelling } from "./answers.ts";
 import type { Messages, StratumTraits } from "./protocol.ts";
 import { bodiesOf, throwFirstError } from "./protocol.ts";
 
@@ -58,13 +58,20 @@ function joinProblems(problems: Problem[]): Problem[] {
   return [...joined.values()];
 }
 
-/** Makes a stratum of each count, with the labels of gold.jsonl applied. `problems` are those of that file. */
+/** Rows to which executors have given one key. They all get the same answer. */
+export interface RowGroup {
+  key: string;
+  stratum: number;
+  spelling?: Spelling;
+}
+
+/** Makes the strata of a local run from the counts, with gold.jsonl applied. `problems` are those of that file. */
 export async function gatherPatternCounts(
   counts: Messages["counts"],
   { lfs }: RunResult,
   root: string,
   { config: { useGold }, task }: LoadedConfig,
-): Promise<{ patternCounts: PatternCounts; spellings: StratumTraits["spelling"][]; problems: Problem[] }> {
+): Promise<{ patternCounts: PatternCounts; groups: RowGroup[]; problems: Problem[] }> {
   const allTraits = counts.map(({ stratum }) => JSON.parse(stratum) as StratumTraits);
   const named = [true, false].flatMap((is) => allTraits.filter((each) => each.named && each.isInCorpus === is));
   const rows = named.map((each) => rowOf(each.named?.id ?? "", each.spelling));
@@ -82,19 +89,29 @@ export async function gatherPatternCounts(
   const placeOf = new Map(named.map((each, row) => [each, row]));
 
   const builders = lfs.map(() => new VoteColumnBuilder());
-  const strata = allTraits.map((traits, stratum): Stratum => {
-    for (const [at, lf] of traits.lfs.entries())
-      if (lfs[lf].state !== "stopped") builders[lf].add(stratum, fromPortable(task, traits.classes[at]));
+  const [strata, known] = [[] as Stratum[], new Map<string, number>()];
+  const groups = allTraits.map((traits, at): RowGroup => {
     const row = placeOf.get(traits) ?? -1;
     const gold = applied.classes[row] ?? fromPortable(task, traits.gold);
-    const { isInTest, isInCorpus } = traits;
+    const { isInTest, isInCorpus, spelling } = traits;
     const usableGold = useGold && !isInTest ? gold : NONE;
     const isPicked = gold !== NONE && applied.picked.has(row);
-    return { count: counts[stratum].count, gold, usableGold, isPicked, isInTest: useGold && isInTest, isInCorpus };
+    const facts = { gold, usableGold, isPicked, isInTest: useGold && isInTest, isInCorpus };
+    const votes = traits.classes.map((vote) => fromPortable(task, vote));
+    // Executors keep apart some rows that a local run counts together.
+    const identity = JSON.stringify([traits.lfs, votes, Object.values(facts)]);
+    const stratum = known.get(identity) ?? strata.length;
+    if (stratum === strata.length) {
+      known.set(identity, strata.push({ count: 0, ...facts }) - 1);
+      for (const [place, lf] of traits.lfs.entries())
+        if (lfs[lf].state !== "stopped") builders[lf].add(stratum, votes[place]);
+    }
+    strata[stratum].count += counts[at].count;
+    return { key: counts[at].key, stratum, spelling };
   });
   return {
     patternCounts: { strata, columns: builders.map((builder) => builder.build()) },
-    spellings: allTraits.map(({ spelling }) => spelling),
+    groups,
     problems: applied.problems,
   };
 }

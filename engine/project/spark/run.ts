@@ -18,8 +18,8 @@ import { type Figures, type Fit, fitPatternCounts } from "../fit.ts";
 import { readGoldLines } from "../gold/gold-lines.ts";
 import { labelFromGold, labelOfPattern } from "../labels.ts";
 import { problemsOfLfs, requireEveryLf, requireNoBrokenLf } from "../snapshot.ts";
-import { answerOf, rowOf, type Spelling } from "./answers.ts";
-import { gatherPatternCounts, gatherRun } from "./gather.ts";
+import { answerOf, rowOf } from "./answers.ts";
+import { gatherPatternCounts, gatherRun, type RowGroup } from "./gather.ts";
 import { type Outline, outlineOf, surveyFiles } from "./outline.ts";
 import { OutputFolder } from "./output-folder.ts";
 import { kindsIn, type OwnColumn, ownNamesAmong, typeOfKinds } from "./own-columns.ts";
@@ -36,8 +36,6 @@ import {
 } from "./unsupported.ts";
 
 export { predictOnSpark } from "./predict.ts";
-
-type Spellings = (Spelling | undefined)[];
 
 const TRIAL_ROWS = 1000;
 /** Limits on the table of answers, which the driver holds and sends to every executor. */
@@ -63,9 +61,9 @@ export async function labelOnSpark(
     const ownColumns = withColumns ? ownColumnsOf(outline) : [];
     const plan = { ...basis, keepsRows: true, ownColumns };
     await run.tryLfs(cluster, outline, plan);
-    const { figures, keys, spellings, warnings } = await run.vote(cluster, outline, plan);
+    const { figures, groups, warnings } = await run.vote(cluster, outline, plan);
     requireEveryLf(figures);
-    const { answers, labelled } = answersOf(figures, keys, spellings);
+    const { answers, labelled } = answersOf(figures, groups);
     const rows = figures.corpusSize;
     await output.write(cluster, { task: loaded.task, rows, ownColumns, answers });
     return { file: out, rows, labelled, warnings };
@@ -155,12 +153,12 @@ class SparkRun {
     }
   }
 
-  /** Runs the LFs on all rows and fits the label model. `keys` has the key of each of its strata. */
+  /** Runs the LFs on all rows and fits the label model. */
   async vote(
     cluster: SparkCluster,
     outline: Outline,
     plan: VotePlan,
-  ): Promise<{ figures: Figures; keys: string[]; spellings: Spellings; warnings: string[] }> {
+  ): Promise<{ figures: Figures; groups: RowGroup[]; warnings: string[] }> {
     const { root, loaded } = this;
     const max = Math.floor(Math.min(MAX.strata, MAX.probabilities / loaded.config.classes.length));
     const { messages, clashes } = await cluster.vote(plan, groupBySize(outline.partitions, plan.partitionBytes), {
@@ -174,15 +172,14 @@ class SparkRun {
       throw new InputError(
         `The rows have over ${formatCount(max)} different patterns of votes and gold, which is more than the driver takes. Use fewer LFs, or label the corpus in parts.`,
       );
-    const { patternCounts, spellings, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded);
+    const { patternCounts, groups, problems: ofGold } = await gatherPatternCounts(counts, run, root, loaded);
     const { fit, evidence } = fitPatternCounts(loaded, run, patternCounts);
     const ofLfs = problemsOfLfs(fit, evidence, outline.schema.text !== undefined);
     const ofData = [...outline.problems, ...this.reportClashes(clashes, outline), ...ofGold];
     const repeated = ofLfs.filter(({ code }) => ["unknown-lf", "not-separable", "unstable"].includes(code));
     return {
       figures: { ...fit, problems: [...ofLfs, ...ofData] },
-      keys: counts.map(({ key }) => key),
-      spellings,
+      groups,
       warnings: [...repeated, ...ofData].map(describeProblem),
     };
   }
@@ -216,17 +213,21 @@ class SparkRun {
   }
 }
 
-function answersOf(fit: Fit, keys: string[], spellings: Spellings): { answers: KeyedAnswer[]; labelled: number } {
+function answersOf(fit: Fit, groups: RowGroup[]): { answers: KeyedAnswer[]; labelled: number } {
   const { config, task, patternCounts, stratumTable, labelModel } = fit;
   let labelled = 0;
-  const answers = patternCounts.strata.flatMap(({ gold, count, isInCorpus }, stratum): KeyedAnswer[] => {
-    if (!isInCorpus) return [];
+  const labels = patternCounts.strata.map(({ gold, count, isInCorpus }, stratum) => {
+    if (!isInCorpus) return undefined;
     const label =
       config.useGold && gold >= 0
         ? labelFromGold(gold, task)
         : labelOfPattern(labelModel, stratumTable.patterns[stratumTable.ofRow[stratum]]);
     if (label.label !== null) labelled += count;
-    return [[keys[stratum], answerOf(task, label, rowOf("", spellings[stratum]))]];
+    return label;
+  });
+  const answers = groups.flatMap(({ key, stratum, spelling }): KeyedAnswer[] => {
+    const label = labels[stratum];
+    return label ? [[key, answerOf(task, label, rowOf("", spelling))]] : [];
   });
   return { answers, labelled };
 }
