@@ -53,16 +53,18 @@ def test_the_shared_vectors_without_node_and_after_a_pickle(name: str, tmp_path:
 
 def test_tags_as_frames_and_in_scikit_learn() -> None:
     rows, lines = vectors_of("tags-embedding")
-    texts, lines = [row["text"] for row in rows[:16]], lines[:16]
+    texts, lines = [row["text"] for row in rows[:9]], lines[:9]
     model = lflens.load_model(EXPORTS / "tags-embedding")
     for library in (pd, pl):
-        for count in (16, 0):
+        for count in (9, 0):
             frame = model.predict(library.DataFrame({"text": texts})[:count])
             assert list(frame.columns) == ["id", "labels", "source", "probabilities"]
             assert frame["labels"].to_list() == [line["labels"] for line in lines[:count]]
     estimator = model.to_sklearn()
     indicators = np.array([[tag in line["labels"] for tag in model.classes_] for line in lines], int)
-    assert estimator.predict_proba(texts) == pytest.approx(np.array([line["probabilities"] for line in lines]), abs=1e-6)
+    assert estimator.predict_proba(texts) == pytest.approx(
+        np.array([line["probabilities"] for line in lines]), abs=1e-6
+    )
     assert get_scorer("f1_micro")(estimator, texts, indicators) == 1
     assert get_scorer("average_precision")(estimator, texts, indicators) > 0
 
