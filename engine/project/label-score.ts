@@ -6,7 +6,7 @@ import { labelOfPattern } from "./labels.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface LabelScore extends Scores {
-  /** How many of the scored items get a label from their votes. */
+  /** How many of the scored rows get a label from their votes. */
   labelled: number;
   /** Whether the label model has learned from these rows, which flatters it. */
   seen: boolean;
@@ -28,7 +28,7 @@ export function scoreLabels(fit: Fit | Snapshot): LabelScore | null {
   };
 }
 
-/** Gold items that have the same label and gold. */
+/** Gold rows that have the same label and gold. */
 interface Case {
   label: number | null;
   gold: number;
@@ -41,11 +41,11 @@ function casesOfStrata({ patternCounts: { strata }, stratumTable: { patterns, of
   );
 }
 
-/** With soft votes, the items of a stratum can get different labels. */
+/** With soft votes, the rows of a stratum can get different labels. */
 function casesOfItems({ gold: { classes }, softModel }: Snapshot): Case[] {
   const cases: Case[] = [];
-  for (const [item, gold] of classes.entries())
-    if (gold >= 0) cases.push({ label: softModel?.label(item) ?? null, gold, count: 1 });
+  for (const [row, gold] of classes.entries())
+    if (gold >= 0) cases.push({ label: softModel?.label(row) ?? null, gold, count: 1 });
   return cases;
 }
 

@@ -179,19 +179,19 @@ export class Project {
   /** The text that each LF which votes on a row has matched there, where that can be known. */
   async matches(
     { dataset, table, canonicalLfs }: Snapshot,
-    item: number,
+    row: number,
     job: Job = {},
     only?: string,
   ): Promise<Matched[]> {
     const { last } = this.loader;
-    const { lfs, classes } = table.patterns[table.ofRow[item]];
+    const { lfs, classes } = table.patterns[table.ofRow[row]];
     const found: Matched[] = [];
     if (last?.loaded.dataset !== dataset) return found;
     for (const [at, lf] of lfs.entries()) {
       job.signal?.throwIfAborted();
       const { name } = canonicalLfs[lf];
       if (only !== undefined && name !== only) continue;
-      for (const range of await last.applier.matches(name, item, classes[at])) found.push({ ...range, lf: name });
+      for (const range of await last.applier.matches(name, row, classes[at])) found.push({ ...range, lf: name });
     }
     return found;
   }

@@ -26,9 +26,9 @@ function rowsWithout(snapshot: Snapshot, lf: string): Record<"uncovered" | "unce
   const { figures } = fitFigures(snapshot, run, codeFiles, new Set([lf, ...silent]));
   const labelOf = labelsFromVotes(figures);
   const rows = { uncovered: new Set<number>(), uncertain: new Set<number>() };
-  for (const [item, pattern] of figures.table.ofRow.entries()) {
-    if (!isCovered(figures, figures.table.patterns[pattern])) rows.uncovered.add(item);
-    if (task.confidenceOf(labelOf(item)) < CERTAIN) rows.uncertain.add(item);
+  for (const [row, pattern] of figures.table.ofRow.entries()) {
+    if (!isCovered(figures, figures.table.patterns[pattern])) rows.uncovered.add(row);
+    if (task.confidenceOf(labelOf(row)) < CERTAIN) rows.uncertain.add(row);
   }
   return rows;
 }

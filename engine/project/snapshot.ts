@@ -30,15 +30,15 @@ export interface Snapshot extends Loaded, SoftFit {
   problems: Problem[];
   /** The files that the votes depend on, as absolute paths. */
   codeFiles: string[];
-  /** Each item's pattern of votes. */
+  /** Each row's pattern of votes. */
   table: PatternTable;
-  /** Each item's gold class where models may use it, and otherwise `NONE`. */
+  /** Each row's gold class where models may use it, and otherwise `NONE`. */
   usableGold: Int32Array;
-  /** The named subsets of the items, by file and line. They are no part of `lfs`, and no model sees them. */
+  /** The named subsets of the rows, by file and line. They are no part of `lfs`, and no model sees them. */
   slices: SliceRun[];
-  /** Runs the same slices on other items. */
+  /** Runs the same slices on other rows. */
   sliceOn?(data: SourceData, job: Job): Promise<SliceRun[]>;
-  /** Runs the same LFs on other items. */
+  /** Runs the same LFs on other rows. */
   runOn?(data: SourceData, job: Job): Promise<LfRun[]>;
 }
 
@@ -90,11 +90,11 @@ export function fitFigures(
   };
 }
 
-/** The items whose gold is kept from the models because it would give test labels away. */
+/** The rows whose gold is kept from the models because it would give test labels away. */
 function testItemsOf({ config, dataset, gold }: Loaded): ReadonlySet<number> {
   const items = new Set(config.useGold ? dataset.alsoInTest : []);
-  // A run's report fits the model again, with the test set's items after the dataset's own.
-  for (let item = dataset.rows.length; item < gold.classes.length; item++) items.add(item);
+  // A run's report fits the model again, with the test set's rows after the dataset's own.
+  for (let row = dataset.rows.length; row < gold.classes.length; row++) items.add(row);
   return items;
 }
 
@@ -102,7 +102,7 @@ function usableGoldOf({ config, dataset, gold }: Loaded): Int32Array {
   if (!config.useGold) return new Int32Array(gold.classes.length).fill(NONE);
   if (dataset.alsoInTest.size === 0) return gold.classes;
   const usable = gold.classes.slice();
-  for (const item of dataset.alsoInTest) usable[item] = NONE;
+  for (const row of dataset.alsoInTest) usable[row] = NONE;
   return usable;
 }
 

@@ -96,7 +96,7 @@ export class LfApplier {
     };
   }
 
-  /** Runs the same code on other items, such as the test set's, in workers of their own. */
+  /** Runs the same code on other rows, such as the test set's, in workers of their own. */
   async runOn(dataset: SourceData, request: SourceRequest, job: Job): Promise<LfRun[]> {
     const context = { ...contextOn(this.context, dataset), isLive: false };
     const others = new LfApplier(context, ({ dependsOn }) => dependsOn !== "gold");
@@ -108,7 +108,7 @@ export class LfApplier {
     }
   }
 
-  /** Gives a function that runs the present slices on other items. */
+  /** Gives a function that runs the present slices on other rows. */
   sliceRunner(request: SourceRequest): (dataset: SourceData, job: Job) => Promise<SliceRun[]> {
     const own = this.withSliceFiles(request);
     return (dataset, job) => sliceOnce(contextOn(this.context, dataset), own, job);
@@ -200,7 +200,7 @@ export class LfApplier {
   }
 }
 
-/** The same context on other items, such as a sample or the test set. What users' code prints there is dropped. */
+/** The same context on other rows, such as a sample or the test set. What users' code prints there is dropped. */
 export function contextOn(context: SourceContext, dataset: SourceData = context.dataset): SourceContext {
   return { ...context, dataset, rows: dataset.rows, log: () => {}, explain: () => {} };
 }

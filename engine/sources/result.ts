@@ -28,7 +28,7 @@ export interface LfRun {
   /** Its code, for quick fixes. */
   code?: LfCode;
   column: VoteColumn;
-  /** Set where it gives each item probabilities. `column` then has each item's likeliest class or tags. */
+  /** Set where it gives each row probabilities. `column` then has each row's likeliest class or tags. */
   softVotes?: SoftColumn;
   softSource?: SoftSource;
   /** The number of rows on which it failed. */
@@ -65,13 +65,13 @@ export interface Answered {
 
 /** What the model behind an LF's soft votes can do beside them. */
 export interface SoftSource {
-  /** The text of the voted class that is nearest to an item. */
-  nearest(item: number): Nearest | undefined;
-  /** Its votes on other items, such as the test set's. */
+  /** The text of the voted class that is nearest to a row. */
+  nearest(row: number): Nearest | undefined;
+  /** Its votes on other rows, such as the test set's. */
   voteOn(items: RowStore, job: Job): Promise<SoftColumn>;
-  /** Its votes on the rest of the items, once it has also learned the weak labels of these. */
+  /** Its votes on the rest of the rows, once it has also learned the weak labels of these. */
   learnFrom?(
-    labelled: { has(item: number): boolean; probabilitiesOf(item: number): ArrayLike<number> },
+    labelled: { has(row: number): boolean; probabilitiesOf(row: number): ArrayLike<number> },
     job: Job,
   ): Promise<SoftVotes>;
 }
@@ -104,10 +104,10 @@ export interface Basis {
   memos?: string[];
 }
 
-/** A named subset of the items. It is written and run like an LF, but never votes. */
+/** A named subset of the rows. It is written and run like an LF, but never votes. */
 export interface SliceRun extends Pick<LfRun, "name" | "errors" | "state"> {
   location: Location;
-  /** Its items, in their order. */
+  /** Its rows, in their order. */
   items: Uint32Array;
 }
 

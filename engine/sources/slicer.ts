@@ -79,7 +79,7 @@ export class Slicer implements Source {
   }
 }
 
-/** Runs the slices on other items, such as the test set's. */
+/** Runs the slices on other rows, such as the test set's. */
 export async function sliceOnce(context: SourceContext, request: RunRequest, job: Job): Promise<SliceRun[]> {
   const slicer = new Slicer({ ...context, isLive: false });
   try {

@@ -43,10 +43,10 @@ export interface SourceContext extends RunnerContext {
   task: Task;
 }
 
-/** The items to vote on, and what is known of them. */
+/** The rows to vote on, and what is known of them. */
 export interface SourceData {
   rows: RowStore;
-  /** Where items of `dev` follow those of the corpus, how many the latter are. */
+  /** Where rows of `dev` follow those of the corpus, how many the latter are. */
   corpusSize?: number;
   schema: Schema;
   pairing?: Pairing;
@@ -68,7 +68,7 @@ export interface SourceRequest<Settings = object> extends Code {
   /** Where a key of the config is, which is where a source that the key turns on shows its lens. */
   locate(...key: PropertyKey[]): Location;
   task: Task;
-  /** Each item's gold class where models may use it, and otherwise `NONE`. It never holds a test label. */
+  /** Each row's gold class where models may use it, and otherwise `NONE`. It never holds a test label. */
   usableGold: Int32Array;
 }
 
@@ -80,7 +80,7 @@ export interface Source<Settings = object> {
    * config that it can't work with; broken code gives problems instead.
    */
   run(request: SourceRequest<Settings>, job: Job): Promise<void>;
-  /** Its LFs with their votes on the items, also in the middle of a run. Unchanged votes stay the same object. */
+  /** Its LFs with their votes on the rows, also in the middle of a run. Unchanged votes stay the same object. */
   result(): RunResult;
 
   /** The files that the votes depend on, as absolute paths. */

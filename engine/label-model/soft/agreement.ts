@@ -33,8 +33,8 @@ export function agreementOf(
   return { share: clamp(chance + aboveChance / sharpness, 0, 1), votes: surest.length * sharpness };
 }
 
-function squaresOf(softVotes: SoftVotes, item: number): number {
+function squaresOf(softVotes: SoftVotes, row: number): number {
   const { shares, width, classCount } = softVotes;
-  const named = sum(shares.subarray(item * width, (item + 1) * width).map((share) => share ** 2));
-  return named + (classCount - width) * softVotes.shareOfUnnamed(item) ** 2;
+  const named = sum(shares.subarray(row * width, (row + 1) * width).map((share) => share ** 2));
+  return named + (classCount - width) * softVotes.shareOfUnnamed(row) ** 2;
 }

@@ -6,7 +6,7 @@ import { NONE } from "../../analysis/votes.ts";
 
 /** It stops once no class's mean is off by more than `tolerance` of its share. */
 const SCALING = { rounds: 100, tolerance: 0.01 };
-/** This many more items count as evenly split votes, so that a few items aren't forced into the balance. */
+/** This many more rows count as evenly split votes, so that a few rows aren't forced into the balance. */
 const PRIOR_ITEMS = 10;
 
 /** The votes change far less often than the LFs beside them. */
@@ -20,7 +20,7 @@ export function weightsForBalance(softVotes: SoftVotes, balance: number[]): numb
   return entry.weights;
 }
 
-/** Iterative scaling. An item costs only the classes that it names. */
+/** Iterative scaling. A row costs only the classes that it names. */
 function scale(softVotes: SoftVotes, balance: number[]): number[] {
   const { classes, shares, width, length } = softVotes;
   let weights = balance;
@@ -28,9 +28,9 @@ function scale(softVotes: SoftVotes, balance: number[]): number[] {
     const allWeights = sum(weights);
     const named = new Float64Array(balance.length);
     let [unnamed, items] = [PRIOR_ITEMS / allWeights, PRIOR_ITEMS];
-    for (let item = 0; item < length; item++) {
-      if (softVotes.voteOn(item) === NONE) continue;
-      const [rest, start, end] = [softVotes.shareOfUnnamed(item), item * width, (item + 1) * width];
+    for (let row = 0; row < length; row++) {
+      if (softVotes.voteOn(row) === NONE) continue;
+      const [rest, start, end] = [softVotes.shareOfUnnamed(row), row * width, (row + 1) * width];
       let total = rest * allWeights;
       for (let at = start; at < end; at++) total += (shares[at] - rest) * weights[classes[at]];
       for (let at = start; at < end; at++) named[classes[at]] += (shares[at] - rest) / total;

@@ -1,6 +1,6 @@
 // Joins a source's soft votes with a label model that was fitted to the other LFs:
 //
-//   P(c | item) ∝ P(c | the other votes) · (s · soft(c) + (1 − s) / classes) · exp(Σ over the votes for c of the LF's shift)
+//   P(c | row) ∝ P(c | the other votes) · (s · soft(c) + (1 − s) / classes) · exp(Σ over the votes for c of the LF's shift)
 //
 // s is the source's skill. The product alone would count twice what an LF and the source both read off the text, so
 // each LF's shift is set to make the mean probability of its votes equal its learned accuracy.
@@ -23,13 +23,13 @@ export interface SoftEvidence {
   others: FittedLabelModel;
   table: PatternTable;
   lfs: SampledLf[];
-  gold: { item: number; label: number }[];
+  gold: { row: number; label: number }[];
   classBalance?: number[];
   positive?: number;
 }
 
 export interface SampledLf {
-  /** Its votes on a fair sample of the items that it votes on. */
+  /** Its votes on a fair sample of the rows that it votes on. */
   column: VoteColumn;
   /** The range that gold leaves for its accuracy. */
   bounds: [number, number];
@@ -37,7 +37,7 @@ export interface SampledLf {
   kind: "rule" | "judge" | "limited";
 }
 
-/** What the other LFs make of an item, with their shifts. The weights need not add up to 1. */
+/** What the other LFs make of a row, with their shifts. The weights need not add up to 1. */
 interface Weights {
   ofClass: Float64Array;
   /** The class of the highest weight. */
@@ -48,12 +48,12 @@ const SHIFTS = { rounds: 12, largest: 10 };
 const MOST_KEPT_WEIGHTS = 4e6;
 const NEARLY = 1e-3;
 
-/** Unlike a model of votes alone, it gives probabilities for an item, and not for a pattern. */
+/** Unlike a model of votes alone, it gives probabilities for a row, and not for a pattern. */
 export class SoftLabelModel {
   readonly skill: number;
   /** Each LF's learned accuracy. It is null for one without votes, and for the source itself. */
   readonly accuracies: (Estimate | null)[];
-  /** Labelling every item would spend most of its time on allocations without this. */
+  /** Labelling every row would spend most of its time on allocations without this. */
   private readonly scratch: Float64Array;
   private knownLabels?: Int16Array;
   private readonly shifts: Float64Array;
@@ -70,7 +70,7 @@ export class SoftLabelModel {
       const agreement = agreementOf(column, softVotes, kind !== "rule");
       return agreement.votes === 0 ? [] : { ...agreement, lf, kind, bounds, prior: others.accuracies[lf] };
     });
-    const goldShares = gold.map(({ item, label }) => softVotes.shareOf(item, label));
+    const goldShares = gold.map(({ row, label }) => softVotes.shareOf(row, label));
     this.accuracies = [...others.accuracies];
     const weigh = (kinds: SampledLf["kind"][], skillPrior: number[]): number => {
       const some = judged.filter(({ kind }) => kinds.includes(kind));
@@ -87,9 +87,9 @@ export class SoftLabelModel {
   }
 
   /** `softVotes` may be a later version of the source's. */
-  probabilities(item: number, softVotes?: SoftVotes, into?: Float64Array): Float64Array {
-    const { ofClass } = this.weightsOf(item);
-    const products = this.softOn(item, softVotes, into);
+  probabilities(row: number, softVotes?: SoftVotes, into?: Float64Array): Float64Array {
+    const { ofClass } = this.weightsOf(row);
+    const products = this.softOn(row, softVotes, into);
     let total = 0;
     for (let at = 0; at < products.length; at++) {
       products[at] *= ofClass[at];
@@ -100,19 +100,19 @@ export class SoftLabelModel {
   }
 
   /** The class that the other LFs' model would choose from these probabilities, or null without a vote. */
-  label(item: number): number | null {
+  label(row: number): number | null {
     const { softVotes, others, classBalance, positive = NONE } = this.evidence;
-    const pattern = this.patternOf(item);
-    const abstains = softVotes.voteOn(item) === NONE;
+    const pattern = this.patternOf(row);
+    const abstains = softVotes.voteOn(row) === NONE;
     if (abstains && pattern.lfs.length === 0) return null;
     if (abstains || classBalance || pattern.classes.includes(positive))
-      return others.decide(this.probabilities(item, softVotes, this.scratch), pattern);
+      return others.decide(this.probabilities(row, softVotes, this.scratch), pattern);
     // The most probable class is found without a look at the classes that nothing speaks for.
     const { classes, shares, width } = softVotes;
-    const { ofClass, best } = this.weightsOf(item);
+    const { ofClass, best } = this.weightsOf(row);
     let label = best;
-    let highest = ofClass[best] * this.doubted(softVotes.shareOf(item, best));
-    for (let at = item * width; at < (item + 1) * width; at++) {
+    let highest = ofClass[best] * this.doubted(softVotes.shareOf(row, best));
+    for (let at = row * width; at < (row + 1) * width; at++) {
       const product = ofClass[classes[at]] * this.doubted(shares[at]);
       if (product <= highest) continue;
       label = classes[at];
@@ -121,23 +121,23 @@ export class SoftLabelModel {
     return label;
   }
 
-  /** Every item's label, or `NONE`. Each edit is compared with the same earlier version, so they are kept. */
+  /** Every row's label, or `NONE`. Each edit is compared with the same earlier version, so they are kept. */
   labels(): Int16Array {
     if (this.knownLabels) return this.knownLabels;
     this.knownLabels = new Int16Array(this.evidence.table.ofRow.length);
-    for (let item = 0; item < this.knownLabels.length; item++) this.knownLabels[item] = this.label(item) ?? NONE;
+    for (let row = 0; row < this.knownLabels.length; row++) this.knownLabels[row] = this.label(row) ?? NONE;
     return this.knownLabels;
   }
 
-  /** `pattern` is the item's votes, with the source's among them. */
-  explain(item: number, pattern: Pattern): LogitParts {
+  /** `pattern` is the row's votes, with the source's among them. */
+  explain(row: number, pattern: Pattern): LogitParts {
     const { source, others } = this.evidence;
-    const rest = this.patternOf(item);
+    const rest = this.patternOf(row);
     const { contributions, other } = others.explain(rest);
     return {
       prior: Float64Array.from(this.prior, Math.log),
       contributions: pattern.lfs.map((lf, vote) => {
-        if (lf === source) return this.softOn(item).map(Math.log);
+        if (lf === source) return this.softOn(row).map(Math.log);
         const part = contributions[rest.lfs.indexOf(lf)];
         return part.with(pattern.classes[vote], part[pattern.classes[vote]] + this.shifts[lf]);
       }),
@@ -156,7 +156,7 @@ export class SoftLabelModel {
     const { shifts, accuracies } = this;
     const sampled = lfs.map((lf) => {
       const { rows, classes } = this.evidence.lfs[lf].column;
-      return { lf, votes: Array.from(rows, (item, vote) => this.voteOn(item, classes[vote])) };
+      return { lf, votes: Array.from(rows, (row, vote) => this.voteOn(row, classes[vote])) };
     });
     const toLogit = (share: number): number => logit(clamp(share, NEARLY, 1 - NEARLY));
     for (let round = 0; round < SHIFTS.rounds; round++) {
@@ -172,10 +172,10 @@ export class SoftLabelModel {
   }
 
   /** `share` gives the probability of the voted class given the exponentials of the shifts, which touch only voted classes. */
-  private voteOn(item: number, voted: number): { alongside: number; share(factors: Float64Array): number } {
-    const { lfs, classes } = this.patternOf(item);
-    const weights = this.unshiftedOf(item);
-    const products = this.softOn(item).map((share, index) => share * weights[index]);
+  private voteOn(row: number, voted: number): { alongside: number; share(factors: Float64Array): number } {
+    const { lfs, classes } = this.patternOf(row);
+    const weights = this.unshiftedOf(row);
+    const products = this.softOn(row).map((share, index) => share * weights[index]);
     const distinct = [...new Set(classes)];
     const own = distinct.map((index) => products[index]);
     const rest = Math.max(0, sum(products) - sum(own));
@@ -195,33 +195,33 @@ export class SoftLabelModel {
     };
   }
 
-  private patternOf(item: number): Pattern {
+  private patternOf(row: number): Pattern {
     const { patterns, ofRow } = this.evidence.table;
-    return patterns[ofRow[item]];
+    return patterns[ofRow[row]];
   }
 
-  private unshiftedOf(item: number): Float64Array {
+  private unshiftedOf(row: number): Float64Array {
     const { others } = this.evidence;
-    return this.kept(this.unshifted, item, () => {
+    return this.kept(this.unshifted, row, () => {
       const { prior } = this;
-      return others.probabilities(this.patternOf(item)).map((share, at) => (share * prior[at]) / others.prior[at]);
+      return others.probabilities(this.patternOf(row)).map((share, at) => (share * prior[at]) / others.prior[at]);
     });
   }
 
-  private weightsOf(item: number): Weights {
-    const known = this.shifted.get(this.evidence.table.ofRow[item]);
+  private weightsOf(row: number): Weights {
+    const known = this.shifted.get(this.evidence.table.ofRow[row]);
     if (known) return known;
-    return this.kept(this.shifted, item, () => {
-      const { lfs, classes } = this.patternOf(item);
-      const ofClass = this.unshiftedOf(item).slice();
+    return this.kept(this.shifted, row, () => {
+      const { lfs, classes } = this.patternOf(row);
+      const ofClass = this.unshiftedOf(row).slice();
       for (const [vote, lf] of lfs.entries()) ofClass[classes[vote]] *= Math.exp(this.shifts[lf]);
       return { ofClass, best: argmax(ofClass) };
     });
   }
 
   /** Works something out once for each pattern, while memory allows. */
-  private kept<Value>(known: Map<number, Value>, item: number, work: () => Value): Value {
-    const pattern = this.evidence.table.ofRow[item];
+  private kept<Value>(known: Map<number, Value>, row: number, work: () => Value): Value {
+    const pattern = this.evidence.table.ofRow[row];
     let value = known.get(pattern);
     if (value) return value;
     value = work();
@@ -230,14 +230,14 @@ export class SoftLabelModel {
   }
 
   private softOn(
-    item: number,
+    row: number,
     softVotes: SoftVotes = this.evidence.softVotes,
     all: Float64Array = new Float64Array(softVotes.classCount),
   ): Float64Array {
     const { classes, shares, width } = softVotes;
-    all.fill(softVotes.shareOfUnnamed(item));
-    if (softVotes.voteOn(item) === NONE) return all;
-    for (let at = item * width; at < (item + 1) * width; at++) all[classes[at]] = shares[at];
+    all.fill(softVotes.shareOfUnnamed(row));
+    if (softVotes.voteOn(row) === NONE) return all;
+    for (let at = row * width; at < (row + 1) * width; at++) all[classes[at]] = shares[at];
     this.balance(all);
     for (let at = 0; at < all.length; at++) all[at] = this.doubted(all[at]);
     return all;

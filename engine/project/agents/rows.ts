@@ -94,7 +94,7 @@ export function explainVisibleRow({ snapshot, guard }: AgentView, id: string, le
   };
 }
 
-/** Orders items by a hash of their ids, so that the first few are a fair sample, even of a file sorted by class. */
+/** Orders rows by a hash of their ids, so that the first few are a fair sample, even of a file sorted by class. */
 export function shuffled({ dataset: { idKeys } }: Snapshot, items: number[]): number[] {
   return items.sort((a, b) => idKeys[a] - idKeys[b] || a - b);
 }

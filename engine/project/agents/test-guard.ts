@@ -38,7 +38,7 @@ export class TestGuard {
 
   readonly isVisible = (row: number): boolean => !this.withheldRows.has(row);
 
-  /** The first visible item with this id. A withheld one can't be told from one that doesn't exist. */
+  /** The first visible row with this id. A withheld one can't be told from one that doesn't exist. */
   find(id: string): number | undefined {
     const [{ idKeys }, key] = [this.loaded.dataset, idKeyOf(id)];
     for (let item = idKeys.indexOf(key); item >= 0; item = idKeys.indexOf(key, item + 1))

@@ -88,10 +88,10 @@ export async function examplesOfTrial(
 ): Promise<Record<"examples" | "mistakes", ListedRow[]>> {
   const { logic } = after.task;
   const [wrong, others]: number[][] = [[], []];
-  for (const [at, item] of column.rows.entries()) {
-    const gold = after.gold.classes[item];
+  for (const [at, row] of column.rows.entries()) {
+    const gold = after.gold.classes[row];
     (gold >= 0 && logic.rightIn(column.classes[at], gold) < logic.claimsIn(column.classes[at]) ? wrong : others).push(
-      item,
+      row,
     );
   }
   const describe = (items: number[]): Promise<ListedRow[]> =>

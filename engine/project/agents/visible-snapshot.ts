@@ -18,22 +18,22 @@ export function visibleSnapshot(snapshot: Snapshot, guard: TestGuard): Snapshot 
 function withoutWithheld(snapshot: Snapshot, guard: TestGuard): Snapshot {
   const { dataset, gold, run } = snapshot;
   const kept: number[] = [];
-  const placeOf = Int32Array.from(dataset.idKeys, (_, item) => (guard.isVisible(item) ? kept.push(item) - 1 : -1));
+  const placeOf = Int32Array.from(dataset.idKeys, (_, row) => (guard.isVisible(row) ? kept.push(row) - 1 : -1));
   const votesOf = ({ rows, classes }: VoteColumn): VoteColumn => {
     const votes = new VoteColumnBuilder();
-    for (const [at, item] of rows.entries()) if (placeOf[item] >= 0) votes.add(placeOf[item], classes[at]);
+    for (const [at, row] of rows.entries()) if (placeOf[row] >= 0) votes.add(placeOf[row], classes[at]);
     return votes.build();
   };
-  const classes = Int32Array.from(kept, (item) => gold.classes[item]);
-  const picked = [...gold.picked].flatMap(([item, how]) => (placeOf[item] < 0 ? [] : [[placeOf[item], how] as const]));
+  const classes = Int32Array.from(kept, (row) => gold.classes[row]);
+  const picked = [...gold.picked].flatMap(([row, how]) => (placeOf[row] < 0 ? [] : [[placeOf[row], how] as const]));
   const loaded = {
     ...snapshot,
     gold: { classes, picked: new Map(picked), problems: [] },
     dataset: {
       ...dataset,
       rows: guard.rows,
-      corpusSize: kept.filter((item) => item < dataset.corpusSize).length,
-      idKeys: Float64Array.from(kept, (item) => dataset.idKeys[item]),
+      corpusSize: kept.filter((row) => row < dataset.corpusSize).length,
+      idKeys: Float64Array.from(kept, (row) => dataset.idKeys[row]),
       gold: classes,
       alsoInTest: new Set<number>(),
       bags: undefined,
@@ -43,7 +43,7 @@ function withoutWithheld(snapshot: Snapshot, guard: TestGuard): Snapshot {
   const lfs = run.lfs.map((lf) => ({ ...lf, column: votesOf(lf.column), softVotes: lf.softVotes?.pick(kept) }));
   const slices = run.slices?.map((slice) => ({
     ...slice,
-    items: slice.items.filter(guard.isVisible).map((item) => placeOf[item]),
+    items: slice.items.filter(guard.isVisible).map((row) => placeOf[row]),
   }));
   return fitFigures(loaded, { ...run, lfs, slices }, []).figures;
 }

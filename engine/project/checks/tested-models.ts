@@ -84,11 +84,11 @@ function casesOf(
       hasEvidence: source !== null,
     }),
   );
-  return (bags ?? gold.flatMap((label, item) => (label === NONE ? [] : [[item]]))).map((items) => ({
+  return (bags ?? gold.flatMap((label, row) => (label === NONE ? [] : [[row]]))).map((items) => ({
     items,
     gold: gold[items[0]],
     prediction: bagPrediction(
-      items.map((item) => predictions[item]),
+      items.map((row) => predictions[row]),
       pooling,
       task.positive,
     ),

@@ -133,8 +133,8 @@ function write(path: Respelling["path"], value: unknown, text: string): Edit[] {
 }
 
 /**
- * Removes an item of a list, with one comma. jsonc-parser's `modify` would remove neighbouring comments too, and breaks
- * a list that ends on its last item's line.
+ * Removes a row of a list, with one comma. jsonc-parser's `modify` would remove neighbouring comments too, and breaks
+ * a list that ends on its last row's line.
  */
 function removeItem(item: Node, text: string): Edit[] {
   const commaAfter = ({ offset, length }: Node): number | undefined => {

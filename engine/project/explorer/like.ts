@@ -46,7 +46,7 @@ export function phraseOfRow({ rows }: Dataset, row: number): string {
   return toPhrase(rows.at(row).text);
 }
 
-/** Each item's similarity to the phrase, including the items of `dev`. */
+/** Each row's similarity to the phrase, including the rows of `dev`. */
 export function similaritiesTo(
   { dataset, embeddings }: Snapshot,
   { column, phrase }: Pick<LikeClue, "column" | "phrase">,
@@ -55,7 +55,7 @@ export function similaritiesTo(
   return embeddings.similarities(dataset.rows, phrase, job, column);
 }
 
-/** The items that are like the phrase, the nearest first. */
+/** The rows that are like the phrase, the nearest first. */
 export async function itemsLike(snapshot: Snapshot, clue: LikeClue, job: Job): Promise<Uint32Array> {
   const similarities = await similaritiesTo(snapshot, clue, job);
   const items: number[] = [];

@@ -25,7 +25,7 @@ export const STRONG_DOUBT = 0.9;
 
 const found = new WeakMap<View, Map<string, ArrayLike<number>>>();
 
-/** The set's items, as indexes, in the order in which to show them. */
+/** The set's rows, as indexes, in the order in which to show them. */
 export async function rowsOf(view: View, set: RowSet, job: Job): Promise<ArrayLike<number>> {
   const known = found.get(view) ?? new Map<string, ArrayLike<number>>();
   const key = JSON.stringify(set);

@@ -59,6 +59,6 @@ export function requireSameProvenance(run: number, model: string, then: Provenan
 /** Hashes one value at a time, since all of them together may be longer than a string can be. */
 function digestOf(items: unknown[]): string {
   const hash = createHash("sha1");
-  for (const item of items) hash.update(JSON.stringify([item]));
+  for (const row of items) hash.update(JSON.stringify([row]));
   return hash.digest("base64");
 }

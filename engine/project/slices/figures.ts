@@ -45,7 +45,7 @@ function measureSlices(snapshot: Snapshot): SliceFigures[] {
   const covered = table.patterns.map((pattern) => isCovered(snapshot, pattern));
   const labelOf = labelsFromVotes(snapshot);
   const scoreOn = (items: number[]): SliceGold => {
-    const [labels, classes] = [items.map((item) => labelOf(item).label), items.map((item) => gold.classes[item])];
+    const [labels, classes] = [items.map((row) => labelOf(row).label), items.map((row) => gold.classes[row])];
     const positive = classes.find((each) => each === task.positive);
     return {
       rows: items.length,
@@ -57,11 +57,11 @@ function measureSlices(snapshot: Snapshot): SliceFigures[] {
   return slices.map(({ items, ...slice }) => {
     let [rows, withVote] = [0, 0];
     const withGold: number[] = [];
-    for (const item of items) {
-      if (gold.classes[item] >= 0) withGold.push(item);
-      if (item >= dataset.corpusSize) continue;
+    for (const row of items) {
+      if (gold.classes[row] >= 0) withGold.push(row);
+      if (row >= dataset.corpusSize) continue;
       rows++;
-      if (covered[table.ofRow[item]]) withVote++;
+      if (covered[table.ofRow[row]]) withVote++;
     }
     return {
       ...slice,

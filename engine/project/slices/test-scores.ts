@@ -11,12 +11,12 @@ import { columnsMissingFromTest, slicesReading } from "./missing-columns.ts";
 
 export interface TestSlice {
   name: string;
-  /** The places of its items in the test set. They are missing where `failure` says why they aren't known. */
+  /** The places of its rows in the test set. They are missing where `failure` says why they aren't known. */
   items?: ReadonlySet<number>;
   failure?: string;
 }
 
-/** A test item, or a bag of them. */
+/** A test row, or a bag of them. */
 interface SliceCase {
   items: number[];
   gold: number;
@@ -53,7 +53,7 @@ export async function slicesOnTest(snapshot: Snapshot, job: Job): Promise<TestSl
 
 /** A bag is in a slice if any of its rows is. */
 export function casesIn<Case extends Pick<SliceCase, "items">>({ items }: TestSlice, cases: Case[]): Case[] {
-  return cases.filter((each) => each.items.some((item) => items?.has(item)));
+  return cases.filter((each) => each.items.some((row) => items?.has(row)));
 }
 
 /** `cases` are those of the whole test set. */

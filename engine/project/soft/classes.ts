@@ -26,9 +26,9 @@ export function fitSoftClasses(
   { strata, idKeys, usableGold }: RowFacts,
 ): SoftParts {
   const { canonicalLfs, labelModel, hardTable, stratumTable, coarseModel, classBalance, task } = fit;
-  const gold: { item: number; label: number }[] = [];
-  for (let item = 0; item < usableGold.length; item++)
-    if (usableGold[item] >= 0) gold.push({ item, label: usableGold[item] });
+  const gold: { row: number; label: number }[] = [];
+  for (let row = 0; row < usableGold.length; row++)
+    if (usableGold[row] >= 0) gold.push({ row, label: usableGold[row] });
   // An LF with coarse votes keeps the accuracy that the other votes give it.
   const isPlain = ({ column }: LfRun): boolean =>
     !coarseModel || column.classes.every((vote) => vote < task.classes.length);
@@ -62,10 +62,10 @@ function sampleOf({ column: { rows, classes }, answered }: LfRun, idKeys: Float6
   const highestKey = (KEYS * SAMPLED_VOTES) / rows.length;
   let [right, wrong] = [0, 0];
   for (let vote = 0; vote < rows.length; vote++) {
-    const item = rows[vote];
-    if (idKeys[item] < highestKey) sample.add(item, classes[vote]);
-    if (gold[item] === classes[vote]) right++;
-    else if (gold[item] >= 0) wrong++;
+    const row = rows[vote];
+    if (idKeys[row] < highestKey) sample.add(row, classes[vote]);
+    if (gold[row] === classes[vote]) right++;
+    else if (gold[row] >= 0) wrong++;
   }
   const isJudge = answered || classes.some((classIndex) => classIndex !== classes[0]);
   const kind = answered?.only ? "limited" : isJudge ? "judge" : "rule";
@@ -83,7 +83,7 @@ function ownAccuracy(
   const patterns = stratumTable.patterns.map((pattern) => votesWhere(pattern, (_, vote) => vote < task.classes.length));
   const all = gatherGold({ ...stratumTable, patterns }, patternCounts.strata, canonicalLfs.length, task.classes.length);
   const expectedRight = new Float64Array(canonicalLfs.length);
-  const share = mean(Array.from(rows, (item, vote) => model.probabilities(item)[classes[vote]]));
+  const share = mean(Array.from(rows, (row, vote) => model.probabilities(row)[classes[vote]]));
   for (const { lfs, count, gold } of all.votes.groups)
     if (gold < 0 && lfs.includes(source)) expectedRight[source] += count * share;
   const learned = learnAccuracies({ ...evidence, ...all }, expectedRight, () => PSEUDO_VOTES);

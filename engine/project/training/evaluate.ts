@@ -12,10 +12,10 @@ import { scoreWithInterval } from "./score-interval.ts";
 import { digestOfCases } from "./test-digest.ts";
 import type { TestVotes } from "./test-votes.ts";
 
-/** One thing to score: a test item, or a bag of them. */
+/** One thing to score: a test row, or a bag of them. */
 export interface Case extends TestVotes {
   row: Row;
-  /** Its place in the test set or, for a bag, the places of all its items. */
+  /** Its place in the test set or, for a bag, the places of all its rows. */
   items: number[];
   gold: number;
   prediction: Prediction;

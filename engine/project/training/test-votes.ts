@@ -13,7 +13,7 @@ import type { TestSet } from "../dataset/dataset.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { fitFigures, type Snapshot } from "../snapshot.ts";
 
-/** What the LFs and the label model say of one test item. */
+/** What the LFs and the label model say of one test row. */
 export interface TestVotes {
   votes: { lf: string; vote: number }[];
   /** Null without a vote, and on a tie. */
@@ -22,7 +22,7 @@ export interface TestVotes {
 
 /**
  * Runs the sources on the test set. The label model knows only the patterns of votes that it has been fitted to, so it
- * is fitted again with the test items' votes, and without their gold. `missing` are the LFs that didn't see every item.
+ * is fitted again with the test rows' votes, and without their gold. `missing` are the LFs that didn't see every row.
  */
 export async function voteOnTest(
   snapshot: Snapshot,

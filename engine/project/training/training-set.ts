@@ -16,7 +16,7 @@ import { weakLabels } from "./weak-labels.ts";
 /** The rows that make a bag positive often lie in a small region, which a plane can't cut out. */
 const BAG_LANDMARKS = 500;
 
-/** Items that share one target: a single item, or a bag. `order` is a hash of their content. */
+/** Rows that share one target: a single row, or a bag. `order` is a hash of their content. */
 interface Group {
   inputs: Input[];
   target: Target | null;
@@ -24,7 +24,7 @@ interface Group {
 }
 
 /**
- * Gathers all that an end model may learn from. Items come in the order of a hash of their content, so that the order
+ * Gathers all that an end model may learn from. Rows come in the order of a hash of their content, so that the order
  * of the corpus changes nothing, and the first few are a fair sample.
  */
 export async function trainingSetOf(
@@ -62,33 +62,33 @@ export async function trainingSetOf(
 function singleItems(
   snapshot: Snapshot,
   columns: InputColumn[],
-  byVotes: (item: number) => RowLabel,
+  byVotes: (row: number) => RowLabel,
 ): { groups: Group[] } & Pick<TrainingSet, "drawnFrom"> {
   const { dataset, usableGold, gold, hasFairGold, task } = snapshot;
   const classCount = task.classes.length;
   // A list's number would mean nothing to the thread that trains.
   const asTarget = (own: RowLabel, source: Target["source"]): Target =>
     task.lists ? { ...own, label: null, list: task.lists.at(own.label ?? EMPTY_LIST), source } : { ...own, source };
-  const targetOf = (item: number): Target | null => {
-    if (usableGold[item] >= 0) {
-      const source = hasFairGold && !gold.picked.has(item) ? "gold" : "picked-gold";
-      return asTarget(labelFromGold(usableGold[item], task), source);
+  const targetOf = (row: number): Target | null => {
+    if (usableGold[row] >= 0) {
+      const source = hasFairGold && !gold.picked.has(row) ? "gold" : "picked-gold";
+      return asTarget(labelFromGold(usableGold[row], task), source);
     }
-    const label = byVotes(item);
+    const label = byVotes(row);
     return label.source === null ? null : asTarget(label, "votes");
   };
-  const stratumOf = (item: number): number | null | undefined => {
-    if (usableGold[item] >= 0) return classCount + (task.lists ? 0 : usableGold[item]);
-    return byVotes(item).source === null ? undefined : task.lists ? null : byVotes(item).label;
+  const stratumOf = (row: number): number | null | undefined => {
+    if (usableGold[row] >= 0) return classCount + (task.lists ? 0 : usableGold[row]);
+    return byVotes(row).source === null ? undefined : task.lists ? null : byVotes(row).label;
   };
   const drawn = drawForTraining(dataset, stratumOf, classCount);
   const groups = (drawn?.rows ?? [...usableGold.keys()])
-    .filter((item) => !dataset.alsoInTest.has(item))
-    .map((item) => {
-      const input = inputOf(dataset.rows.at(item), columns);
-      // "~" sorts after every hash, so the items that were drawn for their label come after the fair sample.
-      const order = (drawn?.isFair(item) === false ? "~" : "") + hashOf(input);
-      return { inputs: [input], target: targetOf(item), order };
+    .filter((row) => !dataset.alsoInTest.has(row))
+    .map((row) => {
+      const input = inputOf(dataset.rows.at(row), columns);
+      // "~" sorts after every hash, so the rows that were drawn for their label come after the fair sample.
+      const order = (drawn?.isFair(row) === false ? "~" : "") + hashOf(input);
+      return { inputs: [input], target: targetOf(row), order };
     });
   return { groups, drawnFrom: drawn?.from };
 }
@@ -99,7 +99,7 @@ function groupsOfBags(snapshot: Snapshot, bags: number[][], columns: InputColumn
     .filter(([first]) => !alsoInTest.has(first))
     .map((bag) => {
       const members = bag
-        .map((item) => inputOf(items.at(item), columns))
+        .map((row) => inputOf(items.at(row), columns))
         .map((input) => ({ input, order: hashOf(input) }))
         .sort((a, b) => compareNames(a.order, b.order));
       const order = hashOf(members.map((member) => member.order));

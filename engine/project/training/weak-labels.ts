@@ -7,20 +7,20 @@ import { isCovered, type Snapshot } from "../snapshot.ts";
 
 /**
  * The labels that an end model learns from, where there is no gold. They are the label model's, but for one step that
- * is too slow for every keystroke: `meaning` first learns from the items that LFs cover, and then labels the rest anew.
+ * is too slow for every keystroke: `meaning` first learns from the rows that LFs cover, and then labels the rest anew.
  * Otherwise a class name that misleads it would outweigh good LFs by the sheer number of its votes.
  */
-export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(item: number) => RowLabel> {
+export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(row: number) => RowLabel> {
   const { lfs, table, softModel } = snapshot;
   const byVotes = labelsFromVotes(snapshot);
   const source = lfs.find(({ softSource }) => softSource)?.softSource;
   const covered = table.patterns.map((pattern) => isCovered(snapshot, pattern));
   if (!softModel || !source?.learnFrom || !covered.includes(true)) return byVotes;
-  const has = (item: number): boolean => covered[table.ofRow[item]];
-  const learned = await source.learnFrom({ has, probabilitiesOf: (item) => softModel.probabilities(item) }, job);
-  return (item) => {
-    if (learned.voteOn(item) === NONE) return byVotes(item);
-    const probabilities = softModel.probabilities(item, learned);
+  const has = (row: number): boolean => covered[table.ofRow[row]];
+  const learned = await source.learnFrom({ has, probabilitiesOf: (row) => softModel.probabilities(row) }, job);
+  return (row) => {
+    if (learned.voteOn(row) === NONE) return byVotes(row);
+    const probabilities = softModel.probabilities(row, learned);
     return { label: mostProbable(probabilities), source: "votes", probabilities };
   };
 }

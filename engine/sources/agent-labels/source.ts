@@ -70,12 +70,12 @@ class AgentLabels implements Source {
 
     this.idKeys ??= Float64Array.from(dataset.rows, ({ id }) => idKeyOf(id)).subarray(0, dataset.corpusSize);
     const votes = new VoteColumnBuilder();
-    for (const [item, key] of this.idKeys.entries()) {
+    for (const [row, key] of this.idKeys.entries()) {
       const found = byKey.get(key);
       if (!found || ambiguous.has(key)) continue;
-      const vote = attempt(InputError, () => read(found.label, () => dataset.rows.at(item)));
+      const vote = attempt(InputError, () => read(found.label, () => dataset.rows.at(row)));
       if (vote instanceof InputError) unknown.push(found);
-      else votes.add(item, vote);
+      else votes.add(row, vote);
       unmatched.delete(found);
     }
 

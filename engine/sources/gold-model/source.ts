@@ -74,13 +74,13 @@ async function vote(
   if (new Set(gold.filter((label) => label >= 0)).size < 2) return NO_VOTES;
   await checkpoint(job, "Training a model on the gold rows");
   const examples = new Map<number, GoldExample>();
-  for (const item of [...gold.keys()].filter((each) => gold[each] >= 0)) {
-    const input = inputOf(items.at(item), columns);
-    examples.set(item, { input, label: gold[item], group: hashOf(input) });
+  for (const row of [...gold.keys()].filter((each) => gold[each] >= 0)) {
+    const input = inputOf(items.at(row), columns);
+    examples.set(row, { input, label: gold[row], group: hashOf(input) });
   }
   // The rows of a bag are held out together.
   for (const bag of bags) {
-    const together = bag.flatMap((item) => examples.get(item) ?? []);
+    const together = bag.flatMap((row) => examples.get(row) ?? []);
     const [group] = together.map((example) => example.group).sort();
     for (const example of together) example.group = group;
   }
@@ -95,8 +95,8 @@ async function vote(
       const withoutGold = items.rowsOf(part).filter((_, at) => gold[start + at] < 0);
       const predictions = await classifyRows(thread, withoutGold, columns, job);
       let nextWithout = 0;
-      for (let item = start; item < start + length; item++)
-        votes.add(item, (gold[item] >= 0 ? outOfFold[nextWithGold++] : predictions[nextWithout++].label) ?? NONE);
+      for (let row = start; row < start + length; row++)
+        votes.add(row, (gold[row] >= 0 ? outOfFold[nextWithGold++] : predictions[nextWithout++].label) ?? NONE);
     }
     return votes.build();
   });

@@ -21,15 +21,15 @@ export interface ClassText extends Encoded {
 }
 
 export interface EncodedItems {
-  /** A hash of each item's text, or 0 where that is blank. It orders and samples items regardless of their place. */
+  /** A hash of each row's text, or 0 where that is blank. It orders and samples rows regardless of their place. */
   keys: Float64Array;
-  encoded(item: number): Encoded;
+  encoded(row: number): Encoded;
 }
 
 export interface Reading<Model = Prototypes> extends EncodedItems {
   prototypes: Model;
   classTexts: ClassText[];
-  /** Reads other items in the same way. */
+  /** Reads other rows in the same way. */
   encode(items: RowStore, job: Job): Promise<EncodedItems>;
 }
 
@@ -53,13 +53,13 @@ export async function read<Model>(
     const vectors = await embeddings.ofRows(some, encoding);
     const keys = new Float64Array(some.length);
     const named = new Map<number, Encoded["named"]>();
-    let item = 0;
+    let row = 0;
     for (const { text } of some) {
-      if (item % ROWS_PER_CHECKPOINT === 0)
-        await checkpoint(encoding, "Looking for the classes' names", item / some.length);
+      if (row % ROWS_PER_CHECKPOINT === 0)
+        await checkpoint(encoding, "Looking for the classes' names", row / some.length);
       const found = findNames(text);
-      if (found.length > 0) named.set(item, found);
-      keys[item++] = /\S/.test(text) ? keyOf(text) : 0;
+      if (found.length > 0) named.set(row, found);
+      keys[row++] = /\S/.test(text) ? keyOf(text) : 0;
     }
     return { keys, encoded: (at) => ({ vector: vectors.at(at), named: named.get(at) ?? [] }) };
   };
@@ -92,14 +92,14 @@ export function textsOf(classes: DescribedClass[]): Pick<ClassText, "kind" | "te
 }
 
 export function withText({ keys }: EncodedItems): Uint32Array {
-  return new Uint32Array(keys.length).map((_, item) => item).filter((item) => keys[item] > 0);
+  return new Uint32Array(keys.length).map((_, row) => row).filter((row) => keys[row] > 0);
 }
 
-/** One item for each of the lowest keys, in their order. A repeated text so counts once. */
+/** One row for each of the lowest keys, in their order. A repeated text so counts once. */
 function lowestKeys(keys: Float64Array, count: number): number[] {
   const distinct = keys.toSorted().filter((key, at, sorted) => key > 0 && key !== sorted[at - 1]);
   const highest = distinct[Math.min(count, distinct.length) - 1];
   const itemOf = new Map<number, number>();
-  for (const [item, key] of keys.entries()) if (key > 0 && key <= highest) itemOf.set(key, item);
-  return [...itemOf].sort(([a], [b]) => a - b).map(([, item]) => item);
+  for (const [row, key] of keys.entries()) if (key > 0 && key <= highest) itemOf.set(key, row);
+  return [...itemOf].sort(([a], [b]) => a - b).map(([, row]) => row);
 }

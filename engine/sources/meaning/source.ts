@@ -27,7 +27,7 @@ type Request = SourceRequest<Settings>;
 /** What is left to do once the rows have been read: to learn from gold, and vote. */
 type Voter = (gold: Int32Array, job: Job) => Promise<{ softVotes: SoftColumn; softSource: SoftSource }>;
 
-/** Votes by how near an item's text is to each class's name, description, examples and gold. */
+/** Votes by how near a row's text is to each class's name, description, examples and gold. */
 export const meaning: SourceKind<Settings> = {
   name: 'the source that "meaning" adds',
   dependsOn: "gold",

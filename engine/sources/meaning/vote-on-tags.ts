@@ -14,11 +14,11 @@ const FOLDS = 5;
 /** It learns again after each new label, so it must stay quick. `cells` limits labels × tags. */
 const MOST_LABELS = { rows: 5000, cells: 100_000 };
 
-/** Sets the soft votes on some of the items. */
+/** Sets the soft votes on some of the rows. */
 type Tagger = (from: EncodedItems, items: ArrayLike<number>, into: SoftTags, job: Job) => Promise<SoftTags>;
 
 /**
- * Learns from the examples and the gold, and gives every item its log-odds. A gold item gets those of a model that has
+ * Learns from the examples and the gold, and gives every row its log-odds. A gold row gets those of a model that has
  * not seen its text, or the source would look perfect.
  */
 export async function voteOnTags(

@@ -16,11 +16,11 @@ const MOST_LABELS = 5000;
 /** The weight of a label that comes from votes, where gold has 1. */
 const WEAK_WEIGHT = 0.03;
 
-/** Sets the soft votes on some of the items. */
+/** Sets the soft votes on some of the rows. */
 type Classifier = (from: EncodedItems, items: ArrayLike<number>, into: SoftVotes, job: Job) => Promise<SoftVotes>;
 
 /**
- * Learns from the examples and the gold, and gives every item its probabilities. A gold item gets those of a model
+ * Learns from the examples and the gold, and gives every row its probabilities. A gold row gets those of a model
  * that has not seen its text, or the source would look perfect.
  */
 export async function vote(

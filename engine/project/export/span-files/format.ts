@@ -29,7 +29,7 @@ export interface SpanFormat {
   /** Whether a row without a label can be told from a row without spans. */
   holdsUnlabelled?: boolean;
   holdsColumns?: boolean;
-  /** Whether the documents are the items of one JSON array, in a file that ends in `.json`. */
+  /** Whether the documents are the rows of one JSON array, in a file that ends in `.json`. */
   mayBeArray?: boolean;
   /** One document's text in the file. It calls `lose` with a sentence for anything that it can't write as it is. */
   write(document: SpanDocument, file: { isArray: boolean; lose(what: string): void }): string;
