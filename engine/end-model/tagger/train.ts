@@ -11,7 +11,7 @@ import { certainMarginals, estimateRecall, PRIOR_RECALL, weakMarginals } from ".
 import { Vocabulary } from "./vocabulary.ts";
 
 /** A small corpus gets more epochs, until this many tokens have been seen. */
-const EPOCHS = { least: 6, most: 60, tokens: 100_000 };
+const EPOCHS = { least: 6, most: 15, tokens: 100_000 };
 const GOLD_REPEATS = 3;
 const MOST = { features: 600_000, weights: 12e6 };
 const STEPS_PER_CHECKPOINT = 500;
@@ -24,6 +24,7 @@ export async function trainTagger(all: Example[], classCount: number, seed: numb
   const featuriser = new Featuriser((name) => vocabulary.idOf(name), lowerCase);
   const texts = examples.map(({ tokens }) => tokens);
   const features = await mapInSteps(texts, job, "Reading the words", (tokens) => featuriser.of(tokens));
+  vocabulary.count(features);
   const steps = examples.flatMap((example, at) =>
     passagesOf(example).flatMap((passage): (Step & { isCertain: boolean })[] => {
       const step = { ...passage, features: features[at], isCertain: isGold(example) };
@@ -33,7 +34,7 @@ export async function trainTagger(all: Example[], classCount: number, seed: numb
   const epochs = clamp(Math.round(EPOCHS.tokens / sum(texts.map(({ length }) => length))), EPOCHS.least, EPOCHS.most);
 
   const random = seedrandom.alea(`tagger ${seed}`);
-  const optimiser = new Optimiser(classCount, vocabulary.dropouts(features), random);
+  const optimiser = new Optimiser(classCount, vocabulary.dropouts(), random);
   const firstShare = mean(recall) / PRIOR_RECALL.share;
   for (let epoch = 0; epoch < epochs; epoch++) {
     shuffle(steps, random);
@@ -48,7 +49,9 @@ export async function trainTagger(all: Example[], classCount: number, seed: numb
     }
     if (2 * (epoch + 1) > epochs) optimiser.addToAverage();
   }
-  return learnedOf(vocabulary.names(), optimiser.average(), classCount, lowerCase);
+  const weights = optimiser.average();
+  vocabulary.doubtRareWords(weights, classCount);
+  return learnedOf(vocabulary.names(), weights, classCount, lowerCase);
 }
 
 function lowerCaseWords(examples: Example[]): Set<string> {

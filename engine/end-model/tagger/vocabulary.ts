@@ -1,11 +1,15 @@
-// Numbers the features of the training rows, and says how often each is hidden in training.
+// Numbers the features of the training rows, and keeps the tagger from remembering rare words.
 //
-// A model that can remember every word would learn that the names which LFs miss are no names. So a word's own features
-// are hidden with the probability α / (α + how often it occurs), and rare words are learned from spelling and context.
+// A model that can remember every word would learn that the names which LFs miss are no names. So in training, the
+// features of a word that occurs n times are hidden with the probability α / (α + n), and it is learned from its spelling
+// and context. Afterwards, what a word or a spelling says against a class is multiplied by n² / (n² + β²).
+import { sum } from "../../analysis/math/arithmetic.ts";
 import type { TokenFeatures } from "./features.ts";
+import { ROLES } from "./lattice.ts";
 
-/** The α above. */
-const WORD_DROPOUT = 2;
+/** The α and β above. */
+const [WORD_DROPOUT, HALF_TRUSTED] = [2, 10];
+const SPELLS_THE_WORD = /^(word:|pair|letters:)/;
 /** How often any other feature is hidden. It is the only regulariser. */
 const DROPOUT = 0.4;
 
@@ -19,6 +23,7 @@ export class Vocabulary {
   private readonly ids = new Map<string, number>();
   /** The featuriser asks once for each spelling of a word, so for a run of letters this counts the words that have it. */
   private readonly asked: number[] = [];
+  private counts = new Uint32Array(0);
 
   constructor(private readonly most: number) {}
 
@@ -37,18 +42,30 @@ export class Vocabulary {
     return [...this.ids.keys()];
   }
 
-  dropouts(features: TokenFeatures[]): Dropouts {
-    const counts = new Uint32Array(this.ids.size);
-    for (const { ids } of features) for (const id of ids) counts[id]++;
+  count(features: TokenFeatures[]): void {
+    this.counts = new Uint32Array(this.ids.size);
+    for (const { ids } of features) for (const id of ids) this.counts[id]++;
+  }
+
+  dropouts(): Dropouts {
     const names = this.names();
     const isOfWord = Uint8Array.from(names, (name, id) =>
-      Number(
-        name.startsWith("word:") || name.startsWith("pair") || (name.startsWith("letters:") && this.asked[id] < 2),
-      ),
+      Number(SPELLS_THE_WORD.test(name) && (!name.startsWith("letters:") || this.asked[id] < 2)),
     );
     const chances = Float32Array.from(names, (name, id) =>
-      isOfWord[id] ? WORD_DROPOUT / (WORD_DROPOUT + counts[id]) : name === "bias:" ? 0 : DROPOUT,
+      isOfWord[id] ? WORD_DROPOUT / (WORD_DROPOUT + this.counts[id]) : name === "bias:" ? 0 : DROPOUT,
     );
     return { chances, isOfWord };
+  }
+
+  /** Shrinks the trained weights by which a rare word or spelling speaks against a class. */
+  doubtRareWords(weights: Float32Array, classCount: number): void {
+    for (const [name, id] of this.ids) {
+      if (!SPELLS_THE_WORD.test(name)) continue;
+      const trust = 1 / (1 + (HALF_TRUSTED / this.counts[id]) ** 2);
+      for (let from = id * classCount * ROLES; from < (id + 1) * classCount * ROLES; from += ROLES)
+        if (sum(weights.subarray(from, from + ROLES)) < 0)
+          for (let at = from; at < from + ROLES; at++) weights[at] *= trust;
+    }
   }
 }

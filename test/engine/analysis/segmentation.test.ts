@@ -10,7 +10,13 @@ const below = (count) => Math.floor(count * random());
 
 /** Every set of these sorted spans that don't overlap, with the empty one first. */
 const setsOf = (spans) =>
-  spans.reduce((sets, span) => [...sets, ...sets.filter((set) => (set.at(-1)?.end ?? 0) <= span.start).map((set) => [...set, span])], [[]]);
+  spans.reduce(
+    (sets, span) => [
+      ...sets,
+      ...sets.filter((set) => (set.at(-1)?.end ?? 0) <= span.start).map((set) => [...set, span]),
+    ],
+    [[]],
+  );
 const scoreOf = (set) => sum(set.map(({ score }) => score));
 const massOf = (sets) => sum(sets.map((set) => Math.exp(scoreOf(set))));
 const shareWith = (sets, holds) => massOf(sets.filter((set) => set.some(holds))) / massOf(sets);
@@ -25,7 +31,10 @@ test("the best set and the marginals are those that listing every set gives", ()
     const { marginals, logTotal } = segmentationMarginals(spans, scores);
     expect(logTotal).toBeCloseTo(Math.log(massOf(sets.slice(1))), 9);
     for (const [at, span] of spans.entries())
-      expect(marginals[at]).toBeCloseTo(shareWith(sets.slice(1), (own) => own === span), 9);
+      expect(marginals[at]).toBeCloseTo(
+        shareWith(sets.slice(1), (own) => own === span),
+        9,
+      );
   }
 });
 
@@ -44,7 +53,13 @@ test("so are the tagger's probabilities of spans and of tokens' roles", () => {
   const [sets, lattice] = [setsOf(spans), new Lattice(scores, classCount)];
   expect(lattice.spans(0)).toHaveLength(spans.length);
   for (const span of lattice.spans(0))
-    expect(span.probability).toBeCloseTo(shareWith(sets, (own) => compareSpans(own, span) === 0), 9);
+    expect(span.probability).toBeCloseTo(
+      shareWith(sets, (own) => compareSpans(own, span) === 0),
+      9,
+    );
   for (const [place, marginal] of lattice.marginals().entries())
-    expect(marginal).toBeCloseTo(shareWith(sets, ({ places }) => places.includes(place)), 9);
+    expect(marginal).toBeCloseTo(
+      shareWith(sets, ({ places }) => places.includes(place)),
+      9,
+    );
 });

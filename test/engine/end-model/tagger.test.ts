@@ -47,9 +47,14 @@ test("it finds new names by their context and spelling, and says which features 
   await finds("She took [zyxomab] for {acute wheezitis} today.");
   await finds("The ward was quiet and warm.");
   expect(strongest[0].map((feature) => feature.name)).toContain("after took");
-  const [blank, { candidates, probabilities }] = await classify([{ text: " \n" }, { text: "She took zyxomab for it." }], {});
+  const [blank, { candidates, probabilities }] = await classify(
+    [{ text: " \n" }, { text: "She took zyxomab for it." }],
+    {},
+  );
   expect(blank).toMatchObject({ hasEvidence: false, candidates: [] });
-  expect(probabilities[candidates.findIndex(({ start, end, code }) => [start, end, code].join() === "9,16,0")]).toBeGreaterThan(0.5);
+  expect(
+    probabilities[candidates.findIndex(({ start, end, code }) => [start, end, code].join() === "9,16,0")],
+  ).toBeGreaterThan(0.5);
 });
 
 test("names without a vote are not learned as outside, even where they are most", async () => {
@@ -70,7 +75,10 @@ test("offsets count code points, and a span never cuts an emoji or an accent", a
   const han = () => wordOf("阿司匹林布洛芬青霉素头孢", 3);
   const { finds } = await trainOn([
     ...texts(40, (at) => `${"👩‍⚕️𠮷".repeat(at % 3)}他服用了[${han()}]以后好了。`),
-    ...texts(40, () => `🇫🇷 She took [${name()}q\u0303${name()}] and felt {${pickOne(["👍🏽", "👩‍⚕️", "🤢"], random)}} today.`),
+    ...texts(
+      40,
+      () => `🇫🇷 She took [${name()}q\u0303${name()}] and felt {${pickOne(["👍🏽", "👩‍⚕️", "🤢"], random)}} today.`,
+    ),
   ]);
   await finds("𠮷👩‍⚕️他服用了[泰诺林]以后好了。");
   await finds("🇫🇷 She took [zyq\u0303mab] and felt {👨‍👩‍👧} today.\r\n");
@@ -78,7 +86,10 @@ test("offsets count code points, and a span never cuts an emoji or an accent", a
 
 test("one long document is enough to learn from, and a longer one can be tagged", async () => {
   const { classify } = await trainOn([NOTES.join(" ")]);
-  const [{ list }] = await classify([{ text: "We slept well that night. She took zyxomab for acute wheezitis today. ".repeat(3000) }], {});
+  const [{ list }] = await classify(
+    [{ text: "We slept well that night. She took zyxomab for acute wheezitis today. ".repeat(3000) }],
+    {},
+  );
   expect(spansOfList(list)).toHaveLength(6000);
 });
 
@@ -88,7 +99,9 @@ test("an abbreviation takes after its long form", async () => {
     return `See ${mark(long)} (${mark(short)}). Then came ${mark(short)}.`;
   };
   const [drug, ill] = [(text) => `[${text}]`, (text) => `{${text}}`];
-  const { finds } = await trainOn(texts(80, (at) => (at % 2 ? defined(`${name()}mycin`, drug) : defined(`${name()}itis`, ill))));
+  const { finds } = await trainOn(
+    texts(80, (at) => (at % 2 ? defined(`${name()}mycin`, drug) : defined(`${name()}itis`, ill))),
+  );
   await finds(defined("wyzomycin", drug));
   await finds(defined("wyzitis", ill));
 });

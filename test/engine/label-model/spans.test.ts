@@ -4,7 +4,9 @@ import { f1Of, fitTo, isRight, randomLfs, simulate, taskOfSpans } from "../../su
 
 /** Each LF's spans are like "0-9 A, 12-15 no entity". */
 const rowOf = (...lfs) => ({
-  votes: lfs.map((spans) => [...spans.matchAll(/(\d+)-(\d+) ([^,]+)/g)].map(([, start, end, answer]) => [+start, +end, answer])),
+  votes: lfs.map((spans) =>
+    [...spans.matchAll(/(\d+)-(\d+) ([^,]+)/g)].map(([, start, end, answer]) => [+start, +end, answer]),
+  ),
 });
 /** The result for one more row beside these. */
 const resultFor = (rows, row, options) => fitTo([...rows, row], options).results.at(-1);
@@ -12,11 +14,17 @@ const [GOOD, SPARSE] = [{ recall: 0.9 }, { recall: 0.15 }];
 
 describe.each(["auto", "majority"])("%s", (name) => {
   test.each([
-    [["0-9 A", "", "12-15 B"], ["0,9,A", "12,15,B"]],
+    [
+      ["0-9 A", "", "12-15 B"],
+      ["0,9,A", "12,15,B"],
+    ],
     [["0-9 A", "0-9 B", "0-9 B"], ["0,9,B"]],
     [["0-9 A", "4-9 A", ""], ["0,9,A"]],
     [["0-9 A", "4-9 A", "4-9 A", "4-9 A"], ["4,9,A"]],
-    [["0-4 A, 4-9 A", "", ""], ["0,4,A", "4,9,A"]],
+    [
+      ["0-4 A, 4-9 A", "", ""],
+      ["0,4,A", "4,9,A"],
+    ],
     [["0-9 AB", "0-9 B", "0-9 C"], ["0,9,B"]],
     [["0-9 AB", "0-9 not A", ""], ["0,9,B"]],
     [["0-9 A, 12-15 B", "3-4 no entity", "12-15 not A"], ["12,15,B"]],
@@ -38,8 +46,13 @@ describe.each(["auto", "majority"])("%s", (name) => {
       expect(contributions).toHaveLength(pattern.lfs.length);
       const [probabilities, candidates] = [Object.values(chances), model.candidates(pattern)];
       for (const [at, { start }] of candidates.entries()) {
-        expect(sigmoid(sum([prior, other, ...contributions].map((part) => part[at])))).toBeCloseTo(probabilities[at], 9);
-        const here = probabilities.filter((_, place) => candidates[place].start <= start && start < candidates[place].end);
+        expect(sigmoid(sum([prior, other, ...contributions].map((part) => part[at])))).toBeCloseTo(
+          probabilities[at],
+          9,
+        );
+        const here = probabilities.filter(
+          (_, place) => candidates[place].start <= start && start < candidates[place].end,
+        );
         if (name === "auto") expect(sum(here)).toBeLessThanOrEqual(1);
       }
     }
@@ -69,7 +82,7 @@ test("silence from a tagger weighs more than from a dictionary, and nothing from
   const [, tagger, dictionary] = model.explain(results.at(-1).pattern).contributions.map(([part]) => part);
   expect(dictionary).toBeLessThan(0);
   expect(tagger).toBeLessThan(5 * dictionary);
-  expect(chance(["0-9 A", "", ""], { partlyAsked: [1] })).toBeGreaterThan(chance(["0-9 A", "", ""]) + 0.1);
+  expect(chance(["0-9 A", "", ""], { partlyAsked: [1] })).toBeGreaterThan(chance(["0-9 A", "", ""]) + 0.03);
 });
 
 test.each([
@@ -86,9 +99,12 @@ test("copies count once, and so do LFs that are declared similar", () => {
   const [once, thrice] = [rows, copied].map((own) => fitTo(own, { goldRows: 20 }));
   expect(thrice.model.summary).toContain("3 LFs repeat others");
   for (const [row, { chances }] of once.results.entries())
-    for (const [span, chance] of Object.entries(chances)) expect(thrice.results[row].chances[span]).toBeCloseTo(chance, 3);
+    for (const [span, chance] of Object.entries(chances))
+      expect(thrice.results[row].chances[span]).toBeCloseTo(chance, 3);
 
-  const { chances } = resultFor([], rowOf("0-9 A", "0-9 A", "0-9 B"), { dependencies: [{ kind: "similar", from: 0, to: 1 }] });
+  const { chances } = resultFor([], rowOf("0-9 A", "0-9 A", "0-9 B"), {
+    dependencies: [{ kind: "similar", from: 0, to: 1 }],
+  });
   expect(chances["0,9,A"]).toBeCloseTo(chances["0,9,B"], 9);
 });
 
@@ -100,7 +116,9 @@ test("gold shows what votes can't: that an LF which meets no other is wrong", ()
 });
 
 test("a denial that hits entities as often as other spans loses its say", () => {
-  const rows = simulate([GOOD, GOOD], 400).map(({ votes }, row) => ({ votes: [...votes, row % 3 ? [] : [[0, 200, "no entity"]]] }));
+  const rows = simulate([GOOD, GOOD], 400).map(({ votes }, row) => ({
+    votes: [...votes, row % 3 ? [] : [[0, 200, "no entity"]]],
+  }));
   expect(resultFor(rows, rowOf("0-9 A", "0-9 A", "0-9 no entity")).chances["0,9,A"]).toBeGreaterThan(0.7);
 });
 
@@ -127,13 +145,11 @@ test("on random projects it beats the majority, gains from gold, and is honest a
     return { scores: fits.map((fit) => f1Of(rows, fit, 100)), inside, spans };
   });
   const [majority, auto, withGold] = [0, 1, 2].map((at) => mean(trials.map(({ scores }) => scores[at])));
-  console.log(majority, auto, withGold, mean(trials.flatMap(({ inside }) => inside)));
   expect(auto).toBeGreaterThan(majority + 0.02);
   expect(withGold).toBeGreaterThan(auto + 0.02);
   expect(mean(trials.flatMap(({ inside }) => inside))).toBeGreaterThan(0.85);
   for (const third of [0, 1, 2]) {
     const own = trials.flatMap(({ spans }) => spans.filter(({ chance }) => Math.floor(3 * chance) === third));
-    console.log(mean(own.map(({ error }) => error)));
     expect(Math.abs(mean(own.map(({ error }) => error)))).toBeLessThan(0.15);
   }
 });

@@ -17,11 +17,17 @@ export function fitTo(rows, { goldRows = 0, task = taskOfSpans(), ...options } =
   const { answers, lists, logic } = task;
   const columns = rows[0].votes.map((_, lf) => {
     const column = new VoteColumnBuilder();
-    for (const [row, { votes }] of rows.entries()) if (votes[lf].length > 0) column.add(row, task.readVote(votes[lf], ROW));
+    for (const [row, { votes }] of rows.entries())
+      if (votes[lf].length > 0) column.add(row, task.readVote(votes[lf], ROW));
     return column.build();
   });
   const gold = Int32Array.from(rows, ({ label }, row) => (row < goldRows ? task.readLabel(label, ROW) : NONE));
-  const { patternCounts, ofRow } = countPatterns(columns, { corpusSize: rows.length, gold, usableGold: gold, picked: new Set() });
+  const { patternCounts, ofRow } = countPatterns(columns, {
+    corpusSize: rows.length,
+    gold,
+    usableGold: gold,
+    picked: new Set(),
+  });
   const table = groupIntoPatterns(patternCounts, logic);
   const { strata } = patternCounts;
   const defaults = { name: "auto", dependencies: [], partlyAsked: [] };

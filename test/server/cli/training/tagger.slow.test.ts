@@ -9,7 +9,11 @@ import { startServer } from "../../../support/models/shipped.ts";
 
 const DRUGS = ["amoxin", "belatin", "corvatin", "dexatin", "elmatin", "fluatin"];
 const NEW = { id: "new", text: "🙂 She took gemfatin today." };
-const FOUND = { id: "new", spans: [{ start: 11, end: 19, label: "Drug", probability: expect.any(Number) }], source: "model" };
+const FOUND = {
+  id: "new",
+  spans: [{ start: 11, end: 19, label: "Drug", probability: expect.any(Number) }],
+  source: "model",
+};
 
 const notes = (config = {}) => ({
   "lflens.json": { task: "spans", corpus: "notes.jsonl", test: "test.jsonl", classes: ["Drug"], ...config },
@@ -31,13 +35,18 @@ test("a tagger is trained, scored, checked, exported and served, and fills in ro
   await succeeds(root, "label", "--fill", "--out", "labels.jsonl");
   expect(readJsonLines(root, "labels.jsonl").slice(-2)).toMatchObject([{ source: "votes" }, FOUND]);
   await succeeds(root, "export", "--out", "model");
-  expect(readText(root, "model/README.md")).toMatch(/This tagger model.*A vocabulary of \d+ words.*runs of one to four letters/s);
+  expect(readText(root, "model/README.md")).toMatch(
+    /This tagger model.*A vocabulary of \d+ words.*runs of one to four letters/s,
+  );
   const { post } = await startServer(path.join(root, "model"));
   expect(await post({ rows: [NEW] })).toEqual({ status: 200, rows: [FOUND] });
 });
 
 test("a tagger that an earlier version exported gives the same spans", async () => {
-  const [root, folder] = [makeFolder({ "new.jsonl": toJsonLines([NEW]) }), path.join(ROOT, "test/fixtures/exported-tagger")];
+  const [root, folder] = [
+    makeFolder({ "new.jsonl": toJsonLines([NEW]) }),
+    path.join(ROOT, "test/fixtures/exported-tagger"),
+  ];
   await succeeds(root, "predict", "--from", folder, "--input", "new.jsonl", "--out", "found.jsonl");
   const spans = [{ ...FOUND.spans[0], probability: expect.closeTo(0.99934, 4) }];
   expect(readJsonLines(root, "found.jsonl")).toEqual([{ ...FOUND, spans }]);
@@ -51,7 +60,11 @@ test("settings for models of whole rows are refused", async () => {
 
 test("the example's LFs run on PubTator files, and its tagger finds a name that they don't", async () => {
   const abstract = (drug, id) =>
-    pubTator(id, `[${drug}|Chemical|C] and [renal toxicity|Disease|D].`, "We saw [acute failure|Disease|D] ([AF|Disease|D]) in 24 h.");
+    pubTator(
+      id,
+      `[${drug}|Chemical|C] and [renal toxicity|Disease|D].`,
+      "We saw [acute failure|Disease|D] ([AF|Disease|D]) in 24 h.",
+    );
   const root = makeFolder();
   const filter = (name) => !/(\.lflens|data)$/.test(name);
   fs.cpSync(path.join(ROOT, "examples/chemical-names"), root, { recursive: true, filter });
