@@ -1,6 +1,7 @@
 // The end model of a span project. lattice.ts has the model, supervision.ts its loss, and train.ts the optimiser.
 import { sum } from "../../analysis/math/arithmetic.ts";
 import type { Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
 import { counted } from "../../core/wording.ts";
 import type { EndModelKind, TrainedModel } from "../fit.ts";
 import type { FeatureWeight } from "../learner.ts";
@@ -23,6 +24,10 @@ export const tagger: EndModelKind = {
 async function fit(trainingSet: TrainingSet, job: Job): Promise<TrainedModel> {
   const { classCount, settings } = trainingSet;
   const { examples, isCut } = examplesOf(trainingSet);
+  if (examples.every(({ spans }) => spans.length === 0))
+    throw new InputError(
+      "There is nothing to train on: no row's label has a span. Add an LF that marks some, or mark some as gold.",
+    );
   const learned = await trainTagger(examples, classCount, settings.seed, job);
   return {
     saved: { model: "tagger", learned, prior: [] },

@@ -9,14 +9,13 @@ const random = seedrandom("segmentation");
 const below = (count) => Math.floor(count * random());
 
 /** Every set of these sorted spans that don't overlap, with the empty one first. */
-const setsOf = (spans) =>
-  spans.reduce(
-    (sets, span) => [
-      ...sets,
-      ...sets.filter((set) => (set.at(-1)?.end ?? 0) <= span.start).map((set) => [...set, span]),
-    ],
-    [[]],
-  );
+function setsOf(spans) {
+  const sets = [[]];
+  for (const span of spans)
+    sets.push(...sets.filter((set) => (set.at(-1)?.end ?? 0) <= span.start).map((set) => [...set, span]));
+  return sets;
+}
+
 const scoreOf = (set) => sum(set.map(({ score }) => score));
 const massOf = (sets) => sum(sets.map((set) => Math.exp(scoreOf(set))));
 const shareWith = (sets, holds) => massOf(sets.filter((set) => set.some(holds))) / massOf(sets);

@@ -112,3 +112,7 @@ test("training gives the same model twice, and a model that doesn't fit the clas
   expect(() => endModelKinds.spans.load(saved, { ...context, classCount: 3 })).toThrow();
   expect(() => endModelKinds.one.load(saved, context)).toThrow();
 });
+
+test("labels without any span are refused", async () => {
+  await expect(trainOn(FILLERS, FILLERS)).rejects.toThrow("no row's label has a span");
+});
