@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { contextOn, LfApplier } from "../../sources/applier.ts";
@@ -34,6 +35,8 @@ export async function runApart(
   const applier = new LfApplier(own, ({ dependsOn, runs }) => dependsOn === "code" && runs === "live", new Slicer(own));
   try {
     await applier.run(requestOf(snapshot, code), job);
+    // What a worker printed comes by another pipe than its last reply, and may be read just after that.
+    await setImmediate();
     const filesRead = applier.inputFiles().filter((file) => !code.unsaved.has(file));
     const run = applier.result();
     return { run: { ...run, problems: run.problems.filter(({ code }) => code !== "no-lfs") }, filesRead };
