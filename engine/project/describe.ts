@@ -2,6 +2,7 @@
 
 import { codeAgainst, codeOfNoEntity, describeAnswer, namesIn } from "../analysis/answers.ts";
 import type { Estimate } from "../analysis/math/estimate.ts";
+import { mostProbable } from "../analysis/math/probability.ts";
 import type { Scores } from "../analysis/scores.ts";
 import { NONE } from "../analysis/votes.ts";
 import { counted, excerpt, formatCount, percent, quoted, quotedList } from "../core/wording.ts";
@@ -105,13 +106,13 @@ export function describeWritten({ file, rows, labelled }: Written, what: "a labe
 }
 
 export function describeLabel(explanation: Explanation): string {
-  const { label, source, gold, labels, spans } = explanation;
+  const { label, source, gold, labels, spans, probabilities } = explanation;
   if (labels ?? spans) return describeList(explanation);
   if (label !== null && source === "gold") return `The label is ${quoted(label)}, by gold, which wins over votes.`;
   const verdict =
     label !== null
       ? `The label is ${quoted(label)}.`
-      : `There is no label, since ${source === null ? "no LF votes" : "the votes tie"}.`;
+      : `There is no label, since ${source === null ? "no LF votes" : mostProbable(probabilities) === null ? "the votes tie" : "the votes leave every class below 50%"}.`;
   return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, is ${quoted(gold)}.`;
 }
 

@@ -55,11 +55,16 @@ export class CoarseModel {
     const probabilities = (pattern: Pattern): Float64Array =>
       applyWeights(plain.probabilities(this.plainVotes(pattern)), this.coarseVotes(pattern), this.weights);
     const { accuracies, uncertaintyCauses, lfs } = this.learnAccuracies(probabilities);
+    const hasPlainVotes = this.evidence.table.patterns.some(({ classes }) =>
+      classes.some((vote) => this.isPlain(vote)),
+    );
     return {
       ...plain,
       accuracies,
       uncertaintyCauses,
-      summary: `${plain.summary} It then weighs the coarse votes of ${counted(lfs, "LF")}.`,
+      summary: hasPlainVotes
+        ? `${plain.summary} It then weighs the coarse votes of ${counted(lfs, "LF")}.`
+        : `Weighs the coarse votes of ${counted(lfs, "LF")}.`,
       probabilities,
       explain: (pattern) => this.explain(pattern, plain.explain(this.plainVotes(pattern))),
       decide: (given, pattern) => {

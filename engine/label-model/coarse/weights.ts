@@ -4,7 +4,9 @@
 //   P(class | all votes) ∝ P(class | plain votes) · exp(Σ over the coarse votes whose set has the class of weight[LF])
 //
 // On rows of which nothing else is known, an LF is then right with the probability σ(weight + logit P(S)). EM sets each
-// weight so that this matches how often the LF is right by gold and by the other votes.
+// weight so that this matches how often the LF is right by gold and by the other votes. Of the other coarse votes, only
+// those count that confirm or contradict it. Rules such as "an animal" and "not a cat" fire together by design, and
+// would otherwise seem to speak against each other.
 import { clamp, logit, sigmoid } from "../../analysis/math/arithmetic.ts";
 import { NONE } from "../../analysis/votes.ts";
 
@@ -49,15 +51,16 @@ export function fitWeights(groups: CoarseGroup[], prior: number[], lfCount: numb
   const chances = groups.map(({ votes }) =>
     votes.map(({ classes }) => logit(clamp(massOf(prior, classes), NEARLY, 1 - NEARLY))),
   );
+  const judges = groups.map(({ votes }) => votes.map((vote) => votes.filter((other) => isDecisive(other, vote))));
   const rowsOf = new Float64Array(lfCount);
   for (const { count, votes } of groups) for (const { lf } of votes) rowsOf[lf] += count;
 
   for (let round = 0; round < ROUNDS; round++) {
     const [right, expected, slopes] = [0, 1, 2].map(() => new Float64Array(lfCount));
     for (const [at, { count, gold, votes, plain }] of groups.entries()) {
-      const posterior = gold === NONE ? applyWeights(plain.slice(), votes, weights) : undefined;
       for (const [vote, { lf, classes }] of votes.entries()) {
         const [alone, atFirst] = [weights[lf], PRIOR.weight].map((weight) => sigmoid(weight + chances[at][vote]));
+        const posterior = gold === NONE ? applyWeights(plain.slice(), judges[at][vote], weights) : undefined;
         const pseudoRows = (PRIOR.rows * count) / rowsOf[lf];
         right[lf] += count * (posterior ? massOf(posterior, classes) : Number(classes.includes(gold)));
         right[lf] += pseudoRows * atFirst;
@@ -72,4 +75,10 @@ export function fitWeights(groups: CoarseGroup[], prior: number[], lfCount: numb
     }
   }
   return weights;
+}
+
+/** Whether the first vote, if it is right, settles whether the second is. */
+function isDecisive({ classes }: CoarseVote, judged: CoarseVote): boolean {
+  const allowed = new Set(judged.classes);
+  return classes.every((index) => allowed.has(index) === allowed.has(classes[0]));
 }

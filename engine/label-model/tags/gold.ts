@@ -6,7 +6,7 @@
 // one tag, still show that the LFs are less precise than assumed, or miss more. The regression is conditional on the
 // votes, so gold that was picked for its votes doesn't bias it.
 import { type BinaryCase, fitCorrection } from "../../analysis/math/logistic-correction.ts";
-import { countStance, FOR, lfOf, rowsIn, stanceOf, type TagGroup } from "./votes.ts";
+import { countStance, FOR, lfOf, OMITTED, rowsIn, stanceOf, type TagGroup } from "./votes.ts";
 import { logOddsOf, type TagWeights } from "./weights.ts";
 
 /** The prior's standard deviation for each kind of term, in log-odds. */
@@ -61,7 +61,9 @@ export function correctByGold(tags: TagToCorrect[]): TagWeights[] {
         const lift = (voted - unvoted) / countStance(votes, FOR);
         return weights.weigh(votes).map((weight, at) => {
           ofVote[votes[at]] ??= totalOf(voteTerms(tag, votes[at]));
-          return weight + ofVote[votes[at]] + (stanceOf(votes[at]) === FOR ? lift : 0);
+          const [stance, corrected] = [stanceOf(votes[at]), weight + ofVote[votes[at]]];
+          // Leaving a tag out must never be what gives a row that tag.
+          return stance === OMITTED ? Math.min(0, corrected) : corrected + (stance === FOR ? lift : 0);
         });
       },
     };

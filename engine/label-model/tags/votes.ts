@@ -34,16 +34,16 @@ export interface TagSpace {
   taggers: ReadonlySet<number>;
 }
 
-/** The LFs that vote for most of the tags that get any vote, and for more than one. */
+/** The LFs that vote for most of the tags that get any vote, and for more than one, and not always for the same. */
 export function findTaggers(patterns: Pattern[], lists: Lists, tagCount: number): Set<number> {
   const distinct = new Map<number, Set<number>>();
   for (const { lfs, classes } of patterns)
     for (const [at, lf] of lfs.entries()) distinct.set(lf, (distinct.get(lf) ?? new Set<number>()).add(classes[at]));
   const tagsIn = (votes: Set<number>): number[] =>
     [...new Set([...votes].flatMap((vote) => lists.at(vote)))].filter((code) => code < tagCount);
-  const byLf = Array.from(distinct, ([lf, votes]) => ({ lf, tags: tagsIn(votes) }));
+  const byLf = Array.from(distinct, ([lf, votes]) => ({ lf, tags: tagsIn(votes), varies: votes.size > 1 }));
   const voted = new Set(byLf.flatMap(({ tags }) => tags)).size;
-  return new Set(byLf.filter(({ tags }) => tags.length > Math.max(1, voted / 2)).map(({ lf }) => lf));
+  return new Set(byLf.filter(({ tags, varies }) => varies && tags.length > Math.max(1, voted / 2)).map(({ lf }) => lf));
 }
 
 export interface PatternByTag {

@@ -50,7 +50,9 @@ export async function testBaseline(snapshot: Snapshot, baseline: number | string
   const name =
     source.folder === undefined ? `run ${baseline}` : `the model in ${quoted(relativePath(root, source.folder))}`;
   const cases = await (await openModel(source, {}, job)).closingAfter(async (model) => {
-    if (model.files.task !== config.task || JSON.stringify(model.classes) !== JSON.stringify(config.classes))
+    if (model.files.task !== config.task)
+      throw new InputError(`The baseline was trained for the task ${quoted(model.files.task)}. Name a newer one.`);
+    if (JSON.stringify(model.classes) !== JSON.stringify(config.classes))
       throw new InputError(
         `The baseline was trained for other classes (${quotedList(model.classes)}). Name a newer one.`,
       );

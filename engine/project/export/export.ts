@@ -9,7 +9,7 @@ import { labelsFromVotes, overrulingGold } from "../labels.ts";
 import type { LabelRows } from "../prediction/corpus-model.ts";
 import { withCorpusModel } from "../prediction/corpus-model.ts";
 import type { RunChoice } from "../runs/runs.ts";
-import { dataWarnings, placesOfCanonicalLfs, requireEveryLf, type Snapshot } from "../snapshot.ts";
+import { dataWarnings, placesOfCanonicalLfs, requireEveryLf, requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
 import { type Destination, labelOutputTo, outputTo } from "./destination.ts";
 import { ownCells, ownColumns } from "./own-columns.ts";
 import type { SpanFormatName } from "./span-files/index.ts";
@@ -55,15 +55,21 @@ export async function exportLabels(
   const { task, dataset } = snapshot;
   const wanted = { format: options.format, hasSpans: task.labelKey === "spans" };
   const output = labelOutputTo(out, wanted, snapshot.root, snapshot.config, snapshot.codeFiles);
-  requireEveryLf(snapshot);
+  if (options.fill) requireNoBrokenLf(snapshot);
+  else requireEveryLf(snapshot);
   const byVotes = labelsFromVotes(snapshot);
   const known = (row: number): RowLabel => overrulingGold(snapshot, row) ?? byVotes(row);
+  const isGap = (row: number): boolean => {
+    const { label, source } = known(row);
+    const votes = snapshot.table.patterns[snapshot.table.ofRow[row]].classes;
+    return source === null || (label === null && votes.every((vote) => vote >= task.logic.plainBelow));
+  };
   const own = options.withColumns ? ownColumns(dataset.heads, dataset.schema) : undefined;
   const isTokenised = dataset.heads.every((head) => head.isTokenised);
 
   async function fillGaps({ start, length }: Batch, byModel: LabelRows): Promise<Map<number, RowLabel>> {
     const gaps: number[] = [];
-    for (let row = start; row < start + length; row++) if (known(row).source === null) gaps.push(row);
+    for (let row = start; row < start + length; row++) if (isGap(row)) gaps.push(row);
     // Progress within one batch of many would keep jumping back.
     const labels = await byModel(dataset.rows.pick(gaps), length < dataset.corpusSize ? { signal: job.signal } : job);
     return new Map(labels.map((label, at) => [gaps[at], label]));

@@ -30,7 +30,8 @@ export function ownCells(table: Table, readingOf: OwnColumns): (row: number) => 
   return (row) => {
     const [record, pair] = [table.records[row], table.pairs?.[row]];
     const cellOf = ({ name, reading, at }: (typeof columns)[number]): unknown => {
-      const cell = at < 0 && pair ? PAIR_COLUMNS.get(name)?.(pair) : record[at];
+      const cell =
+        at < 0 && pair ? PAIR_COLUMNS.get(name)?.(pair) : (table.originalLineBreaks?.get(record[at]) ?? record[at]);
       if (reading === "as-is" || typeof cell !== "string") return cell;
       return isNumber(cell) ? new LosslessNumber(cell) : readCell(cell, reading, table);
     };

@@ -28,7 +28,7 @@ const HELD: Record<keyof Holdings, (count: string) => string> = {
 
 const PURPOSES: Record<ModelCard["task"], (classes: number) => string> = {
   "single-label": (classes) => `sorts rows into ${formatCount(classes)} classes`,
-  "multi-label": (classes) => `gives each row any number of ${counted(classes, "tag")}`,
+  "multi-label": (classes) => `decides on ${counted(classes, "tag")} for each row`,
   spans: () => "finds spans in a text",
 };
 

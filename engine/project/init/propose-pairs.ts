@@ -39,7 +39,10 @@ interface Document {
 /** Returns nothing if no document has a mention with offsets and a type. */
 export function surveyDocuments(tables: Table[], text: string): Documents | undefined {
   const documents = tables.flatMap((table) => documentsOf(table, text));
-  const types = byFrequency(documents.flatMap(({ mentions }) => mentions.map(({ type }) => type)));
+  // A mention of no concept makes no pair.
+  const types = byFrequency(
+    documents.flatMap(({ mentions }) => mentions.flatMap(({ type, ids }) => (ids.length > 0 ? type : []))),
+  );
   if (types.length === 0) return undefined;
   const groups = groupBy(documents.flatMap(typedRelations), ({ types }) => keyOf(types));
   const related = Array.from(groups.values(), (group) => ({

@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { Job } from "../../core/job.ts";
 import type { InputError } from "../../core/problem.ts";
-import { quotedList } from "../../core/wording.ts";
+import { quoted, quotedList } from "../../core/wording.ts";
 import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { openEncoder, type RunningEncoder } from "../../encoder/open.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
@@ -52,12 +52,16 @@ export function filesOfRun(root: string, config: Config, model: LoadedModel, dow
   const { encoder, encoderPrefix: prefix } = config.endModel;
   const savedFingerprint = encoderOf(saved)?.fingerprint;
   const mayDownload = hasConsent(download, config);
+  const otherTask = `The model has the task that it was trained for, ${quoted(task)}. Train again for the present one.`;
   const otherClasses = `The model has the classes that it was trained for, ${quotedList(classes)}. Train again for the present ones.`;
   return {
     ...{ task, classes, inputs, saved, file, root, config },
     settings: modelSettingsOf(config),
     ownFiles: model.codeFiles,
-    warnings: JSON.stringify(classes) === JSON.stringify(config.classes) ? [] : [otherClasses],
+    warnings: [
+      ...(task === config.task ? [] : [otherTask]),
+      ...(JSON.stringify(classes) === JSON.stringify(config.classes) ? [] : [otherClasses]),
+    ],
     startEncoder: (job) => startEncoder({ root, encoder, prefix, savedFingerprint, trusted: true, mayDownload }, job),
     damaged: () => damaged(file),
   };

@@ -35,7 +35,7 @@ export function ownCellsOf(table: Table, schema: Schema, columns: OwnColumn[]): 
     const at = findColumn(table.columns, name);
     const reading = schema.columns.find((column) => foldName(column.name) === foldName(name))?.reading ?? "as-is";
     return (row: number): Value => {
-      const cell = table.records[row][at] ?? null;
+      const cell = table.originalLineBreaks?.get(table.records[row][at]) ?? table.records[row][at] ?? null;
       return type === "string" && cell !== null ? cellText(cell) : readCell(cell, reading, table);
     };
   });

@@ -7,6 +7,7 @@ import type { Row } from "../../core/row.ts";
 import { foldName, formatCount, quoted } from "../../core/wording.ts";
 import { RawText } from "../../data/candidates/offsets.ts";
 import { isMissing } from "../../data/cells.ts";
+import { Alignment } from "../../data/spans/alignment.ts";
 import type { Cell } from "../../data/table.ts";
 import { answerReader, answerSpaceOf } from "../answer-reader.ts";
 import { classIndexOf, classReader } from "../class-reader.ts";
@@ -94,7 +95,10 @@ export function spans(settings: TaskSettings, lists: Lists): Task {
       const places = new Map(candidates.map((span, at) => [keyOf(span), at]));
       const chances = spansOf(label ?? EMPTY_LIST).map((span) => probabilities[places.get(keyOf(span)) as number]);
       const written = cellOf(label ?? EMPTY_LIST, row).map((span, at) => ({ ...span, probability: chances[at] }));
-      return [format === "jsonl" ? written : label === null ? null : JSON.stringify(written), source];
+      if (format === "jsonl" || label === null) return [format === "jsonl" ? written : null, source];
+      // A text that looks like a formula is written with a sign before it. A span's own text shows such a shift.
+      const text = new RawText(new Alignment(row).fileText);
+      return [JSON.stringify(written.map((span) => ({ ...span, text: text.slice(span.start, span.end) }))), source];
     },
   };
 }

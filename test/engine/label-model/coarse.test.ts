@@ -47,6 +47,15 @@ test("coarse votes give a label once they leave one class, and not before", asyn
   expect(probabilities).toEqual(odds.map((each) => expect.closeTo(each / total, 9)));
 });
 
+test.each(["auto", "majority"])(
+  "to %s, votes that always narrow each other down are no sign of a fault",
+  async (labelModel) => {
+    const snapshot = await open(Array(40).fill({ votes: ["animal", "not cat"] }), { labelModel });
+    expect(explainRow(snapshot, 0).label).toBe("dog");
+    expect(problemsOf(snapshot, "worse-than-chance")).toEqual([]);
+  },
+);
+
 test("with two classes, ruling one out is a vote for the other", async () => {
   const { lfs } = await open([{ votes: "not cat" }], { classes: ["cat", "dog"], classGroups: undefined });
   expect([...lfs[0].column.classes]).toEqual([1]);

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { conflictingPairs, suggestLfs } from "../../../engine/index.ts";
+import { conflictingPairs, exportLabels, suggestLfs } from "../../../engine/index.ts";
 import { snapshotOf } from "../../support/engine.ts";
-import { toJsonLines } from "../../support/folders.ts";
+import { readJsonLines, readText, toJsonLines } from "../../support/folders.ts";
 
 const GOLD = fs.readFileSync(path.join(import.meta.dirname, "../../fixtures/gold-v1-spans/gold.jsonl"), "utf8");
 
@@ -63,6 +63,19 @@ test("gold.jsonl counts code points, and offsets that don't fit are named with t
   await expect(snapshotOf(notes([{ id: "a", text: "short" }], { "gold.jsonl": GOLD }))).rejects.toThrow(
     "gold.jsonl:1: The offsets 2 to 9 reach past the text",
   );
+});
+
+test("written offsets fit the text beside them, also with CRLF, and a CSV file has each span's text", async () => {
+  const files = {
+    "rows.csv": 'id,text\r\na,"Note:\r\ntake aspirin"\r\n',
+    "lfs/a.lfr": 'rule a: Drug for each name in "aspirin"',
+  };
+  const snapshot = await snapshotOf(notes([], files, { corpus: "rows.csv" }));
+  for (const name of ["out.jsonl", "out.csv"])
+    await exportLabels(snapshot, path.join(snapshot.root, name), { withColumns: true }, {});
+  const [{ text, spans }] = readJsonLines(snapshot.root, "out.jsonl");
+  expect(text.slice(spans[0].start, spans[0].end)).toBe("aspirin");
+  expect(readText(snapshot.root, "out.csv")).toContain('""text"":""aspirin""');
 });
 
 test("a name that gold marks, and an ending that the marked names share, are suggested", async () => {

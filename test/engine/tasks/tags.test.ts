@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { findDrift, suggestLfs, View } from "../../../engine/index.ts";
+import { explainRow, findDrift, suggestLfs, View } from "../../../engine/index.ts";
 import { scoreLabels } from "../../../engine/project/label-score.ts";
 import { scoreWithInterval } from "../../../engine/project/training/score-interval.ts";
 import { createTask } from "../../../engine/tasks/index.ts";
@@ -122,6 +122,20 @@ test("an LF that gold shows to be mostly wrong is reported", async () => {
   };
   const snapshot = await snapshotOf(recipes(files, { corpus: "rows.jsonl" }));
   expect(problemsOf(snapshot, "worse-than-chance")).toMatchObject([{ lfs: ["cuts"] }]);
+});
+
+test("a rule's fixed list gives a row no other tag, whatever the gold", async () => {
+  const rows = Array.from({ length: 60 }, (_, id) => ({
+    id,
+    text: id % 2 ? "loaf" : "egg",
+    label: id < 30 ? ["bread", "cake", "eggs"] : null,
+  }));
+  const files = {
+    "rows.jsonl": toJsonLines(rows),
+    "lfs/tags.lfr": 'rule loaf: bread, cake if text has "loaf"\nrule egg: eggs if text has "egg"',
+  };
+  const snapshot = await snapshotOf(recipes(files, { corpus: "rows.jsonl", classes: ["bread", "cake", "eggs"] }));
+  expect(explainRow(snapshot, 59).votes[0].contribution[2]).toBe(0);
 });
 
 test("drift names the tag whose share has moved", async () => {
