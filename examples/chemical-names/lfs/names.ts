@@ -4,7 +4,8 @@ const names = dictionarySpans("data/dictionary.tsv", {
   ignoreCase: true,
 });
 
-// Without regard to case, the elements H and Co would match "24 h" and "co-administered".
+// Without regard to case, the elements H and Co would match "24 h"
+// and "co-administered".
 export const dictionary = lf((row) =>
   names(row).filter(
     ({ start, end }) =>
@@ -12,28 +13,25 @@ export const dictionary = lf((row) =>
   ),
 );
 
-// After "acute renal failure (ARF)", each "ARF" of that abstract is a disease.
-export const abbreviations = lf((row) =>
-  names(row).flatMap(({ end, label }) => {
-    const short = /^ \((\w*[A-Z]\w*)\)/.exec(row.text.slice(end))?.[1];
-    return short
-      ? patternSpans(new RegExp(`\\b${short}\\b`), label)(row)
-      : [];
-  }),
-);
-
+// A chemical is known by what it does, or by its dose.
 export const inducer = patternSpans(
   /(?<![\w-])(?!drug)(?<span>\w+)-induced/i,
   "Chemical",
 );
+export const dosed = patternSpans(
+  /(?<![\w-])(?<span>[a-z]{3,}\w*) \(\d[\d.]* ?(mg|micrograms?)\b/i,
+  "Chemical",
+);
 
-// The corpus doesn't count proteins as chemicals, though the dictionary does.
+// The corpus doesn't count proteins as chemicals, but the dictionary
+// does.
 export const proteins = patternSpans(
   /\b(growth|natriuretic) (factor|hormone|peptide)\b|\b\w{4,}(in|id|at|en)ase\b/i,
   NO_ENTITY,
 );
 
-// The dictionary often has only the head of a name, such as "toxicity" for "renal toxicity".
+// The dictionary often has only the head of a name, such as
+// "toxicity" for "renal toxicity".
 const SITE =
   /\b(renal|hepatic|liver|cardiac|myocardial|cerebral|brain|pulmonary|lung|muscle|ocular|retinal|gastric|tubular|ventricular|atrial) $/i;
 export const withSite = lf((row) =>
@@ -43,8 +41,4 @@ export const withSite = lf((row) =>
       SITE.exec(row.text.slice(Math.max(0, start - 15), start));
     return site ? [{ start: start - site[0].length, end, label }] : [];
   }),
-);
-export const dosed = patternSpans(
-  /(?<![\w-])(?<span>[a-z]{3,}\w*) \(\d[\d.]* ?(mg|micrograms?)\b/i,
-  "Chemical",
 );

@@ -60,11 +60,7 @@ test("settings for models of whole rows are refused", async () => {
 
 test("the example's LFs run on PubTator files, and its tagger finds a name that they don't", async () => {
   const abstract = (drug, id) =>
-    pubTator(
-      id,
-      `[${drug}|Chemical|C] and [renal toxicity|Disease|D].`,
-      "We saw [acute failure|Disease|D] ([AF|Disease|D]) in 24 h.",
-    );
+    pubTator(id, `[${drug}|Chemical|C] and [renal toxicity|Disease|D].`, "We saw [acute failure|Disease|D] in 24 h.");
   const root = makeFolder();
   const filter = (name) => !/(\.lflens|data)$/.test(name);
   fs.cpSync(path.join(ROOT, "examples/chemical-names"), root, { recursive: true, filter });
@@ -73,5 +69,5 @@ test("the example's LFs run on PubTator files, and its tagger finds a name that 
     "data/CDR_TestSet.PubTator.txt": abstract("gemfatin", 9),
     "data/dictionary.tsv": `${[...DRUGS, "H"].map((drug) => `Chemical\t${drug}\n`).join("")}Disease\ttoxicity\nDisease\tacute failure\n`,
   });
-  expect(await succeeds(root, "train")).toMatch(/end model 100\.0%.*label model 85\.7%/);
+  expect(await succeeds(root, "train")).toMatch(/end model 100\.0%.*label model 80\.0%/);
 });
