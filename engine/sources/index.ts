@@ -1,5 +1,6 @@
 import { agentLabels } from "./agent-labels/source.ts";
 import { goldModel } from "./gold-model/source.ts";
+import { goldNames } from "./gold-names/source.ts";
 import { languages } from "./languages.ts";
 import { lfFiles } from "./lf-files/source.ts";
 import { llm } from "./llm/source.ts";
@@ -16,6 +17,7 @@ export const sourceKinds: SourceKind[] = [
   voteColumns,
   agentLabels,
   goldModel,
+  goldNames,
   meaning,
 ];
 

@@ -9,6 +9,7 @@ import type { Pairing } from "../data/row-kinds/index.ts";
 import type { Schema } from "../data/schema.ts";
 import type { RowStore } from "../data/store/row-store.ts";
 import type { Task } from "../tasks/task.ts";
+import type { GoldText } from "./gold-names/names.ts";
 import type { Confirmation, RunnerContext, RunRequest, TextRange } from "./lf-files/runner.ts";
 import type { LlmSession } from "./llm/session.ts";
 import type { RowChoice, RowLimit } from "./on-demand/row-choice.ts";
@@ -70,6 +71,8 @@ export interface SourceRequest<Settings = object> extends Code {
   task: Task;
   /** Each row's gold class where models may use it, and otherwise `NONE`. It never holds a test label. */
   usableGold: Int32Array;
+  /** In place of that, where the gold rows are not among these rows, as on Spark's executors. */
+  goldTexts?: GoldText[];
 }
 
 /** Only `run` and `result` are needed. */

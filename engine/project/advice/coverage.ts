@@ -4,6 +4,7 @@ import { changeLf, type QuickFix } from "../../core/quick-fix.ts";
 import { counted, quoted, quotedList } from "../../core/wording.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import type { EndModelSettings } from "../../end-model/settings.ts";
+import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
 import type { AdvisedLf } from "./advised.ts";
 
 export function neverVotes(
@@ -11,7 +12,7 @@ export function neverVotes(
   rowCount: number,
   hasText: boolean,
 ): Problem[] {
-  if (votes > 0) return [];
+  if (votes > 0 || (name === GOLD_NAMES && !code)) return [];
   let advice = "";
   if (name === GOLD_MODEL && !code) advice = " It needs gold rows of two classes or more that models may use.";
   else if (location && !hasText)

@@ -2,6 +2,7 @@
 import { mean } from "../../analysis/math/arithmetic.ts";
 import { counted, formatCount } from "../../core/wording.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
+import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { labelsFromVotes } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -67,7 +68,7 @@ function isComparable({ dataset, lfs }: Standing, snapshot: Snapshot): boolean {
 
 /** Leaves out what the labels themselves change: the votes of the sources that learn from gold. */
 function describeLfs({ lfs, config }: Snapshot): string {
-  const own = lfs.filter(({ name }) => name !== GOLD_MODEL);
+  const own = lfs.filter(({ name }) => name !== GOLD_MODEL && name !== GOLD_NAMES);
   return JSON.stringify([
     config,
     own.map(({ name, votes, polarity, softVotes }) => (softVotes ? name : [name, votes, polarity])),

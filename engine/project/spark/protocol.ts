@@ -11,6 +11,7 @@ import type { Pairing } from "../../data/row-kinds/index.ts";
 import type { Schema } from "../../data/schema.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import type { Cluster, Message } from "../../execution/spark/cluster.ts";
+import type { GoldText } from "../../sources/gold-names/names.ts";
 import type { CorpusOutline } from "../../sources/lf-files/runner.ts";
 import type { LfRun, RunResult } from "../../sources/result.ts";
 import type { ModelSettings } from "../prediction/settings.ts";
@@ -99,6 +100,10 @@ export interface VotePlan extends Plan {
   /** Whether Spark needs a record of each row, to write its label or to check its id. */
   keepsRows: boolean;
   ownColumns: OwnColumn[];
+  /** The gold that the source `goldNames` learns from. */
+  goldTexts?: GoldText[];
+  /** Set for the pass that finds that gold, in which no LF runs. */
+  sendsGoldTexts?: boolean;
   /** Set for a trial, which runs the LFs on only this many rows and counts nothing. */
   trialRows?: number;
 }

@@ -1,11 +1,14 @@
 // `stats` and `label` on Spark. Executors read, vote and write; this process sees counts, and fits the label model.
 
+import { spansOfList } from "../../analysis/spans.ts";
 import type { Job } from "../../core/job.ts";
 import { describeProblem, InputError, type Problem, problem } from "../../core/problem.ts";
 import { counted, formatCount, quoted, quotedList } from "../../core/wording.ts";
 import { nameOf } from "../../data/files/urls.ts";
 import type { IdClashes, KeyedAnswer, Message, SparkOptions } from "../../execution/spark/cluster.ts";
 import { requireWholeFolders, shipmentOf, WHAT_IS_SENT } from "../../execution/spark/shipment.ts";
+import { chooseGoldTexts, type GoldText } from "../../sources/gold-names/names.ts";
+import { usesGoldNames } from "../../sources/gold-names/source.ts";
 import type { RunResult } from "../../sources/result.ts";
 import { type LoadedConfig, readConfig } from "../config/config.ts";
 import { findFiles } from "../config/find-files.ts";
@@ -132,7 +135,10 @@ class SparkRun {
         labelledIds,
         python,
       };
-      return work(cluster, outline, { ...plan, ...forVotes, keepsRows: schema.id !== undefined, ownColumns: [] });
+      const basis = { ...plan, ...forVotes, keepsRows: schema.id !== undefined, ownColumns: [] };
+      const learnsNames = usesGoldNames(loaded) && config.useGold && (hasGold || labelledIds.length > 0);
+      const goldTexts = learnsNames ? await this.findGoldTexts(cluster, outline, basis) : undefined;
+      return work(cluster, outline, { ...basis, goldTexts });
     });
   }
 
@@ -182,6 +188,21 @@ class SparkRun {
       groups,
       warnings: [...repeated, ...ofData].map(describeProblem),
     };
+  }
+
+  /** Reads the rows once without LFs, since only the driver can apply gold.jsonl to them. */
+  private async findGoldTexts(cluster: SparkCluster, outline: Outline, plan: VotePlan): Promise<GoldText[]> {
+    const withoutLfs = { ...plan, lfFiles: [], voteSources: [], keepsRows: false, sendsGoldTexts: true };
+    const { figures, groups } = await this.vote(cluster, outline, withoutLfs);
+    const { task, patternCounts } = figures;
+    return chooseGoldTexts(
+      groups.flatMap(({ stratum, spelling }) => {
+        const { usableGold } = patternCounts.strata[stratum];
+        return spelling && task.lists && usableGold >= 0
+          ? { text: spelling.text, spans: spansOfList(task.lists.at(usableGold)) }
+          : [];
+      }),
+    );
   }
 
   private runOf(messages: Message[]): RunResult {

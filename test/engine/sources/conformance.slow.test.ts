@@ -21,6 +21,7 @@ const CONFIG = {
 /** These are slow to start, or vote on every row, so only their own tests have them. */
 const OWN_CONFIG = {
   goldVoter: { endModel: { goldVoter: true } },
+  goldNames: { task: "spans", voteColumns: [] },
   '"meaning"': { meaning: true, endModel: { encoder: "./encoder" } },
 };
 
@@ -36,6 +37,9 @@ const flipped = (rows) => rows.map((row) => ({ ...row, label: row.label === null
 describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) => {
   const switches = Object.entries(kind.settings ?? {}).filter(([, schema]) => schema.safeParse(true).success);
   const language = LANGUAGES.find((each) => each.name === name);
+  // In a span project, a row's first word has its class.
+  const forTask = (row) =>
+    name.includes("goldNames") && row.label !== null ? { ...row, label: [[0, row.text.indexOf(" "), row.label]] } : row;
 
   /** A project in which the source votes, and the source itself. It has been asked about every row. */
   async function open({ rows = ROWS, testRows = TEST_ROWS, trusted = true } = {}) {
@@ -51,9 +55,9 @@ describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) =
           ...Object.entries(OWN_CONFIG).find(([word]) => name.includes(word))?.[1],
           ...(kind.runs !== "on-command" && { onDemand: undefined }),
         },
-        "rows.jsonl": toJsonLines(rows),
+        "rows.jsonl": toJsonLines(rows.map(forTask)),
         ...under("encoder", tinyEncoder({ ...WORDS, spam: [3, 1], ham: [1, 4] })),
-        "test.jsonl": toJsonLines(testRows),
+        "test.jsonl": toJsonLines(testRows.map(forTask)),
         ...(name.includes("agent") && { "agent-labels.jsonl": toJsonLines([{ id: "r20", label: "HAM" }]) }),
         "paid/ask.ts": `${IMPORT}export const paid = lf((row) => (row.text.includes("song") ? "HAM" : null));\n`,
         ...(language && { [language.file]: language.head + language.lf("buy", "SPAM", language.matches("buy")) }),
@@ -70,12 +74,14 @@ describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) =
     const votes = () =>
       source.result().lfs.map((lf) => ({
         name: lf.name,
-        ...Object.fromEntries(Array.from(lf.column.rows, (item, at) => [rows[item].id, lf.column.classes[at]])),
+        ...Object.fromEntries(
+          Array.from(lf.column.rows, (row, at) => [rows[row].id, snapshot.task.describe(lf.column.classes[at])]),
+        ),
       }));
     return { root, project, snapshot, source, unasked, votes };
   }
 
-  test("its LFs vote for classes on items in order, and reach the vote matrix", async () => {
+  test("its LFs vote for classes on rows in order, and reach the vote matrix", async () => {
     const { snapshot, source, unasked } = await open();
     const { lfs } = source.result();
     expect(errorsOf(snapshot)).toEqual([]);
@@ -85,8 +91,10 @@ describe.each(sourceKinds.map((kind) => [kind.name, kind]))("%s", (name, kind) =
     ).toBe(true);
     for (const { name: lf, column, state } of lfs) {
       expect(state).toBe("fresh");
-      expect([...column.rows]).toEqual([...ROWS.keys()].filter((item) => column.rows.includes(item)));
-      expect([...column.classes].filter((vote) => !(vote in CONFIG.classes))).toEqual([]);
+      expect([...column.rows]).toEqual([...ROWS.keys()].filter((row) => column.rows.includes(row)));
+      expect(
+        [...column.classes].flatMap(snapshot.task.logic.answersIn).filter((code) => !(code in CONFIG.classes)),
+      ).toEqual([]);
       expect(snapshot.lfs.find((each) => each.name === lf).column).toBe(column);
     }
     const votesUnasked = unasked.some(({ column }) => column.rows.length > 0);

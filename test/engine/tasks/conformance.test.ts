@@ -38,7 +38,14 @@ describe.each(Object.entries(SAMPLES))("%s", (name, { of, against }) => {
   ];
   const [row] = ROWS;
   const files = (rows, config = {}) => ({
-    "lflens.json": { task: name, corpus: "rows.jsonl", classes: CLASSES, voteColumns: ["one", "two"], ...config },
+    "lflens.json": {
+      task: name,
+      corpus: "rows.jsonl",
+      classes: CLASSES,
+      voteColumns: ["one", "two"],
+      goldNames: false,
+      ...config,
+    },
     "rows.jsonl": toJsonLines(rows),
   });
   const [red, green] = ["red", "green"].map((each) => task.readLabel(of(each), row));

@@ -20,7 +20,8 @@ const notes = (rows, files = {}, config = {}) => ({
 });
 
 const TEXT = "folic acid helps";
-const ofVotes = (votes, label) => snapshotOf(notes([{ text: TEXT, votes, label }], {}, { voteColumns: ["votes"] }));
+const ofVotes = (votes, label) =>
+  snapshotOf(notes([{ text: TEXT, votes, label }], {}, { voteColumns: ["votes"], goldNames: false }));
 
 test.each([
   [[0, 10, "Drug"], undefined],
@@ -78,6 +79,32 @@ test("written offsets fit the text beside them, also with CRLF, and a CSV file h
   expect(readText(snapshot.root, "out.csv")).toContain('""text"":""aspirin""');
 });
 
+test("gold's names are marked in the other rows, unless they mostly go unmarked, and never by a row's own gold", async () => {
+  const rows = [
+    { text: "🙂 folic acid", label: [[2, 12, "Drug"]] },
+    {
+      text: "cold, and gout",
+      label: [
+        [0, 4, "Ill"],
+        [10, 14, "Ill"],
+      ],
+    },
+    { text: "a cold day, a cold night with gout", label: [[30, 34, "Ill"]] },
+    { text: "🙂🙂 Folic  Acid for a cold or gout" },
+  ];
+  const { lfs, task, dataset } = await snapshotOf(notes(rows));
+  const [{ name, column }] = lfs;
+  const votes = Array.from(column.rows, (row, at) => [row, task.describe(column.classes[at], dataset.rows.at(row))]);
+  expect([name, ...votes]).toEqual([
+    "goldNames",
+    [1, 'Ill "gout"'],
+    [2, 'Ill "cold", Ill "cold", Ill "gout"'],
+    [3, 'Drug "Folic Acid", Ill "gout"'],
+  ]);
+  for (const config of [{ goldNames: false }, { useGold: false }])
+    expect((await snapshotOf(notes(rows, {}, config))).lfs).toEqual([]);
+});
+
 test("a name that gold marks, and an ending that the marked names share, are suggested", async () => {
   const ills = ["gastr", "arthr", "hepat", "col", "nephr", "derm", "neur", "myos"].map((stem) => `${stem}itis`);
   const rows = Array.from({ length: 80 }, (_, id) => {
@@ -90,7 +117,7 @@ test("a name that gold marks, and an ending that the marked names share, are sug
   });
   const known = ills.slice(1).map((name) => `"${name}"`);
   const snapshot = await snapshotOf(
-    notes(rows, { "lfs/a.lfr": `rule ills: Ill for each name in ${known.join(", ")}` }),
+    notes(rows, { "lfs/a.lfr": `rule ills: Ill for each name in ${known.join(", ")}` }, { goldNames: false }),
   );
   expect(await suggestLfs(snapshot, 5, {})).toMatchObject([
     { clue: { words: "aspirin" }, className: "Drug", newSpans: 80, evidence: { gold: { rows: 8, right: 8 } } },

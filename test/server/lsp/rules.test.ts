@@ -37,7 +37,7 @@ test("completion offers what may stand at the cursor", async () => {
   const columns = ["id", "text", "home town", "worker"];
   const rule = 'list pleas = "x"\nrule a: SPAM if';
   for (const [text, labels] of [
-    ["rule a: ‸", ["not spam", "SPAM"]],
+    ["rule a: ‸", ["not spam", "SPAM", "not"]],
     ["rule a: S‸P if", ["not spam", "SPAM"]],
     ["rule a: not spam ‸", ["if"]],
     [`${rule} te‸`, [...columns, "words", "length", "not", "llm says yes to"]],
@@ -191,7 +191,7 @@ test("quick fixes respell, delete, and vote for the other class", async () => {
   const { client } = await start();
   const head = `${FILES[FILE]}list pleas = "song"\n`;
   for (const [code, rule, fixed] of [
-    ["lf-error", "rule a: not spma if text has pleas", 'rule a: "not spam" if text has pleas'],
+    ["lf-error", "rule a: not spma if text has pleas", "rule a: not SPAM if text has pleas"],
     ["lf-error", "rule a: SPAM if hometown is empty", "rule a: SPAM if `home town` is empty"],
     ["lf-error", "rule a: SPAM if text has plaes", "rule a: SPAM if text has pleas"],
     ["lf-error", "rule a: SPAM if text contians pleas", "rule a: SPAM if text contains pleas"],

@@ -119,7 +119,14 @@ export class Voting {
       embeddings,
     });
     const files = plan.lfFiles.map((file) => copyOf(file, paths));
-    const request = { ...loaded, files, onDemand: [], unsaved: new Map(), usableGold: new Int32Array() };
+    const request = {
+      ...loaded,
+      files,
+      onDemand: [],
+      unsaved: new Map(),
+      usableGold: new Int32Array(),
+      goldTexts: plan.goldTexts,
+    };
     await applier.run(request, {}).finally(() => {
       applier.close();
       embeddings.close();
@@ -166,7 +173,8 @@ export class Voting {
     const counts = new Map<number | string, Messages["counts"][number]>();
     const keys = rows.map((each, row) => {
       const named = isNamed[row] ? { id: each.id, content: this.contentOf(each) } : undefined;
-      const spelling = task.answers.shape === "spans" && (named || originalOf(each)) ? spellingOf(each) : undefined;
+      const needsText = named || (this.plan.sendsGoldTexts ? gold[row] !== NONE : originalOf(each));
+      const spelling = task.answers.shape === "spans" && needsText ? spellingOf(each) : undefined;
       const group = named || spelling ? JSON.stringify([ofRow[row], duplicates.has(row), named, spelling]) : ofRow[row];
       let counted = counts.get(group);
       if (!counted) {
