@@ -38,7 +38,7 @@ test("completion offers what may stand at the cursor", async () => {
   const rule = 'list pleas = "x"\nrule a: SPAM if';
   for (const [text, labels] of [
     ["rule a: ‸", ["not spam", "SPAM", "not"]],
-    ["rule a: S‸P if", ["not spam", "SPAM"]],
+    ["rule a: S‸P if", ["not spam", "SPAM", "not"]],
     ["rule a: not spam ‸", ["if"]],
     [`${rule} te‸`, [...columns, "words", "length", "not", "llm says yes to"]],
     [`${rule}\n  ‸`, [...columns, "words", "length", "not", "llm says yes to"]],
