@@ -10,19 +10,19 @@ import { evenly, mean, pick, times, worker } from "../../support/models/votes.ts
 function simulate(classCount, accuracy, goldRows) {
   const random = seedrandom("chosen");
   const softVotes = new SoftVotes(600, classCount);
-  const rows = times(softVotes.length, (item) => {
+  const rows = times(softVotes.length, (row) => {
     const shares = softmax(Float64Array.from(times(classCount, () => 7 * random() ** 3)));
-    softVotes.set(item, shares);
+    softVotes.set(row, shares);
     const truth = pick([...shares], random);
-    return { item, truth, vote: Math.max(...shares) < 0.8 ? worker(accuracy)({ truth, random, classCount }) : -1 };
+    return { row, truth, vote: Math.max(...shares) < 0.8 ? worker(accuracy)({ truth, random, classCount }) : -1 };
   });
   const asked = rows.filter(({ vote }) => vote >= 0);
-  const column = { rows: asked.map(({ item }) => item), classes: asked.map(({ vote }) => vote) };
+  const column = { rows: asked.map(({ row }) => row), classes: asked.map(({ vote }) => vote) };
   const patterns = [{ lfs: [], classes: [] }, ...times(classCount, (voted) => ({ lfs: [1], classes: [voted] }))];
   const gold = rows
     .filter(({ vote }) => vote < 0)
     .slice(0, goldRows)
-    .map(({ item, truth }) => ({ item, label: truth }));
+    .map(({ row, truth }) => ({ row, label: truth }));
   const prior = evenly(classCount);
   const model = new SoftLabelModel({
     ...{ softVotes, source: 0, gold },
@@ -36,7 +36,7 @@ function simulate(classCount, accuracy, goldRows) {
   return {
     ...model.accuracies[1],
     truth: mean(asked.map(({ vote, truth }) => Number(vote === truth))),
-    score: mean(asked.map(({ item, truth }) => Number(model.label(item) === truth))),
+    score: mean(asked.map(({ row, truth }) => Number(model.label(row) === truth))),
   };
 }
 
