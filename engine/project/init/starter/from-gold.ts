@@ -70,6 +70,15 @@ export function cluesFromGold(rows: Row[], gold: Gold, schema: Schema): { clue: 
     .sort((a, b) => a.label - b.label);
 }
 
+/** Whether an LF from the class's name already casts the very same votes. */
+export function repeatsAName({ clue, label }: { clue: Clue; label: number }, tests: NameTest[], rows: Row[]): boolean {
+  const holds = testOf(clue);
+  return tests.some((test) => {
+    const hasName = matcherOf(test.terms);
+    return test.label === label && rows.every((row) => holds(row) === hasName(row.text));
+  });
+}
+
 /** A name can mislead: mails that say "spam" mostly aren't. It does if gold shows that it is no better than a guess. */
 export function isRefuted({ label, terms }: NameTest, rows: Row[], gold: Gold): boolean {
   const holds = matcherOf(terms);

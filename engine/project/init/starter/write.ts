@@ -15,7 +15,7 @@ import { createTask } from "../../../tasks/index.ts";
 import { type Config, positiveIndex } from "../../config/schema.ts";
 import { outlineCorpus } from "../../dataset/corpus-outline.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
-import { candidatesIn, cluesFromGold, isRefuted } from "./from-gold.ts";
+import { candidatesIn, cluesFromGold, isRefuted, repeatsAName } from "./from-gold.ts";
 import { cluesFromGoldSpans } from "./from-gold-spans.ts";
 import { testsFromNames } from "./from-names.ts";
 import { type StarterLanguage, templates } from "./templates.ts";
@@ -76,7 +76,11 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
     rows.flatMap(({ text }, at) =>
       gold[at] ? { text, spans: spansOfList(dataset.lists.at(dataset.gold[sample[at]])) } : [],
     );
-  const clues = hasSpans ? cluesFromGoldSpans(marked()) : meaning ? [] : cluesFromGold(rows, gold, schema);
+  const clues = hasSpans
+    ? cluesFromGoldSpans(marked())
+    : meaning
+      ? []
+      : cluesFromGold(rows, gold, schema).filter((each) => !repeatsAName(each, tests, rows));
   const learned = clues.flatMap(({ clue, label }) => add(clue, label));
   if (learned.length > 0) {
     const note = commented("The LFs below were picked to fit the gold labels, so their gold accuracy flatters them.\n");
