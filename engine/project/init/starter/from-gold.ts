@@ -75,7 +75,7 @@ export function repeatsAName({ clue, label }: { clue: Clue; label: number }, tes
   const holds = testOf(clue);
   return tests.some((test) => {
     const hasName = matcherOf(test.terms);
-    return test.label === label && rows.every((row) => holds(row) === hasName(row.text));
+    return test.label === label && rows.every((row) => holds(row) === hasName(row.text.toLowerCase()));
   });
 }
 
