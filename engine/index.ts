@@ -102,9 +102,9 @@ export { thresholdEdit } from "./project/thresholds/edit.ts";
 export { describeOffer, listNearRows } from "./project/thresholds/words.ts";
 export { draftLf } from "./project/editing/new-lf.ts";
 export { commentMarkOf, groupWithCode } from "./project/editing/suggest-with-code.ts";
-export { type Group, groupUncovered } from "./project/explorer/groups.ts";
-export { adviseOnSuggestions, suggestLfs } from "./project/explorer/suggest.ts";
-export type { Suggestion } from "./project/explorer/suggestion.ts";
+export { type Group, groupUncovered } from "./project/explorer/suggestions/groups.ts";
+export { adviseOnSuggestions, suggestLfs } from "./project/explorer/suggestions/suggest.ts";
+export type { Suggestion } from "./project/explorer/suggestions/suggestion.ts";
 export type { Draft } from "./sources/lf-files/runner.ts";
 
 // Edit a file of rules.

@@ -1,5 +1,5 @@
+import { SoftTags } from "./lists/soft-tags.ts";
 import { sum } from "./math/arithmetic.ts";
-import { SoftTags } from "./soft-tags.ts";
 import { NONE, type VoteColumn, VoteColumnBuilder } from "./votes.ts";
 
 /** How many classes a soft vote names. */

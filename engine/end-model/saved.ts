@@ -1,8 +1,8 @@
 // The stored form of a trained end model, and how it is loaded for prediction.
 import * as z from "zod";
 import { decideWithThreshold } from "../analysis/f1-threshold.ts";
+import type { Span } from "../analysis/lists/spans.ts";
 import { mostProbable } from "../analysis/math/probability.ts";
-import type { Span } from "../analysis/spans.ts";
 import type { Job } from "../core/job.ts";
 import { adjust, adjustmentSchema } from "./adjustment.ts";
 import type { Input, LearnerContext, Predictor } from "./learner.ts";

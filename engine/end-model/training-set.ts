@@ -1,5 +1,5 @@
 import type { AnswerShape } from "../analysis/answers.ts";
-import type { Span } from "../analysis/spans.ts";
+import type { Span } from "../analysis/lists/spans.ts";
 import type { Input } from "./learner.ts";
 import type { EndModelSettings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // What the label models of tags and of spans learn from.
 import type { AnswerSpace } from "../analysis/answers.ts";
-import type { Lists } from "../analysis/lists.ts";
+import type { Lists } from "../analysis/lists/lists.ts";
 import type { Stratum } from "../analysis/pattern-counts.ts";
 import type { PatternTable } from "../analysis/patterns.ts";
 import type { VoteLogic } from "../analysis/vote-logic.ts";

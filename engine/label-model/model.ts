@@ -1,9 +1,9 @@
 // The interface of a label model: the evidence that goes in, and the fitted model that comes out.
 
+import type { Span } from "../analysis/lists/spans.ts";
 import type { Estimate } from "../analysis/math/estimate.ts";
 import type { Pattern } from "../analysis/patterns.ts";
 import type { SoftVotes } from "../analysis/soft-votes.ts";
-import type { Span } from "../analysis/spans.ts";
 import type { Dependency } from "../core/dependency.ts";
 import type { GoldSampling } from "./gold-sample.ts";
 import type { AgreementModel } from "./structure/agreement.ts";

@@ -1,7 +1,7 @@
 // Adds a source's soft votes, such as those of `meaning`, to figures that were fitted without them.
 
+import { SoftTags } from "../analysis/lists/soft-tags.ts";
 import { votesWhere } from "../analysis/patterns.ts";
-import { SoftTags } from "../analysis/soft-tags.ts";
 import { quoted } from "../core/wording.ts";
 import type { Evidence, FittedLabelModel, RowLabelModel } from "../label-model/model.ts";
 import { allowingForUnasked, type Fit, type LfFigures } from "./fit.ts";

@@ -1,4 +1,4 @@
-import { Lists } from "../analysis/lists.ts";
+import { Lists } from "../analysis/lists/lists.ts";
 import { multiLabel } from "./multi-label/task.ts";
 import { singleLabel } from "./single-label/task.ts";
 import { spans } from "./spans/task.ts";

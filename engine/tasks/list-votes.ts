@@ -1,6 +1,6 @@
 // What the tasks share whose votes and labels are lists.
 import type { AnswerColumn } from "../analysis/answers.ts";
-import type { Lists } from "../analysis/lists.ts";
+import type { Lists } from "../analysis/lists/lists.ts";
 import { type VoteColumn, VoteColumnBuilder } from "../analysis/votes.ts";
 import type { RowLabel, Task } from "./task.ts";
 

@@ -1,9 +1,9 @@
 // A task says what a label is: one class, a list of tags, or a list of spans. It gives each vote and each label a
 // number, so that figures, lists of rows and an edit's effect are worked out in the same way for every task.
 import type { AnswerColumn, AnswerSpace } from "../analysis/answers.ts";
-import type { Lists } from "../analysis/lists.ts";
+import type { Lists } from "../analysis/lists/lists.ts";
+import type { Span } from "../analysis/lists/spans.ts";
 import type { Scores } from "../analysis/scores.ts";
-import type { Span } from "../analysis/spans.ts";
 import type { VoteLogic } from "../analysis/vote-logic.ts";
 import type { VoteColumn } from "../analysis/votes.ts";
 import type { Row } from "../core/row.ts";

@@ -13,8 +13,8 @@ import { increment } from "../../core/grouping.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { UNSPACED } from "../../core/unspaced-scripts.ts";
 import { compareNames } from "../../core/wording.ts";
+import { haveSameOffsets, type Span } from "../lists/spans.ts";
 import { betaEstimate, type Estimate } from "../math/estimate.ts";
-import { haveSameOffsets, type Span } from "../spans.ts";
 import { patternOf, type TextClue } from "./clue.ts";
 
 /** A row to learn from. Offsets here are indexes into `text`. */

@@ -1,5 +1,5 @@
 // Turns the training rows into passages of tokens, with their spans' offsets in tokens.
-import { compareSpans, type Span, spansOfList } from "../../analysis/spans.ts";
+import { compareSpans, type Span, spansOfList } from "../../analysis/lists/spans.ts";
 import type { Input } from "../learner.ts";
 import type { Target, TrainingSet } from "../training-set.ts";
 import type { LikelySpan } from "./lattice.ts";

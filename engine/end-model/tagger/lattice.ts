@@ -4,7 +4,7 @@
 //
 // That is a chain of BILOU tags with the legal transitions. As no class depends on the one before, the forward–backward
 // algorithm takes time in proportion to the number of classes, and not to its square.
-import type { Span } from "../../analysis/spans.ts";
+import type { Span } from "../../analysis/lists/spans.ts";
 
 /** The score of a token for class k and a role is at `(token * classCount + k) * ROLES + role`. */
 export const [INSIDE, FIRST, LAST, ROLES] = [0, 1, 2, 3];

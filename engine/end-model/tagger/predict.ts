@@ -1,6 +1,6 @@
 // Finds the spans of a text with a trained tagger.
-import { bestSegmentation } from "../../analysis/segmentation.ts";
-import { compareSpans, listOfSpans } from "../../analysis/spans.ts";
+import { bestSegmentation } from "../../analysis/lists/segmentation.ts";
+import { compareSpans, listOfSpans } from "../../analysis/lists/spans.ts";
 import { mapInSteps } from "../../core/job.ts";
 import type { Classifier, Prediction } from "../saved.ts";
 import { textIn } from "./examples.ts";

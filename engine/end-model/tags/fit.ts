@@ -4,8 +4,9 @@
 //
 // The heads learn the label model's probabilities. A penalised model is too timid on new rows, so it is calibrated on
 // rows that were held out, and the thresholds are chosen there. docs/label-models/tags.md has the reasoning.
+
+import { TagThresholds } from "../../analysis/lists/tag-thresholds.ts";
 import { logit, mean, sigmoid, sum } from "../../analysis/math/arithmetic.ts";
-import { TagThresholds } from "../../analysis/tag-thresholds.ts";
 import type { Job } from "../../core/job.ts";
 import { DEFAULT_L2 } from "../learner.ts";
 import { writeLogits } from "../learners/linear/model.ts";

@@ -1,6 +1,7 @@
 // Trains the end model of a multi-label project, and loads it again.
+
+import { tagsAbove } from "../../analysis/lists/tag-thresholds.ts";
 import { sigmoid } from "../../analysis/math/arithmetic.ts";
-import { tagsAbove } from "../../analysis/tag-thresholds.ts";
 import { InputError } from "../../core/problem.ts";
 import { counted, formatCount, percent, quoted } from "../../core/wording.ts";
 import type { EndModelKind } from "../fit.ts";

@@ -1,7 +1,7 @@
 // The share of each LF's spans that are exactly right. It is counted on gold rows, and expected on the sample of the rest.
 
+import { haveSameOffsets, overlappingPairs, type Span, spansOfList } from "../../analysis/lists/spans.ts";
 import type { Stratum } from "../../analysis/pattern-counts.ts";
-import { haveSameOffsets, overlappingPairs, type Span, spansOfList } from "../../analysis/spans.ts";
 import { increment } from "../../core/grouping.ts";
 import type { PseudoVotes } from "../accuracy.ts";
 import { ClaimAccuracies } from "../claim-accuracy.ts";

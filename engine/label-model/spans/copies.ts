@@ -1,5 +1,5 @@
 // Finds LFs that repeat each other, such as one dictionary matched with and without regard to case.
-import { compareSpans } from "../../analysis/spans.ts";
+import { compareSpans } from "../../analysis/lists/spans.ts";
 import type { Dependency } from "../../core/dependency.ts";
 import { increment } from "../../core/grouping.ts";
 import type { SampledRows } from "./sample.ts";

@@ -5,10 +5,11 @@
 // A weight's correction is the sum of one that all LFs share, one for the LF's family, and one for the family and class.
 // So a little gold moves what all LFs have in common, and more gold tells them apart. The likelihood is conditional on
 // the votes, so it does no harm if rows were picked for their votes.
+
+import { segmentationMarginals } from "../../analysis/lists/segmentation.ts";
+import { compareSpans, overlappingPairs } from "../../analysis/lists/spans.ts";
 import { sigmoid } from "../../analysis/math/arithmetic.ts";
 import { minimise } from "../../analysis/math/lbfgs.ts";
-import { segmentationMarginals } from "../../analysis/segmentation.ts";
-import { compareSpans, overlappingPairs } from "../../analysis/spans.ts";
 import type { Families } from "./copies.ts";
 import type { SampledRows } from "./sample.ts";
 import { candidatesIn, RELATIONS, SILENT, type Site } from "./sites.ts";

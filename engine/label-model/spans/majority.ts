@@ -1,7 +1,7 @@
 // Majority vote on spans: a candidate's probability is the share that propose it of the LFs that touch it. The label is
 // the spans that don't overlap and have the most votes, less their denials. A tie goes to the longer span.
-import { bestSegmentation } from "../../analysis/segmentation.ts";
-import { listOfSpans } from "../../analysis/spans.ts";
+import { bestSegmentation } from "../../analysis/lists/segmentation.ts";
+import { listOfSpans } from "../../analysis/lists/spans.ts";
 import { pseudoVotesUpTo } from "../accuracy.ts";
 import type { ListEvidence } from "../list-evidence.ts";
 import type { FittedLabelModel } from "../model.ts";

@@ -7,8 +7,8 @@
 // factor asks whether there is an entity at all, which is where silence counts.
 //
 // agreement.ts learns the weights from the votes, and gold.ts corrects them.
-import { bestSegmentation } from "../../analysis/segmentation.ts";
-import { listOfSpans } from "../../analysis/spans.ts";
+import { bestSegmentation } from "../../analysis/lists/segmentation.ts";
+import { listOfSpans } from "../../analysis/lists/spans.ts";
 import { counted, percent } from "../../core/wording.ts";
 import { pseudoVotesUpTo } from "../accuracy.ts";
 import type { ListEvidence } from "../list-evidence.ts";

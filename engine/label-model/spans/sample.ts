@@ -1,7 +1,8 @@
 // The rows that the model is fitted to. Each LF gets the same budget of spans, so a rare LF keeps all of its rows.
+
+import { type Span, spansOfList } from "../../analysis/lists/spans.ts";
 import type { Stratum } from "../../analysis/pattern-counts.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
-import { type Span, spansOfList } from "../../analysis/spans.ts";
 import type { ListEvidence } from "../list-evidence.ts";
 import type { Claim, Site, SiteReader } from "./sites.ts";
 

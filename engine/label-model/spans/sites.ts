@@ -1,8 +1,8 @@
 // Splits a row's votes into sites. A site is a stretch of text whose proposed spans overlap each other, and no others.
 import { type AnswerSpace, classesAllowedBy, codeAgainst } from "../../analysis/answers.ts";
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
+import { compareSpans, overlappingPairs, SPAN_WIDTH, type Span } from "../../analysis/lists/spans.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
-import { compareSpans, overlappingPairs, SPAN_WIDTH, type Span } from "../../analysis/spans.ts";
 
 /** One span of one LF. */
 export interface Claim extends Span {

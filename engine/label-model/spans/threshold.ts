@@ -1,6 +1,6 @@
 // The probability above which a span raises the expected F1. It is half of the best F1 (Lipton, Elkan and
 // Narayanaswamy, 2014), so it is lower where LFs miss many entities.
-import { compareSpans, overlappingPairs } from "../../analysis/spans.ts";
+import { compareSpans, overlappingPairs } from "../../analysis/lists/spans.ts";
 import type { SampledRows } from "./sample.ts";
 import { candidatesIn } from "./sites.ts";
 

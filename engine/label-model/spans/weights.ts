@@ -1,6 +1,7 @@
 // The two linear scores of a candidate span, whose formulas are in model.ts.
+
+import { segmentationMarginals } from "../../analysis/lists/segmentation.ts";
 import { sigmoid } from "../../analysis/math/arithmetic.ts";
-import { segmentationMarginals } from "../../analysis/segmentation.ts";
 import { type Candidate, type Link, RELATIONS, SILENT, type Site } from "./sites.ts";
 
 /** A weight for each LF, each thing that it may say of a candidate, and each class of candidate. */

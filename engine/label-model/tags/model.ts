@@ -3,9 +3,10 @@
 //   P(tag | votes) = sigmoid(offset(tag) + Σ over the votes on the tag of what each adds)
 //
 // A row gets the tags whose probabilities are above their thresholds. docs/label-models/tags.md has the reasoning.
+
+import { TagThresholds, tagsAbove } from "../../analysis/lists/tag-thresholds.ts";
 import { median, sigmoid } from "../../analysis/math/arithmetic.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
-import { TagThresholds, tagsAbove } from "../../analysis/tag-thresholds.ts";
 import { pseudoVotesUpTo } from "../accuracy.ts";
 import type { ListEvidence } from "../list-evidence.ts";
 import type { FittedLabelModel, LogitParts } from "../model.ts";

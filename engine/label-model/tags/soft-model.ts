@@ -4,12 +4,12 @@
 //
 // Both often go by the same words, so neither counts in full. Without gold, the shift keeps the number of tags that
 // the source expects. Gold then corrects all three terms. Where the source knows nothing, the votes decide alone.
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
+import type { SoftTags } from "../../analysis/lists/soft-tags.ts";
+import { TagThresholds, tagsAbove } from "../../analysis/lists/tag-thresholds.ts";
 import { clamp, logit, mean, sigmoid, sum } from "../../analysis/math/arithmetic.ts";
 import { type BinaryCase, fitCorrection, shiftToTotal } from "../../analysis/math/logistic-correction.ts";
 import { type Pattern, type PatternTable, votesWhere } from "../../analysis/patterns.ts";
-import type { SoftTags } from "../../analysis/soft-tags.ts";
-import { TagThresholds, tagsAbove } from "../../analysis/tag-thresholds.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { FittedLabelModel, LogitParts, RowLabelModel } from "../model.ts";
 

@@ -1,5 +1,5 @@
 // Splits votes that are lists into the votes on each tag.
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
 import type { Stratum } from "../../analysis/pattern-counts.ts";
 import type { Pattern, PatternTable } from "../../analysis/patterns.ts";
 import { NONE } from "../../analysis/votes.ts";

@@ -1,5 +1,5 @@
 // What the hover says of `meaning`: what it goes by, and where it most needs the user's help.
-import { SoftTags } from "../../analysis/soft-tags.ts";
+import { SoftTags } from "../../analysis/lists/soft-tags.ts";
 import type { SoftVotes } from "../../analysis/soft-votes.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { increment } from "../../core/grouping.ts";

@@ -1,6 +1,6 @@
 // Makes a dataset of tables that have been read.
 
-import { Lists, type PackedLists } from "../../analysis/lists.ts";
+import { Lists, type PackedLists } from "../../analysis/lists/lists.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { joinArrays } from "../../core/arrays.ts";

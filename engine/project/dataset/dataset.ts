@@ -1,4 +1,4 @@
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import type { RowKind } from "../../data/row-kinds/row-kind.ts";

@@ -1,6 +1,6 @@
 // Lets a tagger that was trained in a span project find the mentions that pairs are made of.
 import path from "node:path";
-import { spansOfList } from "../../analysis/spans.ts";
+import { spansOfList } from "../../analysis/lists/spans.ts";
 import { InputError } from "../../core/problem.ts";
 import { foldName, quoted, quotedList } from "../../core/wording.ts";
 import type { Tagger } from "../../data/candidates/finder.ts";

@@ -1,6 +1,6 @@
 // A scan holds all that a project needs of some tables as plain data, so that threads can scan a large file in parts.
 
-import type { Lists, PackedLists } from "../../analysis/lists.ts";
+import type { Lists, PackedLists } from "../../analysis/lists/lists.ts";
 import { mapVotes, NONE } from "../../analysis/votes.ts";
 import type { Row } from "../../core/row.ts";
 import { ClassCells, type GoldNumbers, goldNumbersOf } from "../../data/class-cells.ts";

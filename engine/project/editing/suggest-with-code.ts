@@ -1,9 +1,9 @@
 import type { Job } from "../../core/job.ts";
 import { languages } from "../../sources/languages.ts";
 import type { Draft } from "../../sources/lf-files/runner.ts";
-import { type Group, type Groups, groupUncovered } from "../explorer/groups.ts";
-import { suggestLfs } from "../explorer/suggest.ts";
-import type { Suggestion } from "../explorer/suggestion.ts";
+import { type Group, type Groups, groupUncovered } from "../explorer/suggestions/groups.ts";
+import { suggestLfs } from "../explorer/suggestions/suggest.ts";
+import type { Suggestion } from "../explorer/suggestions/suggestion.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { dataForWriters, homeOfNewLfs } from "./new-lf.ts";
 

@@ -1,4 +1,4 @@
-import { compareSpans } from "../../analysis/spans.ts";
+import { compareSpans } from "../../analysis/lists/spans.ts";
 import type { RowLabel, Task } from "../../tasks/task.ts";
 
 /**

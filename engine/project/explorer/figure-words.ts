@@ -4,8 +4,8 @@ import { counted, excerpt, formatCount, percent } from "../../core/wording.ts";
 import type { Task } from "../../tasks/task.ts";
 import { describeEstimate, describeGold } from "../describe.ts";
 import type { ShownLf } from "../sampling/with-samples.ts";
-import type { Group, Groups } from "./groups.ts";
-import type { Suggestion } from "./suggestion.ts";
+import type { Group, Groups } from "./suggestions/groups.ts";
+import type { Suggestion } from "./suggestions/suggestion.ts";
 import { wordsOf } from "./task-words.ts";
 
 export interface Figure {

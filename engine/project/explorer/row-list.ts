@@ -1,5 +1,5 @@
+import type { Span } from "../../analysis/lists/spans.ts";
 import { voteOf } from "../../analysis/patterns.ts";
-import type { Span } from "../../analysis/spans.ts";
 import { type AnyClue, cellOf, type LikeClue, patternOf } from "../../analysis/suggestions/clue.ts";
 import type { Job } from "../../core/job.ts";
 import { excerpt } from "../../core/wording.ts";

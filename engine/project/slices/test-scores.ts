@@ -1,5 +1,5 @@
 // Finds each slice's test rows, and scores the end model on them.
-import { EMPTY_LIST } from "../../analysis/lists.ts";
+import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import type { Job } from "../../core/job.ts";
 import { counted, formatCount, quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";

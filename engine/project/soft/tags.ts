@@ -1,7 +1,7 @@
 // Fits the label model of tags that has a source's soft votes, and judges every LF by it.
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
+import type { SoftTags } from "../../analysis/lists/soft-tags.ts";
 import { mean } from "../../analysis/math/arithmetic.ts";
-import type { SoftTags } from "../../analysis/soft-tags.ts";
 import type { VoteColumn } from "../../analysis/votes.ts";
 import { addToGroup } from "../../core/grouping.ts";
 import { KEYS } from "../../data/store/id-keys.ts";

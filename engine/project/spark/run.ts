@@ -1,6 +1,6 @@
 // `stats` and `label` on Spark. Executors read, vote and write; this process sees counts, and fits the label model.
 
-import { spansOfList } from "../../analysis/spans.ts";
+import { spansOfList } from "../../analysis/lists/spans.ts";
 import type { Job } from "../../core/job.ts";
 import { describeProblem, InputError, type Problem, problem } from "../../core/problem.ts";
 import { counted, formatCount, quoted, quotedList } from "../../core/wording.ts";

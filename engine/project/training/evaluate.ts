@@ -1,4 +1,4 @@
-import { EMPTY_LIST } from "../../analysis/lists.ts";
+import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import type { Row } from "../../core/row.ts";

@@ -1,7 +1,7 @@
-import { matchesByClass, totalOf } from "../../analysis/list-scores.ts";
+import { matchesByClass, totalOf } from "../../analysis/lists/list-scores.ts";
+import { SPAN_WIDTH } from "../../analysis/lists/spans.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { binomialEstimate, type Estimate } from "../../analysis/math/estimate.ts";
-import { SPAN_WIDTH } from "../../analysis/spans.ts";
 import type { Task } from "../../tasks/task.ts";
 
 /** The task's main score with a 90% interval: accuracy, the F1 of `positive`, or the micro F1 of lists. */

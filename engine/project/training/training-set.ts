@@ -1,4 +1,4 @@
-import { EMPTY_LIST } from "../../analysis/lists.ts";
+import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import { compareNames } from "../../core/wording.ts";

@@ -1,5 +1,5 @@
 // A dictionary of the names that gold marks. A name gets a class if most of its mentions in the gold have that class.
-import { haveSameOffsets, type Span } from "../../analysis/spans.ts";
+import { haveSameOffsets, type Span } from "../../analysis/lists/spans.ts";
 import { increment } from "../../core/grouping.ts";
 import { compareNames } from "../../core/wording.ts";
 import { RawText } from "../../data/candidates/offsets.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { listOfSpans, spansOfList } from "../../analysis/spans.ts";
+import { listOfSpans, spansOfList } from "../../analysis/lists/spans.ts";
 import { NO_VOTES, type VoteColumn, VoteColumnBuilder } from "../../analysis/votes.ts";
 import { BackgroundWork } from "../../core/background-work.ts";
 import { checkpoint, type Job } from "../../core/job.ts";

@@ -1,7 +1,7 @@
-import type { Lists } from "../../analysis/lists.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
+import { SoftTags } from "../../analysis/lists/soft-tags.ts";
 import { argmax } from "../../analysis/math/arithmetic.ts";
 import { centred, dot } from "../../analysis/meaning/dense.ts";
-import { SoftTags } from "../../analysis/soft-tags.ts";
 import type { Job } from "../../core/job.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Encoded, inSteps } from "../../end-model/meaning/prototypes.ts";

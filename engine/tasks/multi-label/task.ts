@@ -1,6 +1,6 @@
 import { codeAgainst, describeAnswer } from "../../analysis/answers.ts";
-import { scoreLists } from "../../analysis/list-scores.ts";
-import { EMPTY_LIST, type Lists } from "../../analysis/lists.ts";
+import { scoreLists } from "../../analysis/lists/list-scores.ts";
+import { EMPTY_LIST, type Lists } from "../../analysis/lists/lists.ts";
 import type { VoteLogic } from "../../analysis/vote-logic.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { attempt } from "../../core/attempt.ts";

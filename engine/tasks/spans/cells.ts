@@ -1,5 +1,5 @@
 // Reads and writes the spans in a cell, whose offsets count in the text as the row's file has it.
-import type { Span } from "../../analysis/spans.ts";
+import type { Span } from "../../analysis/lists/spans.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";

@@ -1,6 +1,6 @@
 import { type AnswerSpace, classesAllowedBy, codeAgainst } from "../../analysis/answers.ts";
-import type { Lists } from "../../analysis/lists.ts";
-import { haveSameOffsets, overlappingPairs, SPAN_WIDTH, type Span, spansOfList } from "../../analysis/spans.ts";
+import type { Lists } from "../../analysis/lists/lists.ts";
+import { haveSameOffsets, overlappingPairs, SPAN_WIDTH, type Span, spansOfList } from "../../analysis/lists/spans.ts";
 import type { VoteLogic } from "../../analysis/vote-logic.ts";
 
 const KINDS = ["type", "boundary"] as const;

@@ -1,7 +1,7 @@
 import { codeOfNoEntity, describeAnswer } from "../../analysis/answers.ts";
-import { scoreLists } from "../../analysis/list-scores.ts";
-import { EMPTY_LIST, type Lists } from "../../analysis/lists.ts";
-import { listOfSpans, SPAN_WIDTH, type Span, spansOfList } from "../../analysis/spans.ts";
+import { scoreLists } from "../../analysis/lists/list-scores.ts";
+import { EMPTY_LIST, type Lists } from "../../analysis/lists/lists.ts";
+import { listOfSpans, SPAN_WIDTH, type Span, spansOfList } from "../../analysis/lists/spans.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Row } from "../../core/row.ts";
 import { foldName, formatCount, quoted } from "../../core/wording.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { EMPTY_LIST, Lists } from "../../../engine/analysis/lists.ts";
+import { EMPTY_LIST, Lists } from "../../../engine/analysis/lists/lists.ts";
 
 const someLists = fc.array(fc.array(fc.nat(4), { maxLength: 4 }), { maxLength: 200, size: "max" });
 

@@ -1,8 +1,8 @@
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
+import { bestSegmentation, segmentationMarginals } from "../../../engine/analysis/lists/segmentation.ts";
+import { compareSpans } from "../../../engine/analysis/lists/spans.ts";
 import { sum } from "../../../engine/analysis/math/arithmetic.ts";
-import { bestSegmentation, segmentationMarginals } from "../../../engine/analysis/segmentation.ts";
-import { compareSpans } from "../../../engine/analysis/spans.ts";
 import { FIRST, INSIDE, LAST, Lattice, ROLES } from "../../../engine/end-model/tagger/lattice.ts";
 
 const random = seedrandom("segmentation");

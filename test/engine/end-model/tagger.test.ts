@@ -1,6 +1,6 @@
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
-import { listOfSpans, spansOfList } from "../../../engine/analysis/spans.ts";
+import { listOfSpans, spansOfList } from "../../../engine/analysis/lists/spans.ts";
 import { endModelKinds } from "../../../engine/end-model/kinds.ts";
 import { settingsSchema } from "../../../engine/end-model/settings.ts";
 import { pickOne } from "../../support/random.ts";

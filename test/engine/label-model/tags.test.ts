@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Lists } from "../../../engine/analysis/lists.ts";
+import { Lists } from "../../../engine/analysis/lists/lists.ts";
 import { mean, sigmoid, sum } from "../../../engine/analysis/math/arithmetic.ts";
 import { labelModels } from "../../../engine/label-model/index.ts";
 import { fitTo, microF1, rule, SIMULATIONS, simulate, trueAccuracies, worker } from "../../support/models/tag-votes.ts";

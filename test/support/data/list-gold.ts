@@ -1,4 +1,4 @@
-import { spansOfList } from "../../../engine/analysis/spans.ts";
+import { spansOfList } from "../../../engine/analysis/lists/spans.ts";
 import { snapshotOf } from "../engine.ts";
 
 /** Each row's text as LFs see it, with its gold marked in it, as in "Take [aspirin Drug]". A row without gold gets "?". */

@@ -1,6 +1,6 @@
 // Projects whose LFs answer more than a class.
 import { describeAnswer } from "../../../engine/analysis/answers.ts";
-import { spansOfList } from "../../../engine/analysis/spans.ts";
+import { spansOfList } from "../../../engine/analysis/lists/spans.ts";
 
 export const COARSE = { classes: ["cat", "dog", "car"], classGroups: { animal: ["cat", "dog"] } };
 export const TAGS = { task: "multi-label", classes: ["bread", "cake", "tea"] };

@@ -1,8 +1,8 @@
 // Votes on spans for the label model's tests. A row is `{ votes, label }`, with a list of `[start, end, answer]` for each LF.
 import seedrandom from "seedrandom";
+import { spansOfList } from "../../../engine/analysis/lists/spans.ts";
 import { countPatterns } from "../../../engine/analysis/pattern-counts.ts";
 import { groupIntoPatterns } from "../../../engine/analysis/patterns.ts";
-import { spansOfList } from "../../../engine/analysis/spans.ts";
 import { NONE, VoteColumnBuilder } from "../../../engine/analysis/votes.ts";
 import { fitSpans } from "../../../engine/label-model/spans/model.ts";
 import { createTask } from "../../../engine/tasks/index.ts";

@@ -1,6 +1,6 @@
 // Simulated projects with several labels for a row, whose true tags are known.
 import seedrandom from "seedrandom";
-import { Lists } from "../../../engine/analysis/lists.ts";
+import { Lists } from "../../../engine/analysis/lists/lists.ts";
 import { countPatterns } from "../../../engine/analysis/pattern-counts.ts";
 import { groupIntoPatterns } from "../../../engine/analysis/patterns.ts";
 import { VoteColumnBuilder } from "../../../engine/analysis/votes.ts";

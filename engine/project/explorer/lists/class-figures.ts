@@ -1,10 +1,10 @@
 // The figures of each tag, or of each class of spans. They need only counts of patterns, so Spark's driver has them too.
 import { codeAgainst } from "../../../analysis/answers.ts";
 import type { CountedFigures } from "../../../analysis/figures.ts";
-import type { Lists } from "../../../analysis/lists.ts";
+import type { Lists } from "../../../analysis/lists/lists.ts";
+import { SPAN_WIDTH } from "../../../analysis/lists/spans.ts";
 import { sum } from "../../../analysis/math/arithmetic.ts";
 import type { Estimate } from "../../../analysis/math/estimate.ts";
-import { SPAN_WIDTH } from "../../../analysis/spans.ts";
 import { addToGroup } from "../../../core/grouping.ts";
 import { createTask } from "../../../tasks/index.ts";
 import type { Task } from "../../../tasks/task.ts";

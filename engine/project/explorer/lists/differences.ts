@@ -1,6 +1,6 @@
 // Where a row's votes, label and gold differ, for the lists of rows.
-import { matchesByClass, totalOf } from "../../../analysis/list-scores.ts";
-import { compareSpans, overlappingPairs, SPAN_WIDTH, type Span } from "../../../analysis/spans.ts";
+import { matchesByClass, totalOf } from "../../../analysis/lists/list-scores.ts";
+import { compareSpans, overlappingPairs, SPAN_WIDTH, type Span } from "../../../analysis/lists/spans.ts";
 import { formatCount } from "../../../core/wording.ts";
 import type { Task } from "../../../tasks/task.ts";
 import { hasSpans, numberOfSpans, spansOf } from "./offsets.ts";

@@ -1,8 +1,8 @@
 // Explains a list one entry at a time: each tag or candidate span has log odds of its own, which are a sum of terms.
 import { describeAnswer, namesIn } from "../../../analysis/answers.ts";
+import { compareSpans, overlappingPairs, type Span } from "../../../analysis/lists/spans.ts";
 import { sum } from "../../../analysis/math/arithmetic.ts";
 import { voteOf } from "../../../analysis/patterns.ts";
-import { compareSpans, overlappingPairs, type Span } from "../../../analysis/spans.ts";
 import { quoted } from "../../../core/wording.ts";
 import { RawText } from "../../../data/candidates/offsets.ts";
 import type { RowLabel } from "../../../tasks/task.ts";

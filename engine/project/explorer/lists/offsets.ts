@@ -1,7 +1,7 @@
 // A span's offsets are counted in three ways: in code points of the row's text by the engine, in UTF-16 units of that
 // text by front ends, and in code points of the file's own text by files and JSON. All of the explorer converts here.
 import { describeAnswer } from "../../../analysis/answers.ts";
-import { type Span, spansOfList } from "../../../analysis/spans.ts";
+import { type Span, spansOfList } from "../../../analysis/lists/spans.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { Row } from "../../../core/row.ts";
 import { quoted } from "../../../core/wording.ts";

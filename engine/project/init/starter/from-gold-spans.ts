@@ -1,5 +1,5 @@
 // Finds a few names, endings and cues that the gold spans bear out, for a new project's first LFs.
-import type { Span } from "../../../analysis/spans.ts";
+import type { Span } from "../../../analysis/lists/spans.ts";
 import { patternOf, type TextClue } from "../../../analysis/suggestions/clue.ts";
 import { cluesAt } from "../../../analysis/suggestions/span-clues.ts";
 import { groupBy } from "../../../core/grouping.ts";

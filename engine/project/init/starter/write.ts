@@ -1,6 +1,6 @@
 // Writes a new project's first LF file. An LF in it rests on a class's name or on gold, and all else is a comment.
 
-import { spansOfList } from "../../../analysis/spans.ts";
+import { spansOfList } from "../../../analysis/lists/spans.ts";
 import type { AnyClue } from "../../../analysis/suggestions/clue.ts";
 import { NONE } from "../../../analysis/votes.ts";
 import { attempt } from "../../../core/attempt.ts";

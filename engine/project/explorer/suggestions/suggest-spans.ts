@@ -1,13 +1,13 @@
-import { EMPTY_LIST, type Lists } from "../../analysis/lists.ts";
-import { compareSpans, type Span, spansOfList } from "../../analysis/spans.ts";
-import { sampleByKey } from "../../analysis/suggestions/sample.ts";
-import { type MarkedText, suggestSpanClues } from "../../analysis/suggestions/span-clues.ts";
-import { type Job, mapInSteps } from "../../core/job.ts";
-import { RawText } from "../../data/candidates/offsets.ts";
-import { labelsFromVotes } from "../labels.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { EMPTY_LIST, type Lists } from "../../../analysis/lists/lists.ts";
+import { compareSpans, type Span, spansOfList } from "../../../analysis/lists/spans.ts";
+import { sampleByKey } from "../../../analysis/suggestions/sample.ts";
+import { type MarkedText, suggestSpanClues } from "../../../analysis/suggestions/span-clues.ts";
+import { type Job, mapInSteps } from "../../../core/job.ts";
+import { RawText } from "../../../data/candidates/offsets.ts";
+import { labelsFromVotes } from "../../labels.ts";
+import type { Snapshot } from "../../snapshot.ts";
+import { matchesWithDev } from "../search.ts";
 import { goldOutside, sampleOf } from "./evidence.ts";
-import { matchesWithDev } from "./search.ts";
 import { examplesAmong, type Suggestion } from "./suggestion.ts";
 
 /** The text that clues are learned from, in characters. */

@@ -1,6 +1,6 @@
 // A vote or a label that is a list, of tags or of spans, is known by a number. So rows can be grouped by their votes,
 // and labels compared, as quickly as where each is one class.
-import { withRoom } from "../core/arrays.ts";
+import { withRoom } from "../../core/arrays.ts";
 
 /** All the lists one after another, as plain data that can be cached or sent from a thread. */
 export interface PackedLists {

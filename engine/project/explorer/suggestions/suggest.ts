@@ -1,22 +1,27 @@
-import { toShares } from "../../analysis/math/arithmetic.ts";
-import type { Pattern } from "../../analysis/patterns.ts";
-import { type Candidate, findCandidates, type Proposal, proposeTerms } from "../../analysis/suggestions/candidates.ts";
-import { chooseClues } from "../../analysis/suggestions/choose.ts";
-import type { Subject } from "../../analysis/suggestions/clue.ts";
-import { expectedCounts, hasVote } from "../../analysis/suggestions/evidence.ts";
-import { centralRows, proposeLike, toPhrase } from "../../analysis/suggestions/like-clues.ts";
-import { toEstimate } from "../../analysis/suggestions/precision.ts";
-import { sampleByKey } from "../../analysis/suggestions/sample.ts";
-import { tellingNames } from "../../core/described-class.ts";
-import { checkpoint, type Job } from "../../core/job.ts";
-import { quotedList } from "../../core/wording.ts";
-import { labelsFromVotes } from "../labels.ts";
-import { isCovered, type Snapshot } from "../snapshot.ts";
+import { toShares } from "../../../analysis/math/arithmetic.ts";
+import type { Pattern } from "../../../analysis/patterns.ts";
+import {
+  type Candidate,
+  findCandidates,
+  type Proposal,
+  proposeTerms,
+} from "../../../analysis/suggestions/candidates.ts";
+import { chooseClues } from "../../../analysis/suggestions/choose.ts";
+import type { Subject } from "../../../analysis/suggestions/clue.ts";
+import { expectedCounts, hasVote } from "../../../analysis/suggestions/evidence.ts";
+import { centralRows, proposeLike, toPhrase } from "../../../analysis/suggestions/like-clues.ts";
+import { toEstimate } from "../../../analysis/suggestions/precision.ts";
+import { sampleByKey } from "../../../analysis/suggestions/sample.ts";
+import { tellingNames } from "../../../core/described-class.ts";
+import { checkpoint, type Job } from "../../../core/job.ts";
+import { quotedList } from "../../../core/wording.ts";
+import { labelsFromVotes } from "../../labels.ts";
+import { isCovered, type Snapshot } from "../../snapshot.ts";
+import { phraseOfRow, usualThreshold } from "../like.ts";
+import { matchesWithDev } from "../search.ts";
+import { hasPlainText, suggestionSubjects } from "../subjects.ts";
 import { classViewOf } from "./class-view.ts";
 import { type Evidence, gatherEvidence, sampleOf } from "./evidence.ts";
-import { phraseOfRow, usualThreshold } from "./like.ts";
-import { matchesWithDev } from "./search.ts";
-import { hasPlainText, suggestionSubjects } from "./subjects.ts";
 import { suggestSpanLfs } from "./suggest-spans.ts";
 import { EXAMPLES, examplesAmong, type Suggestion } from "./suggestion.ts";
 

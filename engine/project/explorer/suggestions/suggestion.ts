@@ -1,7 +1,7 @@
-import type { Estimate } from "../../analysis/math/estimate.ts";
-import type { AnyClue } from "../../analysis/suggestions/clue.ts";
-import type { Dataset } from "../dataset/dataset.ts";
-import { contentAround } from "./row-list.ts";
+import type { Estimate } from "../../../analysis/math/estimate.ts";
+import type { AnyClue } from "../../../analysis/suggestions/clue.ts";
+import type { Dataset } from "../../dataset/dataset.ts";
+import { contentAround } from "../row-list.ts";
 
 export interface Suggestion {
   clue: AnyClue;

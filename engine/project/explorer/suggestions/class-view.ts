@@ -1,9 +1,9 @@
 // Suggestions and groups learn which class a row has. This gives them that view of a project with tags, too.
-import { argmax } from "../../analysis/math/arithmetic.ts";
-import type { VoteSummary } from "../../analysis/suggestions/evidence.ts";
-import { NONE } from "../../analysis/votes.ts";
-import { labelsFromVotes } from "../labels.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { argmax } from "../../../analysis/math/arithmetic.ts";
+import type { VoteSummary } from "../../../analysis/suggestions/evidence.ts";
+import { NONE } from "../../../analysis/votes.ts";
+import { labelsFromVotes } from "../../labels.ts";
+import type { Snapshot } from "../../snapshot.ts";
 
 export interface ClassView {
   /** With tags there is one more than the config has, for the rows that have none. */

@@ -1,6 +1,6 @@
+import { clamp, logit, sum } from "../math/arithmetic.ts";
+import { type VoteColumn, VoteColumnBuilder } from "../votes.ts";
 import type { Lists } from "./lists.ts";
-import { clamp, logit, sum } from "./math/arithmetic.ts";
-import { type VoteColumn, VoteColumnBuilder } from "./votes.ts";
 
 /** Log-odds are kept as bytes, in steps of this size, so that a million rows of a hundred tags fit in memory. */
 const STEP = 0.08;

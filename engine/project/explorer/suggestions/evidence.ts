@@ -1,14 +1,14 @@
 // Gathers what suggestions and groups are learned from: a sample of rows, with their gold, votes and guessed classes.
-import { evenShares, sum } from "../../analysis/math/arithmetic.ts";
-import type { BalancePrior, EvidenceRow } from "../../analysis/suggestions/evidence.ts";
-import { guessUncovered } from "../../analysis/suggestions/naive-bayes.ts";
-import { CorpusSample, sampleByKey } from "../../analysis/suggestions/sample.ts";
-import { increment } from "../../core/grouping.ts";
-import { type Job, mapInSteps } from "../../core/job.ts";
-import type { Dataset } from "../dataset/dataset.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { evenShares, sum } from "../../../analysis/math/arithmetic.ts";
+import type { BalancePrior, EvidenceRow } from "../../../analysis/suggestions/evidence.ts";
+import { guessUncovered } from "../../../analysis/suggestions/naive-bayes.ts";
+import { CorpusSample, sampleByKey } from "../../../analysis/suggestions/sample.ts";
+import { increment } from "../../../core/grouping.ts";
+import { type Job, mapInSteps } from "../../../core/job.ts";
+import type { Dataset } from "../../dataset/dataset.ts";
+import type { Snapshot } from "../../snapshot.ts";
+import { suggestionSubjects } from "../subjects.ts";
 import { classViewOf } from "./class-view.ts";
-import { suggestionSubjects } from "./subjects.ts";
 
 export interface Evidence {
   rows: EvidenceRow[];

@@ -1,21 +1,21 @@
 // Sorts the rows that no LF covers into groups of alike rows, each with an LF that would cover its middle.
-import { clamp } from "../../analysis/math/arithmetic.ts";
-import { dot } from "../../analysis/meaning/dense.ts";
-import { kMeans } from "../../analysis/meaning/k-means.ts";
-import { isLike } from "../../analysis/meaning/likeness.ts";
-import { Vectors } from "../../analysis/meaning/vectors.ts";
-import { type AnyClue, type Clue, describeClue } from "../../analysis/suggestions/clue.ts";
-import { type EvidenceRow, expectedCounts } from "../../analysis/suggestions/evidence.ts";
-import { countTerms, thresholdOfGroup, typicalClues, vectorsOfTerms } from "../../analysis/suggestions/groups.ts";
-import { sampleByKey } from "../../analysis/suggestions/sample.ts";
-import { checkpoint, type Job } from "../../core/job.ts";
-import { EncoderMissing } from "../../model-runner/embeddings.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { clamp } from "../../../analysis/math/arithmetic.ts";
+import { dot } from "../../../analysis/meaning/dense.ts";
+import { kMeans } from "../../../analysis/meaning/k-means.ts";
+import { isLike } from "../../../analysis/meaning/likeness.ts";
+import { Vectors } from "../../../analysis/meaning/vectors.ts";
+import { type AnyClue, type Clue, describeClue } from "../../../analysis/suggestions/clue.ts";
+import { type EvidenceRow, expectedCounts } from "../../../analysis/suggestions/evidence.ts";
+import { countTerms, thresholdOfGroup, typicalClues, vectorsOfTerms } from "../../../analysis/suggestions/groups.ts";
+import { sampleByKey } from "../../../analysis/suggestions/sample.ts";
+import { checkpoint, type Job } from "../../../core/job.ts";
+import { EncoderMissing } from "../../../model-runner/embeddings.ts";
+import type { Snapshot } from "../../snapshot.ts";
+import { phraseOfRow, usualThreshold } from "../like.ts";
+import { contentOf, type RowName } from "../row-list.ts";
+import { uncoveredRows } from "../row-sets.ts";
+import { hasPlainText } from "../subjects.ts";
 import { gatherEvidence, sampleOf } from "./evidence.ts";
-import { phraseOfRow, usualThreshold } from "./like.ts";
-import { contentOf, type RowName } from "./row-list.ts";
-import { uncoveredRows } from "./row-sets.ts";
-import { hasPlainText } from "./subjects.ts";
 
 export interface Group {
   /** How many uncovered rows it has. It is an estimate if the groups are from a sample. */

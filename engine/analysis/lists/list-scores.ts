@@ -1,8 +1,9 @@
 // Scores of labels that are lists. An entry is right if the gold has the very same one: the same tag, or a span with
 // the same offsets and class.
+
+import { sum } from "../math/arithmetic.ts";
+import type { Scores } from "../scores.ts";
 import { EMPTY_LIST, type Lists } from "./lists.ts";
-import { sum } from "./math/arithmetic.ts";
-import type { Scores } from "./scores.ts";
 
 /** How many entries are right, how many were predicted, and how many the gold has. */
 export interface Matches {

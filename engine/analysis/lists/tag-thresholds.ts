@@ -1,6 +1,6 @@
 // The probability above which a row gets each tag. A tag's own F1 is highest at half of that F1, and micro F1 at half
 // of micro F1, so a threshold is the mean of the two. That also steadies the threshold of a rare tag.
-import { type PositiveProbability, thresholdForF1 } from "./f1-threshold.ts";
+import { type PositiveProbability, thresholdForF1 } from "../f1-threshold.ts";
 
 const BINS = 100;
 /** A threshold lies at least this share of the way from a tag's probability without evidence to 1. */
