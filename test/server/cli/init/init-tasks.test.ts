@@ -135,7 +135,7 @@ describe("spans", () => {
     );
     const { root } = await init("a.jsonl", toJsonLines(rows), { language });
     const { lfs } = await lflensJson(root, "stats");
-    expect(lfs.map(({ coverage }) => coverage)).toEqual([0.4, 0.6]);
+    expect(lfs.filter(({ name }) => name !== "goldNames").map(({ coverage }) => coverage)).toEqual([0.4, 0.6]);
   });
 
   test("can be asked for on plain texts", async () => {
