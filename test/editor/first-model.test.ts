@@ -128,6 +128,7 @@ test("New Project asks what to pair, and which class is the relation", async () 
   const editor = await openEditor(root);
   await editor.run("LF Lens: New Project");
   await editor.answer("which file holds the rows");
+  await editor.answer("what is a label");
   await editor.answer("which types of entity make a pair", "Chemical and Disease");
   await editor.answer("what are the classes", "HELPS, HARMS");
   // Enter alone chooses nothing here.

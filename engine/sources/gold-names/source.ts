@@ -53,13 +53,13 @@ class GoldNamesSource implements Source<Settings> {
 
   close(): void {
     this.marking?.cancel();
-    this.lf = this.marking = undefined;
   }
 
   private update(request: SourceRequest<Settings>): void {
     const gold = usesGoldNames(request) ? (request.goldTexts ?? this.goldTextsOf(request)) : [];
     if (gold.every(({ spans }) => spans.length === 0)) {
       this.close();
+      this.lf = this.marking = undefined;
       return;
     }
     const location = request.locate(GOLD_NAMES);

@@ -11,7 +11,12 @@ test("an agent reads and gives spans as data", async () => {
   expect(Object.keys(probabilities)).toContain('Disease "headache" 20–28');
   await call("label_rows", { labels: [{ id: "c", label: [{ start: 0, end: 7, label: "Drug" }] }] });
   const { lfs, classes } = await call("get_figures");
-  expect(lfs.map(({ claims }) => claims)).toEqual([3, 3, 1]);
+  expect(Object.fromEntries(lfs.map(({ name, claims }) => [name, claims]))).toEqual({
+    drugs: 3,
+    tagger: 3,
+    agent_labels: 1,
+    goldNames: 0,
+  });
   expect(classes[0]).toMatchObject({ name: "Drug", claims: 4, goldScore: { gold: 1 } });
 });
 
