@@ -15,6 +15,12 @@ export interface ThreadOptions {
   megabytes?: number;
 }
 
+/**
+ * Piscina tries `require` on the entry before `import`, and Node aborts the whole process if a thread is ended while it
+ * requires an ES module. Versions that can't require one don't know the flag.
+ */
+const NODE_FLAGS = process.features.require_module ? ["--no-experimental-require-module"] : [];
+
 /** Threads that run the operations of one entry module. They keep the process alive only while a call is under way. */
 export class Threads<Offered extends Operations> {
   private readonly pool: Promise<Piscina>;
@@ -28,7 +34,7 @@ export class Threads<Offered extends Operations> {
       new Piscina({
         filename: createRequire(import.meta.url).resolve(entry),
         workerData: data,
-        execArgv: [],
+        execArgv: NODE_FLAGS,
         resourceLimits: { maxOldGenerationSizeMb: megabytes },
         minThreads: count,
         maxThreads: count,
