@@ -1,3 +1,4 @@
+import type { Structure } from "../core/documents/structure.ts";
 import type { Location } from "../core/location.ts";
 import type { Entity } from "../core/pairs/pair.ts";
 import { InputError, type Problem } from "../core/problem.ts";
@@ -60,6 +61,8 @@ export interface Table {
   isTokenised?: boolean;
   /** Columns that would give the gold away. They are written to exports, but LFs and models don't see them. */
   hidden?: string[];
+  /** The layout of each record's text, if records are documents. */
+  structures?: Structure[];
   /** The two entities of each record, if records are pairs, and the id of the document that they were found in. */
   pairs?: { a: Entity; b: Entity; document?: string }[];
   problems: Problem[];
