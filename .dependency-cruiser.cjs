@@ -6,6 +6,7 @@ const LAYERS = [
   "tasks",
   "data",
   "encoder",
+  "pictures",
   "execution",
   "storage",
   "end-model",

@@ -89,7 +89,7 @@ const results = await Promise.all(
       alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
       // Piscina loads @napi-rs/nice only to lower a thread's priority, which we never ask for.
       // The addons of system-ca must be compiled on the user's machine, and Node does their work from 22.15 on.
-      external: ["#library", "vscode", "esbuild", "@napi-rs/nice", "*-export-certificate-and-key"],
+      external: ["#library", "vscode", "esbuild", "sharp", "@napi-rs/nice", "*-export-certificate-and-key"],
       logLevel: "warning",
       ...options,
       metafile: true,

@@ -24,6 +24,9 @@ export const limits = {
   /** The candidate pairs in one document. A full paper with 200 chemicals and 200 diseases fits. */
   pairsInDocument: 50_000,
   pairsInFile: 5_000_000,
+  /** The pixels of one picture, as its header gives them. The largest photos that phones take just fit. */
+  picturePixels: 200_000_000,
+  pictureBytes: 256 * 2 ** 20,
   /** The depth of brackets, calls and `not` in one rule. docs/rules.md lists this and the next three. */
   ruleNesting: 64,
   /** The size of a file of rules, or of a file of phrases that they read. */

@@ -28,6 +28,7 @@ export const severities = {
   "broken-gold": "warning",
   "unmerged-gold": "warning",
   "unused-agent-label": "warning",
+  "unreadable-picture": "warning",
   "skipped-lines": "warning",
   "joined-lines": "warning",
   "text-among-numbers": "warning",

@@ -15,6 +15,10 @@ import { type Cell, columnFinder, findColumn, recordError, type Table } from "./
 export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
   const keys = [...(schema.hasPairs ? ["a", "b"] : []), ...schema.columns.map(({ key }) => key)];
   const blank = blankRow(["id", "text", ...keys]);
+  const inFiles = schema.columns.filter(({ ofPicture = "path" }) => ofPicture === "path");
+  const ofPictures = schema.columns.flatMap(({ key, ofPicture = "path" }) =>
+    ofPicture === "path" ? [] : { key, ofPicture },
+  );
   const unnamed: Row[] = [];
   const contentOf = contentReader(schema);
   const rows: Row[] = [];
@@ -22,7 +26,7 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
     const idAt = schema.id === undefined ? -1 : findColumn(table.columns, schema.id);
     const textAt = schema.text === undefined ? -1 : requireColumn(table, schema.text, 'the text ("fields.text")');
     const placeOf = columnFinder(table.columns);
-    const columns = schema.columns.map((column) => ({ ...column, at: placeOf(column.name) }));
+    const columns = inFiles.map((column) => ({ ...column, at: placeOf(column.name) }));
     const inFile = (cell: Cell | undefined): Cell | undefined => table.originalLineBreaks?.get(cell) ?? cell;
     const ofSparse = sparseColumnsOf(columns);
     // Gold is stored by id, so ids are made from the cells as they are read without "notation" in the config.
@@ -54,6 +58,7 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
         row[key] = readCell(record[at], reading, table);
         if (cell !== record[at] || (row[key] !== cell && isChangedInRow(cell))) changed = withCell(changed, key, cell);
       }
+      for (const { key, ofPicture } of ofPictures) row[key] = table.pictureFacts?.[index]?.[ofPicture] ?? null;
       row.id =
         cellText(record[idAt]).trim() || idOfContent(contentOf(forId(row, record)), table, firstRow + rows.length);
       const text = inFile(record[textAt]);
@@ -105,10 +110,26 @@ export function idOfText(text: string): string {
   return createHash("sha256").update(withLineFeeds(text)).digest("hex").slice(0, 16);
 }
 
-/** Gives a row's content: its text or, without text, its columns other than gold and votes, if it has any. */
+/** The digest of the row's picture, if it has one that could be read. */
+export function pictureDigestOf(row: Row, { image }: Pick<Schema, "image">): string | undefined {
+  return (image && (row[image.digest] as string | null)) ?? undefined;
+}
+
+/**
+ * Gives a row's content: its text or, without text, its columns other than gold and votes, if it has any. A picture
+ * counts by its path, so that a row keeps its gold when its picture is retouched, and without a path by its digest.
+ */
 export function contentReader(schema: Schema): (row: Row) => string | undefined {
+  const ownContentOf = ownContentReader(schema);
+  if (!schema.image) return ownContentOf;
+  const pathKey = schema.columns.find(({ ofPicture }) => ofPicture === "path")?.key;
+  return (row) => JSON.stringify([(pathKey && row[pathKey]) || pictureDigestOf(row, schema), ownContentOf(row)]);
+}
+
+function ownContentReader(schema: Schema): (row: Row) => string | undefined {
   if (schema.text !== undefined) return (row) => withLineFeeds(row.text);
   const columns = contentColumns(schema)
+    .filter(({ ofPicture }) => !ofPicture)
     .map(({ key }) => ({ key, name: foldName(key) }))
     .sort((a, b) => compareNames(a.name, b.name));
   if (columns.length === 0) return () => undefined;

@@ -1,5 +1,7 @@
 import { InputError, type Problem } from "../core/problem.ts";
 import { claimName, didYouMean, foldName, quoted, quotedList } from "../core/wording.ts";
+import type { PictureFacts } from "../pictures/inspect.ts";
+import { measureNames } from "../pictures/measures.ts";
 import { type ColumnTally, chooseReading, type Reading, tallyColumn } from "./columns/column-types.ts";
 import { type ColumnEvidence, chooseNotation, marksIn, reportText } from "./notation/choose.ts";
 import type { Notation, NotationName, Notations } from "./notation/notation.ts";
@@ -18,12 +20,16 @@ export interface Column {
   /** How its cells spell numbers or dates. */
   notation?: Notation;
   holdsVotes: boolean;
+  /** Set for the column that says where the picture is, and for those that no file has but are read off the picture. */
+  ofPicture?: "path" | keyof PictureFacts;
 }
 
 /** What the corpus's columns mean. `dev`, `test` and new rows are read by it too. */
 export interface Schema {
   id: string | undefined;
   text: string | undefined;
+  /** Set where rows have pictures: the name of their column, and the key under which a row has its picture's digest. */
+  image?: { name: string; digest: string };
   label: string;
   /** Whether each row has two entities, `a` and `b`. */
   hasPairs: boolean;
@@ -31,9 +37,9 @@ export interface Schema {
   columns: Column[];
 }
 
-/** What a row holds beside its id, text, gold and votes. */
+/** What a row holds beside its id, text, gold and votes. Of a picture, that is its measures. */
 export function contentColumns({ columns }: Schema): Column[] {
-  return columns.filter(({ holdsVotes }) => !holdsVotes);
+  return columns.filter(({ holdsVotes, ofPicture }) => !holdsVotes && ofPicture !== "path" && ofPicture !== "digest");
 }
 
 export function notationsOf({ columns }: Schema): Notations {
@@ -78,6 +84,7 @@ export function inferSchema(
   const label = gold === false ? NO_COLUMN : (spelled(gold) ?? gold);
   const votes = voteColumns.map(spelled);
 
+  const image = tables.find(({ pictureFacts }) => pictureFacts)?.pictureColumn;
   const hasPairs = tables.some(({ pairs }) => pairs);
   const taken = new Set(["id", "text", ...(hasPairs ? ["a", "b"] : [])]);
   const withheld = new Set([label, ...tables.flatMap(({ hidden = [] }) => hidden)].map(foldName));
@@ -100,6 +107,7 @@ export function inferSchema(
   const columns = surveyed.map(({ name, reading, traits, groups }): Column => {
     const column = { name, key: claimName(name, taken), reading, holdsVotes: votes.includes(name) };
     if (column.holdsVotes) return column;
+    if (image !== undefined && name === spelled(image)) return { ...column, reading: "as-is", ofPicture: "path" };
     const setting = settingOf.get(name);
     // As a plain number, 12.000 would be 12.
     const misread = { "as-is": undefined, numbers: "decimal-comma", "decimal-commas": "decimal-point" }[reading];
@@ -113,7 +121,18 @@ export function inferSchema(
     problems.push(...reportText(evidence, notation));
     return { ...column, notation, ...(keepsText && { reading: "as-is", readingOfIds: reading }) };
   });
-  return { schema: { id, text, label, hasPairs, columns }, problems };
+  if (image === undefined) return { schema: { id, text, label, hasPairs, columns }, problems };
+  const ofPictures = pictureColumns(new Set([...taken, ...names.map(foldName)]));
+  const ofImage = { name: spelled(image) ?? image, digest: ofPictures[ofPictures.length - 1].key };
+  return { schema: { id, text, image: ofImage, label, hasPairs, columns: [...columns, ...ofPictures] }, problems };
+}
+
+/** The measures, and then the digest. Where the data has a column of such a name, ours gets a number. */
+function pictureColumns(taken: Set<string>): Column[] {
+  return [...measureNames, "digest" as const].map((ofPicture) => {
+    const key = claimName(`image_${ofPicture}`, taken);
+    return { name: key, key, reading: "as-is", holdsVotes: false, ofPicture };
+  });
 }
 
 function bySeparator(tallies: ColumnTally[]): Pick<ColumnTally, "separator" | "traits">[] {

@@ -3,6 +3,8 @@ import type { Location } from "../core/location.ts";
 import type { Entity } from "../core/pairs/pair.ts";
 import { InputError, type Problem } from "../core/problem.ts";
 import { foldName } from "../core/wording.ts";
+import type { PictureFacts } from "../pictures/inspect.ts";
+import type { Picture } from "../pictures/picture.ts";
 import { kindsOf } from "./columns/cell-kinds.ts";
 
 /** A value as its file holds it. Integers too long for a number are bigints. */
@@ -63,6 +65,12 @@ export interface Table {
   hidden?: string[];
   /** The layout of each record's text, if records are documents. */
   structures?: Structure[];
+  /** The column of pictures. A format that holds pictures sets it, and `withPictures` does for any other. */
+  pictureColumn?: string;
+  /** Where each record's picture is, if the format holds it. Otherwise the record's cell says where. */
+  pictures?: (Picture | undefined)[];
+  /** The digest and measures of each record's picture, where it could be read. `withPictures` sets it. */
+  pictureFacts?: (PictureFacts | undefined)[];
   /** The two entities of each record, if records are pairs, and the id of the document that they were found in. */
   pairs?: { a: Entity; b: Entity; document?: string }[];
   problems: Problem[];
@@ -85,6 +93,7 @@ export interface FileSettings {
 export interface Fields {
   id?: string;
   text?: string;
+  image?: string;
   /** False where no column is gold. */
   label?: string | false;
 }
@@ -112,7 +121,8 @@ export const NO_COLUMN = "\0";
 
 /** The project's column names, with the default for each that it doesn't set. */
 export function fieldsOf({ fields }: Pick<ReadOptions, "fields">): Record<keyof Fields, string> {
-  return { id: fields?.id ?? "id", text: fields?.text ?? "text", label: fields?.label || "label" };
+  const { id = "id", text = "text", image = "image", label } = fields ?? {};
+  return { id, text, image, label: label || "label" };
 }
 
 /** The column in which a table has the gold that the project has in `label`. */
@@ -155,9 +165,10 @@ export function linesAt({ lineOf }: Table, origins: number[]): Table["lineOf"] {
 /** The table without its records. It is plain data, so it can be sent to another thread. */
 export function headOf(table: Table): Table {
   const { file, columns, headerLine, separator, types, hidden, isBare, problems, lineOf, pairs } = table;
-  const { goldColumn, isTokenised } = table;
+  const { goldColumn, isTokenised, pictureColumn } = table;
   return {
     ...{ file, columns, headerLine, separator, types, hidden, isBare, problems, goldColumn, isTokenised },
+    pictureColumn,
     kinds: kindsOf(table),
     firstLine: lineOf?.(0),
     records: [],

@@ -155,6 +155,11 @@ export const configSchema = z
           .optional()
           .describe("The column that names each row. By default `id`; without it, a hash of the row's content."),
         text: name.optional().describe("The column that LFs get as `row.text`. By default `text`."),
+        image: name
+          .optional()
+          .describe(
+            "The column of [pictures](pictures.md): paths from the data file's folder, or pictures inside a Parquet file. On the command line, this key is consent to the download of the image encoder.",
+          ),
         label: z
           .union([name, z.literal(false)], { error: "Expected a name in quotes, or false" })
           .optional()
@@ -311,6 +316,16 @@ export const configSchema = z
         `Column ${quoted(gold)} holds the gold, so it can't also be the id, the text or a vote column`,
       );
     const text = fields.text ?? "text";
+    if (
+      fields.image &&
+      [gold, text, ...voteColumns].some((column) => column && foldName(column) === foldName(fields.image ?? ""))
+    )
+      reject(
+        ["fields", "image"],
+        `Column ${quoted(fields.image)} holds the text, the gold or votes, so it can't also hold pictures`,
+      );
+    if (fields.image && (candidates || fields.spans || config.task === "spans"))
+      reject(["fields", "image"], "Pairs and spans are found in texts, and can't have pictures. Leave this key out");
     if (fields.text && [...voteColumns, fields.bag ?? ""].some((column) => foldName(column) === foldName(text)))
       reject(["fields", "text"], `Column ${quoted(text)} holds votes or bags, so it can't also be the text`);
   });

@@ -4,6 +4,7 @@ import { Lists, type PackedLists } from "../../analysis/lists/lists.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { joinArrays } from "../../core/arrays.ts";
+import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import type { Location } from "../../core/location.ts";
 import { InputError } from "../../core/problem.ts";
@@ -19,6 +20,7 @@ import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
 import { type RowStore, RowsInMemory } from "../../data/store/row-store.ts";
 import { headOf, locateRecord, type Table } from "../../data/table.ts";
 import { joinVotes } from "../../sources/vote-columns/read.ts";
+import type { Cache } from "../../storage/cache.ts";
 import { createTask } from "../../tasks/index.ts";
 import { readLabels } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -26,6 +28,7 @@ import type { Config } from "../config/schema.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
 import { bagLabeller, bagNamerOf, poolingOfLabels, testBags } from "./grouping.ts";
+import { readPictures } from "./pictures.ts";
 import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
 import { renumbered, scanPlanOf, scanTables } from "./scan.ts";
@@ -33,7 +36,7 @@ import { findSharedIds } from "./shared-ids.ts";
 import { findTestDuplicates } from "./test-duplicates.ts";
 
 /** All of a dataset that is plain data, and so can be cached. */
-export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test"> & {
+export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test" | "pictures"> & {
   lists: PackedLists;
   test?: Pick<TestSet, "gold" | "bags"> & { rows: Row[] };
 };
@@ -47,11 +50,13 @@ export async function datasetOfTables(
   config: Config,
   read: Table[][],
   job: Job,
-  digestOfAll?: () => Promise<string>,
+  { digestOfAll, cache }: { digestOfAll?: () => Promise<string>; cache?: Cache } = {},
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
   const bagNamer = bagNamerOf(config, pairing);
-  const [corpus, dev, test] = await makeRows(read, await loadRowMaker(root, config, pairing), job);
+  const made = await makeRows(read, await loadRowMaker(root, config, pairing), job);
+  const { splits, pictures } = await readPictures(root, config, made, job, cache);
+  const [corpus, dev, test] = splits;
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
   checkColumns(config, schema, corpus, [...dev, ...test]);
 
@@ -59,12 +64,13 @@ export async function datasetOfTables(
   const ofCorpus = scanTables(corpus, plan);
   const ofDev = scanTables(dev, plan, ofCorpus.rows.length);
   const all = ofCorpus.rows.concat(ofDev.rows);
-  const rows = new RowsInMemory(all, all.length < LEAST_CACHED_ROWS ? undefined : await digestOfAll?.());
+  const digest = all.length < LEAST_CACHED_ROWS ? undefined : await digestOfAll?.();
+  const rows = new RowsInMemory(all, digest && pictures ? hashOf([digest, pictures.files.entries]) : digest);
   const scanned = { schema, problems, rows, heads: ofCorpus.scan.heads, corpus: [ofCorpus.scan], dev: [ofDev.scan] };
   const bags = bagNamer && [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)];
   const corpusTables = (): Table[] => corpus;
   const facts = await gatherFacts(config, scanned, { dev, test, corpusTables, bagNamer, bags }, job);
-  return datasetOf(config, { ...facts, pairing }, rows, corpusTables);
+  return { ...datasetOf(config, { ...facts, pairing }, rows, corpusTables), pictures };
 }
 
 export function datasetOf(

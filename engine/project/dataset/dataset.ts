@@ -6,6 +6,7 @@ import type { Schema } from "../../data/schema.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import type { Table } from "../../data/table.ts";
 import type { NamedVotes } from "../../sources/vote-columns/read.ts";
+import type { DatasetPictures } from "./pictures.ts";
 import type { Scan } from "./scan.ts";
 
 /**
@@ -18,6 +19,8 @@ export interface Dataset {
   schema: Schema;
   rowKind: RowKind;
   pairing?: Pairing;
+  /** Set where rows have pictures. `pictureDigestOf` gives a row's key. */
+  pictures?: DatasetPictures;
   /** The corpus's tables without their records. */
   heads: Table[];
   /** The tables of `dev` and `test` without their records. */

@@ -67,7 +67,7 @@ export async function loadDataset(
     for (const file of corpusFiles) yield* readInParts(root, file, source.options, pieceBytes);
   }
 
-  /** Gives nothing where the first rows show that they are pairs, which must be in memory. */
+  /** Gives nothing where the first rows show that they are pairs or have pictures, which must be in memory. */
   async function loadLarge(): Promise<Dataset | undefined> {
     // The cache holds a copy of the rows, which git must never see. Where this fails, so does writing the cache.
     if (cache) await ensureStateFolder(root).catch(() => {});
@@ -78,7 +78,7 @@ export async function loadDataset(
 
     const known = new Map<string, Table>();
     const first = await firstPartOf({ ...source, known });
-    if (!first || pairingOf(config, first)) return undefined;
+    if (!first || pairingOf(config, first) || first.pictureColumn) return undefined;
     const labelled = await readLabelled();
     const beside = { first, ...labelled, digest, cache, requireSameFiles };
     const scanned = await scanLargeCorpus({ ...source, known }, beside, config, job);
@@ -93,7 +93,7 @@ export async function loadDataset(
     if (large) return large;
     const corpus = await readSplit(root, corpusFiles, "corpus", config, job);
     const { dev, test } = await readLabelled();
-    return await datasetOfTables(root, config, [corpus, dev, test], job, digestOfAll);
+    return await datasetOfTables(root, config, [corpus, dev, test], job, { digestOfAll, cache });
   } finally {
     // This also replaces an error that came only from reading a file while it was being written.
     requireSameFiles();

@@ -3,12 +3,14 @@ import { describeProblem, InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { foldName } from "../../core/wording.ts";
 import { blankRow, filledIndexes, MAX_MISSING_KEYS } from "../../data/columns/sparse.ts";
+import { type Pictures, withPictures } from "../../data/pictures/with-pictures.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import { toRows } from "../../data/rows.ts";
 import { type ColumnSettings, inferSchema, requireColumn, type Schema } from "../../data/schema.ts";
 import { findColumn, type Table } from "../../data/table.ts";
 import { type InputColumn, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
 import { relativePath } from "../../storage/files.ts";
+import { folderOfTable } from "../dataset/pictures.ts";
 import { loadRowMaker, type RowMaker } from "../dataset/row-maker.ts";
 import { partsOf } from "./input-files.ts";
 import {
@@ -32,6 +34,8 @@ export interface NewRows {
   rows: Row[];
   /** The columns that the model reads, with their keys in these rows. */
   columns: InputColumn[];
+  /** The rows' pictures, where the model reads them. `pictureDigestOf` gives a row's key. */
+  pictures?: Pictures;
 }
 
 /** Reads new rows as a saved model needs them, a part at a time. */
@@ -47,6 +51,8 @@ export class NewRowReader {
   private readonly learnedText?: InputColumn;
   /** The model's other columns. */
   private readonly learnedNames: string[];
+  /** The column of pictures, where the model reads them. */
+  private readonly image?: string;
 
   private constructor(
     private readonly model: ModelFiles,
@@ -55,23 +61,33 @@ export class NewRowReader {
   ) {
     this.learnedText = model.inputs.find(({ key }) => key === "text");
     this.learnedNames = model.inputs.filter((column) => column !== this.learnedText).map(({ name }) => name);
+    this.image = model.settings.fields.image;
   }
 
   /** Reads a file or a folder. */
   readFile(input: string, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
     const { config, root, settings } = this.model;
     const base = config ? root : process.cwd();
-    return this.readParts(partsOf(input, base, settings), relativePath(base, input), warnings, job);
+    return this.readParts(partsOf(input, base, settings), relativePath(base, input), warnings, job, base);
   }
 
-  /** A file may spell its numbers and dates in another way than the corpus did, and its cells show which. */
-  async *readParts(parts: Parts, file: string, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
+  /**
+   * A file may spell its numbers and dates in another way than the corpus did, and its cells show which. `base` is the
+   * folder that the tables' files are named from. Without it, no picture is read from a path.
+   */
+  async *readParts(
+    parts: Parts,
+    file: string,
+    warnings: Set<string>,
+    job: Job,
+    base?: string,
+  ): AsyncGenerator<NewRows> {
     const { inputs } = this.model;
     let last: Table | undefined;
     let hasRows = false;
     // JSON leaves out the keys of empty cells, so a later part may have a column that this one lacks.
     const unseen = new Set(this.learnedNames);
-    for await (const { table, reading } of this.tablesOf(parts, unseen, warnings, job)) {
+    for await (const { table, reading, pictures } of this.tablesOf(parts, unseen, warnings, job, base)) {
       last = table;
       if (table.records.length === 0) continue;
       hasRows = true;
@@ -83,7 +99,7 @@ export class NewRowReader {
         warnings.add(
           'A plain text file is one row. For a row on each line, make it a .tsv file whose first line is "text".',
         );
-      yield { table, schema, rows, columns };
+      yield { table, schema, rows, columns, pictures };
     }
     if (!last) throw new InputError("The file is empty: it has no rows of data.", { file });
     for (const name of unseen) requireColumn(last, name, LEARNED_FROM);
@@ -100,7 +116,7 @@ export class NewRowReader {
     const isWide = inputs.length > MAX_MISSING_KEYS;
     const unseen = new Set(this.learnedNames);
     let last: Table | undefined;
-    for await (const { table, reading } of this.tablesOf(parts, unseen, warnings, job)) {
+    for await (const { table, reading, pictures } of this.tablesOf(parts, unseen, warnings, job)) {
       last = table;
       // Rows that have none of the columns are refused before any gets an answer.
       if (!this.learnedText && unseen.size === inputs.length) requireColumn(table, inputs[0].name, LEARNED_FROM);
@@ -108,7 +124,7 @@ export class NewRowReader {
       const { schema } = inferSchema([table], { ...reading, notation: undefined }, { corpus: () => [] });
       const [rows, columns] = [toRows([table], schema), findLearned(inputs, schema).map(fromText)];
       requireEachCell(columns, rows, table);
-      yield { table, schema, rows: isWide ? withOwnCellsOnly(rows, table, schema) : rows, columns };
+      yield { table, schema, rows: isWide ? withOwnCellsOnly(rows, table, schema) : rows, columns, pictures };
     }
     if (last && !isWide)
       for (const name of unseen) requireColumn(last, name, `${LEARNED_FROM} (give null where it is empty)`);
@@ -120,7 +136,8 @@ export class NewRowReader {
     unseen: Set<string>,
     warnings: Set<string>,
     { signal }: Job,
-  ): AsyncGenerator<{ table: Part; reading: ColumnSettings }> {
+    base?: string,
+  ): AsyncGenerator<{ table: Part; reading: ColumnSettings; pictures?: Pictures }> {
     const { fields, notation } = this.model.settings;
     let hasText = false;
     for await (const given of parts) {
@@ -133,13 +150,28 @@ export class NewRowReader {
       if (!found && text && hasText && !given.separator) given.columns.push(text);
       hasText ||= found !== undefined;
       const id = this.eitherColumn(given, fields.id, "id");
-      const table = { ...given, ...(await this.maker.make(given, { signal }, { text, id })) };
+      const made = { ...given, ...(await this.maker.make(given, { signal }, { text, id })) };
+      const { table, pictures } = await this.withPictures(made, base, warnings, { signal });
       for (const name of unseen) {
         if (table.separator) requireColumn(table, name, LEARNED_FROM);
         if (findColumn(table.columns, name) >= 0) unseen.delete(name);
       }
-      yield { table, reading: { fields: { ...fields, id, text }, voteColumns: [], notation } };
+      yield { table, reading: { fields: { ...fields, id, text }, voteColumns: [], notation }, pictures };
     }
+  }
+
+  private async withPictures(
+    part: Part,
+    base: string | undefined,
+    warnings: Set<string>,
+    job: Job,
+  ): Promise<{ table: Part; pictures?: Pictures }> {
+    if (this.image === undefined) return { table: part };
+    const column = this.eitherColumn(part, this.image, "image") ?? this.image;
+    const folderOf = (table: Table): string | undefined => base && folderOfTable(base, table);
+    const { tables, pictures } = await withPictures([part], { column, folderOf }, job);
+    for (const each of tables[0].problems) warnings.add(describeProblem(each));
+    return { table: tables[0], pictures };
   }
 
   /**

@@ -15,6 +15,7 @@ export const modelSettingsSchema = z.object({
   fields: z.object({
     id: z.string().optional(),
     text: z.string().optional(),
+    image: z.string().optional(),
     label: z.union([z.string(), z.literal(false)]).optional(),
     spans: z.union([z.tuple([z.string(), z.string()]), z.literal(false)]).optional(),
   }),

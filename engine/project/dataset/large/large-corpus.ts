@@ -37,14 +37,14 @@ export function bytesOf(files: string[]): number {
   return sizes.reduce((total, size) => total + size, 0);
 }
 
-/** Whether to keep the corpus on disk. Bags, pairs and scripts' frames stay in memory. */
+/** Whether to keep the corpus on disk. Bags, pairs, pictures' rows and scripts' frames stay in memory. */
 export function isLarge(
   { root, files, options }: Omit<CorpusFiles, "pieceBytes">,
   config: Config,
   leastBytes: number,
 ): boolean {
   const { fields, candidates } = config;
-  if (fields.bag !== undefined || fields.spans || candidates || files.some(frameOf)) return false;
+  if (fields.bag !== undefined || fields.spans || fields.image || candidates || files.some(frameOf)) return false;
   const bytes = bytesOf(files);
   return (
     bytes >= Math.max(leastBytes, (files.length - 1) * Math.min(leastBytes, LEAST_MEAN_BYTES)) &&
