@@ -99,6 +99,8 @@ const results = await Promise.all(
 copyOnnxRuntime();
 const SQLITE = "node-sqlite3-wasm.wasm";
 fs.copyFileSync(path.join(ROOT, "node_modules/node-sqlite3-wasm/dist", SQLITE), path.join(DIST, SQLITE));
+// The tables that say what the codes of Chinese, Japanese and Korean fonts in a PDF mean.
+fs.cpSync(path.join(ROOT, "node_modules/pdfjs-dist/cmaps"), path.join(DIST, "cmaps"), { recursive: true });
 fs.chmodSync(CLI, 0o755);
 for (const [name, folder] of Object.entries(PYTHON))
   for (const file of globSync("**/*.{py,java}", { cwd: path.join(ROOT, folder) }))

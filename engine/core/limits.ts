@@ -12,6 +12,8 @@ export const limits = {
   readerMegabytes: 3072,
   /** How long that thread may work without giving a row, as it would on a view that never ends. */
   readerSeconds: 600,
+  /** The pages of one PDF. */
+  pages: 5000,
   columns: 20_000,
   /** The LFs in one file, or in one array of votes. */
   lfs: 100_000,

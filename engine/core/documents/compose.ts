@@ -2,8 +2,11 @@ import type { Block, Box, StructuredText, Word } from "./structure.ts";
 
 type WithoutOffsets<Each> = Each extends Block ? Omit<Each, "start" | "end"> : never;
 
-/** A word on a page, which is followed by a space unless it ends a line of a cell. */
-export type PlacedWord = Box & { text: string; endsLine?: boolean };
+export type PlacedWord = Box & {
+  text: string;
+  /** What follows it, if not a space: a line feed in a cell, or nothing where the word goes on in the next line. */
+  separator?: "\n" | "";
+};
 
 /** A block as a reader finds it: with its text, or with its words if it is on a page. */
 export type BlockDraft = WithoutOffsets<Block> & { content: string | PlacedWord[] };
@@ -24,11 +27,11 @@ export function composeDocument(drafts: Iterable<BlockDraft>): StructuredText {
     add(separatorOf(blocks.at(-1), block));
     const start = length;
     for (const [at, part] of parts.entries()) {
-      const { text, endsLine, ...box } = part as PlacedWord;
+      const { text, separator = " ", ...box } = part as PlacedWord;
       if (typeof content !== "string")
         words.push({ ...box, start: length, end: length + text.length, page: block.page ?? 1 });
       add(text);
-      if (at < parts.length - 1) add(endsLine ? "\n" : " ");
+      if (at < parts.length - 1) add(separator);
     }
     blocks.push({ ...block, start, end: length });
   }
