@@ -19,6 +19,7 @@ const bundles: BuildOptions[] = [
       "project-process": "server/api/process/main.ts",
       "reader-worker": "engine/project/dataset/large/worker.ts",
       "container-worker": "engine/data/formats/containers/worker.ts",
+      "document-worker": "engine/data/formats/documents/worker.ts",
       "encoder-process": "engine/encoder/main.ts",
       "end-model-worker": "engine/model-runner/worker.ts",
       "rule-worker": "engine/sources/rules/scanning/worker.ts",

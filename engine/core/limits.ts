@@ -14,6 +14,15 @@ export const limits = {
   readerSeconds: 600,
   /** The pages of one PDF. */
   pages: 5000,
+  /** The memory and the time in which one document must be read. */
+  documentMegabytes: 2048,
+  documentSeconds: 300,
+  /** The size of a document's HTML, or of a Word file's unpacked XML. */
+  markupBytes: 64 * 2 ** 20,
+  /** The depth of a document's elements. Old pages reach hundreds, with tags that they never close. */
+  elementNesting: 2000,
+  /** The columns that one cell covers. A wider span is cut to this, as browsers do. */
+  columnSpan: 1000,
   columns: 20_000,
   /** The LFs in one file, or in one array of votes. */
   lfs: 100_000,

@@ -34,16 +34,17 @@ export function findDataFile(root: string, dataPath: string, ofProject: ReadOpti
   const format =
     ownSettings(file, part, ofProject)?.format ??
     (isUnnamedConll(absolutePath, options) ? "conll" : undefined) ??
-    formatByExtension(file) ??
+    formatByExtension(file, options.format) ??
     formatOfUnnamed(absolutePath, options);
   if (!format) throw unknownFormat(file);
   return { path: absolutePath, file, part, format, options };
 }
 
-/** The format that the file's extension tells, if any. */
-export function formatByExtension(file: string): Format | undefined {
+/** The format that the file's extension tells, if any. `ofProject` is the `format` in lflens.json. */
+export function formatByExtension(file: string, ofProject?: Format): Format | undefined {
   const name = file.replace(GZIP_EXTENSION, "").toLowerCase();
-  return formats.find((format) => FORMATS[format].extension?.test(name));
+  const named = formats.find((format) => FORMATS[format].extension?.test(name));
+  return named && ofProject === "text" && FORMATS[named].textExtension?.test(name) ? ofProject : named;
 }
 
 /** The format that the file's first bytes tell, if any. */

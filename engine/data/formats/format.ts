@@ -1,4 +1,5 @@
 // What a file format provides. Each format implements `FileFormat`, and index.ts lists them.
+import type { Cache } from "../../storage/cache.ts";
 import type { Format, ReadOptions, Table } from "../table.ts";
 
 /** A file to read. */
@@ -12,6 +13,8 @@ export interface DataFile {
   format: Format;
   /** The project's options, with the settings for this file applied. */
   options: ReadOptions;
+  /** Where a format that is slow to read may keep its results. */
+  cache?: Cache;
 }
 
 export interface FileFormat {
@@ -23,6 +26,12 @@ export interface FileFormat {
   hasParts?: boolean;
   /** Whether such a file may be one more document in a project whose `format` is `text`. */
   mayBeText?: boolean;
+  /** Matches those of its names that stay plain text, markup and all, in a project whose `format` is `text`. */
+  textExtension?: RegExp;
+  /** Whether such a file is one row with a structure. Among several files, one that can't be read is only a problem. */
+  isDocument?: boolean;
+  /** Whether reading is slow enough to use the `cache` of the source. */
+  isCached?: boolean;
   /** The other files that are read along with this one, as far as they exist. */
   companionsOf?(absolutePath: string): string[];
   /** Reads the whole file. Bad input throws an InputError that names the file. */

@@ -3,6 +3,7 @@ import { bioc } from "./bioc.ts";
 import { conll } from "./conll.ts";
 import { sqlite, workbook } from "./containers/index.ts";
 import { csv, tsv } from "./delimited.ts";
+import { html } from "./documents/index.ts";
 import { fasttext } from "./fasttext.ts";
 import type { FileFormat } from "./format.ts";
 import { json, jsonl } from "./json/json.ts";
@@ -23,6 +24,7 @@ export const FORMATS: Record<Format, FileFormat> = {
   pubtator,
   bioc,
   conll,
+  html,
   text,
 };
 

@@ -6,7 +6,7 @@ import { stampOf } from "../../storage/files.ts";
 import { readText } from "../files/bytes.ts";
 import { isUrl } from "../files/urls.ts";
 import { idOfText } from "../rows.ts";
-import { fieldsOf, type Table } from "../table.ts";
+import { fieldsOf, type JsonObject, type Table } from "../table.ts";
 import type { DataFile, FileFormat } from "./format.ts";
 
 /** The hidden column that holds the path of a file whose folder is its gold. */
@@ -14,19 +14,25 @@ const PATH_COLUMN = "path";
 /** How far above a file its class's folder may be. */
 const MAX_LEVELS = 3;
 
-export const text: FileFormat = { read: readPlainText };
+export const text: FileFormat = { read: async (source) => tableOfFile(source, await readText(source)) };
 
-/** A row's id is its file's path, or a hash of the path where that would show LFs its class. */
-async function readPlainText(source: DataFile): Promise<Table> {
-  const { path: absolutePath, file, options } = source;
-  const text = await readText(source);
+/** A file as one row. Its id is the file's path, or a hash of the path where that would show LFs its class. */
+export function tableOfFile(
+  { path: absolutePath, file, options }: DataFile,
+  text: string,
+  own: JsonObject = {},
+): Table {
   const names = fieldsOf(options);
+  const [columns, cells] = [
+    [names.id, names.text, ...Object.keys(own)],
+    [text, ...Object.values(own)],
+  ];
   const gold = classOfFolder(absolutePath, options.classes);
-  if (gold === undefined) return { file, columns: [names.id, names.text], records: [[file, text]], problems: [] };
+  if (gold === undefined) return { file, columns, records: [[file, ...cells]], problems: [] };
   return {
     file,
-    columns: [names.id, names.text, names.label, PATH_COLUMN],
-    records: [[idOfClassFile(file), text, gold, file]],
+    columns: [...columns, names.label, PATH_COLUMN],
+    records: [[idOfClassFile(file), ...cells, gold, file]],
     hidden: [PATH_COLUMN],
     problems: [],
   };

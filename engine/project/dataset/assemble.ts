@@ -14,6 +14,7 @@ import { type BagNamer, readBags } from "../../data/bags.ts";
 import { DEFAULT_SPAN_COLUMNS } from "../../data/candidates/spans.ts";
 import type { GoldNumbers } from "../../data/class-cells.ts";
 import { ClassCells, goldNumbersOf, requireClearNumbering } from "../../data/class-cells.ts";
+import { withoutEmpty } from "../../data/files/read-many.ts";
 import { rowKindOf } from "../../data/row-kinds/index.ts";
 import { toRows } from "../../data/rows.ts";
 import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
@@ -165,7 +166,7 @@ export async function makeRows(read: Table[][], maker: RowMaker, job: Job): Prom
   for (const tables of read) {
     const [made, seen] = [[] as Table[], new Map()];
     for (const table of tables) made.push(await maker.make(table, job, { seen }));
-    all.push(made.filter(({ records }) => records.length > 0));
+    all.push(withoutEmpty(made));
     if (tables.length > 0 && all.at(-1)?.length === 0) throw maker.whyNone(tables[0].file);
   }
   return all;

@@ -58,8 +58,8 @@ export async function loadDataset(
   };
   const digestOfAll = (): Promise<string> => digestOfFiles(root, [...stamps.keys()], datasetKey(config), job);
   const readLabelled = async (): Promise<{ dev: Table[]; test: Table[] }> => ({
-    dev: await readSplit(root, devFiles, "dev", config, job),
-    test: await readSplit(root, testFiles, "test", config, job),
+    dev: await readSplit(root, devFiles, "dev", config, job, cache),
+    test: await readSplit(root, testFiles, "test", config, job, cache),
   });
   const source = { root, files: corpusFiles, options: readOptions(config), pieceBytes };
   async function* corpusTables(): AsyncGenerator<Table> {
@@ -91,7 +91,7 @@ export async function loadDataset(
   try {
     const large = isLarge(source, config, largeBytes) ? await loadLarge() : undefined;
     if (large) return large;
-    const corpus = await readSplit(root, corpusFiles, "corpus", config, job);
+    const corpus = await readSplit(root, corpusFiles, "corpus", config, job, cache);
     const { dev, test } = await readLabelled();
     return await datasetOfTables(root, config, [corpus, dev, test], job, { digestOfAll, cache });
   } finally {

@@ -21,7 +21,7 @@ export async function* partsOf(input: string, root: string, settings: ModelSetti
     const options = optionsFor(file, settings);
     // Mail and news are often saved without an extension.
     const isText =
-      formatByExtension(file) === undefined &&
+      [undefined, "text"].includes(formatByExtension(file, options.format)) &&
       !isUnnamedConll(file, options) &&
       (options.format ?? formatBySignature(file) ?? "text") === "text";
     if (texts && (!isText || texts.records.length >= TEXTS_AT_A_TIME)) {
@@ -49,7 +49,9 @@ export function optionsFor(
   { corpusFormat, readOptions, fields, candidates }: ModelSettings,
 ): ReadOptions {
   const { file } = splitPart(input);
-  const isOther = ![undefined, corpusFormat].includes(formatByExtension(file) ?? formatBySignature(file));
+  const isOther = ![undefined, corpusFormat].includes(
+    formatByExtension(file, readOptions.format) ?? formatBySignature(file),
+  );
   return {
     ...readOptions,
     ...(isOther && { format: undefined, quote: undefined, header: undefined }),

@@ -47,7 +47,7 @@ export function modelSettingsOf(config: Config): ModelSettings {
   return {
     ...{ fields, notation, candidates, positive, unrelated },
     encoderPrefix: endModel.encoderPrefix,
-    corpusFormat: formatByExtension([corpus].flat()[0]) ?? format,
+    corpusFormat: formatByExtension([corpus].flat()[0], format) ?? format,
     readOptions: readOptions(config),
   };
 }

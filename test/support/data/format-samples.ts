@@ -38,5 +38,6 @@ export const FORMAT_SAMPLES = {
     write: (texts) => texts.map((text) => `${text.replace(/(\S+) ?/g, "$1 O\n")}\n`).join(""),
     options: { task: "spans" },
   },
+  html: { name: "a.html", write: ([text]) => `<p>${text}</p>`, holdsOneRow: true },
   text: { name: "a.txt", write: ([text]) => text, holdsOneRow: true },
 };

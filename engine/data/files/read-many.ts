@@ -1,0 +1,54 @@
+// Reads many data files in their order, where a document that can't be read must not stop the others.
+import { InputError, type Problem, problem } from "../../core/problem.ts";
+import { counted } from "../../core/wording.ts";
+import { readAhead } from "../formats/documents/reading.ts";
+import type { DataFile } from "../formats/format.ts";
+import { FORMATS } from "../formats/index.ts";
+import type { Table } from "../table.ts";
+import { readDataFile } from "./read-table.ts";
+
+export function isDocument({ format }: Pick<DataFile, "format">): boolean {
+  return FORMATS[format].isDocument === true;
+}
+
+/** A document that can't be read gives a table without records, and a problem that names it. */
+export async function readOrReport(source: DataFile): Promise<Table> {
+  try {
+    return await readDataFile(source);
+  } catch (error) {
+    if (!(error instanceof InputError && isDocument(source))) throw error;
+    const { file } = source;
+    return {
+      file,
+      columns: [],
+      records: [],
+      problems: [problem("unread-document", `${error.reason} The file is left out.`, { file })],
+    };
+  }
+}
+
+/** Gives each file with its source and, if it is a document, its table. Later documents are read meanwhile. */
+export function withDocumentsRead<Source extends DataFile | undefined>(
+  files: string[],
+  sourceOf: (file: string) => Source,
+): AsyncGenerator<{ file: string; source: Source; table?: Table }> {
+  return readAhead(files, async (file) => {
+    const source = sourceOf(file);
+    return { file, source, table: source && isDocument(source) ? await readOrReport(source) : undefined };
+  });
+}
+
+/** For files that gave no row: throws why, if the cause is that their documents can't be read. */
+export function requireSomeDocument(problems: Problem[]): void {
+  const [first, ...others] = problems.filter(({ code }) => code === "unread-document");
+  if (!first) return;
+  const rest = others.length > 0 ? `With ${counted(others.length, "other")} that can't be read, that` : "That";
+  throw new InputError(`${first.message} ${rest} leaves no rows.`, first.location);
+}
+
+/** Leaves out the tables without records. The first of the others takes over their problems. */
+export function withoutEmpty(tables: Table[]): Table[] {
+  const [first, ...rest] = tables.filter(({ records }) => records.length > 0);
+  const problems = tables.flatMap((table) => (table.records.length === 0 || table === first ? table.problems : []));
+  return first ? [{ ...first, problems }, ...rest] : [];
+}
