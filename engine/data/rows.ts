@@ -15,10 +15,8 @@ import { type Cell, columnFinder, findColumn, recordError, type Table } from "./
 export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
   const keys = [...(schema.hasPairs ? ["a", "b"] : []), ...schema.columns.map(({ key }) => key)];
   const blank = blankRow(["id", "text", ...keys]);
-  const inFiles = schema.columns.filter(({ ofPicture = "path" }) => ofPicture === "path");
-  const ofPictures = schema.columns.flatMap(({ key, ofPicture = "path" }) =>
-    ofPicture === "path" ? [] : { key, ofPicture },
-  );
+  const inFiles = schema.columns.filter(({ ofPicture }) => !ofPicture);
+  const ofPictures = schema.columns.flatMap(({ key, ofPicture }) => (ofPicture ? { key, ofPicture } : []));
   const unnamed: Row[] = [];
   const contentOf = contentReader(schema);
   const rows: Row[] = [];
@@ -58,7 +56,9 @@ export function toRows(tables: Table[], schema: Schema, firstRow = 0): Row[] {
         row[key] = readCell(record[at], reading, table);
         if (cell !== record[at] || (row[key] !== cell && isChangedInRow(cell))) changed = withCell(changed, key, cell);
       }
-      for (const { key, ofPicture } of ofPictures) row[key] = table.pictureFacts?.[index]?.[ofPicture] ?? null;
+      for (const { key, ofPicture } of ofPictures)
+        row[key] =
+          (ofPicture === "path" ? table.pictureCells?.[index] : table.pictureFacts?.[index]?.[ofPicture]) ?? null;
       row.id =
         cellText(record[idAt]).trim() || idOfContent(contentOf(forId(row, record)), table, firstRow + rows.length);
       const text = inFile(record[textAt]);
@@ -122,8 +122,8 @@ export function pictureDigestOf(row: Row, { image }: Pick<Schema, "image">): str
 export function contentReader(schema: Schema): (row: Row) => string | undefined {
   const ownContentOf = ownContentReader(schema);
   if (!schema.image) return ownContentOf;
-  const pathKey = schema.columns.find(({ ofPicture }) => ofPicture === "path")?.key;
-  return (row) => JSON.stringify([(pathKey && row[pathKey]) || pictureDigestOf(row, schema), ownContentOf(row)]);
+  const { key = schema.image.digest } = schema.columns.find(({ ofPicture }) => ofPicture === "path") ?? {};
+  return (row) => JSON.stringify([row[key], ownContentOf(row)]);
 }
 
 function ownContentReader(schema: Schema): (row: Row) => string | undefined {

@@ -127,11 +127,17 @@ export function inferSchema(
   return { schema: { id, text, image: ofImage, label, hasPairs, columns: [...columns, ...ofPictures] }, problems };
 }
 
+const MEASURE: Notation = {
+  ...{ kind: "numbers", mark: ".", unit: "", areShares: false },
+  ...{ isPlain: true, hasMissing: false, hasText: false, isRespelled: false, gapsAreNaN: true },
+};
+
 /** The measures, and then the digest. Where the data has a column of such a name, ours gets a number. */
 function pictureColumns(taken: Set<string>): Column[] {
   return [...measureNames, "digest" as const].map((ofPicture) => {
     const key = claimName(`image_${ofPicture}`, taken);
-    return { name: key, key, reading: "as-is", holdsVotes: false, ofPicture };
+    const isNumber = ofPicture !== "colour" && ofPicture !== "digest";
+    return { name: key, key, reading: "as-is", holdsVotes: false, ofPicture, ...(isNumber && { notation: MEASURE }) };
   });
 }
 

@@ -69,6 +69,10 @@ export interface Table {
   pictureColumn?: string;
   /** Where each record's picture is, if the format holds it. Otherwise the record's cell says where. */
   pictures?: (Picture | undefined)[];
+  /** Whether the pictures' paths may give the gold away, as those in class folders do, so that LFs don't get them. */
+  hidesPaths?: boolean;
+  /** What LFs get in the column of pictures: each one's path, or else its digest. `withPictures` sets it. */
+  pictureCells?: (string | null)[];
   /** The digest and measures of each record's picture, where it could be read. `withPictures` sets it. */
   pictureFacts?: (PictureFacts | undefined)[];
   /** The two entities of each record, if records are pairs, and the id of the document that they were found in. */

@@ -9,7 +9,7 @@ import { Embeddings } from "../model-runner/embeddings.ts";
 import { LfApplier } from "../sources/applier.ts";
 import { Slicer } from "../sources/slicer.ts";
 import type { Code, SourceContext, SourceRequest } from "../sources/source.ts";
-import { describeFileError, realPathOf, stampOf } from "../storage/files.ts";
+import { describeFileError, Inputs, realPathOf, stampOf } from "../storage/files.ts";
 import { cacheOf } from "../storage/state-folder.ts";
 import { createTask } from "../tasks/index.ts";
 import { CONFIG_FILE, type LoadedConfig, readConfig } from "./config/config.ts";
@@ -55,6 +55,9 @@ export interface Load {
   outdated: Problem[];
 }
 
+/** So many pictures' files are checked at each poll, which keeps a large folder from holding up the editor. */
+const PICTURES_AT_A_TIME = 2000;
+
 /** Reads a project's config, data and gold, and keeps the rows and votes of the last reading wherever they still hold. */
 export class Loader {
   /** The last load that succeeded. */
@@ -66,6 +69,8 @@ export class Loader {
   private config?: Config;
   private diskState?: string;
   private generation = 0;
+  /** The files of the last reading's pictures, and how often one of those has changed. */
+  private pictures = { files: new Inputs(), changes: 0 };
   private encoding?: { key: string; embeddings: Embeddings };
 
   constructor(
@@ -77,8 +82,12 @@ export class Loader {
     return this.reading !== undefined;
   }
 
-  /** Whether the config, the gold, a data file, the encoder or the list of LF files has changed since `load` read them. */
-  changedOnDisk(): boolean {
+  /**
+   * Whether the config, the gold, a data file, a picture, the encoder or the list of LF files has changed since `load`
+   * read them. Without `checksAll`, each call looks at only some of the pictures.
+   */
+  changedOnDisk(checksAll: boolean): boolean {
+    if (this.pictures.files.someChanged(checksAll ? Number.POSITIVE_INFINITY : PICTURES_AT_A_TIME)) return true;
     return this.diskState !== undefined && this.diskState !== this.readDiskState();
   }
 
@@ -90,6 +99,7 @@ export class Loader {
   /** `unsaved` is the editor's text, for the preview. */
   async load(unsaved: ReadonlyMap<string, string>, job: Job): Promise<Load> {
     const { root, options, last } = this;
+    if (this.pictures.files.changed()) this.pictures = { files: new Inputs(), changes: this.pictures.changes + 1 };
     // Each file is stamped before it is read, so that a change in between is seen. The config names the others.
     const configStamp = stampOf(path.join(root, CONFIG_FILE));
     this.diskState = this.readDiskState(configStamp);
@@ -98,7 +108,7 @@ export class Loader {
     this.config = config;
     this.diskState = this.readDiskState(configStamp);
 
-    const dataKey = datasetKey(config) + this.dataState();
+    const dataKey = datasetKey(config) + this.dataState() + this.pictures.changes;
     const isSameData = last?.dataKey === dataKey && !last.loaded.dataset.rows.isDamaged;
     const dataset = isSameData ? last.loaded.dataset : await this.readData(dataKey, settings, unsaved, job);
     const task = createTask(config, dataset.lists);
@@ -149,7 +159,8 @@ export class Loader {
       this.stopReading();
       if (this.isLive) this.preview = new Preview(root, settings, (dataset) => this.contextFor(dataset, settings));
       const cache = options.trusted ? cacheOf(root, settings.config) : undefined;
-      this.reading = new BackgroundWork(key, (own) => loadDataset(root, settings, own, { cache }));
+      const pictureFiles = this.pictures.files;
+      this.reading = new BackgroundWork(key, (own) => loadDataset(root, settings, own, { cache, pictureFiles }));
     }
     if (job.signal) this.preview?.run({ ...this.findCode(), unsaved: new Map(unsaved) }, job.signal);
     return this.reading.result(job);

@@ -63,7 +63,7 @@ export class Project {
    * packages again. Without `checksAll`, each call looks at only some of the files of installed packages.
    */
   checkDisk(checksAll = false): boolean {
-    if (this.load?.loaded.dataset.rows.isDamaged || this.loader.changedOnDisk()) {
+    if (this.load?.loaded.dataset.rows.isDamaged || this.loader.changedOnDisk(checksAll)) {
       this.mustLoad = true;
       return true;
     }

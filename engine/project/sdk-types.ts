@@ -30,6 +30,7 @@ export async function writeTypes(root: string, dataset: Dataset, answers: Answer
 /** Rows with each kind of value that TypeScript LFs get. */
 function specimensOfValues({ schema, rows: { specimens } }: Dataset): Row[] {
   const kinds = schema.columns.flatMap(({ key, notation }): [string, Value[]][] => {
+    if (valueNotation(notation)?.gapsAreNaN) return [[key, [0]]];
     if (!notation || notation.kind === "text" || !changesCells(notation)) return [];
     const { hasMissing = false, hasText = false } = valueNotation(notation) ?? {};
     const areNumbers = (notation.kind === "unclear" ? notation.holds : notation.kind) === "numbers";

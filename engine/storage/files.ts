@@ -66,6 +66,8 @@ export function tryWithFile<Result>(
 /** The files that a result was computed from, each as it was just before it was read. */
 export class Inputs {
   private readonly stamps = new Map<string, string>();
+  private unchecked = this.stamps.entries();
+  private next?: [file: string, stamp: string];
 
   add(file: string, stamp: string = stampOf(file)): void {
     if (!this.stamps.has(file)) this.stamps.set(file, stamp);
@@ -85,6 +87,20 @@ export class Inputs {
 
   get entries(): [file: string, stamp: string][] {
     return [...this.stamps];
+  }
+
+  /** Looks at only so many files, and goes on from there the next time. A change is reported until it is undone. */
+  someChanged(count: number): boolean {
+    for (let checked = 0; checked < Math.min(count, this.stamps.size); checked++) {
+      this.next ??= this.unchecked.next().value;
+      if (!this.next) {
+        this.unchecked = this.stamps.entries();
+        this.next = this.unchecked.next().value as [string, string];
+      }
+      if (stampOf(this.next[0]) !== this.next[1]) return true;
+      this.next = undefined;
+    }
+    return false;
   }
 
   changed(): boolean {

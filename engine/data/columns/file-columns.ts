@@ -29,7 +29,14 @@ export function fileColumnsOf(heads: Table[], schema: Schema): FileColumn[] {
   const keys = new Map(schema.columns.map(({ name, key }) => [foldName(name), key]));
   for (const role of ["id", "text"] as const) if (schema[role] !== undefined) keys.set(foldName(schema[role]), role);
   const kindsOf = joinKinds(heads);
-  return allColumns(heads).map((name): FileColumn => {
+  // What a row has of its picture is in no file, and its path may have been replaced by its digest.
+  const ofPictures = schema.columns.flatMap(({ name, key, ofPicture, notation }): FileColumn[] =>
+    ofPicture
+      ? [{ name, key, holds: notation ? "floats" : "texts", hasGaps: true, isUntyped: false, spellsNumbers: false }]
+      : [],
+  );
+  const names = allColumns(heads).filter((name) => !ofPictures.some((column) => column.name === name));
+  const inFiles = names.map((name): FileColumn => {
     const found = kindsOf(name);
     const declared = heads.find(({ types }) => types && Object.hasOwn(types, name))?.types?.[name];
     const isUntyped = (found & cellKinds.untyped) > 0;
@@ -42,6 +49,7 @@ export function fileColumnsOf(heads: Table[], schema: Schema): FileColumn[] {
       spellsNumbers: (found & (cellKinds.numberAsText | cellKinds.text)) === cellKinds.numberAsText,
     };
   });
+  return [...inFiles, ...ofPictures];
 }
 
 function typeOf(found: number): FileColumn["holds"] {

@@ -1,3 +1,4 @@
+import { image } from "../pictures/files.ts";
 import type { Format } from "../table.ts";
 import { bioc } from "./bioc.ts";
 import { conll } from "./conll.ts";
@@ -25,6 +26,7 @@ export const FORMATS: Record<Format, FileFormat> = {
   bioc,
   conll,
   html,
+  image,
   text,
 };
 

@@ -8,9 +8,11 @@ import {
 } from "hyparquet";
 import { limits } from "../../core/limits.ts";
 import { InputError, messageOf } from "../../core/problem.ts";
+import { bytesInCell } from "../../pictures/parquet.ts";
 import { isObject, textOfBytes, tryParseJson } from "../cells.ts";
 import { GZIP_EXTENSION, readBlock, readBytes, sizeOf } from "../files/bytes.ts";
-import { type Cell, type ColumnType, fieldsOf, findColumn, type Table } from "../table.ts";
+import { findPictures, type ParquetPictures } from "../pictures/parquet-columns.ts";
+import { type Cell, type ColumnType, fieldsOf, findColumn, type JsonObject, type Table } from "../table.ts";
 import { classNamesOfFeatures, withClassNames } from "./class-names.ts";
 import type { Batch, DataFile, FileFormat } from "./format.ts";
 import { tableOfObjects } from "./objects.ts";
@@ -32,7 +34,12 @@ export interface RowGroup {
 export const parquet: FileFormat = {
   extension: /\.parquet$/,
   async read(source) {
+    // A file of pictures may be far larger than the memory, and its rows need little of it.
+    const onDisk = GZIP_EXTENSION.test(source.file) ? undefined : await ParquetFile.open(source).catch(() => undefined);
+    if (onDisk?.pictures) return onDisk.readRows(0);
     const file = await ParquetFile.open(source, new Uint8Array(await readBytes(source.path, source.file)).buffer);
+    if (file.pictures)
+      throw new InputError("Pictures can't be read from a gzipped Parquet file. Unpack it.", { file: source.file });
     return file.readRows(0);
   },
   async *readBatches(source) {
@@ -55,6 +62,7 @@ async function bufferOf(absolutePath: string): Promise<AsyncBuffer> {
 }
 
 export class ParquetFile {
+  readonly pictures?: ParquetPictures;
   private readonly types: Record<string, ColumnType>;
   /** Converts the cells of the columns that the library would not give as we need them. */
   private readonly converters = new Map<string, (stored: Uint8Array | bigint) => unknown>();
@@ -87,6 +95,8 @@ export class ParquetFile {
       const isId = findColumn([name], fieldsOf(source.options).id) === 0;
       this.converters.set(name, (stored) => decimalOf(stored, scale, isId));
     }
+    this.pictures = findPictures(metadata, featuresOf(metadata), source.options);
+    if (this.pictures) delete this.types[this.pictures.column];
   }
 
   get rowGroups(): RowGroup[] {
@@ -97,39 +107,74 @@ export class ParquetFile {
   }
 
   async readRows(start: number, end?: number): Promise<Table> {
-    return this.tableOf(await this.read(start, end), start);
+    return this.withPictures(this.tableOf(await this.read(start, end), start));
   }
 
   async *readBatches(): AsyncGenerator<Batch> {
     let rowStart = 0;
     for (const group of this.rowGroups) {
-      if (group.bytes > limits.fileBytes)
-        throw new InputError(
-          `A row group unpacks to over ${limits.fileBytes / 2 ** 20} MB. Write the file with smaller ones.`,
-          { file: this.source.file },
-        );
+      this.requireSmall(group);
       const rows = await this.read(rowStart, rowStart + group.rows);
       while (rows.length > 0) {
-        const table = this.tableOf(rows.splice(0, ROWS_AT_A_TIME), rowStart);
+        const table = await this.withPictures(this.tableOf(rows.splice(0, ROWS_AT_A_TIME), rowStart));
         rowStart += table.records.length;
         yield { table, fraction: rowStart / Number(this.metadata.num_rows) };
       }
     }
   }
 
-  private async read(rowStart: number, rowEnd?: number): Promise<Row[]> {
+  private requireSmall({ bytes }: RowGroup): void {
+    if (bytes > limits.fileBytes)
+      throw new InputError(
+        `A row group unpacks to over ${limits.fileBytes / 2 ** 20} MB. Write the file with smaller ones.`,
+        { file: this.source.file },
+      );
+  }
+
+  /** Notes which rows have bytes. The picture of any other row is the file that its path names. */
+  private async withPictures(table: Table): Promise<Table> {
+    if (!this.pictures) return table;
+    const [{ column, areFilled }, { records, recordsBefore: first = 0 }] = [this.pictures, table];
+    const pictures: Table["pictures"] = [];
+    let groupEnd = 0;
+    for (const [index, group] of this.rowGroups.entries()) {
+      const [start, end] = [Math.max(first, groupEnd), Math.min(first + records.length, groupEnd + group.rows)];
+      groupEnd += group.rows;
+      if (start >= end) continue;
+      this.requireSmall(group);
+      const rows = areFilled[index] ? undefined : await this.read(start, end, column);
+      for (let row = start; row < end; row++)
+        pictures.push(
+          !rows || bytesInCell(rows[row - start][column]) ? { file: this.source.path, column, row } : undefined,
+        );
+    }
+    // Hugging Face keeps each picture's file name, which often holds its class.
+    return { ...table, pictureColumn: column, pictures, hidesPaths: true };
+  }
+
+  /** The bytes of pictures are left out, unless their column is asked for alone. */
+  private async read(rowStart: number, rowEnd?: number, only?: string): Promise<Row[]> {
     // Importing this compiles WebAssembly, which projects without Parquet shouldn't wait for.
     const { compressors } = await import("hyparquet-compressors");
-    const { source, buffer: file, metadata } = this;
-    return parquetReadObjects({ file, metadata, rowStart, rowEnd, compressors, utf8: false }).catch(notParquet(source));
+    const { source, buffer: file, pictures } = this;
+    const metadata = (only === undefined && pictures?.withoutBytes) || this.metadata;
+    // The library gives no rows for a file without columns.
+    if (metadata.schema.length === 1)
+      return Array.from({ length: (rowEnd ?? Number(metadata.num_rows)) - rowStart }, () => ({}));
+    const columns = only === undefined ? undefined : [only];
+    return parquetReadObjects({ file, metadata, rowStart, rowEnd, columns, compressors, utf8: false }).catch(
+      notParquet(source),
+    );
   }
 
   private tableOf(rows: Row[], recordsBefore: number): Table {
+    const column = this.pictures?.column;
+    if (column !== undefined) for (const row of rows) row[column] = (row[column] as Row | null | undefined)?.path;
     for (const [name, convert] of this.converters)
       for (const row of rows)
         if (row[name] !== null && row[name] !== undefined) row[name] = convert(row[name] as Uint8Array | bigint);
     const table = { ...tableOfObjects(rows.map(toCell), this.source.file), recordsBefore, types: this.types };
-    return withClassNames(table, classNamesOf(this.metadata), this.source.options);
+    return withClassNames(table, classNamesOfFeatures(Object.entries(featuresOf(this.metadata))), this.source.options);
   }
 }
 
@@ -167,10 +212,10 @@ function decimalOf(stored: Uint8Array | bigint, scale: number, isId: boolean): C
 }
 
 /** Hugging Face's `datasets` describes the columns in the file's metadata. */
-function classNamesOf({ key_value_metadata = [] }: FileMetaData): Record<string, string[]> {
+function featuresOf({ key_value_metadata = [] }: FileMetaData): JsonObject {
   const described = tryParseJson(key_value_metadata.find(({ key }) => key === "huggingface")?.value ?? "{}");
   const features = isObject(described) && isObject(described.info) ? described.info.features : undefined;
-  return classNamesOfFeatures(Object.entries(isObject(features) ? features : {}));
+  return isObject(features) ? features : {};
 }
 
 /** The value that the same data would have in a JSON file. */

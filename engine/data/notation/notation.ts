@@ -80,6 +80,8 @@ export interface ColumnContents {
   hasText: boolean;
   /** Whether the rows hold text that LFs get in another spelling, or as a number. */
   isRespelled: boolean;
+  /** Whether TypeScript LFs get NaN for an empty cell. With null, a missing picture would pass `brightness < 0.2`. */
+  gapsAreNaN?: boolean;
   /** For numbers: the unit that their size suggests, if they are really dates. */
   mayCount?: NumericDateUnit;
   /** The column's entry in the config's `notation`. */

@@ -22,7 +22,7 @@ export interface PictureReading {
   inputs?: Inputs;
 }
 
-/** Past this many in a table or a split, unreadable pictures are counted and not named. */
+/** Past this many, unreadable pictures are counted and not named. */
 const MAX_NAMED = 100;
 
 /** Gives the tables with `pictureFacts`, and with a problem for each picture that can't be read. */
@@ -57,7 +57,10 @@ export async function withPictures(
       return result;
     });
     const pictureColumn = table.pictureColumn ?? reading.column;
-    return { ...table, pictureColumn, pictureFacts, problems: [...table.problems, ...problems] };
+    const pictureCells = located[index].map(
+      ({ name }, record) => (table.hidesPaths ? undefined : name) ?? pictureFacts[record]?.digest ?? null,
+    );
+    return { ...table, pictureColumn, pictureFacts, pictureCells, problems: [...table.problems, ...problems] };
   });
   if (faults > MAX_NAMED) {
     const message = `Another ${counted(faults - MAX_NAMED, "picture")} can't be read.`;
@@ -71,13 +74,13 @@ function locateAll(table: Table, { column = "image", folderOf }: PictureReading)
   const folder = folderOf(table);
   return table.records.map((record, index) => {
     const picture = table.pictures?.[index];
-    return picture ? { picture } : locatePicture(record[at], folder);
+    if (!picture) return locatePicture(record[at], folder);
+    return { picture, name: typeof record[at] === "string" ? record[at] : undefined };
   });
 }
 
 function unreadable(table: Table, record: number, name: string | undefined, fault: string): Problem {
-  const isFile = table.pictures?.[record] && Object.keys(table.pictures[record]).join() === "file";
-  const place = table.lineOf || isFile ? "" : ` of row ${(table.recordsBefore ?? 0) + record + 1}`;
+  const place = table.lineOf || name === table.file ? "" : ` of row ${(table.recordsBefore ?? 0) + record + 1}`;
   const message = `The picture${name ? ` ${JSON.stringify(name)}` : ""}${place} can't be read: ${fault}.`;
   return problem("unreadable-picture", message, locateRecord(table, record));
 }

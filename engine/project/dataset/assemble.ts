@@ -4,7 +4,6 @@ import { Lists, type PackedLists } from "../../analysis/lists/lists.ts";
 import { sum } from "../../analysis/math/arithmetic.ts";
 import { NONE } from "../../analysis/votes.ts";
 import { joinArrays } from "../../core/arrays.ts";
-import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import type { Location } from "../../core/location.ts";
 import { InputError } from "../../core/problem.ts";
@@ -21,7 +20,6 @@ import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
 import { type RowStore, RowsInMemory } from "../../data/store/row-store.ts";
 import { headOf, locateRecord, type Table } from "../../data/table.ts";
 import { joinVotes } from "../../sources/vote-columns/read.ts";
-import type { Cache } from "../../storage/cache.ts";
 import { createTask } from "../../tasks/index.ts";
 import { readLabels } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -29,7 +27,7 @@ import type { Config } from "../config/schema.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
 import { bagLabeller, bagNamerOf, poolingOfLabels, testBags } from "./grouping.ts";
-import { readPictures } from "./pictures.ts";
+import { type PictureOptions, readPictures } from "./pictures.ts";
 import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
 import { renumbered, scanPlanOf, scanTables } from "./scan.ts";
@@ -51,12 +49,12 @@ export async function datasetOfTables(
   config: Config,
   read: Table[][],
   job: Job,
-  { digestOfAll, cache }: { digestOfAll?: () => Promise<string>; cache?: Cache } = {},
+  { digestOfAll, ...options }: PictureOptions & { digestOfAll?: () => Promise<string> } = {},
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
   const bagNamer = bagNamerOf(config, pairing);
   const made = await makeRows(read, await loadRowMaker(root, config, pairing), job);
-  const { splits, pictures } = await readPictures(root, config, made, job, cache);
+  const { splits, pictures } = await readPictures(root, config, made, job, options);
   const [corpus, dev, test] = splits;
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
   checkColumns(config, schema, corpus, [...dev, ...test]);
@@ -65,8 +63,8 @@ export async function datasetOfTables(
   const ofCorpus = scanTables(corpus, plan);
   const ofDev = scanTables(dev, plan, ofCorpus.rows.length);
   const all = ofCorpus.rows.concat(ofDev.rows);
-  const digest = all.length < LEAST_CACHED_ROWS ? undefined : await digestOfAll?.();
-  const rows = new RowsInMemory(all, digest && pictures ? hashOf([digest, pictures.files.entries]) : digest);
+  // Hashing all pictures would take longer than running the LFs.
+  const rows = new RowsInMemory(all, all.length < LEAST_CACHED_ROWS || pictures ? undefined : await digestOfAll?.());
   const scanned = { schema, problems, rows, heads: ofCorpus.scan.heads, corpus: [ofCorpus.scan], dev: [ofDev.scan] };
   const bags = bagNamer && [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)];
   const corpusTables = (): Table[] => corpus;

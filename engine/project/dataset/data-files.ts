@@ -8,6 +8,7 @@ import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
 import type { DataFile } from "../../data/formats/format.ts";
 import { FORMATS } from "../../data/formats/index.ts";
 import { withListGold } from "../../data/gold/list-gold.ts";
+import { picturesOrOthers } from "../../data/pictures/files.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import type { Cache } from "../../storage/cache.ts";
 import { ensureStateFolder } from "../../storage/state-folder.ts";
@@ -76,7 +77,7 @@ export function filesOf(root: string, loaded: LoadedConfig, split: Split, listed
 
 /** Leaves out files that only describe the others, such as a list of class names, which a glob may match too. */
 export function withoutCompanions(files: string[]): string[] {
-  return files.length > 1 ? files.filter((file) => !listsClassNames(file)) : files;
+  return files.length > 1 ? picturesOrOthers(files.filter((file) => !listsClassNames(file))) : files;
 }
 
 /** Refuses a path in "files" that matches nothing, or a typo would silently leave its file with other settings. */

@@ -4,7 +4,6 @@ import { readInParts, requireUnchanged } from "../../data/files/read-in-parts.ts
 import { openStoredRows } from "../../data/store/row-file.ts";
 import type { DiskIndex, RowsOnDisk } from "../../data/store/rows-on-disk.ts";
 import type { Table } from "../../data/table.ts";
-import type { Cache } from "../../storage/cache.ts";
 import { stampOf } from "../../storage/files.ts";
 import { ensureStateFolder } from "../../storage/state-folder.ts";
 import type { LoadedConfig } from "../config/config.ts";
@@ -15,10 +14,10 @@ import { dataFilesOf, filesOf, readOptions, readSplit, splits } from "./data-fil
 import type { Dataset } from "./dataset.ts";
 import { mayLearnFromBags, poolingOfLabels } from "./grouping.ts";
 import { digestOfFiles, firstPartOf, isLarge, scanLargeCorpus } from "./large/large-corpus.ts";
+import type { PictureOptions } from "./pictures.ts";
 import { pairingOf } from "./row-maker.ts";
 
-export interface LoadOptions {
-  cache?: Cache;
+export interface LoadOptions extends PictureOptions {
   /** From this size, the corpus is kept on disk. */
   largeBytes?: number;
   pieceBytes?: number;
@@ -50,7 +49,7 @@ export async function loadDataset(
   options: LoadOptions = {},
 ): Promise<Dataset> {
   const { config } = loaded;
-  const { cache, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
+  const { cache, pictureFiles, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
   const [corpusFiles, devFiles, testFiles] = splits.map((split) => filesOf(root, loaded, split));
   const stamps = new Map(dataFilesOf(root, config).map((file) => [file, stampOf(file)]));
   const requireSameFiles = (): void => {
@@ -93,7 +92,7 @@ export async function loadDataset(
     if (large) return large;
     const corpus = await readSplit(root, corpusFiles, "corpus", config, job, cache);
     const { dev, test } = await readLabelled();
-    return await datasetOfTables(root, config, [corpus, dev, test], job, { digestOfAll, cache });
+    return await datasetOfTables(root, config, [corpus, dev, test], job, { digestOfAll, cache, pictureFiles });
   } finally {
     // This also replaces an error that came only from reading a file while it was being written.
     requireSameFiles();

@@ -7,20 +7,24 @@ import { type Pictures, withPictures } from "../../data/pictures/with-pictures.t
 import type { Table } from "../../data/table.ts";
 import type { PictureFacts } from "../../pictures/inspect.ts";
 import type { Cache } from "../../storage/cache.ts";
-import { Inputs } from "../../storage/files.ts";
+import type { Inputs } from "../../storage/files.ts";
 import { ensureStateFolder } from "../../storage/state-folder.ts";
 import type { Config } from "../config/schema.ts";
 
 export interface DatasetPictures {
   /** Those of the corpus, `dev` and `test`. */
   byDigest: Pictures;
-  /** Their files, missing ones included, as they were when they were read. */
-  files: Inputs;
+}
+
+export interface PictureOptions {
+  cache?: Cache;
+  /** Takes the pictures' files, missing ones included, as they were when they were read. */
+  pictureFiles?: Inputs;
 }
 
 const CACHE_KEY = ["pictures"];
 
-export function hasPictures({ fields }: Pick<Config, "fields">, corpus: Table[]): boolean {
+function hasPictures({ fields }: Pick<Config, "fields">, corpus: Table[]): boolean {
   return fields.image !== undefined || corpus.some(({ pictureColumn }) => pictureColumn !== undefined);
 }
 
@@ -35,7 +39,7 @@ export async function readPictures(
   config: Config,
   splits: Table[][],
   job: Job,
-  cache?: Cache,
+  { cache, pictureFiles }: PictureOptions,
 ): Promise<{ splits: Table[][]; pictures?: DatasetPictures }> {
   if (!hasPictures(config, splits[0])) return { splits };
   const stored = cache?.get<Map<string, PictureFacts>>(CACHE_KEY) ?? new Map<string, PictureFacts>();
@@ -52,14 +56,13 @@ export async function readPictures(
       isChanged = true;
     },
   };
-  const files = new Inputs();
   const column = config.fields.image ?? splits[0].find(({ pictureColumn }) => pictureColumn)?.pictureColumn;
-  const reading = { column, folderOf: (table: Table) => folderOfTable(root, table), known, inputs: files };
+  const reading = { column, folderOf: (table: Table) => folderOfTable(root, table), known, inputs: pictureFiles };
   try {
     const { tables, pictures } = await withPictures(splits.flat(), reading, job);
     const read = splits.map(({ length }) => tables.splice(0, length));
     requireSomePicture(read[0]);
-    return { splits: read, pictures: { byDigest: pictures, files } };
+    return { splits: read, pictures: { byDigest: pictures } };
   } finally {
     // A reading that was cancelled keeps what it has measured too.
     if (cache && isChanged) {

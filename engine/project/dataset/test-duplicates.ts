@@ -4,6 +4,7 @@ import { foldName } from "../../core/wording.ts";
 import { cellText } from "../../data/cells.ts";
 import { plainValue } from "../../data/columns/plain-value.ts";
 import { valueNotation } from "../../data/notation/notation.ts";
+import { pictureDigestOf } from "../../data/rows.ts";
 import { type Column, contentColumns, type Schema } from "../../data/schema.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Cell, findColumn, type Table } from "../../data/table.ts";
@@ -13,9 +14,13 @@ import type { Config } from "../config/schema.ts";
 const TELLING_SHARE = 0.5;
 const SURVEYED_ROWS = 200_000;
 
-type Identity = (row: Row) => string;
+/** A row without one is the same as no other. */
+type Identity = (row: Row) => string | undefined;
 
-/** Finds the rows that are also in the test set: those with the same text or, without text, the same shared columns. */
+/**
+ * Finds the rows that are also in the test set: those with the same picture or, without pictures, the same text or,
+ * without either, the same shared columns.
+ */
 export async function findTestDuplicates(
   { fields, endModel }: Config,
   schema: Schema,
@@ -24,22 +29,27 @@ export async function findTestDuplicates(
   job: Job,
 ): Promise<number[]> {
   const shared = contentColumns(schema).filter(
-    ({ name }) =>
+    ({ name, ofPicture }) =>
       foldName(name) !== foldName(fields.bag ?? "") &&
-      test.tables.every(({ columns }) => findColumn(columns, name) >= 0),
+      (ofPicture || test.tables.every(({ columns }) => findColumn(columns, name) >= 0)),
   );
   const byColumns = identityBy(shared);
   let last = { text: "", words: "" };
+  const byContent: Identity = (row) => {
+    // A document's candidates all have its text.
+    if (row.text !== last.text) last = { text: row.text, words: row.text.trim().replace(/\s{2,}|[^\S ]/g, " ") };
+    if (last.words !== "") return last.words;
+    return shared.length > 0 || schema.text !== undefined ? byColumns(row) : row.id;
+  };
+  const reads = (name: string | undefined): boolean => findColumn(endModel.inputs ?? [], name ?? "") >= 0;
+  // Many pictures have the same caption, which matters only to a model that reads no picture.
+  const readsPicture = schema.image !== undefined && (!endModel.inputs || reads(schema.image.name));
   const identities: Identity[] = [
-    (row) => {
-      // A document's candidates all have its text.
-      if (row.text !== last.text) last = { text: row.text, words: row.text.trim().replace(/\s{2,}|[^\S ]/g, " ") };
-      if (last.words !== "") return last.words;
-      return shared.length > 0 || schema.text !== undefined ? byColumns(row) : row.id;
-    },
+    ...(schema.image ? [(row: Row) => pictureDigestOf(row, schema)] : []),
+    ...(!schema.image || (!readsPicture && (reads(schema.text) || reads("text"))) ? [byContent] : []),
   ];
-  const inputs = shared.filter(({ name }) => findColumn(endModel.inputs ?? [], name) >= 0);
-  if (inputs.length > 0) {
+  const inputs = shared.filter(({ name }) => reads(name));
+  if (inputs.length > 0 && !readsPicture) {
     const readsText = inputs.length < (endModel.inputs as string[]).length;
     const byNamed = identityBy(inputs);
     const byInputs: Identity = (row) => byNamed(row) + (readsText ? row.text : "");
@@ -47,6 +57,7 @@ export async function findTestDuplicates(
     if (new Set(surveyed.map(byInputs)).size > TELLING_SHARE * surveyed.length) identities.push(byInputs);
   }
   const inTest = identities.map((identityOf) => new Set(test.rows.map(identityOf)));
+  for (const each of inTest) each.delete(undefined);
   const duplicates: number[] = [];
   for (const [part, { start }] of rows.parts.entries()) {
     await checkpoint(job, "Looking for test rows in the corpus", start / rows.length);
@@ -56,7 +67,7 @@ export async function findTestDuplicates(
   return duplicates;
 }
 
-function identityBy(columns: Column[]): Identity {
+function identityBy(columns: Column[]): (row: Row) => string {
   const read = columns.map((column) => ({ ...column, notation: valueNotation(column.notation) }));
   return (row) => JSON.stringify(read.map((column) => cellText(plainValue(row[column.key], column) as Cell)));
 }

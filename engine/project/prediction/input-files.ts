@@ -10,8 +10,8 @@ import type { ModelSettings } from "./settings.ts";
 const TEXTS_AT_A_TIME = 500;
 
 /**
- * Reads a file of new rows in parts. A folder stands for all the files in it. Plain text files, which are one row each,
- * are gathered into batches. `root` is the folder that files are named from, in messages and in ids.
+ * Reads a file of new rows in parts. A folder stands for all the files in it. Plain text files and pictures, which are
+ * one row each, are gathered into batches. `root` is the folder that files are named from, in messages and in ids.
  */
 export async function* partsOf(input: string, root: string, settings: ModelSettings): AsyncGenerator<TablePart> {
   if (!isFolder(input)) return yield* readInParts(root, input, optionsFor(input, settings));
@@ -24,17 +24,19 @@ export async function* partsOf(input: string, root: string, settings: ModelSetti
       [undefined, "text"].includes(formatByExtension(file, options.format)) &&
       !isUnnamedConll(file, options) &&
       (options.format ?? formatBySignature(file) ?? "text") === "text";
-    if (texts && (!isText || texts.records.length >= TEXTS_AT_A_TIME)) {
+    const isOneRow = isText || (formatByExtension(file) ?? options.format) === "image";
+    if (texts && (!isOneRow || texts.records.length >= TEXTS_AT_A_TIME)) {
       yield texts;
       texts = undefined;
     }
     for await (const part of readInParts(root, file, isText ? { ...options, format: "text" } : options)) {
       const fraction = (at + part.fraction) / files.length;
-      if (isText && !part.lineOf)
+      if (isOneRow && !part.lineOf)
         texts = {
           ...part,
           file: relativePath(root, input),
           records: [...(texts?.records ?? []), ...part.records],
+          pictures: part.pictures && [...(texts?.pictures ?? []), ...part.pictures],
           fraction,
         };
       else yield { ...part, fraction };

@@ -33,6 +33,7 @@ import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.
 import {
   cannot,
   requireDuplicatesByContent,
+  requireNoPictures,
   requireSamePairing,
   requireSplittable,
   requireSupported,
@@ -115,6 +116,7 @@ class SparkRun {
 
       const plan: Plan = { root, options: reading, partitionBytes: await partitionBytesFor(files, cluster) };
       const surveys = await surveyFiles(files, plan, cluster, job);
+      requireNoPictures(surveys);
       const [inCorpus, inDev] = [true, false].map((is) => surveys.some(({ partition }) => partition.isInCorpus === is));
       this.requireRows("corpus", corpus, inCorpus);
       this.requireRows("dev set", dev, inDev);

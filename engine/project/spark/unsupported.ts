@@ -35,10 +35,17 @@ export function requireSupported(root: string, { config, locate }: LoadedConfig)
       file: AGENT_LABELS_FILE,
     });
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
+  if (fields.image !== undefined) refuse(["fields", "image"], "pictures");
   if (config.meaning) refuse(["meaning"], "meaning as a source");
   if (endModel.goldVoter) refuse(["endModel", "goldVoter"], "the model of the gold rows as a voter");
   if (framesOf(root, config).size > 0)
     refuse(["corpus"], "a script's frame", "Save the rows as Parquet, CSV or JSON Lines.");
+}
+
+/** A Parquet file may hold pictures although the config names none. */
+export function requireNoPictures(surveys: Survey[]): void {
+  const head = surveys.find(({ head }) => head.pictureColumn !== undefined)?.head;
+  if (head) throw new InputError(cannot("pictures"), { file: head.file });
 }
 
 /** Pairs without ids get theirs by comparing all rows, which no executor has. */
@@ -57,6 +64,7 @@ export function requireSamePairing(surveys: Survey[], { id }: Schema): void {
 
 export function requireSplittable(root: string, dataPath: string, options: ReadOptions): void {
   const { file, part, format } = findDataFile(root, dataPath, options);
+  if (format === "image") throw new InputError(cannot("pictures"), { file });
   const what = REFUSED[format] ?? (part === undefined ? undefined : "a part of a file");
   if (what) throw new InputError(cannot(what, "Save the rows as Parquet, CSV or JSON Lines."), { file });
 }

@@ -5,14 +5,15 @@ import { contentColumns } from "../../data/schema.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 /**
- * Tells whether two runs were scored on the same rows with the same gold. A row counts by its text or, without text,
- * by its cells, so ids and the order of rows or classes don't matter. Runs store the result, so this must not change.
+ * Tells whether two runs were scored on the same rows with the same gold. A row counts by its picture, or else by its
+ * text, or else by its cells, so ids and the order of rows or classes don't matter. Runs store the result, so this must
+ * not change.
  */
 export function digestOfCases({ dataset, task }: Snapshot, cases: { items: number[]; gold: number }[]): string {
   const { schema, rowKind, test } = dataset;
   const rows = [...(test?.rows ?? [])];
-  const keys = schema.text === undefined ? contentColumns(schema).map(({ key }) => key) : ["text"];
-  keys.sort();
+  const ownKeys = schema.text === undefined ? contentColumns(schema).map(({ key }) => key) : ["text"];
+  const keys = schema.image ? [schema.image.digest] : ownKeys.sort();
   const digestOfRow = (row: Row): string => hashOf([rowKind.name?.(row), ...keys.map((key) => row[key])]);
   const digests = cases.map(({ items, gold }) =>
     hashOf([

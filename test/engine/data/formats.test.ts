@@ -13,7 +13,8 @@ const PART_BYTES = 100;
 
 const textsOf = ({ columns, records }) => records.map((record) => record[columns.indexOf("text")]);
 
-describe.each(formats)("the format %s", (format) => {
+// A picture has no text. Its format is tested in test/engine/pictures.
+describe.each(formats.filter((format) => format !== "image"))("the format %s", (format) => {
   const { name, write, holdsOneRow, options } = FORMAT_SAMPLES[format];
   const OPTIONS = { hasCandidates: true, ...options };
   const texts = Array.from({ length: holdsOneRow ? 1 : 40 }, (_, row) => `buy it, café ${row}`);

@@ -55,7 +55,7 @@ export function isLarge(
 }
 
 function isOneRow(source: DataFile): boolean {
-  return source.format === "text" || isDocument(source);
+  return source.format === "text" || source.format === "image" || isDocument(source);
 }
 
 /** Hashes the files' content, since a file can change and keep its size and times. */

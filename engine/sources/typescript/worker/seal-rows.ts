@@ -61,8 +61,9 @@ export function rowSealer(
 function withValues(packed: PackedRows, notations: Notations): PackedRows {
   const columns = packed.columns.map((column, at) => {
     const notation = valueNotation(notations[packed.keys[at]]);
-    if (!notation || notation.isPlain) return column;
-    const read = (cells: Value[]): Value[] => cells.map((cell) => readValue(cell, notation));
+    if (!notation || (notation.isPlain && !notation.gapsAreNaN)) return column;
+    const gap = notation.gapsAreNaN ? Number.NaN : null;
+    const read = (cells: Value[]): Value[] => cells.map((cell) => readValue(cell, notation) ?? gap);
     return isScattered(column) ? { ...column, values: read(column.values) } : read(unpackColumn(column));
   });
   return { ...packed, columns };
