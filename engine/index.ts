@@ -183,6 +183,7 @@ export { starterLanguages } from "./project/init/starter/templates.ts";
 export { findScriptChoices, type ScriptChoice } from "./project/init/choose-scripts.ts";
 export { findDataFiles } from "./project/init/find-data.ts";
 export { findScriptFiles, type Script, type ScriptHost } from "./project/init/find-scripts.ts";
+export { findPictureFolders } from "./project/init/pictures/find-folders.ts";
 export { arePlaceholders, listedRelations, nextStep, type Step } from "./project/init/plan.ts";
 export { findCorpus, type Proposal, propose } from "./project/init/propose.ts";
 export { proposeFrames, proposeUnloaded, withScripts } from "./project/init/propose-script.ts";

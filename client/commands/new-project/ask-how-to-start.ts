@@ -18,7 +18,7 @@ const LANGUAGES: (vscode.QuickPickItem & Start)[] = [
   { language: "python", label: "Python", description: "As in Snorkel" },
 ];
 
-/** Only a project of texts is asked these. There is no result if the user leaves, or if the data doesn't load. */
+/** Only a project of texts is asked both. There is no result if the user leaves, or if the data doesn't load. */
 export async function askHowToStart(
   wizard: Wizard,
   server: Server,
@@ -27,6 +27,11 @@ export async function askHowToStart(
 ): Promise<Start | undefined> {
   // A Snorkel script brings its own LFs.
   if (plan.lfs) return {};
+  const askForLanguage = async (): Promise<Start | undefined> => {
+    const written = await wizard.pick("which language will you write LFs in?", LANGUAGES);
+    return written && { language: written.language };
+  };
+  if (plan.image) return askForLanguage();
   const offer = await runJob(server, "Reading the data", OfferMeaningRequest, { project, plan });
   if (!offer) return offer === null ? {} : undefined;
 
@@ -37,8 +42,8 @@ export async function askHowToStart(
     offer.caveat ? [no, yes] : [yes, no],
     offer.caveat ?? "Each row gets the class nearest in meaning. No row leaves this machine.",
   );
-  const written = chosen && (await wizard.pick("which language will you write LFs in?", LANGUAGES));
-  return written && { meaning: chosen.meaning, language: written.language };
+  const written = chosen && (await askForLanguage());
+  return written && { ...written, meaning: chosen.meaning };
 }
 
 function describe({ download }: MeaningOffer): vscode.QuickPickItem {

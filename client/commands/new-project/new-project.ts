@@ -5,6 +5,7 @@ import {
   CreateProjectRequest,
   DataFilesRequest,
   DownloadEncoderRequest,
+  PictureFoldersRequest,
   type Plan,
   PlanRequest,
   type Proposal,
@@ -115,6 +116,7 @@ async function chooseData(wizard: Wizard, server: Server, offersScripts: boolean
   const kinds = [
     ...(offersScripts ? [{ type: ScriptFilesRequest, description: "Snorkel LFs" }] : []),
     { type: DataFilesRequest },
+    ...(offersScripts ? [{ type: PictureFoldersRequest, description: "Pictures" }] : []),
   ];
   for (const folder of folders)
     for (const { type, ...description } of kinds)

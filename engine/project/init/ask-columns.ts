@@ -53,7 +53,7 @@ export function idColumn(columns: ColumnProfile[], rows: number): string | undef
 }
 
 /** The end model learns from the text alone, so a table must not be given one that is only a price or a name. */
-export function askForText(data: Columns, { label, task }: Answers): Question {
+export function askForText(data: Columns, { label, task, image }: Answers): Question {
   const { columns, rows, id } = data;
   const gold = typeof label === "string" ? [columnNamed(data, label)] : columnsNamedLike("label", columns);
   const others = columns.filter(
@@ -74,16 +74,18 @@ export function askForText(data: Columns, { label, task }: Answers): Question {
     named ??
     columnsNamedLike("text", filled)[0] ??
     filled.find(({ isProse }) => isProse) ??
-    (others.length === 1 ? wordy[0] : undefined);
+    (others.length === 1 && !image ? wordy[0] : undefined);
   // Beside other columns, titles may be what is classified, or one more fact about the row.
   const likely = sure ?? columnsNamedLike("text", wordy)[0] ?? varied.find(({ words }) => words >= 2);
   const none = named ? [] : ["No text: LFs look at the other columns"];
   return {
     key: "text",
     wording: "which column is the text?",
-    hint: "With a text, the end model learns from it alone. Without one, it learns from all columns.",
+    hint: image
+      ? "LFs can read a caption or a report as the text. The end model learns from the picture."
+      : "With a text, the end model learns from it alone. Without one, it learns from all columns.",
     choices: choicesOf("text", columns, likely, none),
-    needsAnswer: likely !== sure,
+    needsAnswer: likely !== sure && !image,
   };
 }
 

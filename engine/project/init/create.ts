@@ -28,6 +28,7 @@ export interface Plan
   classes: string[];
   id?: string;
   text?: string;
+  image?: string;
   label?: string | false;
   /** That of the starter file. The default is TypeScript. */
   language?: StarterLanguage;
@@ -73,7 +74,7 @@ export async function loadPlan(
   plan: Plan,
   job: Job,
 ): Promise<{ json: string; config: Config; dataset?: Dataset }> {
-  const { task, corpus, meaning, classes, id, text, label, language: _, ...settings } = plan;
+  const { task, corpus, meaning, classes, id, text, image, label, language: _, ...settings } = plan;
   // `meaning` has a lens, which a long list of classes would push out of sight.
   const file: ConfigFile = {
     version: CONFIG_VERSION,
@@ -81,7 +82,7 @@ export async function loadPlan(
     corpus,
     meaning,
     classes,
-    fields: { id, text, label },
+    fields: { id, text, image, label },
     ...settings,
   };
   const loaded = parseConfig(toJson(file));

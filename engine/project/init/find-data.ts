@@ -7,6 +7,7 @@ import { compareNames } from "../../core/wording.ts";
 import { formatByExtension, formatBySignature, isUnnamedConll } from "../../data/files/data-file.ts";
 import { isFile, PartNeeded, withPart } from "../../data/files/data-path.ts";
 import { readTable } from "../../data/files/read-table.ts";
+import { isPictureFile } from "../../data/pictures/files.ts";
 import { relativePath } from "../../storage/files.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
 
@@ -30,7 +31,9 @@ export function isHeldOut(file: string): boolean {
 /** Lists the data files near the top of a folder, relative to it. Given a file, it lists its sheets or tables. */
 export async function findDataFiles(place: string): Promise<string[]> {
   if (isFile(place)) return partsOf(place);
-  const files = globSync("**/*", { cwd: place, deep: 2, ignore: IGNORED, absolute: true }).sort(compareNames);
+  const files = globSync("**/*", { cwd: place, deep: 2, ignore: IGNORED, absolute: true })
+    .filter((file) => !isPictureFile(file))
+    .sort(compareNames);
   const unknown = files.filter((file) => !formatByExtension(file)).slice(0, MOST_OPENED);
   const recognised = new Set(
     unknown.filter((file) => formatBySignature(file) || isUnnamedConll(file, { task: "spans" })),
@@ -49,9 +52,13 @@ async function partsOf(file: string): Promise<string[]> {
   return [];
 }
 
-/** If the texts lie in folders side by side, returns the names that could be classes. It takes at least two. */
+/** If texts or pictures lie in folders side by side, returns the names that could be classes. It takes at least two. */
 export function classesOfFolders(files: string[]): string[] | undefined {
-  const folders = [...new Set(files.filter((file) => !formatByExtension(file)).map((file) => path.dirname(file)))];
+  const folders = [
+    ...new Set(
+      files.filter((file) => !formatByExtension(file) || isPictureFile(file)).map((file) => path.dirname(file)),
+    ),
+  ];
   const deepest = folders.filter((folder) => !folders.some((other) => path.dirname(other) === folder));
   const names = deepest
     .map((folder) => path.basename(folder))

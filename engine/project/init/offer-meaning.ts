@@ -18,9 +18,9 @@ export interface MeaningOffer {
 
 const SAMPLE_ROWS = 600;
 
-/** There is no offer for pairs, for spans, or for a table without text. This doesn't use the network. */
+/** There is no offer for pairs, spans or pictures, or for a table without text. This doesn't use the network. */
 export async function offerMeaning(root: string, plan: Plan, job: Job): Promise<MeaningOffer | undefined> {
-  if (plan.text === undefined || plan.candidates || plan.task === "spans") return undefined;
+  if (plan.text === undefined || plan.image || plan.candidates || plan.task === "spans") return undefined;
   const { dataset } = await loadPlan(root, plan, job);
   if (dataset?.schema.hasPairs) return undefined;
   const texts = dataset ? sampleOf(dataset.rows.length, SAMPLE_ROWS).map((at) => dataset.rows.at(at).text) : [];

@@ -10,6 +10,7 @@ import { askForClasses, askForOrder, askForRelation, askForUnrelated, askForValu
 import { askForGold, askForText, columnNamed, columnsNamedLike } from "./ask-columns.ts";
 import { askAboutFlags, askAboutSpans, askAboutTags } from "./ask-task.ts";
 import type { Plan } from "./create.ts";
+import { askForPictures } from "./pictures/propose-column.ts";
 import { areNumbers } from "./profile.ts";
 import type { Proposal } from "./propose.ts";
 import { askForPair, classesOfRelations, PAIR_CLASSES, relationsOf } from "./propose-pairs.ts";
@@ -23,8 +24,17 @@ const PLACEHOLDERS = { "single-label": ["NO", "YES"], "multi-label": ["TAG_1", "
 export function nextStep(found: Proposal, given: Answers): Step {
   const aboutSpans = given.task === undefined && !found.scripts ? questionAboutSpans(found, given) : undefined;
   if (aboutSpans) return { question: aboutSpans };
-  const proposal = given.task === "spans" ? (found.asSpans ?? found) : found;
+  const chosen = given.task === "spans" ? (found.asSpans ?? found) : found;
+  const { pictures, documents, hasSpans } = chosen;
+  if (given.image === undefined && pictures?.found.length && !documents && !hasSpans)
+    return { question: askForPictures(pictures) };
+  const image = given.image ? columnNamed(chosen, given.image) : undefined;
+  const proposal = { ...chosen, columns: chosen.columns.filter((column) => column !== image) };
   const answers = withKnown(proposal, given);
+  // A folder of pictures has no column that could be a text, and without class folders none that could be gold.
+  const others = proposal.columns.filter(({ name }) => name !== proposal.id);
+  if (image && others.every(({ name }) => foldName(name) === "label")) answers.text ??= null;
+  if (image && others.length === 0) answers.label ??= null;
   const question = nextQuestion(proposal, answers);
   return question ? { question } : { plan: planOf(proposal, answers) };
 }
@@ -39,11 +49,11 @@ function questionAboutSpans(proposal: Proposal, { label, positive, unrelated }: 
   return askAboutSpans({ ...proposal, arePairs }, gold?.values ?? [], task !== undefined);
 }
 
-/** The columns of 0 and 1, if a table with a text and without a gold column has several. */
-function flagColumnsOf({ columns, id }: Proposal, { text, label }: Answers): string[] {
+/** The columns of 0 and 1, if a table with a text or a picture and without a gold column has several. */
+function flagColumnsOf({ columns, id }: Proposal, { text, image, label }: Answers): string[] {
   const flags = columns.filter(({ name, isFlag }) => isFlag && name !== id && name !== text).map(({ name }) => name);
   const hasGold = label === null || typeof label === "string" || columnsNamedLike("label", columns).length > 0;
-  return flags.length > 1 && text && !hasGold ? flags : [];
+  return flags.length > 1 && (text || image) && !hasGold ? flags : [];
 }
 
 /** The gold's distinct classes or tags. */
@@ -72,7 +82,8 @@ function nextQuestion(proposal: Proposal, answers: Answers): Question | undefine
   const mayBeTags = task === undefined && !documents && !hasSpans && !scripts;
   const flags = flagColumnsOf(proposal, answers);
   const areAllFlags =
-    flags.length > 0 && flags.length + 1 + Number(proposal.id !== undefined) === proposal.columns.length;
+    flags.length > 0 &&
+    flags.length + Number(Boolean(text)) + Number(proposal.id !== undefined) === proposal.columns.length;
   const namesFlags = classes?.every((name) => flags.map(foldName).includes(foldName(name))) ?? true;
   if (mayBeTags && areAllFlags && namesFlags) return askAboutFlags(flags);
   const hasTagColumn = (): boolean => askForGold(proposal, answers).choices[0].answer.label !== null;
@@ -137,6 +148,7 @@ function planOf(proposal: Proposal, answers: Answers): Plan {
     ...(scripts && { lfs: [...scripts.files, USUAL_LFS] }),
     ...(scripts && label && { dev: scripts.dev, test: scripts.test }),
     id: id === text ? undefined : id,
+    image: answers.image ?? undefined,
     label: label === null ? (wouldBeGold ? false : undefined) : label === madeGold ? undefined : label,
     classValues: classValuesOf(answers, valuesOfGold(proposal, answers)),
     unrelated: isPlainFromName ? undefined : (unrelated ?? undefined),

@@ -11,6 +11,8 @@ import { matchPatterns } from "../config/find-files.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
 import { askForText, columnsNamedLike, idColumn } from "./ask-columns.ts";
 import { classesOfFolders, findClassFolders, findDataFiles, isHeldOut } from "./find-data.ts";
+import { findPictureFolders } from "./pictures/find-folders.ts";
+import { type PictureColumns, surveyPictures } from "./pictures/propose-column.ts";
 import { profileColumn } from "./profile.ts";
 import { type Documents, surveyDocuments } from "./propose-pairs.ts";
 import { type SpanColumns, spanColumnsOf } from "./propose-spans.ts";
@@ -28,6 +30,7 @@ export interface Proposal extends SpanColumns {
   hasSpans: boolean;
   /** Set if the rows are documents whose mentions are to be paired. */
   documents?: Documents;
+  pictures?: PictureColumns;
   /** Set if the LFs are in Snorkel files. */
   scripts?: {
     files: string[];
@@ -45,9 +48,15 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
   const files = await findDataFiles(root);
   const fromFolders = files.length === 0 && findClassFolders(root);
   if (fromFolders) return fromFolders;
+  const ofPictures = files.length === 0 ? findPictureFolders(root) : [];
+  if (ofPictures.length === 1) return ofPictures[0];
+  if (ofPictures.length > 1)
+    throw new InputError(
+      `There are several folders of pictures: ${quotedList(ofPictures)}. Name one with --data FOLDER.`,
+    );
   if (files.length === 0)
     throw new InputError(
-      `There is no table, workbook or other data file in ${root}. Name the data with --data FILE or, for texts in a folder for each class, --data FOLDER.`,
+      `There is no table, workbook or other data file in ${root}. Name the data with --data FILE or, for pictures or for texts in a folder for each class, --data FOLDER.`,
     );
   if (files.length === 1) return files[0];
 
@@ -113,7 +122,7 @@ async function proposeRows(
       { file: corpus },
       "format",
     );
-  const proposal = proposalOf(corpus, tables, answers);
+  const proposal = { ...proposalOf(corpus, tables, answers), pictures: surveyPictures(root, tables) };
   if (isPubTator && !proposal.documents)
     throw new InputError(
       "The file has no mentions to make pairs of. Each is a line with tabs between ID, start, end, text, type and concept.",

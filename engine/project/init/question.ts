@@ -5,6 +5,7 @@ import type { TaskName } from "../../tasks/index.ts";
 export interface Answers {
   task?: TaskName;
   text?: string | null;
+  image?: string | null;
   /** The types of entity to pair. */
   pair?: [string, string];
   label?: string | null;

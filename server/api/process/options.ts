@@ -43,6 +43,8 @@ export const init = z.object({
   task: z.enum(taskNames).optional(),
   /** The column of text, or `false` for a table without text. */
   text: orFalse,
+  /** The column of pictures, or `false` to leave them out. */
+  image: orFalse,
   /** The column of gold labels, or `false` if there is none. */
   label: orFalse,
   /** The class names. The default is the values of the label column. */

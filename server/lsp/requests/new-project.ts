@@ -2,6 +2,7 @@ import path from "node:path";
 import {
   createProject,
   findDataFiles,
+  findPictureFolders,
   findScriptChoices,
   findScriptFiles,
   nextStep,
@@ -16,6 +17,7 @@ import {
   DataFilesRequest,
   FramesRequest,
   OfferMeaningRequest,
+  PictureFoldersRequest,
   PlanRequest,
   ProposeRequest,
   ScriptFilesRequest,
@@ -28,6 +30,7 @@ import type { OnJob } from "./handlers.ts";
 /** The requests behind New Project. */
 export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
   onJob(DataFilesRequest, async (root) => findDataFiles(root));
+  onJob(PictureFoldersRequest, async (root) => findPictureFolders(root));
   onJob(ScriptFilesRequest, async (root) => findScriptFiles(root));
   onJob(ScriptRequest, async (root, { file }) => {
     requireNoProject(root);

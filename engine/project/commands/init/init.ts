@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Job } from "../../../core/job.ts";
 import { InputError } from "../../../core/problem.ts";
+import { quoted } from "../../../core/wording.ts";
 import { isFile, splitPart } from "../../../data/files/data-path.ts";
 import type { Format } from "../../../data/table.ts";
 import { isInside } from "../../../storage/files.ts";
@@ -20,6 +21,7 @@ export interface InitOptions extends ScriptOptions {
   data?: string;
   task?: Answers["task"];
   text?: string | false;
+  image?: string | false;
   label?: string | false;
   classes?: string[];
   classValues?: string[];
@@ -56,7 +58,11 @@ export async function initProject(
   requireNoProject(root);
   const { format, encoding, columns, header } = options;
   const reading = { format, encoding, columns, header, quote: options.quote === false ? false : undefined };
-  const fields = { text: options.text || undefined, label: options.label || undefined };
+  const fields = {
+    text: options.text || undefined,
+    image: options.image || undefined,
+    label: options.label || undefined,
+  };
   const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
   const given = answersIn(options);
   const chosen = await chooseScripts(root, data, options, frontEnd);
@@ -78,8 +84,16 @@ export async function initProject(
     answers: asked.answers,
     plan,
     created,
-    notes: isOtherTask ? [...notes, ofSpans] : notes,
+    notes: [...notes, ...(isOtherTask ? [ofSpans] : []), ...notesOnPictures(proposal, plan)],
   };
+}
+
+function notesOnPictures({ pictures }: Proposal, { image }: Plan): string[] {
+  if (image) return ['"fields.image" in lflens.json lets the next command download an image encoder, once.'];
+  return (pictures?.lost ?? []).map(
+    (column) =>
+      `Column ${quoted(column)} names pictures that are not there. Its paths must start from the data file's folder. Then name it in "fields.image".`,
+  );
 }
 
 export function initAsJson({ root, plan, created, notes }: Initialised) {
@@ -91,14 +105,35 @@ export function initAsJson({ root, plan, created, notes }: Initialised) {
     corpus,
     classes,
     text: text ?? null,
+    ...(plan.image && { image: plan.image }),
     label: label || null,
     notes,
   };
 }
 
-function answersIn({ task, text, label, classes, classValues, pair, positive, unrelated }: InitOptions): Answers {
+function answersIn({
+  task,
+  text,
+  image,
+  label,
+  classes,
+  classValues,
+  pair,
+  positive,
+  unrelated,
+}: InitOptions): Answers {
   const orNone = (name: string | false | undefined): string | null | undefined => (name === false ? null : name);
-  return { task, text: orNone(text), label: orNone(label), unrelated, classes, classValues, pair, positive };
+  return {
+    task,
+    text: orNone(text),
+    image: orNone(image),
+    label: orNone(label),
+    unrelated,
+    classes,
+    classValues,
+    pair,
+    positive,
+  };
 }
 
 function suggestOption(error: unknown, { spell }: FrontEnd): never {

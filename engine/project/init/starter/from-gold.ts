@@ -141,7 +141,12 @@ function pairCandidates(rows: Row[]): Candidate[] {
 /** Dates and amounts are left out, because each language gets them in a form of its own. */
 function valueCandidates(rows: Row[], schema: Schema): Candidate[] {
   const notations = notationsOf(schema);
-  const columns = Object.keys(rows[0]).filter((key) => key !== "id" && key !== "text" && !changesCells(notations[key]));
+  const names = schema.columns.flatMap(({ key, ofPicture }) =>
+    ofPicture === "path" || ofPicture === "digest" ? key : [],
+  );
+  const columns = Object.keys(rows[0]).filter(
+    (key) => !["id", "text", ...names].includes(key) && !changesCells(notations[key]),
+  );
   const medians = columns.map((column) => {
     const numbers = rows.map((row) => row[column]).filter((value) => typeof value === "number");
     return numbers.length === rows.length ? medianOf(numbers) : undefined;

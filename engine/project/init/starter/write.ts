@@ -111,6 +111,12 @@ function examplesFor(rows: Row[], schema: Schema, meaning: boolean, className: s
       { kind: "words", column: "between", ofPair: true, words: "your words" },
       { kind: "threshold", column: "distance", ofPair: true, comparison: "<", value: 5 },
     ];
+  const measure = (name: string): string => schema.columns.find(({ ofPicture }) => ofPicture === name)?.key ?? name;
+  if (schema.image && schema.text === undefined)
+    return [
+      { kind: "threshold", column: measure("brightness"), comparison: "<", value: 0.3 },
+      { kind: "value", column: measure("colour"), value: "green" },
+    ];
   if (schema.text === undefined)
     return candidatesIn(rows, schema)
       .slice(0, 1)
