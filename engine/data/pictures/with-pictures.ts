@@ -24,6 +24,7 @@ export interface PictureReading {
 
 /** Past this many, unreadable pictures are counted and not named. */
 const MAX_NAMED = 100;
+const MAX_PATH_LENGTH = 300;
 
 /** Gives the tables with `pictureFacts`, and with a problem for each picture that can't be read. */
 export async function withPictures(
@@ -81,6 +82,6 @@ function locateAll(table: Table, { column = "image", folderOf }: PictureReading)
 
 function unreadable(table: Table, record: number, name: string | undefined, fault: string): Problem {
   const place = table.lineOf || name === table.file ? "" : ` of row ${(table.recordsBefore ?? 0) + record + 1}`;
-  const message = `The picture${name ? ` ${JSON.stringify(name)}` : ""}${place} can't be read: ${fault}.`;
+  const message = `The picture${name ? ` "${name.slice(0, MAX_PATH_LENGTH)}"` : ""}${place} can't be read: ${fault}.`;
   return problem("unreadable-picture", message, locateRecord(table, record));
 }

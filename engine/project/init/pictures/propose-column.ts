@@ -16,12 +16,16 @@ export interface PictureColumns {
 }
 
 const SURVEYED_RECORDS = 50;
+/** How a JPEG, a PNG and a WebP begin in a column of bytes, which is read as hex digits until the config names it. */
+const HEX_PICTURE = /^0x(?:ffd8ff|89504e47|52494646.{8}57454250)/;
 
 export function surveyPictures(root: string, [table]: Table[]): PictureColumns {
   if (table.pictureColumn !== undefined) return { found: [table.pictureColumn], areOwn: true, lost: [] };
   const survey: PictureColumns = { found: [], areOwn: false, lost: [] };
   const [records, folder] = [table.records.slice(0, SURVEYED_RECORDS), folderOfTable(root, table)];
   for (const [at, column] of table.columns.entries()) {
+    if (table.types?.[column]?.kind === "binary" && records.some((record) => HEX_PICTURE.test(String(record[at]))))
+      survey.found.push(column);
     const cells = records.flatMap((record) => (record[at] ? locatePicture(record[at], folder) : []));
     const pictures = cells.flatMap((cell) =>
       "picture" in cell && (cell.name === undefined || isPictureFile(cell.name)) ? cell.picture : [],

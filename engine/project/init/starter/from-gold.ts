@@ -7,7 +7,7 @@ import type { Row } from "../../../core/row.ts";
 import { compareNames } from "../../../core/wording.ts";
 import { DOCUMENT } from "../../../data/candidates/documents.ts";
 import { changesCells } from "../../../data/notation/notation.ts";
-import { asPair } from "../../../data/rows.ts";
+import { asPair, pictureDigestOf } from "../../../data/rows.ts";
 import { notationsOf, type Schema } from "../../../data/schema.ts";
 import { wordsOf } from "../../../end-model/features/terms.ts";
 import { matcherOf, type NameTest } from "./from-names.ts";
@@ -33,8 +33,10 @@ type Gold = (number[] | undefined)[];
 
 /** A class that every row with gold has tells nothing apart, and gives no clues. */
 export function cluesFromGold(rows: Row[], gold: Gold, schema: Schema): { clue: Clue; label: number }[] {
-  const labelled = rows.filter((_, at) => gold[at]);
-  const labels = gold.filter((each) => each !== undefined);
+  // A picture that can't be read has no measures, and would make their columns look like categories.
+  const usable = gold.map((each, at) => (schema.image && !pictureDigestOf(rows[at], schema) ? undefined : each));
+  const labelled = rows.filter((_, at) => usable[at]);
+  const labels = usable.filter((each) => each !== undefined);
   const classes = [...new Set(labels.flat())]
     .filter((label) => !labels.every((each) => each.includes(label)))
     .sort((a, b) => a - b);
