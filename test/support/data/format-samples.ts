@@ -2,6 +2,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import Papa from "papaparse";
 import { toJsonLines } from "../folders.ts";
 import { database } from "./databases.ts";
+import { mail, mailbox, paragraph, wordFile } from "./documents.ts";
 import { workbook } from "./workbooks.ts";
 
 const rowsOf = (texts) => texts.map((text, row) => ({ id: `r${row}`, text }));
@@ -39,5 +40,8 @@ export const FORMAT_SAMPLES = {
     options: { task: "spans" },
   },
   html: { name: "a.html", write: ([text]) => `<p>${text}</p>`, holdsOneRow: true },
+  docx: { name: "a.docx", write: ([text]) => wordFile(paragraph(text)), holdsOneRow: true },
+  eml: { name: "a.eml", write: ([text]) => mail({}, text), holdsOneRow: true },
+  mbox: { name: "a.mbox", write: (texts) => mailbox(texts.map((text) => mail({}, text))) },
   text: { name: "a.txt", write: ([text]) => text, holdsOneRow: true },
 };

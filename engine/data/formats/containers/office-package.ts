@@ -1,5 +1,6 @@
 // An Office Open XML file is a zip of XML parts that refer to each other (ECMA-376, part 2).
 import path from "node:path";
+import { finished } from "node:stream/promises";
 import yauzl from "yauzl";
 import { limits } from "../../../core/limits.ts";
 import { type Visitor, xmlParser } from "../xml.ts";
@@ -22,6 +23,16 @@ export class OfficePackage {
     const entries = new Map<string, yauzl.Entry>();
     for await (const entry of zip.eachEntry()) entries.set(entry.fileName.toLowerCase(), entry);
     return new OfficePackage(zip, entries);
+  }
+
+  /** The unpacked size that the zip states for each part, by the part's name in lower case. */
+  declaredSizes(): Map<string, number> {
+    return new Map([...this.entries].map(([name, entry]) => [name, entry.uncompressedSize]));
+  }
+
+  /** Unpacks every part without keeping it, and throws as soon as one exceeds its declared size. */
+  async requireDeclaredSizes(): Promise<void> {
+    for (const entry of this.entries.values()) await finished((await this.zip.openReadStreamPromise(entry)).resume());
   }
 
   async visit(part: string, visitor: Visitor): Promise<void> {

@@ -2,7 +2,7 @@
 import { InputError } from "../../../core/problem.ts";
 import { readBytes } from "../../files/bytes.ts";
 import type { Table } from "../../table.ts";
-import type { DataFile, FileFormat } from "../format.ts";
+import type { Batch, DataFile, FileFormat } from "../format.ts";
 import { tableOfFile } from "../text.ts";
 import type { DocumentFormat } from "./document.ts";
 import { readDocuments } from "./reading.ts";
@@ -10,6 +10,35 @@ import { readDocuments } from "./reading.ts";
 const HTML_NAME = /\.(?:html?|xhtml)$/;
 
 export const html: FileFormat = { ...documentFormat("html"), extension: HTML_NAME, textExtension: HTML_NAME };
+
+export const eml: FileFormat = { ...documentFormat("eml"), extension: /\.eml$/, textExtension: /\.eml$/ };
+
+/** An old `.doc` is taken too, so that it is named as such. */
+export const docx: FileFormat = { ...documentFormat("docx"), extension: /\.doc[xm]?$/, textExtension: /\.doc$/ };
+
+/** Apple Mail exports a folder, with the messages in a file called `mbox`. */
+const MBOX_NAME = /(?:^|[./\\])mbox$|\.mbx$/;
+
+export const mbox: FileFormat = {
+  extension: MBOX_NAME,
+  textExtension: MBOX_NAME,
+  isCached: true,
+  readBatches: readMailbox,
+  async read(source) {
+    const tables: Table[] = [];
+    for await (const { table } of readMailbox(source)) tables.push(table);
+    return {
+      ...tables[0],
+      records: tables.flatMap(({ records }) => records),
+      structures: tables.flatMap(({ structures = [] }) => structures),
+      problems: tables.flatMap(({ problems }) => problems),
+    };
+  },
+};
+
+async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
+  yield* (await import("./mailbox.ts")).readMailbox(source);
+}
 
 function documentFormat(format: DocumentFormat): FileFormat {
   return { isDocument: true, isCached: true, read: (source) => readDocument(format, source) };

@@ -10,6 +10,8 @@ globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done)
 
 const READERS: Partial<Record<DocumentFormat, () => Promise<DocumentReader>>> = {
   html: async () => (await import("./html/read.ts")).readHtml,
+  eml: async () => (await import("./mail.ts")).readMail,
+  docx: async () => (await import("./word.ts")).readWord,
 };
 
 async function readOne(reader: DocumentReader, bytes: Uint8Array, encoding?: string): Promise<Reading> {

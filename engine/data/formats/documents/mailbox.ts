@@ -1,0 +1,84 @@
+// An mbox file gives a row for each message. It is streamed, so it may be of any size.
+import { Readable } from "node:stream";
+import { mboxReader } from "mbox-reader";
+import { InputError, type Problem, problem } from "../../../core/problem.ts";
+import { cellText } from "../../cells.ts";
+import { sizeOf, streamBlocks } from "../../files/bytes.ts";
+import { idOfText } from "../../rows.ts";
+import type { Table } from "../../table.ts";
+import type { Batch, DataFile } from "../format.ts";
+import { tableOfFile } from "../text.ts";
+import type { Document, Reading } from "./document.ts";
+import { readAhead, readDocuments } from "./reading.ts";
+
+const BATCH_BYTES = 2 ** 20;
+
+/** Every batch has rows, unless the whole file has none. */
+export async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
+  const { file, options, cache } = source;
+  const read = async ({ messages, fraction }: Messages): Promise<{ readings: Reading[]; fraction: number }> => ({
+    readings: await readDocuments("eml", messages, { encoding: options.encoding, cache }),
+    fraction,
+  });
+  let table: Table = { file, columns: [], records: [], structures: [], problems: [] };
+  let [number, rows] = [0, 0];
+  for await (const { readings, fraction } of readAhead(messagesOf(source), read)) {
+    if (table.records.length > 0 && readings.some((reading) => "text" in reading)) {
+      yield { table, fraction: Math.min(fraction, 0.99) };
+      table = { ...table, records: [], structures: [], problems: [], recordsBefore: rows };
+    }
+    for (const reading of readings) {
+      number++;
+      const isRead = "text" in reading;
+      const problems = isRead ? reading.problems : [problem("unread-document", `${reading.refusal} It is left out.`)];
+      table.problems.push(...problems.map((each) => ofMessage(each, number, file)));
+      if (!isRead) continue;
+      const { columns, hidden, records } = tableOfFile(source, reading.text, reading.cells);
+      Object.assign(table, { columns, hidden });
+      table.records.push([idOf(reading), ...records[0].slice(1)]);
+      table.structures?.push({ blocks: reading.blocks });
+      rows++;
+    }
+  }
+  if (number === 0 && sizeOf(source.path) > 0)
+    throw new InputError('The file is damaged, or is not an mbox: no line in it starts with "From ".', { file });
+  yield { table, fraction: 1 };
+}
+
+interface Messages {
+  messages: Buffer[];
+  fraction: number;
+}
+
+async function* messagesOf(source: DataFile): AsyncGenerator<Messages> {
+  let [messages, bytes, fraction] = [[] as Buffer[], 0, 0];
+  async function* chunks(): AsyncGenerator<Buffer> {
+    // Small chunks suit the library, whose time grows with the square of a chunk's lines.
+    for await (const block of streamBlocks(source, 2 ** 16, () => 1)) {
+      fraction = block.fraction;
+      yield* block.chunks;
+    }
+  }
+  const stream = Readable.from(chunks());
+  try {
+    for await (const { content } of mboxReader(stream)) {
+      messages.push(content);
+      bytes += content.length;
+      if (bytes < BATCH_BYTES) continue;
+      yield { messages, fraction };
+      [messages, bytes] = [[], 0];
+    }
+    if (messages.length > 0) yield { messages, fraction };
+  } finally {
+    stream.destroy();
+  }
+}
+
+function ofMessage(each: Problem, number: number, file: string): Problem {
+  return { ...each, message: `Message ${number}: ${each.message}`, location: { file } };
+}
+
+/** Gold is stored by id, so the id must outlast the deletion of other messages, and the flags that mail programs add. */
+function idOf({ text, cells }: Document): string {
+  return idOfText(cellText([cells.message_id, cells.from, cells.to, cells.date, cells.subject, text]));
+}
