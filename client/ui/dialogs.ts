@@ -3,9 +3,15 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { withoutIcons } from "./plain-text.ts";
 
+const TABLES = "csv tsv json jsonl ndjson parquet xlsx xlsm sqlite sqlite3 db pubtator conll iob bio xml txt gz".split(
+  " ",
+);
+const DOCUMENTS = "pdf html htm xhtml docx eml mbox".split(" ");
+
 export async function askForDataFile(title: string, near: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
   const filters = {
-    Data: "csv tsv json jsonl ndjson parquet xlsx xlsm sqlite sqlite3 db pubtator conll iob bio xml txt gz".split(" "),
+    Data: [...TABLES, ...DOCUMENTS],
+    Documents: DOCUMENTS,
     "All files": ["*"],
   };
   return (await vscode.window.showOpenDialog({ title, filters, defaultUri: near }))?.[0];

@@ -18,7 +18,7 @@ import { isUrl, nameOf } from "./urls.ts";
 
 const SIGNATURE_BYTES = 8192;
 /** Many tables are saved as `.txt` too, so this is tried only after the config and the signatures. */
-const TEXT_NAME = /\.(?:txt|md)(?:\.gz)?$/i;
+export const TEXT_NAME = /\.(?:txt|md)(?:\.gz)?$/i;
 /** Files with these names are told by their signature even where the project sets a `format`. */
 const GENERIC_NAME = /\.(?:db3?|xml)$/i;
 

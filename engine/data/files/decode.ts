@@ -35,6 +35,12 @@ function encodingOf(bytes: Buffer, encoding: string): string {
 }
 
 export function decode(bytes: Buffer, file: string, encoding = "utf-8"): string {
+  if (/^%PDF-\d/.test(bytes.toString("latin1", 0, 6)))
+    throw new InputError(
+      'This is a PDF. Give it a name that ends in .pdf, or set its "format" to "pdf" in lflens.json.',
+      { file },
+      "format",
+    );
   const name = encodingOf(bytes, encoding);
   if (/^utf-?8$/i.test(name)) requireUtf8(bytes, file);
   const text = iconv.decode(bytes, name);

@@ -40,7 +40,7 @@ export function withDocumentsRead<Source extends DataFile | undefined>(
 
 /** For files that gave no row: throws why, if the cause is that their documents can't be read. */
 export function requireSomeDocument(problems: Problem[]): void {
-  const [first, ...others] = problems.filter(({ code }) => code === "unread-document");
+  const [first, ...others] = problems.filter(({ code, location }) => code === "unread-document" && location);
   if (!first) return;
   const rest = others.length > 0 ? `With ${counted(others.length, "other")} that can't be read, that` : "That";
   throw new InputError(`${first.message} ${rest} leaves no rows.`, first.location);

@@ -1,6 +1,7 @@
+import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
-import { globSync } from "tinyglobby";
+import { globSync, isDynamicPattern } from "tinyglobby";
 import { compareNames } from "../../core/wording.ts";
 import { companionsOf } from "../../data/files/data-file.ts";
 import { isFile, isFolder, possibleSplits, splitPart, withPart } from "../../data/files/data-path.ts";
@@ -91,6 +92,13 @@ export function matchPatterns(root: string, patterns: Patterns): { pattern: stri
     return [];
   };
   return wanted.map((pattern) => ({ pattern, files: match(pattern) }));
+}
+
+/** The files of a folder or of a glob, given by its absolute path. For one file, or a part of one, it gives nothing. */
+export function filesOfInput(input: string): string[] | undefined {
+  if (isFolder(input)) return matchPatterns(input, "**")[0].files;
+  const isGlob = !fs.existsSync(splitPart(input).file) && isDynamicPattern(input.replaceAll("\\", "/"));
+  return isGlob ? matchPatterns(path.parse(input).root, input)[0].files : undefined;
 }
 
 /** The files on disk that the patterns stand for, with those that are read along with them. */

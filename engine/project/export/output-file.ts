@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { InputError } from "../../core/problem.ts";
-import { isFolder, splitPart } from "../../data/files/data-path.ts";
+import { splitPart } from "../../data/files/data-path.ts";
 import { AGENT_LABELS_FILE } from "../../sources/agent-labels/file.ts";
 import { describeFileError, relativePath, tryOnDisk } from "../../storage/files.ts";
 import { STATE_FOLDER } from "../../storage/state-folder.ts";
 import { writeAtomically } from "../../storage/write-atomically.ts";
 import { CONFIG_FILE } from "../config/config.ts";
-import { findFiles, wouldMatch } from "../config/find-files.ts";
+import { filesOfInput, findFiles, wouldMatch } from "../config/find-files.ts";
 import type { Config } from "../config/schema.ts";
 import { dataPatterns } from "../dataset/data-files.ts";
 import { filesBehindFrames } from "../dataset/frames/frames.ts";
@@ -30,7 +30,7 @@ export class OutputFile {
 
     const patterns = config ? [...dataPatterns(config), config.lfs, config.onDemand] : [];
     const own = [CONFIG_FILE, GOLD_FILE, AGENT_LABELS_FILE].map((name) => path.join(root, name));
-    const others = otherInputs.flatMap((each) => (isFolder(each) ? findFiles(each, "**") : splitPart(each).file));
+    const others = otherInputs.flatMap((each) => filesOfInput(each) ?? each).map((each) => splitPart(each).file);
     const inputs = [
       ...own,
       ...patterns.flatMap((each) => findFiles(root, each)),

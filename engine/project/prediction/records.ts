@@ -1,13 +1,16 @@
 // Rows that a program hands over, as objects or as a stream of JSON Lines.
+import { types } from "node:util";
 import { attempt } from "../../core/attempt.ts";
 import { limits } from "../../core/limits.ts";
 import { InputError } from "../../core/problem.ts";
+import { foldName } from "../../core/wording.ts";
 import { isObject } from "../../data/cells.ts";
 import { decode } from "../../data/files/decode.ts";
 import { countLines, recordTooLong, wholeLines } from "../../data/files/record-ends.ts";
 import { parseJsonFile, readJsonLines } from "../../data/formats/json/parse.ts";
 import { tableOfObjects } from "../../data/formats/objects.ts";
 import type { Cell, Table } from "../../data/table.ts";
+import { DOCUMENT_COLUMN } from "./documents.ts";
 
 /** What messages call a list of objects, in place of a file's name. */
 export const RECORDS = "rows";
@@ -23,12 +26,36 @@ export function recordsOfRequest(body: Buffer): unknown[] {
   throw new InputError(`The body has no list named "rows". ${expected}`, { file: RECORDS });
 }
 
-export function tableOfRecords(records: readonly unknown[]): Table {
+/** In the columns `document`, `image` and `ofPictures`, a Uint8Array is a file, and not a list of numbers. */
+export function tableOfRecords(records: readonly unknown[], ofPictures?: string): Table {
   if (!Array.isArray(records)) throw new InputError('The rows must be a list of objects, such as [{"text": "…"}].');
+  const ofFiles = [DOCUMENT_COLUMN, "image", ofPictures ?? "image"].map(foldName);
   return tableOfObjects(
-    Array.from(records, (record, at) => cellOf(record, limits.nesting, at)),
+    Array.from(records, (record, at) => cellOf(withFilesEncoded(record, ofFiles), limits.nesting, at)),
     RECORDS,
   );
+}
+
+function withFilesEncoded(record: unknown, columns: string[]): unknown {
+  const files = Object.entries(record ?? {}).flatMap(([name, cell]) => {
+    const file = columns.includes(foldName(name)) && encodedFile(cell);
+    return file ? [[name, file]] : [];
+  });
+  return files.length > 0 ? { ...(record as object), ...Object.fromEntries(files) } : record;
+}
+
+/** Turns bytes, alone or as the `bytes` of an object, into the `base64` that JSON can hold. */
+function encodedFile(cell: unknown): object | undefined {
+  const { bytes, ...rest } = isBytes(cell)
+    ? { bytes: cell }
+    : isObject(cell as Cell)
+      ? (cell as { bytes?: unknown })
+      : {};
+  return isBytes(bytes) ? { ...rest, base64: Buffer.from(new Uint8Array(bytes)).toString("base64") } : undefined;
+}
+
+function isBytes(value: unknown): value is Uint8Array {
+  return types.isUint8Array(value) || types.isArrayBuffer(value);
 }
 
 /** The value as JSON would hold it: a date is ISO text, and NaN is empty. Long integers keep their digits. */

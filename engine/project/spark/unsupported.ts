@@ -14,6 +14,11 @@ import type { Survey } from "./protocol.ts";
 
 const REFUSED: Partial<Record<Format, string>> = {
   text: "plain text",
+  html: "web pages",
+  pdf: "PDFs",
+  docx: "Word files",
+  eml: "mail",
+  mbox: "mail",
   workbook: "a workbook",
   sqlite: "a SQLite file",
 };

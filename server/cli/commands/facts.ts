@@ -23,7 +23,10 @@ export const factsCommand = projectCommand(
   "write the related pairs of entities, with the sentences that support them",
 )
   .requiredOption("--out <file>", "a .jsonl or .csv file")
-  .option("--input <file>", "new documents to read with the end model, in place of the corpus")
+  .option(
+    "--input <file>",
+    "a file, folder or glob of new documents to read with the end model, in place of the corpus",
+  )
   .addOption(
     new Option("--from <source>", "what labels the pairs (default: the end model if one is trained, or else the votes)")
       .choices(factSources)

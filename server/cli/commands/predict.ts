@@ -19,7 +19,10 @@ interface Options extends SparkFlags, ModelFlags, JsonFlag {
 }
 
 export const predictCommand = withSparkFlags(modelCommand("predict", "classify new rows with a trained end model"))
-  .requiredOption("--input <file>", "the rows, in any corpus format, or - for JSON Lines on standard input")
+  .requiredOption(
+    "--input <file>",
+    "a file in any corpus format, a folder, a glob in quotes, or - for JSON Lines on standard input",
+  )
   .requiredOption(
     "--out <file>",
     "a .jsonl or .csv file, or - for JSON Lines on standard output; with --spark, a folder",

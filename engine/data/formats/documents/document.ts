@@ -4,7 +4,8 @@ import type { Problem } from "../../../core/problem.ts";
 import type { JsonObject } from "../../table.ts";
 
 /** The formats in which a file is one document. */
-export type DocumentFormat = "html" | "pdf" | "eml" | "docx";
+export const DOCUMENT_FORMATS = ["html", "pdf", "eml", "docx"] as const;
+export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
 
 export interface Document extends StructuredText {
   /** The row's columns beside its id and text. Every document of a format has the same ones. */

@@ -14,7 +14,7 @@ from ..frames import Line, frame_of_labels, library_of
 from ..problem import CommandError, CommandNotFoundError, InputError, NeedsCommand
 from ..project.command import Command, StrPath
 from .classifier import Classifier
-from .records import Record, as_json_lines, records_of
+from .records import Record, as_json_lines, has_document, records_of
 from .rows import RowReader
 from .tags import TagClassifier
 
@@ -44,6 +44,7 @@ class Model:
             )
             self._label_key = LABEL_KEYS.get(stored["task"], "label")
             self._makes_rows = "candidates" in stored["settings"]
+            self._of_pictures: str | None = stored["settings"]["fields"].get("image")
             self._reader = RowReader(stored["inputs"], stored["settings"]["fields"])
             self._classifier = self._load(stored)
         except InputError:
@@ -107,6 +108,8 @@ class Model:
             return []
         if isinstance(self._classifier, NeedsCommand):
             return self._ask_command(dict(enumerate(records, 1)), self._classifier)
+        if any(map(has_document, records)):
+            return self._ask_command(dict(enumerate(records, 1)), NeedsCommand("The rows hold documents"))
         lines: dict[int, Line] = {}
         reasons: dict[int, NeedsCommand] = {}
         self._reader.require_columns(records)
@@ -147,8 +150,9 @@ class Model:
             for name, content in self._files.items():
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(content)
+            given = as_json_lines(records.values(), self._of_pictures)
             try:
-                return command.lines(["predict"], {"from": folder, "input": "-"}, as_json_lines(records.values()))
+                return command.lines(["predict"], {"from": folder, "input": "-"}, given)
             except CommandError as error:
                 problem = error.problems[0]
                 if problem["code"] != "bad-data":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import datetime
 import decimal
 import enum
@@ -21,6 +22,7 @@ from .numbers import MAX_SAFE_INTEGER
 Record = dict[str, Any]
 
 MAX_NESTING = 64
+DOCUMENT_COLUMN = "document"
 
 
 def records_of(rows: Any, names: Sequence[str]) -> list[Record]:
@@ -91,5 +93,23 @@ def value_of(cell: Any, depth: int = 0) -> js.Value:
     return str(cell)
 
 
-def as_json_lines(records: Iterable[Record]) -> bytes:
-    return "".join(f"{json.dumps(value_of(record))}\n" for record in records).encode()
+def has_document(record: Record) -> bool:
+    return any(name.lower() == DOCUMENT_COLUMN and _file_of(cell) for name, cell in record.items())
+
+
+def _file_of(cell: Any) -> Record | None:
+    """Turns bytes, alone or as the `bytes` of a dictionary, into the `base64` that JSON can hold."""
+    file = dict(cell) if isinstance(cell, Mapping) else {"bytes": cell}
+    if isinstance(file.get("bytes"), (bytes, bytearray, memoryview)):
+        file["base64"] = base64.b64encode(file.pop("bytes")).decode()
+    return file if "base64" in file else None
+
+
+def as_json_lines(records: Iterable[Record], of_pictures: str | None = None) -> bytes:
+    """In the columns `document`, `image` and `of_pictures`, bytes are a file, and not a text."""
+    of_files = {DOCUMENT_COLUMN, "image", (of_pictures or "image").lower()}
+    encoded = (
+        {name: (name.lower() in of_files and _file_of(cell)) or cell for name, cell in record.items()}
+        for record in records
+    )
+    return "".join(f"{json.dumps(value_of(record))}\n" for record in encoded).encode()
