@@ -1,0 +1,78 @@
+// Turns the parts of all pages into blocks. What a heading is, and which hyphens belong to a word, is judged by the
+// whole document.
+import type { BlockDraft, PlacedWord } from "../../../../../core/documents/compose.ts";
+import { groupBy } from "../geometry.ts";
+import type { Lines, Part } from "./page.ts";
+
+type Text = Extract<Part, { kind: "text" }>;
+
+const LONGEST_HEADING = { lines: 3, characters: 150 };
+const DEEPEST_LEVEL = 6;
+/** Scripts that are written without spaces, and their punctuation. */
+const UNSPACED =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\u3001-\u303f\u30fc\uff01-\uff5e]/u;
+
+export function* blocksOf(pages: Part[][]): Generator<BlockDraft> {
+  const levels = headingLevels(pages.flat().filter((part) => part.kind === "text"));
+  const vocabulary = new Set<string>();
+  for (const part of pages.flat())
+    for (const { lines } of part.kind === "text" ? [part] : part.cells)
+      for (const { text } of lines.flat()) vocabulary.add(bare(text));
+  let table = 0;
+  for (const [at, parts] of pages.entries())
+    for (const part of parts) {
+      const page = at + 1;
+      if (part.kind === "table") {
+        table++;
+        for (const { lines, ...position } of part.cells)
+          yield { kind: "cell", page, table, ...position, content: joinLines(lines, vocabulary, "\n") };
+        continue;
+      }
+      const [level, content] = [levels.get(part), joinLines(part.lines, vocabulary)];
+      yield level ? { kind: "heading", level, page, content } : { kind: "paragraph", page, content };
+    }
+}
+
+/** A heading is short, and larger or heavier than the body, which is the style that most characters have. */
+function headingLevels(texts: Text[]): Map<Part, number> {
+  const textOf = ({ lines }: Text): string =>
+    lines
+      .flat()
+      .map(({ text }) => text)
+      .join(" ");
+  // Larger type ranks higher, and bold type within a size.
+  const rankOf = ({ size, isBold }: Text): number => 2 * Math.round(size) + Number(isBold);
+  const lengthOf = (alike: Text[]): number => alike.reduce((sum, text) => sum + textOf(text).length, 0);
+  const styles = [...groupBy(texts, rankOf).values()].map((alike) => ({ body: alike[0], length: lengthOf(alike) }));
+  const { body } = styles.sort((a, b) => b.length - a.length)[0] ?? {};
+  const headings = texts.filter((each) => {
+    const text = textOf(each);
+    const standsOut = each.size >= 1.15 * body.size || (each.isBold && !body.isBold && each.size >= 0.85 * body.size);
+    const isShort = each.lines.length <= LONGEST_HEADING.lines && text.length <= LONGEST_HEADING.characters;
+    return standsOut && isShort && /\p{L}{2}/u.test(text) && !/^•|[,;]$/.test(text);
+  });
+  const ranks = [...new Set(headings.map(rankOf))].sort((a, b) => b - a);
+  return new Map(headings.map((heading) => [heading, Math.min(DEEPEST_LEVEL, ranks.indexOf(rankOf(heading)) + 1)]));
+}
+
+/** A word that is broken over two lines is made whole. It keeps its hyphen where the document suggests that it has one. */
+function joinLines(lines: Lines, vocabulary: Set<string>, separator?: "\n"): PlacedWord[] {
+  return lines.flatMap((line, at) => {
+    const [last, next] = [line[line.length - 1], lines[at + 1]?.[0].text];
+    if (next === undefined) return line;
+    const ending = (change: Partial<PlacedWord>): PlacedWord[] => line.with(-1, { ...last, ...change });
+    if (/\p{L}[-‐]$/u.test(last.text) && /^\p{L}/u.test(next)) {
+      const stem = last.text.slice(0, -1);
+      const isCompound =
+        !vocabulary.has(bare(stem + next)) &&
+        (vocabulary.has(bare(last.text + next)) || /^\p{Lu}/u.test(next) || (stem + next).includes("-"));
+      return ending({ text: isCompound ? last.text : stem, separator: "" });
+    }
+    const isUnspaced = UNSPACED.test(last.text.slice(-1)) && UNSPACED.test(next[0]);
+    return ending({ separator: separator ?? (isUnspaced ? "" : undefined) });
+  });
+}
+
+function bare(word: string): string {
+  return (/\p{L}(?:.*\p{L})?/u.exec(word)?.[0] ?? "").toLowerCase();
+}
