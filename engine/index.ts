@@ -67,6 +67,7 @@ export {
   type RowName,
   withMatches,
 } from "./project/explorer/row-list.ts";
+export { type ThumbnailsWanted, thumbnailsOf } from "./project/explorer/thumbnails.ts";
 export {
   countRowSets,
   type RowCounts,

@@ -24,24 +24,43 @@ const COPIED = [
   "LICENSE",
 ];
 
-/** Has npm fetch a platform's esbuild, which it checks against the lockfile's hash, and copies what is needed of it. */
-function stageEsbuild(platform: string, stage: string): void {
+/** What sharp needs on every platform. */
+const SHARP = ["sharp/package.json", "sharp/LICENSE", "sharp/dist", "@img/colour", "detect-libc", "semver"];
+
+/** Has npm fetch a platform's packages, which it checks against the lockfile's hashes, and copies the named parts. */
+function stagePackages(platform: string, names: string[], stage: string): void {
   const [system, processor] = platform.split("-");
-  const binary = `@esbuild/${platform}`;
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lflens-esbuild-"));
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "lflens-packages-"));
   try {
     for (const name of ["package.json", "package-lock.json"]) fs.cpSync(path.join(ROOT, name), path.join(folder, name));
     const options = ["--omit=dev", "--include=optional", "--ignore-scripts", "--prefer-offline", "--no-audit"];
     const args = ["ci", `--prefix=${folder}`, `--os=${system}`, `--cpu=${processor}`, ...options];
     const { stderr } = spawn.sync("npm", args, { encoding: "utf8" });
-    // The binary is an optional dependency, so npm succeeds without it if the download or the check fails.
-    if (!fs.existsSync(path.join(folder, "node_modules", binary)))
-      throw new Error(`npm couldn't fetch ${binary} with the hash that package-lock.json has for it.\n${stderr}`);
-    for (const name of ["esbuild/package.json", "esbuild/LICENSE.md", "esbuild/lib/main.js", binary])
+    for (const name of names) {
+      // Binaries are optional dependencies, so npm succeeds without one if its download or its check fails.
+      if (!fs.existsSync(path.join(folder, "node_modules", name)))
+        throw new Error(`npm couldn't fetch ${name} with the hash that package-lock.json has for it.\n${stderr}`);
       fs.cpSync(path.join(folder, "node_modules", name), path.join(stage, "node_modules", name), { recursive: true });
+    }
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Stages esbuild and sharp, and gives the packages that vsce would not find among their dependencies. */
+function stageBinaries(platform: string, stage: string): Record<string, string> {
+  const esbuild = ["esbuild/package.json", "esbuild/LICENSE.md", "esbuild/lib/main.js", `@esbuild/${platform}`];
+  // Electron on Linux brings the system's GLib, on which the one inside native libvips crashes (electron/electron#46323).
+  // Where sharp finds no native build, it loads the one in WebAssembly.
+  if (platform.startsWith("linux")) {
+    stagePackages(platform, [...esbuild, ...SHARP], stage);
+    stagePackages("linux-wasm32", ["@img/sharp-wasm32", "@emnapi/runtime", "tslib"], stage);
+    return { "@img/sharp-wasm32": manifest.dependencies.sharp };
+  }
+  // On Windows, libvips is inside sharp's own package.
+  const libvips = platform.startsWith("darwin") ? [`@img/sharp-libvips-${platform}`] : [];
+  stagePackages(platform, [...esbuild, ...SHARP, `@img/sharp-${platform}`, ...libvips], stage);
+  return {};
 }
 
 function stageDist(platform: string, stage: string): void {
@@ -62,7 +81,7 @@ export async function stageExtension(platform: string, stage: string): Promise<v
   fs.rmSync(stage, { recursive: true, force: true });
   for (const name of COPIED) fs.cpSync(path.join(ROOT, name), path.join(stage, name), { recursive: true });
   stageDist(platform, stage);
-  stageEsbuild(platform, stage);
+  const extraPackages = stageBinaries(platform, stage);
   // VS Code looks for a TypeScript plugin in node_modules only.
   write(`node_modules/${PLUGIN}/package.json`, { name: PLUGIN, version: manifest.version, main: "index.js" });
   write(`node_modules/${PLUGIN}/index.js`, read("dist/typescript-plugin.cjs"));
@@ -70,7 +89,7 @@ export async function stageExtension(platform: string, stage: string): Promise<v
     ...manifest,
     icon: ICON,
     galleryBanner: { color: "#14213d", theme: "dark" },
-    dependencies: { ...manifest.dependencies, [PLUGIN]: manifest.version },
+    dependencies: { ...manifest.dependencies, ...extraPackages, [PLUGIN]: manifest.version },
     allowScripts: undefined,
     devDependencies: undefined,
     scripts: undefined,

@@ -12,6 +12,7 @@ import type {
   RunComparison,
   RunReport,
   SliceTable,
+  ThumbnailsWanted,
 } from "../../server/lsp/messages.ts";
 
 export const PAGE_SIZE = 100;
@@ -19,7 +20,7 @@ export const PAGE_SIZE = 100;
 export interface Pages {
   rows: {
     to: { set: RowSet; offset: number; page: RowsPage };
-    from: { turn: -1 | 1 } | { open: RowName } | { like: RowName } | { goTo: string };
+    from: { turn: -1 | 1 } | { open: RowName } | { like: RowName } | { goTo: string } | WantsThumbnails;
   };
   row: {
     to: {
@@ -39,6 +40,7 @@ export interface Pages {
       | { act: "skip"; id: string }
       | { act: "more-like-this"; row: RowName }
       | { act: "undo" }
+      | WantsThumbnails
       | { goTo: string };
   };
   "heat-map": { to: ConflictMap & { words?: ConflictWords }; from: { a: string; b: string } };
@@ -47,6 +49,15 @@ export interface Pages {
     from: { goTo: string };
   };
   runs: { to: RunComparison & { runs: [number, number] }; from: never };
+}
+
+export interface WantsThumbnails {
+  thumbnails: ThumbnailsWanted;
+}
+
+/** The answer: a `data:` URL for each digest whose picture can be read. It is no new content for the page. */
+export interface Thumbnails {
+  thumbnails: Record<string, string>;
 }
 
 /** A page sends this when it loads, which it does again each time that it has been hidden. */

@@ -1,6 +1,6 @@
 // What all pages share. They run in a webview, where users' text only ever becomes text nodes.
 import { percent } from "../../engine/core/wording.ts";
-import { type Notice, type Pages, READY } from "./messages.ts";
+import { type Notice, type Pages, READY, type Thumbnails } from "./messages.ts";
 
 interface PageState {
   getState(): unknown;
@@ -82,7 +82,8 @@ export function startPage<Name extends keyof Pages>(
   placeOf: (content: Pages[Name]["to"]) => unknown,
 ): (message: Pages[Name]["from"]) => void {
   let drawn: { json: string; place: string } | undefined;
-  window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["to"] | Notice>) => {
+  window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["to"] | Notice | Thumbnails>) => {
+    if ("thumbnails" in data) return;
     const next = { json: JSON.stringify(data), place: "notice" in data ? "" : JSON.stringify(placeOf(data)) };
     if (next.json === drawn?.json) return;
     drawLatest = () => ("notice" in data ? [element("p", "", data.notice)] : draw(data));

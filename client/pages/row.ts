@@ -2,6 +2,7 @@
 import type { RowDetail } from "../../server/lsp/messages.ts";
 import type { Pages } from "./messages.ts";
 import { button, type Child, definitions, element, header, redraw, startPage } from "./page.ts";
+import { pictureDrawer } from "./pictures/picture.ts";
 import { ClassEditor } from "./row/classes.ts";
 import { keyOfDraft } from "./row/draft.ts";
 import type { LabelEditor, RowActions } from "./row/editor.ts";
@@ -10,12 +11,15 @@ import { SpanEditor } from "./row/spans/editor.ts";
 import { TagEditor } from "./row/tags.ts";
 import { drawCell } from "./row/text.ts";
 
+const PICTURE_SIDE = 1280;
+
 /** It outlives a redraw of the same row, so that new figures don't wipe what is being typed or marked. */
 let open: { key: string; editor: LabelEditor } | undefined;
 /** Undo keeps its key once the rows have run out. */
 let keys = ACTION_KEYS.letters;
 
 const send = startPage<"row">(draw, ({ detail }) => detail?.row);
+const drawPicture = pictureDrawer(PICTURE_SIDE, send);
 const actions: RowActions = {
   send,
   leave(message) {
@@ -26,7 +30,8 @@ const actions: RowActions = {
 };
 
 listenForKeys(() => open?.editor);
-window.addEventListener("message", () => {
+window.addEventListener("message", ({ data }) => {
+  if ("thumbnails" in data) return;
   document.body.classList.remove("busy");
   if (document.hasFocus()) open?.editor.focus();
 });
@@ -56,7 +61,7 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
     Object.assign(element("p", `note ${note?.isFailure ? "wrong" : "quiet"}`, note?.text), { role: "status" }),
   );
   if (!editor) return [top];
-  const { id, row, cells, caveats, verdict, gains } = editor.detail;
+  const { id, row, cells, picture, caveats, verdict, gains } = editor.detail;
   const text = cells.find(({ column }) => column === "text");
   const columns = [{ column: "id", text: id }, ...cells.filter((cell) => cell !== text)];
   const drawnColumns = definitions(
@@ -66,16 +71,18 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
   return [
     top,
     ...caveats.map((caveat) => element("p", "caveat", caveat)),
-    ...(text ? editor.drawText(text, matched) : [drawnColumns]),
+    picture && drawPicture(picture.digest, picture.summary),
+    ...(text ? editor.drawText(text, matched) : [!picture && drawnColumns]),
     ...editor.drawChoices(),
     gains.length > 0 && element("p", "gains quiet", gains.join(" ")),
-    text && drawnColumns,
+    (text || picture) && drawnColumns,
     element(
       "p",
       "verdict",
       verdict,
       " ",
-      text && button("link", () => send({ act: "more-like-this", row: { row, id } }), "More Like This"),
+      (text || picture?.digest) &&
+        button("link", () => send({ act: "more-like-this", row: { row, id } }), "More Like This"),
     ),
     ...editor.drawExplanation(matched),
   ];

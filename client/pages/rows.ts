@@ -2,16 +2,21 @@ import { formatCount } from "../../engine/core/wording.ts";
 import type { ListedRow, RowSet, RowsPage } from "../../server/lsp/messages.ts";
 import type { Pages } from "./messages.ts";
 import { badge, button, type Child, element, header, lfLink, startPage } from "./page.ts";
+import { drawGrid } from "./pictures/grid.ts";
+import { pictureDrawer } from "./pictures/picture.ts";
+
+/** Twice the size of a tile, for sharp screens. */
+const THUMBNAIL_SIDE = 320;
 
 const send = startPage<"rows">(draw, ({ set, offset }) => [set, offset]);
+const drawPicture = pictureDrawer(THUMBNAIL_SIDE, send);
 
 function draw({ set, offset, page }: Pages["rows"]["to"]): Child[] {
   const { title, about, empty, total, rows, hasText } = page;
   if (total === 0) return [header(title, about), element("p", "", empty)];
-  return [
-    header(title, about, drawPager(offset, page)),
-    element("ul", "", ...rows.map((row) => drawRow(row, set, hasText))),
-  ];
+  const items = rows.map((row) => drawRow(row, set, hasText));
+  const isGrid = rows.some(({ picture }) => picture !== undefined);
+  return [header(title, about, drawPager(offset, page)), isGrid ? drawGrid(items) : element("ul", "", ...items)];
 }
 
 function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
@@ -33,7 +38,7 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
 
 /** In the list of one LF's rows, the gold is compared with that LF's vote. Elsewhere it is compared with the label. */
 function drawRow(
-  { row, id, content, similarity, label, labelBefore, gold, byGold, votes, moreVotes }: ListedRow,
+  { row, id, content, picture, similarity, label, labelBefore, gold, byGold, votes, moreVotes }: ListedRow,
   set: RowSet,
   hasText: boolean,
 ): HTMLElement {
@@ -43,22 +48,22 @@ function drawRow(
   const mark = judged === null ? "" : isRight ? "right" : "wrong";
   const others = own ? votes.filter(({ vote, isOpposed }) => isOpposed ?? vote !== own.vote) : votes;
   const change = labelBefore !== undefined && labelBefore !== label ? `${labelBefore ?? "no label"} → ` : "";
-  return element(
-    "li",
-    "",
-    element(
-      "div",
-      "notes",
-      similarity !== undefined && element("span", "", `similarity ${similarity.toFixed(2)}`),
-      badge(change + (judged ?? "no label")),
-      gold !== null && element("span", mark, `${{ right: "✓ ", wrong: "✗ ", "": "" }[mark]}gold ${gold}`),
-      counts && !isRight && element("span", "", `(${counts})`),
-      own && others.length > 0 && element("span", "", "against:"),
-      ...others.map(({ lf, vote }) => lfLink(lf, vote, send)),
-      moreVotes > 0 && element("span", "", `and ${formatCount(moreVotes)} more votes`),
-      element("span", "id", id),
-      hasText && button("link", () => send({ like: { row, id } }), "More Like This"),
-    ),
-    button("content", () => send({ open: { row, id } }), content || "(empty)"),
+  const notes = element(
+    "div",
+    "notes",
+    similarity !== undefined && element("span", "", `similarity ${similarity.toFixed(2)}`),
+    badge(change + (judged ?? "no label")),
+    gold !== null && element("span", mark, `${{ right: "✓ ", wrong: "✗ ", "": "" }[mark]}gold ${gold}`),
+    counts && !isRight && element("span", "", `(${counts})`),
+    own && others.length > 0 && element("span", "", "against:"),
+    ...others.map(({ lf, vote }) => lfLink(lf, vote, send)),
+    moreVotes > 0 && element("span", "", `and ${formatCount(moreVotes)} more votes`),
+    picture === undefined && element("span", "id", id),
+    (hasText || picture) && button("link", () => send({ like: { row, id } }), "More Like This"),
   );
+  const open = (): void => send({ open: { row, id } });
+  if (picture === undefined) return element("li", "", notes, button("content", open, content || "(empty)"));
+  // A screen reader has the same words from the picture.
+  const caption = Object.assign(element("span", "caption", content), { title: content, ariaHidden: picture && "true" });
+  return element("li", "", button("content", open, drawPicture(picture, content), caption), notes);
 }

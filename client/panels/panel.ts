@@ -1,10 +1,13 @@
 import * as vscode from "vscode";
 import type { Server } from "../connection/server.ts";
-import { type Notice, type Pages, READY } from "../pages/messages.ts";
+import { type Notice, type Pages, READY, type Thumbnails } from "../pages/messages.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
 
 /** The panels that are open. They share a column, so that the code keeps its own. */
 const opened = new Set<vscode.WebviewPanel>();
+
+/** These may show the pictures that the server has made for them, and nothing from a file or a URL. */
+const PAGES_WITH_PICTURES = ["rows", "row"];
 
 /** What a panel shows. */
 export interface Content<Name extends keyof Pages> {
@@ -39,6 +42,10 @@ export class Panel<Name extends keyof Pages> {
     if (this.panel) this.panel.title = withoutIcons(title);
   }
 
+  postThumbnails(thumbnails: Thumbnails): void {
+    void this.panel?.webview.postMessage(thumbnails);
+  }
+
   /** A newer update cancels an older one. */
   async update(): Promise<void> {
     if (!this.panel?.visible) return;
@@ -69,7 +76,7 @@ export class Panel<Name extends keyof Pages> {
       <html lang="en">
         <head>
           <meta charset="utf-8">
-          <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}">
+          <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}${PAGES_WITH_PICTURES.includes(this.name) ? "; img-src data:" : ""}">
           <link rel="stylesheet" href="${asset("style.css")}">
         </head>
         <body><script src="${asset(`${this.name}.js`)}"></script></body>

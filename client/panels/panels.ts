@@ -11,6 +11,7 @@ import type { Server } from "../connection/server.ts";
 import { PAGE_SIZE } from "../pages/messages.ts";
 import { type Content, Panel } from "./panel.ts";
 import { RowPanel } from "./row-panel.ts";
+import { thumbnailsFor } from "./thumbnails.ts";
 
 const CONTENT_LENGTH = 600;
 
@@ -45,7 +46,9 @@ export class Panels {
         if (page) this.rows.setTitle(page.title);
         post(page && { set, offset, page });
       },
-      receive: (message) => {
+      receive: async (message) => {
+        if ("thumbnails" in message)
+          return this.rows.postThumbnails(await thumbnailsFor(this.server, project, message));
         if ("goTo" in message) return goToLf(this.server, project, message.goTo);
         if ("open" in message) return this.row.show(project, set, message.open);
         if ("like" in message)

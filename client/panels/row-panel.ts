@@ -5,6 +5,7 @@ import type { Server } from "../connection/server.ts";
 import type { Pages } from "../pages/messages.ts";
 import { Labelling } from "./labelling.ts";
 import { type Content, Panel } from "./panel.ts";
+import { thumbnailsFor } from "./thumbnails.ts";
 
 type RowData = Pages["row"]["to"];
 
@@ -64,6 +65,10 @@ export class RowPanel implements Content<"row"> {
 
   receive(message: Pages["row"]["from"]): unknown {
     const { labelling } = this;
+    if ("thumbnails" in message)
+      return thumbnailsFor(this.server, labelling.place?.project, message).then((each) =>
+        this.panel.postThumbnails(each),
+      );
     if ("goTo" in message) return labelling.place && goToLf(this.server, labelling.place.project, message.goTo);
     if (message.act === "more-like-this")
       return vscode.commands.executeCommand("lflens.moreLikeThis", {

@@ -13,7 +13,7 @@ export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first?: (total:
     const { rows, total, empty, hasText, hasLists } = page;
     const nodes = rows.map((row) => ({
       ...rowNode(project, set, row, hasLists),
-      contextValue: hasText ? "text" : undefined,
+      contextValue: hasText || row.picture ? "text" : undefined,
     }));
     return {
       nodes: [...(first?.(total) ?? []), ...nodes],

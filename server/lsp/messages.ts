@@ -226,6 +226,7 @@ export interface RowsPage extends engine.SetWords {
 }
 
 export const RowsRequest = query<{ set: engine.RowSet } & engine.Page, RowsPage>("rows");
+export const ThumbnailsRequest = query<engine.ThumbnailsWanted, Record<string, string>>("thumbnails");
 export const RowCountsRequest = query<object, engine.RowCounts>("rowCounts");
 
 export const RowRequest = query<{ name: engine.RowName }, engine.RowDetail>("row");

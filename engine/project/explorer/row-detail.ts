@@ -1,6 +1,7 @@
 import type { Job } from "../../core/job.ts";
 import type { Entity, Sentence } from "../../core/pairs/pair.ts";
 import { cellText } from "../../data/cells.ts";
+import { pictureDigestOf } from "../../data/rows.ts";
 import type { Cell } from "../../data/table.ts";
 import { describeLabel } from "../describe.ts";
 import { gainsSince, type Standing } from "../gold/gains.ts";
@@ -12,7 +13,7 @@ import { type Explanation, explainRow, findRow, likeliestClasses } from "./expla
 import { type ExplainedEntry, explainEntries } from "./lists/entries.ts";
 import { type SpansDetail, spansDetailOf, type TagsDetail, tagsDetailOf } from "./lists/list-detail.ts";
 import { hasSpans } from "./lists/offsets.ts";
-import type { RowName } from "./row-list.ts";
+import { contentOf, type RowName } from "./row-list.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
 
@@ -20,6 +21,8 @@ import type { View } from "./view.ts";
 export interface RowDetail extends RowName {
   /** The text, if there is one, and then the other columns. */
   cells: { column: string; text: string }[];
+  /** Where rows have pictures: the digest of this row's, or null if it can't be read, and the row in a few words. */
+  picture?: { digest: string | null; summary: string };
   /** Set where the row is a pair. Offsets are into the text. */
   pair?: { entities: Entity[]; support: Sentence[] };
   classes: string[];
@@ -52,6 +55,7 @@ export interface OfferedRow extends RowName {
 }
 
 const REAL_CHANCE = 0.1;
+const SUMMARY_LENGTH = 200;
 
 export function resolveRow(snapshot: Snapshot, { row, id }: RowName): number {
   return snapshot.dataset.rows.at(row)?.id === id ? row : findRow(snapshot, id);
@@ -64,7 +68,7 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
   const explanation = explainRow(snapshot, row);
   const columns = [
     ...(dataset.schema.text === undefined ? [] : ["text"]),
-    ...dataset.schema.columns.map(({ key }) => key),
+    ...dataset.schema.columns.flatMap(({ key, ofPicture }) => (ofPicture === "digest" ? [] : key)),
   ];
   const obstacle = whyUnlabellable(snapshot, row);
   const isOutdated = problems.some(blocksLabels) || lfs.some(({ state }) => state !== "fresh");
@@ -73,6 +77,12 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
     id: name.id,
     cells: columns.map((column) => ({ column, text: cellText(dataset.rows.at(row)[column] as Cell) })),
     pair: dataset.rowKind.pair?.(dataset.rows.at(row)),
+    ...(dataset.schema.image && {
+      picture: {
+        digest: pictureDigestOf(dataset.rows.at(row), dataset.schema) ?? null,
+        summary: contentOf(dataset, row, SUMMARY_LENGTH),
+      },
+    }),
     classes: task.classes,
     likeliest: hasSpans(task) ? [] : likeliestClassesOf(snapshot, [row])[0],
     shownClasses: task.lists ? [] : shownClassesOf(explanation, task.classes),

@@ -4,6 +4,7 @@ import { type AnyClue, cellOf, type LikeClue, patternOf } from "../../analysis/s
 import type { Job } from "../../core/job.ts";
 import { excerpt } from "../../core/wording.ts";
 import { cellText } from "../../data/cells.ts";
+import { pictureDigestOf } from "../../data/rows.ts";
 import type { Cell } from "../../data/table.ts";
 import type { TextRange } from "../../sources/lf-files/runner.ts";
 import type { Dataset } from "../dataset/dataset.ts";
@@ -24,6 +25,8 @@ export interface RowName {
 
 export interface ListedRow extends RowName {
   content: string;
+  /** Where rows have pictures: the digest of this row's, or null if it can't be read. */
+  picture?: string | null;
   /** In a search by meaning, the cosine between the row and the phrase. */
   similarity?: number;
   /** The label from the votes alone. */
@@ -134,6 +137,8 @@ export async function listRows(
   const shown = Array.from({ length: Math.max(0, Math.min(limit, all.length - offset)) }, (_, at) => all[offset + at]);
   const rows = await describeRows(view, set, shown, contentLength, job);
   const { dataset, task } = view.snapshot;
+  if (dataset.schema.image)
+    for (const row of rows) row.picture = pictureDigestOf(dataset.rows.at(row.row), dataset.schema) ?? null;
   return { total: all.length, rows, hasText: dataset.schema.text !== undefined, hasLists: task.lists && true };
 }
 

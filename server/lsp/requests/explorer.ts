@@ -30,6 +30,7 @@ import {
   type Snapshot,
   sliceTableOf,
   sortLfs,
+  thumbnailsOf,
   wordsOf,
 } from "../../../engine/index.ts";
 import {
@@ -45,6 +46,7 @@ import {
   RowsRequest,
   RunRequest,
   RunsRequest,
+  ThumbnailsRequest,
 } from "../messages.ts";
 import { toUri } from "../places.ts";
 import type { OnQuery } from "./handlers.ts";
@@ -94,6 +96,7 @@ export function serveExplorer(onQuery: OnQuery): void {
     ...(await listRows(view, set, page, job)),
     ...describeSet(view, set),
   }));
+  onQuery(ThumbnailsRequest, ({ snapshot }, wanted, { job }) => thumbnailsOf(snapshot.dataset, wanted, job));
   onQuery(RowCountsRequest, (view, _, { job }) => countRowSets(view, job));
 
   onQuery(RunsRequest, async ({ snapshot: { root } }, { limit }) => {
