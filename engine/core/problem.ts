@@ -29,6 +29,7 @@ export const severities = {
   "unmerged-gold": "warning",
   "unused-agent-label": "warning",
   "unreadable-picture": "warning",
+  "no-image-encoder": "warning",
   "skipped-lines": "warning",
   "unread-document": "warning",
   "lost-text": "warning",

@@ -16,7 +16,11 @@ export interface EncoderFiles {
   fingerprintWith(settings: EncodingSettings): string;
 }
 
-export async function readEncoderFiles(folder: string): Promise<EncoderFiles> {
+/** Both give nothing for a file that is missing. */
+export function folderReader(folder: string): {
+  read(file: string): Promise<Buffer | undefined>;
+  readJson(entry: { file: string }): Promise<Record<string, unknown> | undefined>;
+} {
   const read = (file: string): Promise<Buffer | undefined> =>
     fs.readFile(path.join(folder, file)).catch((error: NodeJS.ErrnoException) => {
       if (error.code === "ENOENT") return undefined;
@@ -30,10 +34,21 @@ export async function readEncoderFiles(folder: string): Promise<EncoderFiles> {
       throw new Error(`${file} is not JSON`);
     }
   };
-  const tokenizer = await readJson(FILES.tokenizer);
-  if (!tokenizer) throw new Error(`it has no ${FILES.tokenizer.file}`);
+  return { read, readJson };
+}
+
+export async function readNetwork(folder: string): Promise<Buffer> {
+  const { read } = folderReader(folder);
   const model = (await read(FILES.model.file)) ?? (await read(MODEL_AT_TOP));
   if (!model) throw new Error(`it has neither ${MODEL_AT_TOP} nor ${FILES.model.file}`);
+  return model;
+}
+
+export async function readEncoderFiles(folder: string): Promise<EncoderFiles> {
+  const { readJson } = folderReader(folder);
+  const tokenizer = await readJson(FILES.tokenizer);
+  if (!tokenizer) throw new Error(`it has no ${FILES.tokenizer.file}`);
+  const model = await readNetwork(folder);
   const configs = {
     tokenizerConfig: await readJson(FILES.tokenizerConfig),
     pooling: await readJson(FILES.pooling),

@@ -11,9 +11,9 @@ import { quoted } from "../core/wording.ts";
 import { httpDispatcher } from "../execution/http-dispatcher.ts";
 import { describeFileError } from "../storage/files.ts";
 import { renameWhenFree, withDraft } from "../storage/write-atomically.ts";
-import { FINGERPRINT_FILE, readEncoderFiles } from "./files.ts";
-import { basicSettings } from "./settings.ts";
-import { describeDownload, type EncoderSource, FILES, FOLDER_ALTERNATIVE, hubAddress, hubHome } from "./source.ts";
+import { FINGERPRINT_FILE } from "./files.ts";
+import { encoderKinds } from "./kinds.ts";
+import { describeDownload, type EncoderSource, folderAlternative, hubAddress, hubHome, KINDS } from "./source.ts";
 
 const MOST_REDIRECTS = 10;
 const USUAL_TIMEOUT_SECONDS = 30;
@@ -22,17 +22,18 @@ const USUAL_TIMEOUT_SECONDS = 30;
 class Refusal extends Error {}
 
 /** The encoder's folder appears whole or not at all. The hub is sent only the encoder's name. */
-export async function download({ name, folder }: EncoderSource, job: Job): Promise<void> {
+export async function download(source: EncoderSource, job: Job): Promise<void> {
+  const { name, folder } = source;
   const hub = hubAddress();
   const failure = (reason: string, advice: string): InputError =>
     new InputError(
-      `The encoder ${quoted(name)} can't be downloaded from ${hub.host}: ${reason}. ${advice} ${FOLDER_ALTERNATIVE}`,
+      `The encoder ${quoted(name)} can't be downloaded from ${hub.host}: ${reason}. ${advice} ${folderAlternative(source)}`,
     );
   if (isOn("HF_HUB_OFFLINE")) throw failure("HF_HUB_OFFLINE is set", "Unset it.");
-  job.announce?.(`Downloading ${describeDownload(name)} to ${folder}. No row is sent.`);
+  job.announce?.(`Downloading ${describeDownload(source)} to ${folder}. No row is sent.`);
   try {
     await withDraft(path.dirname(folder), async (draft) => {
-      await fetchFiles(hub, name, draft, job);
+      await fetchFiles(hub, source, draft, job);
       await renameWhenFree(draft, folder).catch((error: Error) => {
         // Another run may have finished first.
         if (!fs.existsSync(folder)) throw error;
@@ -48,11 +49,11 @@ export async function download({ name, folder }: EncoderSource, job: Job): Promi
   }
 }
 
-async function fetchFiles(hub: URL, name: string, draft: string, job: Job): Promise<void> {
+async function fetchFiles(hub: URL, { name, reads }: EncoderSource, draft: string, job: Job): Promise<void> {
   const timeout = 1000 * (Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || USUAL_TIMEOUT_SECONDS);
   const dispatcher = httpDispatcher({ headersTimeout: timeout, bodyTimeout: timeout });
   try {
-    for (const { file, isRequired } of Object.values(FILES)) {
+    for (const { file, isRequired } of KINDS[reads].files) {
       const { response, checksum } = await request(new URL(`${name}/resolve/main/${file}`, hub), dispatcher, job);
       const { ok, status } = response;
       if (ok) await save(response, checksum, path.join(draft, file), `Downloading ${name}`, job);
@@ -62,8 +63,7 @@ async function fetchFiles(hub: URL, name: string, draft: string, job: Job): Prom
   } finally {
     await dispatcher.destroy();
   }
-  const { configs, fingerprintWith } = await readEncoderFiles(draft);
-  const fingerprint = fingerprintWith(basicSettings(configs));
+  const fingerprint = (await encoderKinds[reads](draft)).checksum();
   await fs.promises.writeFile(path.join(draft, FINGERPRINT_FILE), fingerprint, { flush: true });
 }
 

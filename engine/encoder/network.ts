@@ -1,13 +1,11 @@
-import os from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import type * as Runtime from "onnxruntime-node";
-import { InputError, messageOf } from "../core/problem.ts";
-import { excerpt } from "../core/wording.ts";
+import type { Picture } from "../pictures/picture.ts";
 import type { EncoderFiles } from "./files.ts";
 import { pool } from "./pooling.ts";
+import { openSession } from "./runtime.ts";
 import type { EncodingSettings } from "./settings.ts";
 
-const MOST_THREADS = 4;
 const TOKENS_IN_A_BATCH = 512;
 
 export interface Batch {
@@ -19,26 +17,19 @@ export interface Network {
   width: number;
   /**
    * The texts of a batch have the same number of tokens. Without padding, a text's vector doesn't depend on the
-   * others. A blank text's is all 0.
+   * others. A blank text's is all 0. An image encoder is given digests, and where their pictures are.
    */
-  batchesOf(texts: readonly string[]): Iterable<Batch>;
+  batchesOf(texts: readonly string[], pictures?: ReadonlyMap<string, Picture>): Iterable<Batch>;
 }
 
-/** By default it leaves half of the cores to the editor and the LFs. */
 export async function loadNetwork(
   files: EncoderFiles,
   { mostTokens, pooling, prefix, poolsPrefix, lowercases, width: mostWidth }: EncodingSettings,
-  threads = Math.min(MOST_THREADS, Math.ceil(os.availableParallelism() / 2)),
+  threads?: number,
 ): Promise<Network> {
-  const { InferenceSession, Tensor } = await loadRuntime();
+  const { session, Tensor } = await openSession(files.model, threads);
   const { Tokenizer } = await import("@huggingface/tokenizers");
   const tokenizer = new Tokenizer(files.tokenizer, files.configs.tokenizerConfig ?? {});
-  const session = await InferenceSession.create(files.model, {
-    logSeverityLevel: 4,
-    intraOpNumThreads: threads,
-    // Idle threads would otherwise use the processor while they wait.
-    extra: { session: { intra_op: { allow_spinning: "0" } } },
-  });
   const skipped = poolsPrefix ? 0 : tokensOfPrefix();
 
   function tokenise(text: string): number[] {
@@ -98,16 +89,4 @@ export async function loadNetwork(
   }
 
   return { width, batchesOf };
-}
-
-async function loadRuntime(): Promise<typeof Runtime> {
-  try {
-    return (await import("onnxruntime-node")).default;
-  } catch (error) {
-    // Windows says only that a module can't be found, and names our own file, which is there.
-    const needs = process.platform === "win32" ? ", which needs Microsoft's Visual C++ Redistributable," : "";
-    throw new InputError(
-      `No encoder can run on this machine, since ONNX Runtime${needs} doesn't load: ${excerpt(messageOf(error), 200)}`,
-    );
-  }
 }

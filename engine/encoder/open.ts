@@ -3,6 +3,7 @@ import { InputError } from "../core/problem.ts";
 import { counted, quoted } from "../core/wording.ts";
 import type { Encoder } from "../end-model/learner.ts";
 import { Subprocess, SubprocessEnded } from "../execution/subprocess.ts";
+import type { Picture } from "../pictures/picture.ts";
 import type { EncoderFacts, Operations } from "./main.ts";
 import type { EncoderSource } from "./source.ts";
 
@@ -16,8 +17,12 @@ export interface Texts {
   at(index: number): string | undefined;
 }
 
+/** Where pictures are, by their digests. An image encoder is given digests in place of texts, and "" for no picture. */
+export type PictureFinder = Pick<ReadonlyMap<string, Picture>, "get">;
+
 /** An encoder that runs in a process of its own. */
 export interface RunningEncoder extends Encoder, EncoderFacts {
+  embed(texts: readonly string[], job: Job, pictures?: PictureFinder): Promise<Float32Array[]>;
   /**
    * Hands over each text's vector in order, starting at the index `from`, and holds only a part of them at a time.
    * `keep` says whether new vectors go into the cache.
@@ -26,7 +31,7 @@ export interface RunningEncoder extends Encoder, EncoderFacts {
     texts: Texts,
     take: (index: number, vector: Float32Array) => void,
     job: Job,
-    options: { keep: boolean; from?: number },
+    options: { keep: boolean; from?: number; pictures?: PictureFinder },
   ): Promise<void>;
   hasEnded(): boolean;
   close(): void;
@@ -56,17 +61,20 @@ export async function openEncoder(
   });
 
   const { width } = facts;
+  const readsPictures = source.reads === "pictures";
 
-  const embedEach: RunningEncoder["embedEach"] = async (texts, take, { signal, report }, { keep, from = 0 }) => {
-    const message = `Encoding ${counted(texts.length, "text")}`;
+  const embedEach: RunningEncoder["embedEach"] = async (texts, take, { signal, report }, options) => {
+    const { keep, from = 0 } = options;
+    const message = `Encoding ${counted(texts.length, readsPictures ? "picture" : "text")}`;
     for (let start = from; start < texts.length; start += TEXTS_AT_A_TIME) {
       const length = Math.min(TEXTS_AT_A_TIME, texts.length - start);
       const part = Array.from({ length }, (_, index) => (texts.at(start + index) ?? "").slice(0, MOST_CHARACTERS));
       const reportPart = ({ fraction = 0 }): void =>
         report?.({ message, fraction: (start + fraction * length) / texts.length });
       reportPart({});
+      const pictures = readsPictures ? picturesOf(part, options.pictures) : undefined;
       const vectors = await child
-        .run("embed", [part, { jobSize: texts.length, keep }], { signal, report: reportPart })
+        .run("embed", [part, { jobSize: texts.length, keep, pictures }], { signal, report: reportPart })
         .catch(explain);
       for (let index = 0; index < length; index++)
         take(start + index, vectors.subarray(index * width, (index + 1) * width));
@@ -76,13 +84,24 @@ export async function openEncoder(
   return {
     ...facts,
     name: source.name,
+    readsPictures,
     embedEach,
-    async embed(texts, embeddingJob) {
+    async embed(texts, embeddingJob, pictures) {
       const vectors: Float32Array[] = [];
-      await embedEach(texts, (_, vector) => vectors.push(vector.slice()), embeddingJob, { keep: true });
+      await embedEach(texts, (_, vector) => vectors.push(vector.slice()), embeddingJob, { keep: true, pictures });
       return vectors;
     },
     hasEnded: () => child.hasEnded,
     close: () => child.close(),
   };
+}
+
+function picturesOf(digests: string[], finder: PictureFinder | undefined): Map<string, Picture> {
+  const found = new Map<string, Picture>();
+  for (const digest of digests.filter(Boolean)) {
+    const picture = finder?.get(digest);
+    if (!picture) throw new Error(`The encoder was not told where the picture ${digest} is.`);
+    found.set(digest, picture);
+  }
+  return found;
 }

@@ -7,10 +7,10 @@ import { quoted } from "../core/wording.ts";
 import { settingsSchema } from "../end-model/settings.ts";
 import { stampOf } from "../storage/files.ts";
 
+export type Reads = "texts" | "pictures";
+
 /** Where an encoder's files are, or will be. */
-export interface EncoderSource {
-  /** The folder or hub name, as the user gave it. */
-  name: string;
+export interface EncoderSource extends NamedEncoder {
   folder: string;
   isFromHub: boolean;
   /** Goes before every text, in place of the prompt that the files state. */
@@ -19,7 +19,7 @@ export interface EncoderSource {
   savedFingerprint?: string;
 }
 
-/** An encoder's files, by their paths on the hub. */
+/** A sentence encoder's files, by their paths on the hub. */
 export const FILES = {
   tokenizer: { file: "tokenizer.json", isRequired: true },
   tokenizerConfig: { file: "tokenizer_config.json", isRequired: false },
@@ -29,27 +29,64 @@ export const FILES = {
   prompts: { file: "config_sentence_transformers.json", isRequired: false },
   model: { file: "onnx/model.onnx", isRequired: true },
 };
+export const PICTURE_FILES = {
+  preprocessor: { file: "preprocessor_config.json", isRequired: true },
+  model: FILES.model,
+};
+/** `marker` is the file that only this kind of encoder needs. */
+export const KINDS = {
+  texts: {
+    noun: "sentence encoder",
+    oneOf: "a sentence encoder",
+    marker: FILES.tokenizer.file,
+    files: Object.values(FILES),
+  },
+  pictures: {
+    noun: "image encoder",
+    oneOf: "an image encoder",
+    marker: PICTURE_FILES.preprocessor.file,
+    files: Object.values(PICTURE_FILES),
+  },
+};
 /** Where a folder may have the network instead. */
 export const MODEL_AT_TOP = "model.onnx";
 
 export const DEFAULT_ENCODER = settingsSchema.parse({}).encoder;
+export const DEFAULT_IMAGE_ENCODER = "Xenova/dinov2-small";
 export const MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 /** The hub isn't asked anything before the user agrees, so only these encoders' sizes can be told beforehand. */
 const MEGABYTES = new Map([
   [DEFAULT_ENCODER, 91],
   [MULTILINGUAL_ENCODER, 480],
+  [DEFAULT_IMAGE_ENCODER, 89],
 ]);
 
 /** What the user is asked to agree to. */
 export interface EncoderDownload {
   name: string;
+  /** By default, texts. */
+  reads?: Reads;
   /** The name, the size and the host, as words that can follow "Download". */
   description: string;
 }
 
-export const FOLDER_ALTERNATIVE =
-  'Or set "endModel.encoder" in lflens.json to a folder with the encoder\'s model.onnx and tokenizer.json.';
+/** An encoder as a config names it. */
+export interface NamedEncoder {
+  /** The folder or hub name, as the user gave it. */
+  name: string;
+  reads: Reads;
+  /** The key of lflens.json that names it, by default `endModel.encoder`. */
+  key?: string;
+}
+
+export function keyOf({ key = "endModel.encoder" }: NamedEncoder): string {
+  return quoted(key);
+}
+
+export function folderAlternative(encoder: NamedEncoder): string {
+  return `Or set ${keyOf(encoder)} in lflens.json to a folder with the encoder's model.onnx and ${KINDS[encoder.reads].marker}.`;
+}
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
@@ -66,14 +103,16 @@ export function hubAddress(): URL {
 }
 
 /** A folder wins over a hub name that is spelled the same. */
-export function locateEncoder(root: string, name: string): EncoderSource {
+export function locateEncoder(root: string, given: string | NamedEncoder): EncoderSource {
+  const encoder: NamedEncoder = typeof given === "string" ? { name: given, reads: "texts" } : given;
+  const { name, reads } = encoder;
   const folder = path.resolve(root, name.replace(/^~(?=[/\\])/, os.homedir()));
-  if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return { name, folder, isFromHub: false };
+  if (fs.existsSync(folder) && fs.statSync(folder).isDirectory()) return { ...encoder, folder, isFromHub: false };
   if (!HUB_NAME.test(name))
     throw new InputError(
-      `The encoder ${quoted(name)} is neither a folder nor a name on the hub, such as "Xenova/all-MiniLM-L6-v2". Change "endModel.encoder" in lflens.json.`,
+      `The encoder ${quoted(name)} is neither a folder nor a name on the hub, such as "${reads === "texts" ? DEFAULT_ENCODER : DEFAULT_IMAGE_ENCODER}". Change ${keyOf(encoder)} in lflens.json.`,
     );
-  return { name, folder: path.join(process.env.HF_HUB_CACHE || hubHome(), "lflens", name), isFromHub: true };
+  return { ...encoder, folder: path.join(process.env.HF_HUB_CACHE || hubHome(), "lflens", name), isFromHub: true };
 }
 
 export function needsDownload({ folder, isFromHub }: EncoderSource): boolean {
@@ -81,20 +120,31 @@ export function needsDownload({ folder, isFromHub }: EncoderSource): boolean {
 }
 
 /** Gives the download that the user would have to agree to, if any, without using the network. */
-export function downloadOf(root: string, name: string): EncoderDownload | undefined {
-  if (!needsDownload(locateEncoder(root, name))) return undefined;
-  return { name, description: describeDownload(name) };
+export function downloadOf(root: string, encoder: string | NamedEncoder): EncoderDownload | undefined {
+  const source = locateEncoder(root, encoder);
+  if (!needsDownload(source)) return undefined;
+  return {
+    name: source.name,
+    description: describeDownload(source),
+    ...(source.reads === "pictures" && { reads: source.reads }),
+  };
 }
 
-export function describeDownload(name: string): string {
+export function describeDownload({ name, reads }: NamedEncoder): string {
   const size = MEGABYTES.has(name) ? ` (${MEGABYTES.get(name)} MB)` : "";
-  return `the sentence encoder ${name}${size} from ${hubAddress().host}`;
+  return `the ${KINDS[reads].noun} ${name}${size} from ${hubAddress().host}`;
 }
 
 /** Changes when the encoder's files arrive, change or go. */
-export function stateOfEncoder(root: string, name: string): string {
-  const source = attempt(InputError, () => locateEncoder(root, name));
+export function stateOfEncoder(root: string, encoder: NamedEncoder): string {
+  const source = attempt(InputError, () => locateEncoder(root, encoder));
   if (source instanceof InputError) return "";
-  const files = [MODEL_AT_TOP, ...Object.values(FILES).map(({ file }) => file)];
-  return files.map((file) => stampOf(path.join(source.folder, file))).join();
+  return filesOf(source)
+    .map((file) => stampOf(path.join(source.folder, file)))
+    .join();
+}
+
+/** The files that it may have, by their paths in its folder. */
+export function filesOf({ reads }: NamedEncoder): string[] {
+  return [...KINDS[reads].files.map(({ file }) => file), MODEL_AT_TOP];
 }

@@ -9,6 +9,9 @@ import type { EndModelSettings } from "./settings.ts";
 /** What an end model may look at: a row's input columns, by their keys. The text's key is `text`. */
 export type Input = Readonly<Record<string, Value>>;
 
+/** The key under which an input has the digest of its row's picture. No column has this key. */
+export const PICTURE = "#picture";
+
 export interface RawPrediction {
   probabilities: Float64Array;
   /** False where the row has no feature that the model knows. */
@@ -17,9 +20,11 @@ export interface RawPrediction {
 
 export type Predictor = (inputs: readonly Input[], job: Job) => Promise<RawPrediction[]>;
 
-/** A pretrained sentence encoder. */
+/** A pretrained sentence encoder or image encoder. */
 export interface Encoder {
   name: string;
+  /** Set for an image encoder, which is given the digests of pictures in place of texts. */
+  readsPictures?: boolean;
   /** Encoders with the same fingerprint give the same vectors. */
   fingerprint: string;
   width: number;

@@ -13,13 +13,15 @@ export const settingsSchema = z.strictObject({
   model: z
     .enum(endModelNames)
     .default("auto")
-    .describe("The kind of end model. `auto` is `logistic`, or `embedding` with `meaning`."),
+    .describe("The kind of end model. `auto` is `logistic`, or `embedding` with `meaning` or pictures."),
 
   inputs: z
     .array(z.string().min(1))
     .min(1)
     .optional()
-    .describe("The columns to learn from. By default the text or, without one, all but the id, gold, votes and bag."),
+    .describe(
+      "The columns to learn from. By default the picture, or else the text, or else all but the id, gold, votes and bag.",
+    ),
 
   l2: z.number().positive().optional().describe("The strength of the L2 penalty. Higher gives a smoother model."),
 
@@ -28,7 +30,15 @@ export const settingsSchema = z.strictObject({
     .min(1)
     .default("Xenova/all-MiniLM-L6-v2")
     .describe(
-      "For `embedding` and all that goes by meaning: a sentence encoder in ONNX, as a name on the Hugging Face hub or a folder.",
+      "For `embedding` and all that goes by meaning: a sentence encoder in ONNX, as a name on the Hugging Face hub or a folder. Where rows have pictures, it is the [image encoder](image-encoder.md), by default `Xenova/dinov2-small`.",
+    ),
+
+  textEncoder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "The sentence encoder, where `encoder` is taken by the image encoder. By default the same as without pictures.",
     ),
 
   encoderPrefix: z

@@ -59,6 +59,8 @@ export interface LogitParts {
   contributions: Float64Array[];
   /** What belongs to no single vote: abstentions, dependencies and corrections. */
   other: Float64Array;
+  /** What the row's picture changes, where it has a say. */
+  picture?: Float64Array;
 }
 
 export interface LearnedAccuracies {

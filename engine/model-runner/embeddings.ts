@@ -1,12 +1,14 @@
+import { defaultThreshold } from "../analysis/meaning/likeness.ts";
 import { Vectors } from "../analysis/meaning/vectors.ts";
 import { checkpoint, type Job } from "../core/job.ts";
 import { InputError } from "../core/problem.ts";
+import type { Row } from "../core/row.ts";
 import { counted } from "../core/wording.ts";
 import { cellText } from "../data/cells.ts";
 import type { RowStore } from "../data/store/row-store.ts";
 import type { Cell } from "../data/table.ts";
 import type { EncoderFacts } from "../encoder/main.ts";
-import type { RunningEncoder } from "../encoder/open.ts";
+import type { PictureFinder, RunningEncoder } from "../encoder/open.ts";
 import { Recent } from "./recent.ts";
 import { SharedWork } from "./shared-work.ts";
 import { type EncoderOptions, startEncoder } from "./start-encoder.ts";
@@ -31,6 +33,8 @@ interface EncodedColumn {
  * encoder can't be had, and try again on the next call.
  */
 export class Embeddings {
+  /** Set where the encoder reads pictures. */
+  readonly finder?: PictureFinder;
   private encoder?: SharedWork<RunningEncoder>;
   private facts?: EncoderFacts;
   private readonly recentTexts = new Recent<Float32Array>(RECENT_TEXTS);
@@ -57,9 +61,19 @@ export class Embeddings {
         found.set(missing[index], this.recentTexts.set(missing[index], vector.slice()));
       };
       const encoder = await this.running(job);
-      await encoder.embedEach(missing, take, { signal: job.signal }, { keep: !this.options.isLive });
+      await encoder.embedEach(
+        missing,
+        take,
+        { signal: job.signal },
+        { keep: !this.options.isLive, pictures: this.finder },
+      );
     }
     return texts.map((text) => (found.get(text) as Float32Array).slice());
+  }
+
+  /** The threshold of an LF that states none. */
+  usualThreshold(job: Job): Promise<number> {
+    return defaultThreshold((texts) => this.ofTexts(texts, job));
   }
 
   /**
@@ -72,7 +86,7 @@ export class Embeddings {
 
   /** What `ofRows` has given, without waiting for it. */
   known(rows: RowStore, column = "text"): Vectors | undefined {
-    return this.stores.get(rows)?.get(column)?.vectors.result;
+    return this.stores.get(rows)?.get(this.keyOfColumn(column))?.vectors.result;
   }
 
   /** Each row's cosine with a phrase. A recent phrase gives the same array again, so don't change it. */
@@ -97,13 +111,22 @@ export class Embeddings {
     this.encoder = undefined;
   }
 
+  protected textOf(row: Row, column: string): string {
+    return cellText(row[column] as Cell);
+  }
+
+  protected keyOfColumn(column: string): string {
+    return column;
+  }
+
   private running(job: Job): Promise<RunningEncoder> {
     if (!this.encoder || this.encoder.result?.hasEnded())
       this.encoder = new SharedWork((own) => startEncoder(this.options, own));
     return this.encoder.wait(job);
   }
 
-  private encodedColumn(rows: RowStore, name: string): EncodedColumn {
+  private encodedColumn(rows: RowStore, given: string): EncodedColumn {
+    const name = this.keyOfColumn(given);
     const columns = this.stores.get(rows) ?? new Map<string, EncodedColumn>();
     const { phrases, numbers } = RECENT_SIMILARITIES;
     const column = columns.get(name) ?? {
@@ -115,7 +138,7 @@ export class Embeddings {
   }
 
   private encoding(rows: RowStore, column: string): SharedWork<Vectors> {
-    const texts = { length: rows.length, at: (row: number) => cellText(rows.at(row)[column] as Cell) };
+    const texts = { length: rows.length, at: (row: number) => this.textOf(rows.at(row), column) };
     let vectors: Vectors | undefined;
     let from = 0;
     const take = (row: number, vector: Float32Array): void => {
@@ -125,7 +148,7 @@ export class Embeddings {
     return new SharedWork(async (job) => {
       const encoder = await this.running(job);
       vectors ??= emptyVectors(rows.length, encoder.width);
-      await encoder.embedEach(texts, take, job, { keep: true, from });
+      await encoder.embedEach(texts, take, job, { keep: true, from, pictures: this.finder });
       return vectors;
     });
   }

@@ -12,10 +12,10 @@ import type { Column, Schema } from "../data/schema.ts";
 import { contentColumns } from "../data/schema.ts";
 import { findColumn } from "../data/table.ts";
 import { pairInput } from "../end-model/features/pair-input.ts";
-import type { Input } from "../end-model/learner.ts";
-import type { EndModelSettings } from "../end-model/settings.ts";
+import { type Input, PICTURE } from "../end-model/learner.ts";
+import type { EndModelName, EndModelSettings } from "../end-model/settings.ts";
 
-/** A column that an end model learns from. The text has the key `text`. */
+/** A column that an end model learns from. The text has the key `text`, and the picture the key `PICTURE`. */
 export interface InputColumn extends Pick<Column, "name" | "key" | "reading"> {
   /** Set on the text where the rows are pairs, so that the model reads it around the two entities. */
   pairing?: Pairing;
@@ -25,6 +25,8 @@ export interface InputColumn extends Pick<Column, "name" | "key" | "reading"> {
   notation?: ValueNotation;
   /** Set where the training rows held only one kind of value, which new rows must then hold too. */
   holds?: "numbers" | "lists";
+  /** Set where no file has it, and it is measured on the row's picture. */
+  isMeasure?: boolean;
   /** Its key in the rows at hand, if that is not the model's. */
   from?: string;
 }
@@ -45,7 +47,33 @@ interface Project {
   dataset: { schema: Schema; pairing?: Pairing };
 }
 
-/** An end model never reads the id, the gold, the votes or the bag: new rows lack them, or they give the answer away. */
+export const isPicture = ({ key }: InputColumn): boolean => key === PICTURE;
+export const needsPicture = (column: InputColumn): boolean => isPicture(column) || column.isMeasure === true;
+
+/** The columns that a kind of model learns from. Only `embedding` reads pictures, and by default nothing beside them. */
+export function columnsFor(model: EndModelName, project: Project): InputColumn[] {
+  const { config, dataset, locate } = project;
+  const picture = pictureColumn(dataset.schema);
+  const { inputs } = config.endModel;
+  const place = inputs?.findIndex((name) => columnNamed(picture, name)) ?? -1;
+  const canRead = model === "auto" || model === "embedding";
+  if (place >= 0 && !canRead)
+    throw new InputError(
+      `The ${model} model can't read pictures. Use the model "auto", or take the picture out of "endModel.inputs".`,
+      locate("endModel", "inputs", place),
+    );
+  if (place >= 0) return [...picture, ...inputColumns(project)];
+  return picture.length > 0 && canRead && !inputs ? picture : inputColumns(project);
+}
+
+function pictureColumn({ image }: Schema): InputColumn[] {
+  return image ? [{ name: image.name, key: PICTURE, reading: "as-is", from: image.digest }] : [];
+}
+
+/**
+ * The columns other than the picture. An end model never reads the id, the gold, the votes or the bag: new rows lack
+ * them, or they give the answer away.
+ */
 export function inputColumns({ config, dataset: { schema, pairing }, locate }: Project): InputColumn[] {
   const text: InputColumn[] =
     schema.text === undefined
@@ -53,7 +81,13 @@ export function inputColumns({ config, dataset: { schema, pairing }, locate }: P
       : [{ name: schema.text, key: "text", reading: "as-is", pairing, types: config.candidates?.pair }];
   const others = contentColumns(schema)
     .filter(({ name }) => foldName(name) !== foldName(config.fields.bag ?? ""))
-    .map(({ name, key, reading, notation }) => ({ name, key, reading, notation: valueNotation(notation) }));
+    .map(({ name, key, reading, notation, ofPicture }) => ({
+      name,
+      key,
+      reading,
+      notation: valueNotation(notation),
+      ...(ofPicture && { isMeasure: true }),
+    }));
   const allowed = [...text, ...others];
   if (allowed.length === 0)
     throw new InputError(
@@ -62,7 +96,8 @@ export function inputColumns({ config, dataset: { schema, pairing }, locate }: P
     );
   if (!config.endModel.inputs) return text.length > 0 ? text : others;
 
-  const chosen = config.endModel.inputs.map((name, index) => {
+  const chosen = config.endModel.inputs.flatMap((name, index) => {
+    if (columnNamed(pictureColumn(schema), name)) return [];
     const column = columnNamed(allowed, name);
     if (column) return column;
     throw new InputError(
@@ -112,7 +147,7 @@ export function inputOf(row: Row, columns: InputColumn[]): Input {
   for (const column of columnsIn(row, columns)) {
     const { key, from = key, pairing } = column;
     if (pairing) Object.assign(input, pairInput(asPair(row)));
-    else input[key] = key === "text" ? row[from] : plainValue(row[from] ?? null, column);
+    else input[key] = key === "text" || key === PICTURE ? row[from] : plainValue(row[from] ?? null, column);
   }
   return input;
 }

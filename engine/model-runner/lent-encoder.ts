@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { Job } from "../core/job.ts";
 import { InputError, messageOf } from "../core/problem.ts";
-import type { RunningEncoder } from "../encoder/open.ts";
+import type { PictureFinder, RunningEncoder } from "../encoder/open.ts";
 import type { Encoder } from "../end-model/learner.ts";
 
 export type EncoderHead = Omit<Encoder, "embed">;
@@ -15,14 +15,14 @@ interface Request {
 }
 
 /** Gives the port for the thread. The encoder is closed when the thread ends. */
-export function lendEncoder(encoder: RunningEncoder, { signal, report }: Job): MessagePort {
+export function lendEncoder(encoder: RunningEncoder, { signal, report }: Job, pictures?: PictureFinder): MessagePort {
   const { port1, port2 } = new MessageChannel();
   const { width } = encoder;
   port1.on("close", encoder.close).on("message", ({ texts, showsProgress, replyTo }: Request) => {
     const vectors = new Float32Array(texts.length * width);
     const job = { signal, report: showsProgress ? report : undefined };
     encoder
-      .embedEach(texts, (index, vector) => vectors.set(vector, index * width), job, { keep: true })
+      .embedEach(texts, (index, vector) => vectors.set(vector, index * width), job, { keep: true, pictures })
       .then(
         () => replyTo.postMessage(vectors, [vectors.buffer]),
         (error: unknown) => replyTo.postMessage(messageOf(error)),

@@ -4,10 +4,10 @@ import type { Job } from "../core/job.ts";
 import { InputError } from "../core/problem.ts";
 import { quoted } from "../core/wording.ts";
 import { openEncoder, type RunningEncoder } from "../encoder/open.ts";
-import { type EncoderSource, FOLDER_ALTERNATIVE, hubAddress, locateEncoder, needsDownload } from "../encoder/source.ts";
+import { type EncoderSource, folderAlternative, hubAddress, locateEncoder, needsDownload } from "../encoder/source.ts";
 import { ensureStateFolder, STATE_FOLDER } from "../storage/state-folder.ts";
 
-export interface EncoderOptions extends Pick<EncoderSource, "prefix" | "savedFingerprint"> {
+export interface EncoderOptions extends Partial<Pick<EncoderSource, "reads" | "key" | "prefix" | "savedFingerprint">> {
   /** Whether edits will follow, as in an editor. Phrases may then be half-typed, so they stay out of the cache on disk. */
   isLive?: boolean;
   root: string;
@@ -16,6 +16,8 @@ export interface EncoderOptions extends Pick<EncoderSource, "prefix" | "savedFin
   trusted: boolean;
   /** Whether the user has agreed to fetch a missing encoder. */
   mayDownload: boolean;
+  /** What the config must say before "lflens download" fetches this encoder, as a sentence. */
+  beforeDownload?: string;
   /** Tells the user of a download, which may start in the background, where no job would pass it on. */
   announce?: Job["announce"];
   /** Why no encoder may be used here at all. */
@@ -26,12 +28,10 @@ export interface EncoderOptions extends Pick<EncoderSource, "prefix" | "savedFin
 export class EncoderMissing extends InputError {}
 
 /** Gives an encoder whose files are on this machine, and downloads them first if the options allow it. */
-export async function obtainEncoder(
-  { root, encoder, trusted, mayDownload, announce, refusal }: EncoderOptions,
-  job: Job,
-): Promise<EncoderSource> {
+export async function obtainEncoder(options: EncoderOptions, job: Job): Promise<EncoderSource> {
+  const { root, encoder, reads = "texts", key, trusted, mayDownload, beforeDownload, announce, refusal } = options;
   if (refusal) throw new InputError(refusal);
-  const source = locateEncoder(root, encoder);
+  const source = locateEncoder(root, { name: encoder, reads, key });
   // A network is read by native code, so one that comes with a stranger's project is treated like their code.
   if (!trusted && !source.isFromHub)
     throw new EncoderMissing(`The encoder in the folder ${quoted(encoder)} runs only once you trust this workspace.`);
@@ -40,7 +40,7 @@ export async function obtainEncoder(
   if (!trusted) throw new EncoderMissing(`${missing} It can be downloaded once you trust this workspace.`);
   if (!mayDownload)
     throw new EncoderMissing(
-      `${missing} To download it from ${hubAddress().host}, run "LF Lens: Download Encoder" in the editor, or "lflens download" in a terminal. ${FOLDER_ALTERNATIVE}`,
+      `${missing} To download it from ${hubAddress().host}, run "LF Lens: Download Encoder" in the editor, or "lflens download" in a terminal. ${beforeDownload ? `${beforeDownload} ` : ""}${folderAlternative(source)}`,
     );
   await (await import("../encoder/hub.ts")).download(source, { ...job, announce: announce ?? job.announce });
   return source;

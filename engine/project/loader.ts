@@ -4,8 +4,10 @@ import type { Job } from "../core/job.ts";
 import { TIMEOUTS } from "../core/limits.ts";
 import type { Problem } from "../core/problem.ts";
 import { notationsOf } from "../data/schema.ts";
-import { stateOfEncoder } from "../encoder/source.ts";
+import { type Reads, stateOfEncoder } from "../encoder/source.ts";
 import { Embeddings } from "../model-runner/embeddings.ts";
+import { PictureEmbeddings } from "../model-runner/picture-embeddings.ts";
+import type { EncoderOptions } from "../model-runner/start-encoder.ts";
 import { LfApplier } from "../sources/applier.ts";
 import { Slicer } from "../sources/slicer.ts";
 import type { Code, SourceContext, SourceRequest } from "../sources/source.ts";
@@ -28,7 +30,7 @@ import { Sampler } from "./sampling/sampler.ts";
 import { aliasesOf, writeTypes } from "./sdk-types.ts";
 import type { Loaded } from "./snapshot.ts";
 import { requestOf } from "./snapshot.ts";
-import { hasConsent } from "./training/download.ts";
+import { encoderIn, encoderOptionsOf, hasConsent } from "./training/download.ts";
 
 export interface ProjectOptions {
   /** Whether users' code may run. */
@@ -72,6 +74,7 @@ export class Loader {
   /** The files of the last reading's pictures, and how often one of those has changed. */
   private pictures = { files: new Inputs(), changes: 0 };
   private encoding?: { key: string; embeddings: Embeddings };
+  private pictureEncoding?: { key: string; embeddings: PictureEmbeddings };
 
   constructor(
     private readonly root: string,
@@ -88,6 +91,7 @@ export class Loader {
    */
   changedOnDisk(checksAll: boolean): boolean {
     if (this.pictures.files.someChanged(checksAll ? Number.POSITIVE_INFINITY : PICTURES_AT_A_TIME)) return true;
+    if (this.pictureEncoding?.embeddings.changedOnDisk()) return true;
     return this.diskState !== undefined && this.diskState !== this.readDiskState();
   }
 
@@ -103,6 +107,7 @@ export class Loader {
     // Each file is stamped before it is read, so that a change in between is seen. The config names the others.
     const configStamp = stampOf(path.join(root, CONFIG_FILE));
     this.diskState = this.readDiskState(configStamp);
+    if (this.pictureEncoding?.embeddings.changedOnDisk()) this.closePictureEncoding();
     const settings = await readConfig(root);
     const { config } = settings;
     this.config = config;
@@ -113,7 +118,7 @@ export class Loader {
     const dataset = isSameData ? last.loaded.dataset : await this.readData(dataKey, settings, unsaved, job);
     const task = createTask(config, dataset.lists);
     const gold = await readGold(root, dataset, task);
-    const loaded = { ...settings, task, root, dataset, gold, embeddings: this.embeddingsFor(config) };
+    const loaded = { ...settings, task, root, dataset, gold, ...this.encodersFor(config, dataset) };
     if (options.trusted && !isSameData)
       // The types are a convenience: a read-only project still has figures.
       await writeTypes(root, dataset, task.answers).catch((error: unknown) =>
@@ -125,7 +130,9 @@ export class Loader {
     const { timeout = TIMEOUTS.usual, python, memory } = config;
     const sourcesKey = JSON.stringify([timeout, python, memory, this.encoding?.key, this.generation, realPathOf(root)]);
     const { applier, baseline, sampler } =
-      isSameData && sourcesKey === last.sourcesKey ? last : this.newSources(loaded);
+      isSameData && sourcesKey === last.sourcesKey && loaded.pictures === last.loaded.pictures
+        ? last
+        : this.newSources(loaded);
     const request = requestOf(loaded, this.findCode());
     this.last = { loaded, request, applier, baseline, sampler, outdated, dataKey, sourcesKey };
     return this.last;
@@ -182,7 +189,7 @@ export class Loader {
       ...{ root, trusted, log, explain, python, timeout, memory, dataset, task },
       answers: task.answers,
       isLive: this.isLive,
-      embeddings: this.embeddingsFor(config),
+      ...this.encodersFor(config, dataset),
       rows: dataset.rows,
       corpus: outlineCorpus(root, config, dataset.heads, dataset.schema),
       hasPairs: dataset.schema.hasPairs,
@@ -194,16 +201,40 @@ export class Loader {
   }
 
   /** An encoder that has arrived or changed gets new embeddings, and with them new sources. */
-  private embeddingsFor(config: Config): Embeddings {
+  private encodersFor(config: Config, dataset: Dataset): Pick<Loaded, "embeddings" | "pictures"> {
+    const hasPictures = dataset.pictures !== undefined;
+    return { embeddings: this.embeddingsFor(config, hasPictures), pictures: this.picturesFor(config, dataset) };
+  }
+
+  private encoderOptions(config: Config, reads: Reads, hasPictures: boolean): EncoderOptions {
     const { root, isLive } = this;
-    const { encoder, encoderPrefix: prefix } = config.endModel;
     // In the editor the config is no consent, since opening a stranger's project must fetch nothing.
-    const mayDownload = hasConsent({ mayDownload: !isLive && "if-configured" }, config);
-    const options = { root, encoder, prefix, trusted: this.options.trusted, mayDownload, isLive };
-    const key = JSON.stringify([options, this.encoderState()]);
+    const mayDownload = hasConsent({ mayDownload: !isLive && "if-configured" }, config, reads);
+    const { trusted, explain: announce } = this.options;
+    return { ...encoderOptionsOf(config, reads, hasPictures), root, trusted, mayDownload, isLive, announce };
+  }
+
+  private picturesFor(config: Config, dataset: Dataset): PictureEmbeddings | undefined {
+    const options = dataset.pictures && this.encoderOptions(config, "pictures", true);
+    const key = JSON.stringify(options);
+    if (this.pictureEncoding?.key !== key || this.pictureEncoding?.embeddings.dataset !== dataset)
+      this.closePictureEncoding();
+    if (options && dataset.pictures)
+      this.pictureEncoding ??= { key, embeddings: new PictureEmbeddings(options, dataset, dataset.pictures.byDigest) };
+    return this.pictureEncoding?.embeddings;
+  }
+
+  private closePictureEncoding(): void {
+    this.pictureEncoding?.embeddings.close();
+    this.pictureEncoding = undefined;
+  }
+
+  private embeddingsFor(config: Config, hasPictures: boolean): Embeddings {
+    const options = this.encoderOptions(config, "texts", hasPictures);
+    const key = JSON.stringify([options, this.encoderState(hasPictures)]);
     if (this.encoding?.key !== key) {
       this.encoding?.embeddings.close();
-      this.encoding = { key, embeddings: new Embeddings({ ...options, announce: this.options.explain }) };
+      this.encoding = { key, embeddings: new Embeddings(options) };
     }
     return this.encoding.embeddings;
   }
@@ -212,6 +243,7 @@ export class Loader {
     this.stopReading();
     this.closeSources();
     this.encoding?.embeddings.close();
+    this.closePictureEncoding();
   }
 
   private findCode(): Code {
@@ -225,8 +257,9 @@ export class Loader {
   }
 
   /** A command downloads in the middle of its own run, and must not take that for a change. */
-  private encoderState(): string {
-    return this.config && this.isLive ? stateOfEncoder(this.root, this.config.endModel.encoder) : "";
+  private encoderState(hasPictures?: boolean): string {
+    const { root, config, isLive } = this;
+    return config && isLive ? stateOfEncoder(root, encoderIn(config, "texts", hasPictures)) : "";
   }
 
   private readDiskState(configStamp: string = stampOf(path.join(this.root, CONFIG_FILE))): string {

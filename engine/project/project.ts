@@ -1,4 +1,4 @@
-import type { Job } from "../core/job.ts";
+import { allFinished, type Job } from "../core/job.ts";
 import { OneAtATime } from "../core/one-at-a-time.ts";
 import { InputError } from "../core/problem.ts";
 import { languageOf } from "../sources/languages.ts";
@@ -132,9 +132,10 @@ export class Project {
     return this.load && this.running ? this.load.applier.result().lfs.filter(isAwaited) : [];
   }
 
-  /** Whether the edit's own work is done, and the refresh waits only for the first votes of a source such as `meaning`. */
+  /** Whether the edit's own work is done, and the refresh waits only for the first votes of a source such as `meaning`, or for the pictures' vectors. */
   get awaitsOnlyFirstVotes(): boolean {
-    return (this.load?.applier.hasRunCode ?? false) && this.awaited().some(({ state }) => state === "running");
+    if (!this.load?.applier.hasRunCode) return false;
+    return this.load.loaded.pictures?.isPreparing || this.awaited().some(({ state }) => state === "running");
   }
 
   /** Runs those LFs on a sample too, until the refresh ends. */
@@ -225,7 +226,7 @@ export class Project {
     job.signal?.addEventListener("abort", () => end.abort(), { signal: end.signal });
     this.running = { request, signal: end.signal };
     try {
-      await applier.run(request, job);
+      await allFinished([applier.run(request, job), loaded.pictures?.prepare(job) ?? Promise.resolve()]);
     } finally {
       this.running = undefined;
       end.abort();

@@ -8,19 +8,17 @@ import type { Embeddings } from "../model-runner/embeddings.ts";
 import type { LfRun, RunResult, SliceRun } from "../sources/result.ts";
 import type { Code, SourceData, SourceRequest } from "../sources/source.ts";
 import { advise } from "./advice/advise.ts";
-import type { LoadedConfig } from "./config/config.ts";
 import { unknownLfs } from "./config/declared.ts";
-import type { Dataset } from "./dataset/dataset.ts";
 import { type Figures, type Fit, fitPatternCounts } from "./fit.ts";
 import type { Gold } from "./gold/gold.ts";
+import { type ProjectPictures, problemsOfPictures, withPictures } from "./soft/pictures.ts";
 import { type SoftFit, withSoftVotes } from "./soft-fit.ts";
 
 export type { LfFigures } from "./fit.ts";
 
 /** A project as it was read from disk. */
-export interface Loaded extends LoadedConfig {
+export interface Loaded extends ProjectPictures {
   root: string;
-  dataset: Dataset;
   gold: Gold;
   embeddings: Embeddings;
 }
@@ -53,7 +51,7 @@ export function analyse(loaded: Loaded, run: RunResult, codeFiles: string[]): Sn
   const { dataset, gold } = loaded;
   const { figures, evidence } = fitFigures(loaded, run, codeFiles);
   const ofLfs = problemsOfLfs(figures, evidence, dataset.schema.text !== undefined);
-  return { ...figures, problems: [...ofLfs, ...dataset.problems, ...gold.problems] };
+  return { ...figures, problems: [...ofLfs, ...problemsOfPictures(loaded), ...dataset.problems, ...gold.problems] };
 }
 
 export function problemsOfLfs(fit: Fit, evidence: Evidence | undefined, hasText: boolean): Problem[] {
@@ -82,8 +80,9 @@ export function fitFigures(
     },
   );
   const { fit: ofVotes, evidence } = fitPatternCounts(loaded, run, patternCounts, muted);
-  const fit = withSoftVotes(ofVotes, evidence, { strata: ofRow, idKeys: dataset.idKeys, usableGold });
-  const table = { patterns: fit.stratumTable.patterns, ofRow: renumber(ofRow, fit.stratumTable.ofRow) };
+  const soft = withSoftVotes(ofVotes, evidence, { strata: ofRow, idKeys: dataset.idKeys, usableGold });
+  const table = { patterns: soft.stratumTable.patterns, ofRow: renumber(ofRow, soft.stratumTable.ofRow) };
+  const fit = withPictures(soft, loaded, table, usableGold);
   return {
     figures: { ...loaded, ...fit, codeFiles, table, usableGold, slices: run.slices ?? [], problems: [] },
     evidence,
@@ -153,6 +152,7 @@ export function dataWarnings({ dataset, gold, problems }: Snapshot): string[] {
         "not-separable",
         "wrong-balance",
         "unused-agent-label",
+        "no-image-encoder",
       ].includes(code),
     ),
     ...dataset.problems,

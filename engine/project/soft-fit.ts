@@ -10,7 +10,7 @@ import type { RowFacts } from "./soft/parts.ts";
 import { fitSoftTags } from "./soft/tags.ts";
 
 export interface SoftFit extends Fit {
-  /** Where a source has soft votes, this gives the rows' labels in place of `labelModel`. */
+  /** Where a source has soft votes or the pictures have a say, this gives the rows' labels in place of `labelModel`. */
   softModel: RowLabelModel | undefined;
 }
 

@@ -33,7 +33,7 @@ async function load(source: ModelSource, job: Job): Promise<Model> {
     predict: (rows, options) =>
       withJob("predict", options, (own, rest) => {
         parseOptions("predict", noOptions, rest);
-        return model.predict(rows, own).catch(withProblems);
+        return model.predict(rows, own, process.cwd()).catch(withProblems);
       }),
     serve: (options) =>
       withJob("serve", options, async ({ announce: log = () => {} }, rest) => {

@@ -16,15 +16,16 @@ const BASE64 = /^[\w+/\s-]+={0,2}\s*$/;
 const BASE64_PICTURE = /^(?:[/_]9j[/_]|iVBORw0KGg|UklGR)/;
 
 /**
- * A cell is a path, base64, a `data:` URL, or Hugging Face's `{bytes, path}` with either. Paths start from `folder`.
+ * A cell is a path, base64, a `data:` URL, `{base64}`, or Hugging Face's `{bytes, path}`. Paths start from `folder`.
  * Without one no path is followed, since the rows may come from a stranger.
  */
 export function locatePicture(cell: Cell | undefined, folder: string | undefined): Located {
-  const given = isObject(cell) ? (cell.bytes ?? cell.path) : cell;
+  const encoded = isObject(cell) ? (cell.base64 ?? cell.bytes) : undefined;
+  const given = isObject(cell) ? (encoded ?? cell.path) : cell;
   if (given === undefined || given === null || given === "") return { fault: "its cell is empty" };
   if (typeof given !== "string") return { fault: "its cell holds neither a path nor base64" };
   const text = given.trim();
-  if (DATA_URL.test(text) || (BASE64_PICTURE.test(text) && BASE64.test(text)))
+  if (given === encoded || DATA_URL.test(text) || (BASE64_PICTURE.test(text) && BASE64.test(text)))
     return { picture: { bytes: Buffer.from(text.replace(DATA_URL, ""), "base64") } };
   if (folder === undefined) return { fault: "it must be given as the bytes of a JPEG, PNG or WebP, in base64" };
   if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(text))

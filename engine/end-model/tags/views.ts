@@ -1,12 +1,13 @@
 // The features that the tags' heads share. `logistic` has one view of a row, its words and columns. `embedding` has its
-// sentence vector as a second. Both are stored as the single-label learners of those names store them.
+// sentence vector as a second, or its picture's vector, which may be the only one.
+// Both are stored as the single-label learners of those names store them.
 import { type Job, mapInSteps } from "../../core/job.ts";
 import { foldBlock, scorerOf } from "../features/block.ts";
 import { blockOf, learnFeatures } from "../features/index.ts";
 import { type SparseVector, VectorBuilder } from "../features/sparse-vector.ts";
 import type { FeatureWeight, Input, LearnerContext } from "../learner.ts";
-import { learnedSchema as embeddingSchema, encoderOf, otherEncoder } from "../learners/embedding.ts";
-import { textOf } from "../learners/input-text.ts";
+import { learnedSchema as embeddingSchema, encoderOf, hasWords, otherEncoder } from "../learners/embedding.ts";
+import { besideEncoder, encodedOf } from "../learners/input-text.ts";
 import { writeLogits } from "../learners/linear/model.ts";
 import { learnedSchema as logisticSchema, MOST_WEIGHTS, strongestFeatures } from "../learners/logistic.ts";
 import { roundSignificant, roundWeights } from "../rounding.ts";
@@ -71,16 +72,17 @@ const embedding: TagLearner = {
   async prepare(inputs, context, job) {
     const { name, fingerprint, width, embed } = encoderOf(context);
     const indices = Uint32Array.from(Array(width).keys());
-    const vectors = (await embed(inputs.map(textOf), job)).map((values) => ({ indices, values }));
-    const words = await logistic.prepare(inputs, context, job);
+    const vectors = (await embed(inputs.map(encodedOf), job)).map((values) => ({ indices, values }));
+    const others = besideEncoder(inputs);
+    const words = others && (await logistic.prepare(others, context, job));
     return {
-      each: [...words.each, { size: width, vectors }],
+      each: [...(words?.each ?? []), { size: width, vectors }],
       save: (weights) => ({
         encoder: { name, fingerprint },
-        head: Array.from(weights[1], roundSignificant),
-        words: words.save(weights),
+        head: Array.from(weights[weights.length - 1], roundSignificant),
+        words: words?.save(weights),
       }),
-      strongest: words.strongest,
+      strongest: (weights, count) => words?.strongest(weights, count),
     };
   },
 
@@ -90,16 +92,16 @@ const embedding: TagLearner = {
     const { name, fingerprint, width, embed } = encoderOf(context);
     if (fingerprint !== needed.fingerprint) throw otherEncoder(needed.name, name);
     if (head.length !== (width + 1) * classCount) throw new Error("The weights don't fit the tags.");
-    const scoreWords = wordScorer(words, context);
+    const scoreWords = hasWords(words, context) ? wordScorer(words, context) : undefined;
     const [indices, weights] = [Uint32Array.from(Array(width).keys()), new Float64Array(head)];
     return async (inputs, job) => {
-      const texts = inputs.map(textOf);
+      const texts = inputs.map(encodedOf);
       // No progress is reported here, since the caller reports it for all rows and these are only one batch.
       const vectors = await embed(texts, { signal: job.signal });
       return vectors.map((values, at) => {
         if (!/\S/.test(texts[at])) return undefined;
         const byMeaning = writeLogits({ indices, values }, weights, new Float64Array(classCount), 0, classCount);
-        return scoreWords(inputs[at]).logits.map((logit, tag) => (logit + byMeaning[tag]) / 2);
+        return scoreWords?.(inputs[at]).logits.map((logit, tag) => (logit + byMeaning[tag]) / 2) ?? byMeaning;
       });
     };
   },

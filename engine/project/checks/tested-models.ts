@@ -56,7 +56,13 @@ export async function testBaseline(snapshot: Snapshot, baseline: number | string
       throw new InputError(
         `The baseline was trained for other classes (${quotedList(model.classes)}). Name a newer one.`,
       );
-    const labels = await model.labelRows([...test.rows], findInCorpus(snapshot, model.files), snapshot.task, job);
+    const labels = await model.labelRows(
+      [...test.rows],
+      findInCorpus(snapshot, model.files),
+      snapshot.task,
+      job,
+      snapshot.dataset.pictures?.byDigest,
+    );
     return casesOf(snapshot, test, labels, model.files.saved);
   });
   const then =

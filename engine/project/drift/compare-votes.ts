@@ -158,7 +158,7 @@ function compareClasses(snapshot: Snapshot, pool: Pool, corpus: CorpusSample, co
     ]),
   }));
   const classOf = classesFromVotes(
-    fitFigures({ ...snapshot, gold: { ...gold, classes } }, { ...run, lfs }, []).figures,
+    fitFigures({ ...snapshot, pictures: undefined, gold: { ...gold, classes } }, { ...run, lfs }, []).figures,
   );
   const labels = pool.items.map((_, item) => classOf(corpus.items[item] ?? start + item - pool.split));
   const labelled = [...labels.keys()].filter((item) => labels[item] !== NONE);

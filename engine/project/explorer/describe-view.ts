@@ -72,7 +72,7 @@ export function describeSet(view: View, set: RowSet): SetWords {
       };
     }
     case "uncovered":
-      return view.snapshot.softModel
+      return view.snapshot.lfs.some(({ softVotes }) => softVotes)
         ? {
             title: "Covered by meaning alone",
             about: "No other source votes on these rows.",

@@ -44,6 +44,8 @@ export interface Explanation extends ListData {
   probabilities: number[];
   prior: number[];
   other: number[];
+  /** The part of `other` that comes from the row's picture, where that has a say. */
+  picture?: number[];
   /** In the order of the LFs' files. */
   votes: ExplainedVote[];
 }
@@ -76,7 +78,8 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
     ...(task.lists && listFacts(snapshot, gold.classes[row], byVotes, own)),
     probabilities: Array.from(byVotes.probabilities),
     prior: shown(parts.prior),
-    other: shown(parts.other),
+    other: shown(parts.other.map((value, at) => value + (parts.picture?.[at] ?? 0))),
+    ...(parts.picture && { picture: shown(parts.picture) }),
     votes: lfs.flatMap(({ name, location, softSource }) => {
       const place = placeOf.get(name);
       if (place === undefined) return [];

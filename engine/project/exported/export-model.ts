@@ -2,12 +2,12 @@ import path from "node:path";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { type CandidateSettings, dictionariesOf, taggerFileOf } from "../../data/candidates/settings.ts";
 import { isFile } from "../../data/files/data-path.ts";
-import { type EncoderSource, FILES, locateEncoder, MODEL_AT_TOP } from "../../encoder/source.ts";
+import { type EncoderSource, filesOf, locateEncoder } from "../../encoder/source.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
 import { readConfig } from "../config/config.ts";
 import { Model } from "../prediction/model.ts";
 import { modelSettingsSchema } from "../prediction/settings.ts";
-import { encoderOf, filesOfRun } from "../prediction/sources.ts";
+import { encoderOf, encoderOfRun, filesOfRun } from "../prediction/sources.ts";
 import { loadModel, type RunChoice, readReport, readRun } from "../runs/runs.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { cardOf, type ModelCard } from "./card.ts";
@@ -35,14 +35,14 @@ export async function exportModel(root: string, options: ExportOptions, job: Job
   await (await Model.open(files, job)).closingAfter((model) => model.rowReader());
 
   const { task, classes, inputs } = files;
-  const encoder = files.saved.model === "embedding" ? locateEncoder(root, config.endModel.encoder) : undefined;
+  const encoder = files.saved.model === "embedding" ? locateEncoder(root, encoderOfRun(config, run)) : undefined;
   const saved = encoder ? withoutPath(files.saved, encoder) : files.saved;
   const settings = modelSettingsSchema.parse(files.settings);
   const card = cardOf({ ...files, saved }, run.run, await readRun(root, run.run), await readReport(root, run.run));
   const contents = new Map<string, Content>([
     ...dictionaryCopies(root, settings.candidates),
     ...taggerCopy(root, settings.candidates),
-    ...(encoder ? encoderCopies(encoder.folder) : []),
+    ...(encoder ? encoderCopies(encoder) : []),
     [ENTRIES.model, EXPORT_FORMAT.stringify({ format: FORMAT_NAME, task, classes, inputs, settings, saved })],
     [ENTRIES.card, `${EXPORT_FORMAT.stringify({ format: FORMAT_NAME, ...card }, 2)}\n`],
     [ENTRIES.readableCard, cardAsMarkdown(card)],
@@ -78,8 +78,9 @@ function withoutPath(saved: SavedModel, { name, folder, isFromHub }: EncoderSour
   return { ...saved, learned: { ...Object(saved.learned), encoder } };
 }
 
-function encoderCopies(folder: string): [string, Content][] {
-  return [...Object.values(FILES).map(({ file }) => file), MODEL_AT_TOP]
+function encoderCopies(encoder: EncoderSource): [string, Content][] {
+  const { folder } = encoder;
+  return filesOf(encoder)
     .filter((name) => isFile(path.join(folder, name)))
     .map((name) => [`${ENTRIES.encoder}/${name}`, { copyOf: path.join(folder, name) }]);
 }

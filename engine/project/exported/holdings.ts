@@ -27,7 +27,7 @@ function ofFeatures(learned: unknown): Held[] {
 
 const HELD_BY: Record<SavedModel["model"], (learned: unknown) => Held[]> = {
   logistic: ofFeatures,
-  embedding: (learned) => ofFeatures(Object(learned).words),
+  embedding: (learned) => (Object(learned).words === undefined ? [] : ofFeatures(Object(learned).words)),
   lstm: (learned) => [["vocabulary", Object(learned).words.length]],
   tagger: (learned) => Object.entries(countHeld(learned)) as Held[],
 };

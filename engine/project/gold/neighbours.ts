@@ -1,4 +1,4 @@
-// Which rows are alike: by the encoder's vectors in a project with `meaning`, and else by their words or cells.
+// Which rows are alike: by their pictures' vectors, by their texts' in a project with `meaning`, and else by their words or cells.
 import { Vectors } from "../../analysis/meaning/vectors.ts";
 import { type TermVector, TermVectors } from "../../analysis/term-vectors.ts";
 import { tellingNames } from "../../core/described-class.ts";
@@ -83,8 +83,8 @@ export function termsOf(dataset: Dataset): RowTerms {
   return knownTerms.get(dataset) as RowTerms;
 }
 
-export function neighboursOf({ config, dataset, embeddings }: Snapshot): Neighbours {
-  const space = (config.meaning && embeddings.known(dataset.rows)) || termsOf(dataset);
+export function neighboursOf({ config, dataset, embeddings, pictures }: Snapshot): Neighbours {
+  const space = pictures?.known(dataset.rows) || (config.meaning && embeddings.known(dataset.rows)) || termsOf(dataset);
   if (!knownNeighbours.has(space)) {
     const sample = sampleOf(dataset);
     knownNeighbours.set(

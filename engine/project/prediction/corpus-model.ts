@@ -35,7 +35,10 @@ export async function withCorpusModel<Result>(
   }
   const opened = await Model.open(filesOfRun(root, config, model, {}), job);
   return opened.closingAfter(() =>
-    work((rows, own) => opened.labelRows(rows, columns, snapshot.task, own), opened.files),
+    work(
+      (rows, own) => opened.labelRows(rows, columns, snapshot.task, own, snapshot.dataset.pictures?.byDigest),
+      opened.files,
+    ),
   );
 }
 

@@ -1,12 +1,13 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
+import type { Pictures } from "../../data/pictures/with-pictures.ts";
 import type { RunningEncoder } from "../../encoder/open.ts";
 import { endModelKinds } from "../../end-model/kinds.ts";
 import type { Encoder } from "../../end-model/learner.ts";
 import type { Classifier } from "../../end-model/saved.ts";
 import { settingsSchema } from "../../end-model/settings.ts";
-import { type InputColumn, inputOf } from "../../model-runner/inputs.ts";
+import { type InputColumn, inputOf, isPicture } from "../../model-runner/inputs.ts";
 import { createTask } from "../../tasks/index.ts";
 import type { RowLabel, Task } from "../../tasks/task.ts";
 import { labelFromModel } from "../labels.ts";
@@ -41,6 +42,8 @@ export class Model {
   private reader?: Promise<NewRowReader>;
   private encoder?: Promise<RunningEncoder>;
   private isClosed = false;
+  /** The pictures of the calls that are under way. A digest means the same picture in all of them. */
+  private readonly inUse = new Set<{ pictures?: Pictures }>();
 
   static async open(files: ModelFiles, job: Job): Promise<Model> {
     const encoder = files.saved.model === "embedding" ? await files.startEncoder(job) : undefined;
@@ -67,15 +70,18 @@ export class Model {
     });
   }
 
-  /** Classifies plain objects. A row's answer doesn't depend on the rows that come with it. */
-  async predict(records: readonly unknown[], job: Job = {}): Promise<PredictedLine[]> {
-    const table = tableOfRecords(records);
+  /**
+   * Classifies plain objects. A row's answer doesn't depend on the rows that come with it. Paths of
+   * pictures start from `folder`, and without one they are refused.
+   */
+  async predict(records: readonly unknown[], job: Job = {}, folder?: string): Promise<PredictedLine[]> {
+    const table = tableOfRecords(records, this.files.inputs.find(isPicture)?.name ?? this.files.settings.fields.image);
     if (records.length === 0) return [];
     const names = this.task.outputColumns("jsonl");
     const lines: object[] = [];
-    for await (const part of (await this.rowReader()).readRecords([table], new Set(), job)) {
+    for await (const part of (await this.rowReader()).readRecords([table], new Set(), job, folder)) {
       const task = this.taskForBatch();
-      const labels = await this.labelRows(part.rows, part.columns, task, job);
+      const labels = await this.labelRows(part.rows, part.columns, task, job, part.pictures);
       for (const [place, row] of part.rows.entries()) {
         const cells = task.outputCells(labels[place], "jsonl", row);
         lines.push({ id: row.id, ...Object.fromEntries(names.map((name, at) => [name, cells[at]])) });
@@ -95,8 +101,20 @@ export class Model {
   }
 
   /** `task` numbers the labels that are lists. It must have the model's classes. */
-  async labelRows(rows: readonly Row[], columns: InputColumn[], task: Task, job: Job): Promise<RowLabel[]> {
+  async labelRows(
+    rows: readonly Row[],
+    columns: InputColumn[],
+    task: Task,
+    job: Job,
+    pictures?: Pictures,
+  ): Promise<RowLabel[]> {
     if (this.isClosed) throw new InputError("The model has been closed. Load it again.");
+    const call = { pictures };
+    this.inUse.add(call);
+    return this.classify(rows, columns, task, job).finally(() => this.inUse.delete(call));
+  }
+
+  private async classify(rows: readonly Row[], columns: InputColumn[], task: Task, job: Job): Promise<RowLabel[]> {
     const labels: RowLabel[] = [];
     for (let start = 0; start < rows.length; start += ROWS_AT_A_TIME) {
       if (start > 0) await checkpoint(job, "Classifying rows", start / rows.length);
@@ -122,6 +140,8 @@ export class Model {
     const running = await known?.catch(() => undefined);
     const isGone = !running || running.hasEnded();
     if (isGone && known === this.encoder && !this.isClosed) this.encoder = this.files.startEncoder({});
-    return (await (this.encoder as Promise<RunningEncoder>)).embed(texts, job);
+    return (await (this.encoder as Promise<RunningEncoder>)).embed(texts, job, {
+      get: (digest) => [...this.inUse].find(({ pictures }) => pictures?.has(digest))?.pictures?.get(digest),
+    });
   };
 }

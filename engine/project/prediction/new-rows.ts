@@ -8,7 +8,7 @@ import type { Pairing } from "../../data/row-kinds/index.ts";
 import { toRows } from "../../data/rows.ts";
 import { type ColumnSettings, inferSchema, requireColumn, type Schema } from "../../data/schema.ts";
 import { findColumn, type Table } from "../../data/table.ts";
-import { type InputColumn, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
+import { type InputColumn, isPicture, needsPicture, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
 import { relativePath } from "../../storage/files.ts";
 import { folderOfTable } from "../dataset/pictures.ts";
 import { loadRowMaker, type RowMaker } from "../dataset/row-maker.ts";
@@ -49,7 +49,7 @@ export class NewRowReader {
   }
 
   private readonly learnedText?: InputColumn;
-  /** The model's other columns. */
+  /** The model's other columns, apart from those that come from the picture. */
   private readonly learnedNames: string[];
   /** The column of pictures, where the model reads them. */
   private readonly image?: string;
@@ -60,8 +60,11 @@ export class NewRowReader {
     private readonly maker: RowMaker,
   ) {
     this.learnedText = model.inputs.find(({ key }) => key === "text");
-    this.learnedNames = model.inputs.filter((column) => column !== this.learnedText).map(({ name }) => name);
-    this.image = model.settings.fields.image;
+    this.learnedNames = model.inputs
+      .filter((column) => column !== this.learnedText && !needsPicture(column))
+      .map(({ name }) => name);
+    if (model.inputs.some(needsPicture))
+      this.image = model.inputs.find(isPicture)?.name ?? model.settings.fields.image ?? "image";
   }
 
   /** Reads a file or a folder. */
@@ -108,15 +111,15 @@ export class NewRowReader {
 
   /**
    * A program's rows come in batches of any size, so each cell is read alone, as the model's own rows spelled theirs.
-   * One that can't be read so is refused.
+   * One that can't be read so is refused. Paths of pictures start from `folder`, and without one they are refused.
    */
-  async *readRecords(parts: Parts, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
+  async *readRecords(parts: Parts, warnings: Set<string>, job: Job, folder?: string): AsyncGenerator<NewRows> {
     const { inputs } = this.model;
     // Of very many columns, each row has only a few.
     const isWide = inputs.length > MAX_MISSING_KEYS;
     const unseen = new Set(this.learnedNames);
     let last: Table | undefined;
-    for await (const { table, reading, pictures } of this.tablesOf(parts, unseen, warnings, job)) {
+    for await (const { table, reading, pictures } of this.tablesOf(parts, unseen, warnings, job, folder)) {
       last = table;
       // Rows that have none of the columns are refused before any gets an answer.
       if (!this.learnedText && unseen.size === inputs.length) requireColumn(table, inputs[0].name, LEARNED_FROM);
@@ -124,6 +127,7 @@ export class NewRowReader {
       const { schema } = inferSchema([table], { ...reading, notation: undefined }, { corpus: () => [] });
       const [rows, columns] = [toRows([table], schema), findLearned(inputs, schema).map(fromText)];
       requireEachCell(columns, rows, table);
+      requireEachPicture(table);
       yield { table, schema, rows: isWide ? withOwnCellsOnly(rows, table, schema) : rows, columns, pictures };
     }
     if (last && !isWide)
@@ -187,12 +191,19 @@ export class NewRowReader {
   }
 }
 
+/** A program is told of a picture that can't be read, since it would take an answer without a label for a result. */
+function requireEachPicture({ problems }: Table): void {
+  const unreadable = problems.find(({ code }) => code === "unreadable-picture");
+  if (unreadable) throw new InputError(unreadable.message, unreadable.location);
+}
+
 /** Makes every row sparse. Otherwise the other rows of its table would decide whether a row is. */
 function withOwnCellsOnly(rows: Row[], { columns, records }: Table, schema: Schema): Row[] {
   const keyOf = new Map(schema.columns.map(({ name, key }) => [name, key]));
+  const ofPicture = schema.columns.flatMap((column) => (column.ofPicture ? column.key : []));
   const blank = blankRow(["id", "text"]);
   return rows.map((row, at) => {
-    const keys = filledIndexes(records[at]).flatMap((place) => keyOf.get(columns[place]) ?? []);
+    const keys = [...filledIndexes(records[at]).flatMap((place) => keyOf.get(columns[place]) ?? []), ...ofPicture];
     const cells = ["id", "text", ...(schema.hasPairs ? ["a", "b"] : []), ...keys].map((key) => [key, row[key]]);
     return Object.assign(Object.create(blank), Object.fromEntries(cells));
   });

@@ -49,7 +49,7 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
       );
     };
     if (typeof input === "string") return write(() => reader.readFile(input, warnings, job));
-    const arriving = reader.readRecords(tablesOfStream(input), warnings, job);
+    const arriving = reader.readRecords(tablesOfStream(input), warnings, job, process.cwd());
     if (!withColumns) return write(() => arriving);
     // A stream can't be read twice. So a pipe gets each part with its own columns, and for a file all parts are held.
     const [held, total] = [[] as NewRows[], { file: output.file, rows: 0, labelled: 0, warnings: [] }];
@@ -71,14 +71,14 @@ async function* labelled(
   job: Job,
 ): AsyncGenerator<LabelledRows> {
   let before = 0;
-  for await (const { table, rows: all, columns } of parts) {
+  for await (const { table, rows: all, columns, pictures } of parts) {
     const ownOf = own && ownCells(table, own);
     const after = table.fraction ?? 1;
     for (let start = 0; start < all.length; start += ROWS_AT_A_TIME) {
       await checkpoint(job, "Classifying rows", before + ((after - before) * start) / all.length);
       const rows = all.slice(start, start + ROWS_AT_A_TIME);
       const task = model.taskForBatch();
-      const labels = await model.labelRows(rows, columns, task, { signal: job.signal });
+      const labels = await model.labelRows(rows, columns, task, { signal: job.signal }, pictures);
       yield {
         rows,
         task,

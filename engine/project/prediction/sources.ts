@@ -6,7 +6,9 @@ import type { InputError } from "../../core/problem.ts";
 import { quoted, quotedList } from "../../core/wording.ts";
 import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { openEncoder, type RunningEncoder } from "../../encoder/open.ts";
+import type { NamedEncoder, Reads } from "../../encoder/source.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
+import { isPicture } from "../../model-runner/inputs.ts";
 import { startEncoder } from "../../model-runner/start-encoder.ts";
 import { isInside } from "../../storage/files.ts";
 import { readConfig } from "../config/config.ts";
@@ -14,7 +16,7 @@ import type { Config } from "../config/schema.ts";
 import { damagedExport, ENTRIES, exportedModelSchema, readExported } from "../exported/format.ts";
 import { damaged, type LoadedModel, loadModel, type RunChoice } from "../runs/runs.ts";
 import type { StoredModel } from "../runs/stored-model.ts";
-import { type DownloadOptions, hasConsent } from "../training/download.ts";
+import { type DownloadOptions, encoderIn, encoderOptionsOf, hasConsent } from "../training/download.ts";
 import { type ModelSettings, modelSettingsOf } from "./settings.ts";
 
 export type ModelSource = { folder: string } | ({ root: string } & RunChoice);
@@ -41,6 +43,13 @@ export function encoderOf({ learned }: SavedModel): { name: string; fingerprint:
   return encoderUsed.safeParse(learned).data?.encoder;
 }
 
+const readsOf = ({ inputs }: StoredModel): Reads => (inputs.some(isPicture) ? "pictures" : "texts");
+
+/** The config's encoder of the kind that a run needs. */
+export function encoderOfRun(config: Config, model: StoredModel): NamedEncoder {
+  return encoderIn(config, readsOf(model));
+}
+
 export async function readModel(source: ModelSource, download: DownloadOptions): Promise<ModelFiles> {
   if ("folder" in source) return filesOfExport(source.folder);
   const { config } = await readConfig(source.root);
@@ -49,9 +58,9 @@ export async function readModel(source: ModelSource, download: DownloadOptions):
 
 export function filesOfRun(root: string, config: Config, model: LoadedModel, download: DownloadOptions): ModelFiles {
   const { task, classes, inputs, saved, file } = model;
-  const { encoder, encoderPrefix: prefix } = config.endModel;
+  const encoder = encoderOptionsOf(config, readsOf(model));
   const savedFingerprint = encoderOf(saved)?.fingerprint;
-  const mayDownload = hasConsent(download, config);
+  const mayDownload = hasConsent(download, config, encoder.reads);
   const otherTask = `The model has the task that it was trained for, ${quoted(task)}. Train again for the present one.`;
   const otherClasses = `The model has the classes that it was trained for, ${quotedList(classes)}. Train again for the present ones.`;
   return {
@@ -62,7 +71,7 @@ export function filesOfRun(root: string, config: Config, model: LoadedModel, dow
       ...(task === config.task ? [] : [otherTask]),
       ...(JSON.stringify(classes) === JSON.stringify(config.classes) ? [] : [otherClasses]),
     ],
-    startEncoder: (job) => startEncoder({ root, encoder, prefix, savedFingerprint, trusted: true, mayDownload }, job),
+    startEncoder: (job) => startEncoder({ ...encoder, root, savedFingerprint, trusted: true, mayDownload }, job),
     damaged: () => damaged(file),
   };
 }
@@ -73,7 +82,14 @@ async function filesOfExport(root: string): Promise<ModelFiles> {
   if (!mentionFilesOf(model.settings.candidates).every((name) => isInside(root, path.resolve(root, name))))
     throw damagedExport(file);
   const savedFingerprint = encoderOf(model.saved)?.fingerprint;
-  const source = { name: folder, folder, isFromHub: false, prefix: model.settings.encoderPrefix, savedFingerprint };
+  const source = {
+    name: folder,
+    reads: readsOf(model),
+    folder,
+    isFromHub: false,
+    prefix: model.settings.encoderPrefix,
+    savedFingerprint,
+  };
   return {
     ...model,
     root,

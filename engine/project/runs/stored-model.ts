@@ -37,6 +37,7 @@ export const storedModelSchema = z.object({
       pairing: z.enum(pairings).optional(),
       types: z.array(z.string()).optional(),
       holds: z.enum(["numbers", "lists"]).optional(),
+      isMeasure: z.boolean().optional(),
     }),
   ),
   saved: savedSchema,

@@ -53,7 +53,12 @@ export async function voteOnTest(
     ]),
   });
   const run = { ...snapshot.run, lfs: lfs.map(withTestVotes) };
-  const { figures: joined } = fitFigures({ ...snapshot, gold: { ...gold, classes } }, run, []);
+  const { pictures } = snapshot;
+  const addedPictures = pictures?.prepared && {
+    vectors: await pictures.ofRows(test.rows, job),
+    keys: pictures.keysOf(test.rows),
+  };
+  const { figures: joined } = fitFigures({ ...snapshot, addedPictures, gold: { ...gold, classes } }, run, []);
   const byVotes = labelsFromVotes(joined);
   return {
     missing: lfs.filter(({ name }) => !columns.has(name)).map(({ name }) => name),

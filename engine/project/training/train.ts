@@ -7,7 +7,7 @@ import { requireText } from "../../end-model/learners/input-text.ts";
 import type { EndModelName } from "../../end-model/settings.ts";
 import { requireTagger } from "../../end-model/tagger/settings.ts";
 import type { Target } from "../../end-model/training-set.ts";
-import { inputColumns } from "../../model-runner/inputs.ts";
+import { columnsFor, isPicture, needsPicture } from "../../model-runner/inputs.ts";
 import { withThread } from "../../model-runner/thread.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -35,11 +35,13 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
   const { classes, positive } = task;
   if (config.task === "spans") requireTagger(options.model);
   const commit = await commitOf(snapshot, options.unsaved);
-  const inputs = withKinds(inputColumns(snapshot), dataset.rows);
+  const inputs = withKinds(columnsFor(options.model ?? config.endModel.model, snapshot), dataset.rows);
+  const pictures = inputs.some(isPicture) ? snapshot.pictures : undefined;
   for (const table of dataset.labelledHeads)
-    for (const { name } of inputs) requireColumn(table, name, 'the end model to learn from (see "endModel.inputs")');
+    for (const { name } of inputs.filter((each) => !needsPicture(each)))
+      requireColumn(table, name, 'the end model to learn from (see "endModel.inputs")');
   if (dataset.test) requireKinds(inputs, dataset.test.rows, (dataset.labelledHeads.at(-1) as Table).file);
-  const settings = { ...config.endModel, model: endModelOf(config, options.model) };
+  const settings = { ...config.endModel, model: pictures ? ("embedding" as const) : endModelOf(config, options.model) };
   const trainingSet = await trainingSetOf(snapshot, inputs, settings, job);
   requireText(trainingSet);
   const targets = trainingSet.targets.filter((target) => target !== null);
@@ -55,8 +57,14 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     strongest = [],
     test,
   } = await withThread(job, async (thread) => {
+    const { options: encoder, finder } = pictures ?? snapshot.embeddings;
     if (settings.model === "embedding")
-      await provideEncoder(thread, { ...snapshot.embeddings.options, mayDownload: hasConsent(options, config) }, job);
+      await provideEncoder(
+        thread,
+        { ...encoder, mayDownload: hasConsent(options, config, encoder.reads) },
+        job,
+        finder,
+      );
     const result = await thread("fitEndModel", trainingSet);
     return {
       ...result,

@@ -2,7 +2,7 @@ import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import { hashOf } from "../../core/hash.ts";
 import type { Job } from "../../core/job.ts";
 import { compareNames } from "../../core/wording.ts";
-import type { Input } from "../../end-model/learner.ts";
+import { type Input, PICTURE } from "../../end-model/learner.ts";
 import type { EndModelSettings } from "../../end-model/settings.ts";
 import type { Target, TrainingSet } from "../../end-model/training-set.ts";
 import { type InputColumn, inputOf, viewKeys } from "../../model-runner/inputs.ts";
@@ -54,7 +54,7 @@ export async function trainingSetOf(
     targets: groups.flatMap(({ inputs, target }) => inputs.map(() => target)),
     bags: bags && groups.map(({ inputs }) => inputs.map(() => next++)),
     drawnFrom,
-    hasPredictedLabels: snapshot.softModel !== undefined,
+    hasPredictedLabels: snapshot.softModel !== undefined && snapshot.lfs.some(({ softVotes }) => softVotes),
     views: viewKeys(snapshot, columns),
   };
 }
@@ -89,7 +89,8 @@ function singleItems(
       // "~" sorts after every hash, so the rows that were drawn for their label come after the fair sample.
       const order = (drawn?.isFair(row) === false ? "~" : "") + hashOf(input);
       return { inputs: [input], target: targetOf(row), order };
-    });
+    })
+    .filter(({ inputs }) => isReadable(inputs[0]));
   return { groups, drawnFrom: drawn?.from };
 }
 
@@ -100,9 +101,16 @@ function groupsOfBags(snapshot: Snapshot, bags: number[][], columns: InputColumn
     .map((bag) => {
       const members = bag
         .map((row) => inputOf(items.at(row), columns))
+        .filter(isReadable)
         .map((input) => ({ input, order: hashOf(input) }))
         .sort((a, b) => compareNames(a.order, b.order));
       const order = hashOf(members.map((member) => member.order));
       return { inputs: members.map(({ input }) => input), target: bagTarget(snapshot, bag), order };
-    });
+    })
+    .filter(({ inputs }) => inputs.length > 0);
+}
+
+/** A model of pictures can learn nothing from a row whose picture is missing or damaged. */
+function isReadable(input: Input): boolean {
+  return input[PICTURE] !== null;
 }

@@ -12,7 +12,10 @@ import { isCovered, type Snapshot } from "../snapshot.ts";
  */
 export async function weakLabels(snapshot: Snapshot, job: Job): Promise<(row: number) => RowLabel> {
   const { lfs, table, softModel } = snapshot;
-  const byVotes = labelsFromVotes(snapshot);
+  const labelOf = labelsFromVotes(snapshot);
+  // A label from the picture alone would teach a model of pictures nothing, and make its held-out labels too easy.
+  const byVotes = (row: number): RowLabel =>
+    table.patterns[table.ofRow[row]].lfs.length > 0 ? labelOf(row) : { ...labelOf(row), label: null, source: null };
   const source = lfs.find(({ softSource }) => softSource)?.softSource;
   const covered = table.patterns.map((pattern) => isCovered(snapshot, pattern));
   if (!softModel || !source?.learnFrom || !covered.includes(true)) return byVotes;

@@ -13,6 +13,7 @@ import type { FileColumn } from "../../data/columns/file-columns.ts";
 import type { Notations } from "../../data/notation/notation.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import type { Embeddings } from "../../model-runner/embeddings.ts";
+import type { PictureEmbeddings } from "../../model-runner/picture-embeddings.ts";
 import type { Cache } from "../../storage/cache.ts";
 import type { RunResult } from "../result.ts";
 import type { LfAnswer } from "./answer-column.ts";
@@ -59,6 +60,8 @@ export interface RunnerContext {
   python: { configured?: string; askEditor(): Promise<string | undefined> };
   /** The vectors of rows and phrases, for LFs that go by meaning. */
   embeddings: Embeddings;
+  /** The same for pictures, where rows have them. */
+  pictures?: PictureEmbeddings;
   /** Where a key of the config is. */
   locate: (key: "python") => Location;
   /** Keeps votes on rows that have a `digest`. Missing where nothing may be written. */

@@ -5,7 +5,7 @@ import { job, printJson, tell } from "../terminal.ts";
 
 export const downloadCommand = projectCommand(
   "download",
-  "fetch the project's sentence encoder, which LFs by meaning need",
+  "fetch the project's encoder, which pictures and LFs by meaning need",
 )
   .addOption(jsonOption())
   .action(async (dir: string, { json }: JsonFlag) => {

@@ -25,9 +25,10 @@ export async function codeActionsFor(
     };
     offerCommand(`${rowsToLoad}-rows`, "Load Rows", LOAD_ROWS);
     if (missingEncoder)
-      offerCommand("no-encoder", `Download ${missingEncoder.description}`, FETCH_ENCODER, {
-        encoder: missingEncoder.name,
-      });
+      for (const code of missingEncoder.reads === "pictures" ? ["no-encoder", "no-image-encoder"] : ["no-encoder"])
+        offerCommand(code, `Download ${missingEncoder.description}`, FETCH_ENCODER, {
+          encoder: missingEncoder.name,
+        });
     const fixer = new Fixer(root, snapshot, (open) => workspace.textOf(open));
     const isHere = ({ quickFixes, location = snapshot?.locate("voteColumns") }: Fixable): boolean => {
       if (quickFixes.length === 0 || !location) return false;

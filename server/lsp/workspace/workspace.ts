@@ -70,7 +70,11 @@ export class Workspace {
 
   /** Call it only on the user's command. Every project that waits for the encoder then gets its figures. */
   async downloadEncoder(root: string, encoder: string | undefined, job: Job): Promise<string> {
-    const summary = describeDownloaded(await downloadEncoder(root, { encoder, trusted: this.editor.trusted }, job));
+    const ofPictures = this.projects.find((project) => project.root === root)?.snapshot?.pictures?.options.encoder;
+    const reads = encoder === ofPictures ? "pictures" : undefined;
+    const summary = describeDownloaded(
+      await downloadEncoder(root, { encoder, reads, trusted: this.editor.trusted }, job),
+    );
     this.checkDisk();
     return summary;
   }

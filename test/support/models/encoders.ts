@@ -58,5 +58,19 @@ export function tinyEncoder(words = WORDS) {
   };
 }
 
+/** The files of an image encoder whose vector is the picture itself, by default at 4 × 4 pixels, with grey as 0. */
+export function tinyImageEncoder(preprocessor = { size: 4 }) {
+  const graph = message(
+    [1, message([1, "pixel_values"], [2, "vector"], [4, "Flatten"])],
+    [2, "tiny"],
+    [11, tensorNamed("pixel_values", FLOAT)],
+    [12, tensorNamed("vector", FLOAT)],
+  );
+  return {
+    "onnx/model.onnx": message([1, 8], [7, graph], [8, message([2, 13])]),
+    "preprocessor_config.json": JSON.stringify(preprocessor),
+  };
+}
+
 export const under = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${folder}/${name}`, content]));
