@@ -14,7 +14,27 @@ export async function askForDataFile(title: string, near: vscode.Uri | undefined
     Documents: DOCUMENTS,
     "All files": ["*"],
   };
-  return (await vscode.window.showOpenDialog({ title, filters, defaultUri: near }))?.[0];
+  const [file] = (await vscode.window.showOpenDialog({ title, filters, defaultUri: near })) ?? [];
+  return file && askAboutSiblings(title, file);
+}
+
+/** A document is only one row, and the system's dialogs can't offer files and folders at once. This may give a glob. */
+async function askAboutSiblings(title: string, file: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const extension = path.posix.extname(file.path).toLowerCase();
+  if (extension === ".mbox" || !DOCUMENTS.includes(extension.slice(1))) return file;
+  const folder = vscode.Uri.joinPath(file, "..");
+  const alike = (await vscode.workspace.fs.readDirectory(folder)).filter(([name]) =>
+    name.toLowerCase().endsWith(extension),
+  );
+  if (alike.length < 2) return file;
+  const choices = [
+    {
+      label: `All ${alike.length} ${extension} files in its folder`,
+      uri: vscode.Uri.joinPath(folder, `*${extension}`),
+    },
+    { label: `Only ${withoutIcons(path.posix.basename(file.path))}`, uri: file },
+  ];
+  return (await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }))?.uri;
 }
 
 export async function askForOutput(

@@ -155,6 +155,7 @@ export interface LlmGrant {
 // The steps of New Project, in their order. `project` is the folder that will hold it.
 export const DataFilesRequest = job<object, string[]>("dataFiles");
 export const PictureFoldersRequest = job<object, string[]>("pictureFolders");
+export const DocumentFoldersRequest = job<object, string[]>("documentFolders");
 export const ScriptFilesRequest = job<object, string[]>("scriptFiles");
 export const ScriptRequest = job<{ file: string }, engine.ScriptChoice>("script");
 /** Runs the statements behind the script's rows, so send it only once the user has agreed. */

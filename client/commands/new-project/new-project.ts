@@ -4,6 +4,7 @@ import {
   type Answers,
   CreateProjectRequest,
   DataFilesRequest,
+  DocumentFoldersRequest,
   DownloadEncoderRequest,
   PictureFoldersRequest,
   type Plan,
@@ -116,6 +117,7 @@ async function chooseData(wizard: Wizard, server: Server, offersScripts: boolean
   const kinds = [
     ...(offersScripts ? [{ type: ScriptFilesRequest, description: "Snorkel LFs" }] : []),
     { type: DataFilesRequest },
+    { type: DocumentFoldersRequest, description: "Documents" },
     ...(offersScripts ? [{ type: PictureFoldersRequest, description: "Pictures" }] : []),
   ];
   for (const folder of folders)

@@ -1,18 +1,39 @@
 // Reads many data files in their order, where a document that can't be read must not stop the others.
 import { InputError, type Problem, problem } from "../../core/problem.ts";
 import { counted } from "../../core/wording.ts";
+import type { Cache } from "../../storage/cache.ts";
+import { ensureStateFolder } from "../../storage/state-folder.ts";
 import { readAhead } from "../formats/documents/reading.ts";
 import type { DataFile } from "../formats/format.ts";
 import { FORMATS } from "../formats/index.ts";
-import type { Table } from "../table.ts";
+import type { ReadOptions, Table } from "../table.ts";
+import { findDataFile, formatByExtension } from "./data-file.ts";
 import { readDataFile } from "./read-table.ts";
 
 export function isDocument({ format }: Pick<DataFile, "format">): boolean {
   return FORMATS[format].isDocument === true;
 }
 
+/** Whether the file's extension is that of a document. `ofProject` is the `format` in lflens.json. */
+export function isDocumentFile(file: string, ofProject?: string): boolean {
+  return isDocument({ format: formatByExtension(file, ofProject) ?? "text" });
+}
+
+/** Gives a `findDataFile` that hands the project's cache to the formats that use it. */
+export function sourceFinder(root: string, options: ReadOptions, cache?: Cache): (file: string) => Promise<DataFile> {
+  let hiding: Promise<void> | undefined;
+  return async (file) => {
+    const source = findDataFile(root, file, options);
+    if (!cache || !FORMATS[source.format].isCached) return source;
+    // The cache holds a copy of the text, which git must never see. Where this fails, so does writing the cache.
+    hiding ??= ensureStateFolder(root).catch(() => {});
+    await hiding;
+    return { ...source, cache };
+  };
+}
+
 /** A document that can't be read gives a table without records, and a problem that names it. */
-export async function readOrReport(source: DataFile): Promise<Table> {
+async function readOrReport(source: DataFile): Promise<Table> {
   try {
     return await readDataFile(source);
   } catch (error) {
@@ -30,10 +51,10 @@ export async function readOrReport(source: DataFile): Promise<Table> {
 /** Gives each file with its source and, if it is a document, its table. Later documents are read meanwhile. */
 export function withDocumentsRead<Source extends DataFile | undefined>(
   files: string[],
-  sourceOf: (file: string) => Source,
+  sourceOf: (file: string) => Source | Promise<Source>,
 ): AsyncGenerator<{ file: string; source: Source; table?: Table }> {
   return readAhead(files, async (file) => {
-    const source = sourceOf(file);
+    const source = await sourceOf(file);
     return { file, source, table: source && isDocument(source) ? await readOrReport(source) : undefined };
   });
 }

@@ -4,7 +4,7 @@ import { bioc } from "./bioc.ts";
 import { conll } from "./conll.ts";
 import { sqlite, workbook } from "./containers/index.ts";
 import { csv, tsv } from "./delimited.ts";
-import { docx, eml, html, mbox } from "./documents/index.ts";
+import { docx, eml, html, mbox, pdf } from "./documents/index.ts";
 import { fasttext } from "./fasttext.ts";
 import type { FileFormat } from "./format.ts";
 import { json, jsonl } from "./json/json.ts";
@@ -26,6 +26,7 @@ export const FORMATS: Record<Format, FileFormat> = {
   bioc,
   conll,
   html,
+  pdf,
   docx,
   eml,
   mbox,

@@ -18,6 +18,7 @@ import type { TaskName } from "../../tasks/index.ts";
 import { tasks } from "../../tasks/index.ts";
 import { taskFaults } from "./task-faults.ts";
 
+export const CACHE_MEGABYTES = 2000;
 export const USUAL_LFS = "lfs/**/*.{ts,js,py,ipynb,lfr}";
 export const CONFIG_VERSION = 1;
 const ONE_DAY = 86_400;
@@ -142,7 +143,7 @@ export const configSchema = z
     cacheSize: z
       .number()
       .min(0)
-      .default(2000)
+      .default(CACHE_MEGABYTES)
       .describe("Megabytes that a large corpus's rows and votes may take in `.lflens/cache`. 0 keeps none."),
     python: name
       .optional()

@@ -1,17 +1,15 @@
 import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { mentionFilesOf } from "../../data/candidates/settings.ts";
-import { findDataFile, formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
-import { requireSomeDocument, withDocumentsRead, withoutEmpty } from "../../data/files/read-many.ts";
+import { formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
+import { requireSomeDocument, sourceFinder, withDocumentsRead, withoutEmpty } from "../../data/files/read-many.ts";
 import { readDataFile } from "../../data/files/read-table.ts";
 import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
 import type { DataFile } from "../../data/formats/format.ts";
-import { FORMATS } from "../../data/formats/index.ts";
 import { withListGold } from "../../data/gold/list-gold.ts";
 import { picturesOrOthers } from "../../data/pictures/files.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
 import type { Cache } from "../../storage/cache.ts";
-import { ensureStateFolder } from "../../storage/state-folder.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import { findFiles, matchPatterns, type Patterns } from "../config/find-files.ts";
 import { matchPatternsAndUrls, urlsAmong } from "../config/find-urls.ts";
@@ -102,14 +100,8 @@ export async function readSplit(
   cache?: Cache,
 ): Promise<Table[]> {
   const options = readOptions(config);
-  let hiding: Promise<void> | undefined;
-  const sourceOf = (file: string): DataFile | undefined => {
-    const source = frameOf(file) ? undefined : findDataFile(root, file, options);
-    if (!source || !cache || !FORMATS[source.format].isCached) return source;
-    // The cache holds a copy of the text, which git must never see. Where this fails, so does writing the cache.
-    hiding ??= ensureStateFolder(root).catch(() => {});
-    return { ...source, cache };
-  };
+  const find = sourceFinder(root, options, cache);
+  const sourceOf = async (file: string): Promise<DataFile | undefined> => (frameOf(file) ? undefined : find(file));
   const tables: Table[] = [];
   for await (const { file, source, table } of withDocumentsRead(files, sourceOf)) {
     await checkpoint(job, `Reading the ${split} rows`, tables.length / files.length);
@@ -117,7 +109,6 @@ export async function readSplit(
     if (frame) tables.push(withListGold(await readFrame(root, frame, options), options));
     else if (source) tables.push(table ?? (await readDataFile(source)));
   }
-  await hiding;
   const filled = withoutEmpty(tables);
   if (filled.length > 0 || files.length === 0) return filled;
   requireSomeDocument(tables.flatMap(({ problems }) => problems));

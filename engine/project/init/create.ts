@@ -2,8 +2,8 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import type { Job } from "../../core/job.ts";
-import { InputError } from "../../core/problem.ts";
+import { describeProblem, InputError } from "../../core/problem.ts";
+import { formatCount } from "../../core/wording.ts";
 import type { FileSettings } from "../../data/table.ts";
 import { TYPES_PATH } from "../../sources/typescript/sdk/types-path.ts";
 import { describeFileError, relativePath } from "../../storage/files.ts";
@@ -15,6 +15,7 @@ import type { Dataset } from "../dataset/dataset.ts";
 import { RowsNotLoaded } from "../dataset/frames/read-frame.ts";
 import { loadDataset } from "../dataset/load.ts";
 import { writeTypes } from "../sdk-types.ts";
+import { cacheOfNewProject, type InitHost } from "./read-corpus.ts";
 import type { StarterLanguage } from "./starter/templates.ts";
 import { type Starter, writeStarter } from "./starter/write.ts";
 
@@ -43,8 +44,11 @@ export interface Created {
   starter?: Starter["lfs"];
   /** The number of pairs, if the rows are pairs. */
   pairs?: number;
+  /** What to tell of the documents that can't be read. */
+  warnings: string[];
 }
 
+const MOST_WARNINGS = 5;
 const TSCONFIG_FILE = "lfs/tsconfig.json";
 
 /** Gives `tsc` and other editors the project's types. VS Code finds them without it. */
@@ -72,7 +76,7 @@ export function requireNoProject(root: string): void {
 export async function loadPlan(
   root: string,
   plan: Plan,
-  job: Job,
+  host: InitHost,
 ): Promise<{ json: string; config: Config; dataset?: Dataset }> {
   const { task, corpus, meaning, classes, id, text, image, label, language: _, ...settings } = plan;
   // `meaning` has a lens, which a long list of classes would push out of sight.
@@ -86,17 +90,17 @@ export async function loadPlan(
     ...settings,
   };
   const loaded = parseConfig(toJson(file));
-  const dataset = await loadDataset(root, loaded, job).catch((error: unknown) =>
-    error instanceof RowsNotLoaded ? undefined : Promise.reject(error),
+  const dataset = await loadDataset(root, loaded, host, { cache: cacheOfNewProject(root, host) }).catch(
+    (error: unknown) => (error instanceof RowsNotLoaded ? undefined : Promise.reject(error)),
   );
   return { json: toJson(file), config: loaded.config, dataset };
 }
 
 /** Writes a project once its plan is known to load. Files that exist stay as they are. */
-export async function createProject(root: string, plan: Plan, job: Job): Promise<Created> {
+export async function createProject(root: string, plan: Plan, host: InitHost): Promise<Created> {
   requireNoProject(root);
   const { language = "typescript" } = plan;
-  const { json, config, dataset } = await loadPlan(root, plan, job);
+  const { json, config, dataset } = await loadPlan(root, plan, host);
 
   const files = new Map<string, string>();
   const [ownLfFile] = findFiles(root, config.lfs);
@@ -115,11 +119,14 @@ export async function createProject(root: string, plan: Plan, job: Job): Promise
   } catch (error) {
     throw new InputError(`The project can't be written to ${root}: ${describeFileError(error)}.`);
   }
+  const unread = (dataset?.problems ?? []).filter(({ code }) => code === "unread-document").map(describeProblem);
+  const more = `${formatCount(unread.length - MOST_WARNINGS + 1)} more documents can't be read. The project's problems name each.`;
   const lfFile = ownLfFile ? relativePath(root, ownLfFile) : starter?.file;
   return {
     files: [...files.keys()].reverse(),
     firstFile: lfFile && !plan.meaning ? lfFile : CONFIG_FILE,
     starter: starter?.lfs,
+    warnings: unread.length > MOST_WARNINGS ? [...unread.slice(0, MOST_WARNINGS - 1), more] : unread,
     pairs: dataset?.schema.hasPairs ? dataset.corpusSize : undefined,
   };
 }

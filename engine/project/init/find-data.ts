@@ -6,6 +6,7 @@ import { InputError } from "../../core/problem.ts";
 import { compareNames } from "../../core/wording.ts";
 import { formatByExtension, formatBySignature, isUnnamedConll } from "../../data/files/data-file.ts";
 import { isFile, PartNeeded, withPart } from "../../data/files/data-path.ts";
+import { isDocumentFile } from "../../data/files/read-many.ts";
 import { readTable } from "../../data/files/read-table.ts";
 import { isPictureFile } from "../../data/pictures/files.ts";
 import { relativePath } from "../../storage/files.ts";
@@ -13,7 +14,7 @@ import { withoutCompanions } from "../dataset/data-files.ts";
 
 const HELD_OUT = /(?<![a-z])(test|testing|dev|devel|development|val|valid|validation)(set|data)?(?![a-z])/i;
 /** Folders with these names sort files by something other than their class. */
-const NO_CLASS = /^(?:train(?:ing)?|unsup(?:ervised)?|unlabell?ed|lfs|[\d_-]{4,})$/i;
+const NO_CLASS = /^(?:train(?:ing)?|unsup(?:ervised)?|unlabell?ed|lfs|html|pdfs?|docx|eml|[\d_-]{4,})$/i;
 const IGNORED = [
   "**/node_modules/**",
   "**/{package,package-lock,tsconfig,jsconfig,lflens}.json",
@@ -32,11 +33,11 @@ export function isHeldOut(file: string): boolean {
 export async function findDataFiles(place: string): Promise<string[]> {
   if (isFile(place)) return partsOf(place);
   const files = globSync("**/*", { cwd: place, deep: 2, ignore: IGNORED, absolute: true })
-    .filter((file) => !isPictureFile(file))
+    .filter((file) => !isPictureFile(file) && !isDocumentFile(file))
     .sort(compareNames);
   const unknown = files.filter((file) => !formatByExtension(file)).slice(0, MOST_OPENED);
   const recognised = new Set(
-    unknown.filter((file) => formatBySignature(file) || isUnnamedConll(file, { task: "spans" })),
+    unknown.filter((file) => (formatBySignature(file) ?? "pdf") !== "pdf" || isUnnamedConll(file, { task: "spans" })),
   );
   const tables = files.filter((file) => formatByExtension(file) || recognised.has(file));
   return withoutCompanions(tables).map((file) => relativePath(place, file));
@@ -52,11 +53,13 @@ async function partsOf(file: string): Promise<string[]> {
   return [];
 }
 
-/** If texts or pictures lie in folders side by side, returns the names that could be classes. It takes at least two. */
+/** If texts, documents or pictures lie in folders side by side, returns the names that could be classes. It takes at least two. */
 export function classesOfFolders(files: string[]): string[] | undefined {
   const folders = [
     ...new Set(
-      files.filter((file) => !formatByExtension(file) || isPictureFile(file)).map((file) => path.dirname(file)),
+      files
+        .filter((file) => !formatByExtension(file) || isPictureFile(file) || isDocumentFile(file))
+        .map((file) => path.dirname(file)),
     ),
   ];
   const deepest = folders.filter((folder) => !folders.some((other) => path.dirname(other) === folder));

@@ -1,10 +1,10 @@
 // Whether a new project can start from its class names, and what that takes.
 import { tellingNames } from "../../core/described-class.ts";
-import type { Job } from "../../core/job.ts";
 import { quotedList } from "../../core/wording.ts";
 import { encoderFor } from "../../encoder/language.ts";
 import { DEFAULT_ENCODER, downloadOf, type EncoderDownload } from "../../encoder/source.ts";
 import { loadPlan, type Plan } from "./create.ts";
+import type { InitHost } from "./read-corpus.ts";
 import { sampleOf } from "./starter/write.ts";
 
 export interface MeaningOffer {
@@ -19,9 +19,9 @@ export interface MeaningOffer {
 const SAMPLE_ROWS = 600;
 
 /** There is no offer for pairs, spans or pictures, or for a table without text. This doesn't use the network. */
-export async function offerMeaning(root: string, plan: Plan, job: Job): Promise<MeaningOffer | undefined> {
+export async function offerMeaning(root: string, plan: Plan, host: InitHost): Promise<MeaningOffer | undefined> {
   if (plan.text === undefined || plan.image || plan.candidates || plan.task === "spans") return undefined;
-  const { dataset } = await loadPlan(root, plan, job);
+  const { dataset } = await loadPlan(root, plan, host);
   if (dataset?.schema.hasPairs) return undefined;
   const texts = dataset ? sampleOf(dataset.rows.length, SAMPLE_ROWS).map((at) => dataset.rows.at(at).text) : [];
   const encoder = await encoderFor(texts);

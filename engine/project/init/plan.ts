@@ -62,12 +62,12 @@ function valuesOfGold(proposal: Proposal, { label, task }: Answers): string[] | 
   return (task === "multi-label" ? column?.tags?.values : undefined) ?? column?.values;
 }
 
-/** Adds the answers that the project's scripts give to those of the user, which win. */
+/** Adds the answers that the format or the project's scripts give to those of the user, which win. */
 function withKnown(proposal: Proposal, given: Answers): Answers {
-  const { known } = proposal.scripts ?? {};
+  const known = { ...proposal.known, ...proposal.scripts?.known };
   const said = Object.entries(given).filter(([, answer]) => answer !== undefined);
   const answers: Answers = { ...known, ...Object.fromEntries(said) };
-  const values = known?.classes && answers.label ? columnNamed(proposal, answers.label)?.values : undefined;
+  const values = known.classes && answers.label ? columnNamed(proposal, answers.label)?.values : undefined;
   if (values && answers.classes && !areNumbers(values))
     answers.classValues ??= valuesOfClasses(answers.classes, values);
   return answers;

@@ -5,19 +5,20 @@ import { foldName, quotedList } from "../../core/wording.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns } from "../../data/candidates/spans.ts";
 import { findDataFile } from "../../data/files/data-file.ts";
 import { allColumns } from "../../data/schema.ts";
-import type { ReadOptions, Table } from "../../data/table.ts";
+import { fieldsOf, type ReadOptions, type Table } from "../../data/table.ts";
 import { relativePath } from "../../storage/files.ts";
 import { matchPatterns } from "../config/find-files.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
 import { askForText, columnsNamedLike, idColumn } from "./ask-columns.ts";
 import { classesOfFolders, findClassFolders, findDataFiles, isHeldOut } from "./find-data.ts";
-import { findPictureFolders } from "./pictures/find-folders.ts";
+import { findDocumentFolders, globOfDocuments } from "./folders/find-documents.ts";
+import { findPictureFolders } from "./folders/find-folders.ts";
 import { type PictureColumns, surveyPictures } from "./pictures/propose-column.ts";
 import { profileColumn } from "./profile.ts";
 import { type Documents, surveyDocuments } from "./propose-pairs.ts";
 import { type SpanColumns, spanColumnsOf } from "./propose-spans.ts";
 import type { Answers } from "./question.ts";
-import { isConll, readCorpus, startsWithSpans } from "./read-corpus.ts";
+import { type InitHost, isConll, readCorpus, startsWithSpans } from "./read-corpus.ts";
 
 /** What a data file seems to hold. It is plain data, from which `nextStep` works out what to ask. */
 export interface Proposal extends SpanColumns {
@@ -31,6 +32,8 @@ export interface Proposal extends SpanColumns {
   /** Set if the rows are documents whose mentions are to be paired. */
   documents?: Documents;
   pictures?: PictureColumns;
+  /** The answers that the format leaves no doubt about. */
+  known?: Answers;
   /** Set if the LFs are in Snorkel files. */
   scripts?: {
     files: string[];
@@ -48,15 +51,18 @@ export async function findCorpus(root: string, options: ReadOptions): Promise<st
   const files = await findDataFiles(root);
   const fromFolders = files.length === 0 && findClassFolders(root);
   if (fromFolders) return fromFolders;
-  const ofPictures = files.length === 0 ? findPictureFolders(root) : [];
-  if (ofPictures.length === 1) return ofPictures[0];
-  if (ofPictures.length > 1)
+  const [ofDocuments, ofPictures] =
+    files.length === 0 ? [findDocumentFolders(root), findPictureFolders(root)] : [[], []];
+  const folders = [...new Set([...ofDocuments, ...ofPictures])];
+  if (folders.length === 1) return folders[0];
+  const kinds = [...(ofDocuments.length > 0 ? ["documents"] : []), ...(ofPictures.length > 0 ? ["pictures"] : [])];
+  if (folders.length > 1)
     throw new InputError(
-      `There are several folders of pictures: ${quotedList(ofPictures)}. Name one with --data FOLDER.`,
+      `There are several folders of ${kinds.join(" or ")}: ${quotedList(folders)}. Name one with --data FOLDER.`,
     );
   if (files.length === 0)
     throw new InputError(
-      `There is no table, workbook or other data file in ${root}. Name the data with --data FILE or, for pictures or for texts in a folder for each class, --data FOLDER.`,
+      `There is no table, workbook or other data file in ${root}. Name the data with --data FILE or, for documents, pictures or texts in a folder for each class, --data FOLDER.`,
     );
   if (files.length === 1) return files[0];
 
@@ -84,18 +90,20 @@ export async function propose(
   data: string,
   options: ReadOptions,
   answers: Answers = {},
+  host: InitHost = {},
 ): Promise<Proposal> {
-  const corpus = relativePath(root, path.resolve(root, data)) || (await findCorpus(root, options));
+  const named = relativePath(root, path.resolve(root, data)) || (await findCorpus(root, options));
+  const corpus = (options.format === undefined && !answers.image && globOfDocuments(root, named)) || named;
   const files = withoutCompanions(matchPatterns(root, corpus)[0]?.files ?? []);
   if (files.length === 0) throw new InputError(`No file matches ${path.resolve(root, corpus)}.`);
   const readSpans = async (): Promise<Proposal> => ({
-    ...spanColumnsOf(await readCorpus(root, files, { ...options, task: "spans" })),
+    ...spanColumnsOf(await readCorpus(root, files, { ...options, task: "spans" }, host)),
     ...{ corpus, hasSpans: false, task: "spans" },
   });
   if (answers.task === "spans" || (!answers.task && isConll(root, files[0], options))) return readSpans();
   const mayBeSpans = !answers.task && !answers.pair;
   const hasSpanFile = mayBeSpans && (await startsWithSpans(root, files[0], options));
-  const plain = await proposeRows(root, corpus, files, options, answers).catch((error: unknown) =>
+  const plain = await proposeRows(root, corpus, files, options, answers, host).catch((error: unknown) =>
     hasSpanFile && error instanceof InputError ? undefined : Promise.reject(error),
   );
   if (plain && !hasSpanFile && !(mayBeSpans && plain.columns.some(({ holdsSpans }) => holdsSpans))) return plain;
@@ -110,10 +118,11 @@ async function proposeRows(
   files: string[],
   options: ReadOptions,
   answers: Answers,
+  host: InitHost,
 ): Promise<Proposal> {
   const fromFolders = classesOfFolders(files);
   const reading = { ...options, classes: fromFolders };
-  const tables = await readCorpus(root, files, reading);
+  const tables = await readCorpus(root, files, reading, host);
   const { format } = findDataFile(root, files[0], reading);
   const isPubTator = format === "pubtator";
   if (tables.length === 1 && options.format === undefined && format === "text")
@@ -122,6 +131,12 @@ async function proposeRows(
       { file: corpus },
       "format",
     );
+  if (tables[0].structures) {
+    // A title or a sender that repeats would otherwise be taken for the gold.
+    const { text, label } = fieldsOf(options);
+    const known = { text, label: tables.some(({ columns }) => columns.includes(label)) ? label : null };
+    return { ...proposalOf(corpus, tables, answers), known };
+  }
   const proposal = { ...proposalOf(corpus, tables, answers), pictures: surveyPictures(root, tables) };
   if (isPubTator && !proposal.documents)
     throw new InputError(

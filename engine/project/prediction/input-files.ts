@@ -9,7 +9,7 @@ import {
 } from "../../data/files/data-file.ts";
 import { isFolder, splitPart } from "../../data/files/data-path.ts";
 import { readInParts, type TablePart } from "../../data/files/read-in-parts.ts";
-import { isDocument, requireSomeDocument, withDocumentsRead } from "../../data/files/read-many.ts";
+import { isDocumentFile, requireSomeDocument, withDocumentsRead } from "../../data/files/read-many.ts";
 import type { DataFile } from "../../data/formats/format.ts";
 import { isPictureFile } from "../../data/pictures/files.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
@@ -61,11 +61,11 @@ export async function* partsOf(input: string, root: string, settings: ModelSetti
 
 /** Beside documents lie their pictures, style sheets and the like, which are no rows. One problem names them. */
 function withoutStrays(all: string[], root: string, settings: ModelSettings): { files: string[]; problems: Problem[] } {
-  const formatOf = (file: string): string | undefined => formatByExtension(file, settings.readOptions.format);
-  const hasDocuments = all.some((file) => isDocument({ format: formatOf(file) ?? "text" }));
+  const { format } = settings.readOptions;
+  const hasDocuments = all.some((file) => isDocumentFile(file, format));
   if (!hasDocuments || settings.fields.image !== undefined) return { files: withoutCompanions(all), problems: [] };
   const isUnknown = (file: string): boolean =>
-    !(settings.readOptions.format ?? formatOf(file) ?? formatBySignature(file)) &&
+    !(format ?? formatByExtension(file) ?? formatBySignature(file)) &&
     /\.[a-z]\w{1,4}$/i.test(file) &&
     !TEXT_NAME.test(file);
   const strays = new Set(all.filter((file) => isPictureFile(file) || isUnknown(file)));

@@ -2,9 +2,12 @@ import path from "node:path";
 import {
   createProject,
   findDataFiles,
+  findDocumentFolders,
   findPictureFolders,
   findScriptChoices,
   findScriptFiles,
+  type InitHost,
+  type Job,
   nextStep,
   offerMeaning,
   propose,
@@ -15,6 +18,7 @@ import {
 import {
   CreateProjectRequest,
   DataFilesRequest,
+  DocumentFoldersRequest,
   FramesRequest,
   OfferMeaningRequest,
   PictureFoldersRequest,
@@ -29,7 +33,9 @@ import type { OnJob } from "./handlers.ts";
 
 /** The requests behind New Project. */
 export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
+  const hostOf = (root: string, job: Job): InitHost => ({ ...job, trusted: workspace.hostAt(root).trusted });
   onJob(DataFilesRequest, async (root) => findDataFiles(root));
+  onJob(DocumentFoldersRequest, async (root) => findDocumentFolders(root));
   onJob(PictureFoldersRequest, async (root) => findPictureFolders(root));
   onJob(ScriptFilesRequest, async (root) => findScriptFiles(root));
   onJob(ScriptRequest, async (root, { file }) => {
@@ -37,15 +43,18 @@ export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
     return (await findScriptChoices(workspace.hostAt(root), { file, withOtherLfFiles: true }))[0];
   });
   onJob(FramesRequest, (root, { script }, job) => proposeFrames(workspace.hostAt(root), script, {}, job));
-  onJob(ProposeRequest, async (root, { data, reading, scripts = [] }) => {
+  onJob(ProposeRequest, async (root, { data, reading, scripts = [] }, job) => {
     requireNoProject(root);
-    return withScripts(await propose(root, toPath(data), reading), scripts);
+    return withScripts(await propose(root, toPath(data), reading, {}, hostOf(root, job)), scripts);
   });
   onJob(PlanRequest, async (_, { proposal, answers }) => nextStep(proposal, answers));
-  onJob(OfferMeaningRequest, async (root, { plan }, job) => (await offerMeaning(root, plan, job)) ?? null);
+  onJob(
+    OfferMeaningRequest,
+    async (root, { plan }, job) => (await offerMeaning(root, plan, hostOf(root, job))) ?? null,
+  );
   onJob(CreateProjectRequest, async (root, { plan }, job) => {
-    const { files, firstFile } = await createProject(root, plan, job);
+    const { files, firstFile, warnings } = await createProject(root, plan, hostOf(root, job));
     workspace.discoverFrom(path.join(root, firstFile));
-    return { summary: `Wrote ${files.join(", ")}.`, warnings: [], file: toUri(path.join(root, firstFile)) };
+    return { summary: `Wrote ${files.join(", ")}.`, warnings, file: toUri(path.join(root, firstFile)) };
   });
 }

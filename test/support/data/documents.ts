@@ -40,3 +40,17 @@ export function mailbox(messages: string[]): string {
   const escaped = messages.map((message) => message.replace(/^>*From /gm, ">$&"));
   return escaped.map((message) => `From ann@example.org Mon Jan  1 00:00:00 2024\n${message}\n`).join("");
 }
+
+/** A PDF of one page with one line of Latin-1 text. Readers rebuild the table of offsets that it lacks. */
+export function oneLinePdf(text: string): Buffer {
+  const content = `BT /F 12 Tf 72 700 Td (${text}) Tj ET`;
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+    "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
+    `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+  ];
+  const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join("");
+  return Buffer.from(`%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF\n`, "latin1");
+}

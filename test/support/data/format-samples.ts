@@ -2,7 +2,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import Papa from "papaparse";
 import { toJsonLines } from "../folders.ts";
 import { database } from "./databases.ts";
-import { mail, mailbox, paragraph, wordFile } from "./documents.ts";
+import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "./documents.ts";
 import { workbook } from "./workbooks.ts";
 
 const rowsOf = (texts) => texts.map((text, row) => ({ id: `r${row}`, text }));
@@ -40,6 +40,7 @@ export const FORMAT_SAMPLES = {
     options: { task: "spans" },
   },
   html: { name: "a.html", write: ([text]) => `<p>${text}</p>`, holdsOneRow: true },
+  pdf: { name: "a.pdf", write: ([text]) => oneLinePdf(text), holdsOneRow: true },
   docx: { name: "a.docx", write: ([text]) => wordFile(paragraph(text)), holdsOneRow: true },
   eml: { name: "a.eml", write: ([text]) => mail({}, text), holdsOneRow: true },
   mbox: { name: "a.mbox", write: (texts) => mailbox(texts.map((text) => mail({}, text))) },

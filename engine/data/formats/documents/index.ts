@@ -11,6 +11,8 @@ const HTML_NAME = /\.(?:html?|xhtml)$/;
 
 export const html: FileFormat = { ...documentFormat("html"), extension: HTML_NAME, textExtension: HTML_NAME };
 
+export const pdf: FileFormat = { ...documentFormat("pdf"), extension: /\.pdf$/, signature: /^%PDF-\d/ };
+
 export const eml: FileFormat = { ...documentFormat("eml"), extension: /\.eml$/, textExtension: /\.eml$/ };
 
 /** An old `.doc` is taken too, so that it is named as such. */

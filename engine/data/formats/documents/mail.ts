@@ -5,6 +5,7 @@ import PostalMime, { type Address, decodeWords, type Email } from "postal-mime";
 import { composeDocument } from "../../../core/documents/compose.ts";
 import type { StructuredText } from "../../../core/documents/structure.ts";
 import { InputError, type Problem, problem } from "../../../core/problem.ts";
+import { quoted } from "../../../core/wording.ts";
 import { markedEncoding } from "../../files/decode.ts";
 import type { JsonObject } from "../../table.ts";
 import type { Document } from "./document.ts";
@@ -37,13 +38,14 @@ export async function readMail(given: Buffer, encoding?: string): Promise<Docume
   return { ...body, cells: cellsOf(mail), problems };
 }
 
-function requireUnencrypted({ attachments, text = "" }: Email): void {
+function requireUnencrypted({ attachments, subject, text = "" }: Email): void {
+  const message = subject ? `The message ${quoted(subject)}` : "The message";
   const has = (type: RegExp): boolean => attachments.some(({ mimeType }) => type.test(mimeType));
   const advice = "Save a decrypted copy from your mail program.";
   if (has(/^application\/pgp-encrypted$/) || /^\s*-----BEGIN PGP MESSAGE-----/.test(text))
-    throw new InputError(`The message is encrypted with PGP. ${advice}`);
+    throw new InputError(`${message} is encrypted with PGP. ${advice}`);
   if (has(/^application\/(?:x-)?pkcs7-mime$/) && text.trim() === "")
-    throw new InputError(`The message is encrypted with S/MIME, or wrapped in its signature. ${advice}`);
+    throw new InputError(`${message} is encrypted with S/MIME, or wrapped in its signature. ${advice}`);
 }
 
 /** Where a message has both forms, the HTML is what its reader saw, and has the tables. */
@@ -55,8 +57,8 @@ function bodyOf({ html, text = "" }: Email): StructuredText {
 
 function isCutOff({ headers }: Email, bytes: Buffer): boolean {
   const type = headers.find(({ key }) => key === "content-type")?.value ?? "";
-  const [, quoted, bare] = /^multipart\/.*\bboundary\s*=\s*(?:"([^"]+)"|([^\s;]+))/is.exec(type) ?? [];
-  const boundary = quoted ?? bare;
+  const [, inQuotes, bare] = /^multipart\/.*\bboundary\s*=\s*(?:"([^"]+)"|([^\s;]+))/is.exec(type) ?? [];
+  const boundary = inQuotes ?? bare;
   return boundary !== undefined && !bytes.includes(`--${boundary}--`);
 }
 

@@ -1,7 +1,9 @@
 // An mbox file gives a row for each message. It is streamed, so it may be of any size.
 import { Readable } from "node:stream";
 import { mboxReader } from "mbox-reader";
+import { groupBy } from "../../../core/grouping.ts";
 import { InputError, type Problem, problem } from "../../../core/problem.ts";
+import { formatCount } from "../../../core/wording.ts";
 import { cellText } from "../../cells.ts";
 import { sizeOf, streamBlocks } from "../../files/bytes.ts";
 import { idOfText } from "../../rows.ts";
@@ -12,8 +14,12 @@ import type { Document, Reading } from "./document.ts";
 import { readAhead, readDocuments } from "./reading.ts";
 
 const BATCH_BYTES = 2 ** 20;
+const MOST_NAMED = 10;
 
-/** Every batch has rows, unless the whole file has none. */
+/** A problem of a message that was read all the same. Messages count from 1. */
+type Flaw = Problem & { number: number };
+
+/** Every batch has rows, unless the whole file has none. The last one has the problems of all. */
 export async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
   const { file, options, cache } = source;
   const read = async ({ messages, fraction }: Messages): Promise<{ readings: Reading[]; fraction: number }> => ({
@@ -22,17 +28,19 @@ export async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
   });
   let table: Table = { file, columns: [], records: [], structures: [], problems: [] };
   let [number, rows] = [0, 0];
+  const [unread, flaws] = [[] as Problem[], [] as Flaw[]];
   for await (const { readings, fraction } of readAhead(messagesOf(source), read)) {
     if (table.records.length > 0 && readings.some((reading) => "text" in reading)) {
       yield { table, fraction: Math.min(fraction, 0.99) };
-      table = { ...table, records: [], structures: [], problems: [], recordsBefore: rows };
+      table = { ...table, records: [], structures: [], recordsBefore: rows };
     }
     for (const reading of readings) {
       number++;
-      const isRead = "text" in reading;
-      const problems = isRead ? reading.problems : [problem("unread-document", `${reading.refusal} It is left out.`)];
-      table.problems.push(...problems.map((each) => ofMessage(each, number, file)));
-      if (!isRead) continue;
+      if ("refusal" in reading) {
+        unread.push(problem("unread-document", `Message ${number}: ${reading.refusal} It is left out.`, { file }));
+        continue;
+      }
+      for (const each of reading.problems) flaws.push({ ...each, number });
       const { columns, hidden, records } = tableOfFile(source, reading.text, reading.cells);
       Object.assign(table, { columns, hidden });
       table.records.push([idOf(reading), ...records[0].slice(1)]);
@@ -42,7 +50,7 @@ export async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
   }
   if (number === 0 && sizeOf(source.path) > 0)
     throw new InputError('The file is damaged, or is not an mbox: no line in it starts with "From ".', { file });
-  yield { table, fraction: 1 };
+  yield { table: { ...table, problems: [...unread, ...summaryOf(flaws, file)] }, fraction: 1 };
 }
 
 interface Messages {
@@ -74,8 +82,14 @@ async function* messagesOf(source: DataFile): AsyncGenerator<Messages> {
   }
 }
 
-function ofMessage(each: Problem, number: number, file: string): Problem {
-  return { ...each, message: `Message ${number}: ${each.message}`, location: { file } };
+/** A large mailbox has thousands of messages with the same flaw, so each flaw is one problem. */
+function summaryOf(flaws: Flaw[], file: string): Problem[] {
+  return Array.from(groupBy(flaws, ({ message }) => message).values(), (alike) => {
+    const [{ code, message }] = alike;
+    const numbers = alike.slice(0, MOST_NAMED).map(({ number }) => number);
+    const rest = alike.length > MOST_NAMED ? ` and ${formatCount(alike.length - MOST_NAMED)} more` : "";
+    return problem(code, `Message${alike.length > 1 ? "s" : ""} ${numbers.join(", ")}${rest}: ${message}`, { file });
+  });
 }
 
 /** Gold is stored by id, so the id must outlast the deletion of other messages, and the flags that mail programs add. */

@@ -8,10 +8,17 @@ import type { DocumentFormat, DocumentReader, Reading } from "./document.ts";
 // What the libraries print must not reach a command's output.
 globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done) => done() }));
 
-const READERS: Partial<Record<DocumentFormat, () => Promise<DocumentReader>>> = {
+const READERS: Record<DocumentFormat, () => Promise<DocumentReader>> = {
   html: async () => (await import("./html/read.ts")).readHtml,
   eml: async () => (await import("./mail.ts")).readMail,
   docx: async () => (await import("./word.ts")).readWord,
+  async pdf() {
+    const { readPdf } = await import("./pdf/read.ts");
+    return async (bytes) => {
+      const { title = "", ...document } = await readPdf(new Uint8Array(bytes), "");
+      return { ...document, cells: { title } };
+    };
+  },
 };
 
 async function readOne(reader: DocumentReader, bytes: Uint8Array, encoding?: string): Promise<Reading> {
@@ -26,8 +33,8 @@ async function readOne(reader: DocumentReader, bytes: Uint8Array, encoding?: str
 
 const operations = {
   async read(format: DocumentFormat, all: Uint8Array[], encoding?: string): Promise<Reading[]> {
-    const [reader, readings] = [await READERS[format]?.(), [] as Reading[]];
-    for (const bytes of all) readings.push(await readOne(reader as DocumentReader, bytes, encoding));
+    const [reader, readings] = [await READERS[format](), [] as Reading[]];
+    for (const bytes of all) readings.push(await readOne(reader, bytes, encoding));
     return readings;
   },
 };

@@ -64,17 +64,18 @@ export async function initProject(
     label: options.label || undefined,
   };
   const known = { ...reading, fields, expectedColumns: Object.values(fields).flatMap((name) => name ?? []) };
+  const host = { ...job, trusted: true };
   const given = answersIn(options);
   const chosen = await chooseScripts(root, data, options, frontEnd);
   const file = data === undefined || SCRIPT.test(splitPart(path.resolve(root, data)).file) ? undefined : data;
   const ofFile = async (): Promise<Proposal> =>
-    withScripts(await propose(root, file ?? (await findCorpus(root, known)), known, given), chosen.scripts);
+    withScripts(await propose(root, file ?? (await findCorpus(root, known)), known, given, host), chosen.scripts);
   const ofScript = file === undefined && (await proposeFromScript(root, chosen, given, options, frontEnd, job));
   const proposal = ofScript || (await ofFile().catch((error: unknown) => suggestOption(error, frontEnd)));
   const asked = await askForPlan(proposal, given, frontEnd);
-  const { settings, notes } = await chooseMeaning(root, { ...asked.plan, ...reading }, options.meaning, frontEnd, job);
+  const { settings, notes } = await chooseMeaning(root, { ...asked.plan, ...reading }, options.meaning, frontEnd, host);
   const plan = { ...asked.plan, ...reading, ...settings, language: options.language };
-  const created = await createProject(root, plan, job);
+  const created = await createProject(root, plan, host);
   const isOtherTask = proposal.asSpans?.goldColumns.length && !plan.task;
   const ofSpans = `The data has spans too. For a project that tags them, run init with ${frontEnd.spell("task", "spans")}.`;
   const chosenProposal = (plan.task === "spans" && proposal.asSpans) || proposal;
@@ -84,7 +85,7 @@ export async function initProject(
     answers: asked.answers,
     plan,
     created,
-    notes: [...notes, ...(isOtherTask ? [ofSpans] : []), ...notesOnPictures(proposal, plan)],
+    notes: [...created.warnings, ...notes, ...(isOtherTask ? [ofSpans] : []), ...notesOnPictures(proposal, plan)],
   };
 }
 

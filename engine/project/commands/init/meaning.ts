@@ -1,8 +1,9 @@
 // Whether `init` turns on `meaning`. It downloads nothing itself: the key in the config is the consent.
-import type { Job } from "../../../core/job.ts";
+
 import { InputError } from "../../../core/problem.ts";
 import type { Plan } from "../../init/create.ts";
 import { type MeaningOffer, offerMeaning } from "../../init/offer-meaning.ts";
+import type { InitHost } from "../../init/read-corpus.ts";
 import type { FrontEnd } from "../front-end.ts";
 
 /** `wanted` is what the options say. The result has what to add to the plan, and what to tell the user afterwards. */
@@ -11,11 +12,11 @@ export async function chooseMeaning(
   plan: Plan,
   wanted: boolean | undefined,
   { choose, spell }: FrontEnd,
-  job: Job,
+  host: InitHost,
 ): Promise<{ settings?: MeaningOffer["settings"]; notes: string[] }> {
   // A Snorkel script brings its own LFs.
   if (wanted === false || (plan.lfs && !wanted)) return { notes: [] };
-  const offer = await offerMeaning(root, plan, job);
+  const offer = await offerMeaning(root, plan, host);
   if (!offer && wanted)
     throw new InputError(
       `${spell("meaning")} gives each text a class, so it can't be used on ${plan.task === "spans" ? "spans" : "pairs or on a table without text"}.`,

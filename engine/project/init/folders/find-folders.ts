@@ -1,4 +1,4 @@
-// Finds the folders of pictures that could be a new project's corpus.
+// Finds the folders that could be a new project's corpus, where each file is one row.
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { groupBy } from "../../../core/grouping.ts";
@@ -15,16 +15,31 @@ const USUAL_EXTENSIONS = ["jpg", "jpeg", "png", "webp"];
  * them has both held-out pictures and others.
  */
 export function findPictureFolders(root: string): string[] {
-  const files = globSync("**/*", { cwd: root, deep: DEPTH, ignore: ["**/node_modules/**"] }).filter(isPictureFile);
+  return foldersWith(root, filesBelow(root).filter(isPictureFile), USUAL_EXTENSIONS);
+}
+
+/** Relative to `folder`. It leaves out what a browser saves beside a page: `news_files` beside `news.html`. */
+export function filesBelow(folder: string): string[] {
+  const files = globSync("**/*", { cwd: folder, deep: DEPTH, ignore: ["**/node_modules/**", "**/~$*"] });
+  const pages = new Set(files.flatMap((file) => /^(.*)\.html?$/is.exec(file)?.[1] ?? []));
+  return files.filter((file) => !pages.has(/^(.*?)_files\//s.exec(file)?.[1] ?? "/"));
+}
+
+/** Does the same for any files that are one row each. A glob takes the `usual` extensions beside those it finds. */
+export function foldersWith(root: string, files: string[], usual: string[]): string[] {
   const atDepth = (depth: number): string[] => files.filter((file) => file.split("/").length === depth);
-  const globOf = (start: string, some: string[]): string => {
-    const extensions = new Set([...USUAL_EXTENSIONS, ...some.map((file) => path.extname(file).slice(1).toLowerCase())]);
-    return `${start}.{${[...extensions].join(",")}}`;
-  };
+  const globOf = (start: string, some: string[]): string => `${start}.${extensionsOf(some, usual)}`;
   const [atTop, inFolders] = [atDepth(1), atDepth(2)];
   const areClasses = classesOfFolders(inFolders.map((file) => path.join(root, file))) !== undefined;
   if (areClasses && !inFolders.some((file) => isHeldOut(path.dirname(file)))) return [globOf("*/*", inFolders)];
   return [...(atTop.length > 1 ? [globOf("*", atTop)] : []), ...foldersOf(files, 1)];
+}
+
+/** The part of a glob that matches these files' extensions, such as `pdf` or `{pdf,html}`. */
+export function extensionsOf(files: string[], usual: string[] = []): string {
+  const found = files.map((file) => /\.(\w+(?:\.gz)?)$/i.exec(file)?.[1].toLowerCase());
+  const extensions = [...new Set([...usual, ...found.sort()])];
+  return extensions.length > 1 ? `{${extensions.join(",")}}` : String(extensions[0]);
 }
 
 /** Groups the files by their folder at this depth, and goes deeper where that has a held-out folder inside. */
