@@ -220,3 +220,11 @@ def test_scikit_learn_scores_and_inspects_it(table: lflens.Model) -> None:
     assert partial_dependence(estimator, rows, ["age"]).average.shape == (3, 8)
     calibrated = CalibratedClassifierCV(estimator, cv=2).fit(rows, np.tile(estimator.classes_, 8))
     assert calibrated.predict_proba(rows).shape == (24, 3)
+
+
+@pytest.mark.usefixtures("with_command")
+def test_documents_are_given_as_bytes(text: lflens.Model) -> None:
+    rows = [{"id": "a", "document": {"name": "a.html", "bytes": b"<p>free <b>pills</b>"}}, {"id": "b", "text": "song"}]
+    assert text.predict(rows) == same(text.predict([{"id": "a", "text": "free pills"}, rows[1]]))
+    with pytest.raises(lflens.InputError, match="Row 2: The PDF is damaged"):
+        text.predict([rows[0], {"document": b"%PDF-1.4"}])

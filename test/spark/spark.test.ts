@@ -131,6 +131,7 @@ test.each([
   [{ endModel: { goldVoter: true } }, ["--out", "out"], "can't take the model of the gold rows"],
   [{ fields: { bag: "author" } }, ["--out", "out"], "can't take bags"],
   [{ corpus: "notes/*.txt" }, ["--out", "out"], "can't take plain text"],
+  [{ corpus: "notes/*.txt", format: "html" }, ["--out", "out"], "can't take web pages"],
   [{}, ["--out", "out", "--fill"], "cannot be used with option '--fill'"],
   [{}, ["--out", "out", "--sample", "3"], "cannot be used with"],
   [{}, ["--out", "out.csv"], "names a folder"],

@@ -12,6 +12,7 @@ import { type InputColumn, isPicture, needsPicture, UNNAMED_TEXT } from "../../m
 import { relativePath } from "../../storage/files.ts";
 import { folderOfTable } from "../dataset/pictures.ts";
 import { loadRowMaker, type RowMaker } from "../dataset/row-maker.ts";
+import { DOCUMENT_COLUMN, withDocuments } from "./documents.ts";
 import { partsOf } from "./input-files.ts";
 import {
   findLearned,
@@ -67,7 +68,7 @@ export class NewRowReader {
       this.image = model.inputs.find(isPicture)?.name ?? model.settings.fields.image ?? "image";
   }
 
-  /** Reads a file or a folder. */
+  /** Reads a file, a folder or a glob. */
   readFile(input: string, warnings: Set<string>, job: Job): AsyncGenerator<NewRows> {
     const { config, root, settings } = this.model;
     const base = config ? root : process.cwd();
@@ -98,7 +99,7 @@ export class NewRowReader {
       const [rows, columns] = [toRows([table], schema), findLearned(inputs, schema).map(fromText)];
       requireKinds(columns, rows, file);
       for (const warning of skippedCellWarnings(columns, rows, table.file)) warnings.add(warning);
-      if (!this.pairing && rows[0].id === file && rows[0].text.trim().includes("\n"))
+      if (!this.pairing && !table.structures && rows[0].id === file && rows[0].text.trim().includes("\n"))
         warnings.add(
           'A plain text file is one row. For a row on each line, make it a .tsv file whose first line is "text".',
         );
@@ -144,7 +145,8 @@ export class NewRowReader {
   ): AsyncGenerator<{ table: Part; reading: ColumnSettings; pictures?: Pictures }> {
     const { fields, notation } = this.model.settings;
     let hasText = false;
-    for await (const given of parts) {
+    const takesDocuments = this.learnedText && findColumn(this.learnedNames, DOCUMENT_COLUMN) < 0;
+    for await (const given of takesDocuments ? withDocuments(parts, this.model.settings) : parts) {
       for (const each of given.problems) warnings.add(describeProblem(each));
       if (given.records.length === 0) continue;
       const ownText = this.learnedText && this.learnedText.name !== UNNAMED_TEXT ? this.learnedText.name : fields.text;

@@ -1,6 +1,10 @@
-// Writes tiny Word files and mail.
+// Writes tiny documents, and shows how they are read.
+import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
+import { readTable } from "../../../engine/data/files/read-table.ts";
+import type { Table } from "../../../engine/data/table.ts";
+import { makeFolder } from "../folders.ts";
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const WORD = `xmlns:w="${SCHEMAS}/wordprocessingml/2006/main"`;
@@ -53,4 +57,20 @@ export function oneLinePdf(text: string): Buffer {
   ];
   const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join("");
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF\n`, "latin1");
+}
+
+/** Each block as a line, such as "h1 Title", "p Text" or "th 1:2,3+1x2 Text": table, row, column, and rows by columns. */
+export function outlineOf({ columns, records, structures }: Table, record = 0): string[] {
+  const text = records[record][columns.indexOf("text")] as string;
+  return structures[record].blocks.map((block) => {
+    const content = text.slice(block.start, block.end);
+    if (block.kind !== "cell") return `${block.kind === "heading" ? `h${block.level}` : "p"} ${content}`;
+    const size = block.rows * block.columns > 1 ? `+${block.rows}x${block.columns}` : "";
+    return `${block.isHeader ? "th" : "td"} ${block.table}:${block.row},${block.column}${size} ${content}`;
+  });
+}
+
+export function readFile(name: string, content: string | Buffer, options = {}): Promise<Table> {
+  const root = makeFolder({ [name]: content });
+  return readTable(root, path.join(root, name), options);
 }

@@ -16,6 +16,7 @@ import { paragraphsOf } from "./paragraphs.ts";
 const USUAL_HEADERS = ["from", "to", "subject", "date", "message-id", "received", "content-type"];
 /** Empty lines, and the line that begins a message in an mbox, which mail programs leave in single files too. */
 const ENVELOPE = /^\s*(?:From [^\r\n]*\r?\n)?/;
+const HAS_DAY_AND_TIME = /\d\d.*\d:\d\d|\d:\d\d.* \d{4}/;
 const HAS_TIME_ZONE = /:\d\d\s*(?:[ap]m)?\s*(?:[+-]\d|(?![ap]m)[a-z])/i;
 
 export async function readMail(given: Buffer, encoding?: string): Promise<Document> {
@@ -74,7 +75,7 @@ function cellsOf(mail: Email): JsonObject {
     cc: addressesIn(mail.cc),
     bcc: addressesIn(mail.bcc),
     reply_to: addressesIn(mail.replyTo),
-    date: timeOf(headers.get("date")?.split("\n")[0] ?? ""),
+    date: timeOf(headers.get("date")?.split("\n")[0].slice(0, 100) ?? ""),
     message_id: mail.messageId ?? "",
     in_reply_to: mail.inReplyTo ?? "",
     list_id: headers.get("list-id") ?? "",
@@ -92,6 +93,8 @@ function addressesIn(all: Address[] = []): string {
 
 /** A time without a zone counts as UTC, so that every machine reads it alike. */
 function timeOf(header: string): string | null {
+  // Date would make a day of almost anything.
+  if (!HAS_DAY_AND_TIME.test(header)) return null;
   return new Date(HAS_TIME_ZONE.test(header) ? header : `${header} +0000`).toJSON();
 }
 
