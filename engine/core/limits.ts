@@ -34,6 +34,8 @@ export const limits = {
   preambleLines: 30,
   /** The candidate pairs in one document. A full paper with 200 chemicals and 200 diseases fits. */
   pairsInDocument: 50_000,
+  /** The same where a filter prunes them, and counted before it does. */
+  pairsBeforeFilter: 1_000_000,
   pairsInFile: 5_000_000,
   /** The pixels of one picture, as its header gives them. The largest photos that phones take just fit. */
   picturePixels: 200_000_000,

@@ -3,6 +3,7 @@ import { InputError } from "../core/problem.ts";
 import type { Row, Value } from "../core/row.ts";
 import { isSparseRow } from "../core/row.ts";
 import { didYouMean, foldName, quoted } from "../core/wording.ts";
+import { typesOf } from "../data/candidates/settings.ts";
 import { plainValue } from "../data/columns/plain-value.ts";
 import { MAX_MISSING_KEYS } from "../data/columns/sparse.ts";
 import { type ValueNotation, valueNotation } from "../data/notation/notation.ts";
@@ -38,7 +39,7 @@ export const UNNAMED_TEXT = "";
 export interface InputSettings {
   endModel: EndModelSettings;
   fields: { bag?: string };
-  candidates?: { pair: string[] };
+  candidates?: { pair?: string[]; entity?: string };
 }
 
 interface Project {
@@ -78,7 +79,15 @@ export function inputColumns({ config, dataset: { schema, pairing }, locate }: P
   const text: InputColumn[] =
     schema.text === undefined
       ? []
-      : [{ name: schema.text, key: "text", reading: "as-is", pairing, types: config.candidates?.pair }];
+      : [
+          {
+            name: schema.text,
+            key: "text",
+            reading: "as-is",
+            pairing,
+            types: config.candidates && typesOf(config.candidates),
+          },
+        ];
   const others = contentColumns(schema)
     .filter(({ name }) => foldName(name) !== foldName(config.fields.bag ?? ""))
     .map(({ name, key, reading, notation, ofPicture }) => ({

@@ -71,8 +71,8 @@ export class Loader {
   private config?: Config;
   private diskState?: string;
   private generation = 0;
-  /** The files of the last reading's pictures, and how often one of those has changed. */
-  private pictures = { files: new Inputs(), changes: 0 };
+  /** The pictures and the files of a filter that the last reading met, and how often one of those has changed. */
+  private alsoRead = { files: new Inputs(), changes: 0 };
   private encoding?: { key: string; embeddings: Embeddings };
   private pictureEncoding?: { key: string; embeddings: PictureEmbeddings };
 
@@ -90,7 +90,7 @@ export class Loader {
    * read them. Without `checksAll`, each call looks at only some of the pictures.
    */
   changedOnDisk(checksAll: boolean): boolean {
-    if (this.pictures.files.someChanged(checksAll ? Number.POSITIVE_INFINITY : PICTURES_AT_A_TIME)) return true;
+    if (this.alsoRead.files.someChanged(checksAll ? Number.POSITIVE_INFINITY : PICTURES_AT_A_TIME)) return true;
     if (this.pictureEncoding?.embeddings.changedOnDisk()) return true;
     return this.diskState !== undefined && this.diskState !== this.readDiskState();
   }
@@ -103,7 +103,7 @@ export class Loader {
   /** `unsaved` is the editor's text, for the preview. */
   async load(unsaved: ReadonlyMap<string, string>, job: Job): Promise<Load> {
     const { root, options, last } = this;
-    if (this.pictures.files.changed()) this.pictures = { files: new Inputs(), changes: this.pictures.changes + 1 };
+    if (this.alsoRead.files.changed()) this.alsoRead = { files: new Inputs(), changes: this.alsoRead.changes + 1 };
     // Each file is stamped before it is read, so that a change in between is seen. The config names the others.
     const configStamp = stampOf(path.join(root, CONFIG_FILE));
     this.diskState = this.readDiskState(configStamp);
@@ -113,7 +113,7 @@ export class Loader {
     this.config = config;
     this.diskState = this.readDiskState(configStamp);
 
-    const dataKey = datasetKey(config) + this.dataState() + this.pictures.changes;
+    const dataKey = datasetKey(config) + this.dataState() + this.alsoRead.changes;
     const isSameData = last?.dataKey === dataKey && !last.loaded.dataset.rows.isDamaged;
     const dataset = isSameData ? last.loaded.dataset : await this.readData(dataKey, settings, unsaved, job);
     const task = createTask(config, dataset.lists);
@@ -166,8 +166,12 @@ export class Loader {
       this.stopReading();
       if (this.isLive) this.preview = new Preview(root, settings, (dataset) => this.contextFor(dataset, settings));
       const cache = options.trusted ? cacheOf(root, settings.config) : undefined;
-      const pictureFiles = this.pictures.files;
-      this.reading = new BackgroundWork(key, (own) => loadDataset(root, settings, own, { cache, pictureFiles }));
+      const { files: met } = this.alsoRead;
+      const onRead = (files: string[]): void => {
+        for (const file of files) met.add(file);
+      };
+      const loading = { cache, pictureFiles: met, filterHost: { ...options, root, onRead } };
+      this.reading = new BackgroundWork(key, (own) => loadDataset(root, settings, own, loading));
     }
     if (job.signal) this.preview?.run({ ...this.findCode(), unsaved: new Map(unsaved) }, job.signal);
     return this.reading.result(job);

@@ -66,6 +66,13 @@ export class Slicer implements Source {
     return { lfs: [], slices: [...slices.values()], problems: [...distinct.values()].map(asWarning) };
   }
 
+  /** What has kept a slice from running on every row. `result` gives these as warnings. */
+  errors(): Problem[] {
+    return this.runners
+      .flatMap(({ runner }) => runner.result().problems)
+      .filter(({ severity }) => severity === "error");
+  }
+
   inputFiles(): string[] {
     return this.runners.flatMap(({ runner }) => runner.inputFiles());
   }

@@ -175,6 +175,7 @@ export interface VoteMatrix<Task extends TaskName = "single-label">
 export interface Fact {
   a: string;
   a_text: string;
+  /** These two are missing where candidates are single entities. */
   b: string;
   b_text: string;
   label: string;
@@ -182,6 +183,16 @@ export interface Fact {
   source: Label["source"];
   documents: string[];
   sentences: string[];
+  /** Set where the documents have a structure. */
+  places?: { document: string; a: FactPosition; b?: FactPosition }[];
+}
+
+/** All count from 1. They are null outside a table, or in a format without pages. */
+export interface FactPosition {
+  page: number | null;
+  table: number | null;
+  row: number | null;
+  column: number | null;
 }
 
 /**

@@ -59,7 +59,7 @@ export async function candidatesOf(
   const hasOwnDocument = kept.some((at) => findColumn([table.columns[at]], DOCUMENT) === 0);
 
   const labelAt = placeOf(fields.label);
-  const relations = new Relations(reading, settings.relations);
+  const relations = new Relations(reading, settings.relations, settings.entity !== undefined);
   const records: Cells[] = [];
   const pairs: Table["pairs"] = [];
   const origins: number[] = [];
@@ -74,21 +74,27 @@ export async function candidatesOf(
     const id = cellText(record[idAt]).trim() || idOfText(text);
     const given = readMentions(listIn(record[mentionsAt], table.columns[mentionsAt], EXAMPLE, fail), raw, fail);
     if (given.some(({ type }) => !type)) fail(`Each mention needs a type, as in ${EXAMPLE}.`);
+    const structure = table.structures?.[index];
+    const blocks = structure?.blocks ?? [{ start: 0, end: text.length }];
     const predicted = (await tag?.(text, { signal: job.signal })) ?? [];
     const tagged = [
       ...given,
       ...withoutTagged(
-        findMentions(() => find(text, predicted), fail),
+        findMentions(() => find(text, predicted, blocks), fail),
         given,
       ),
     ];
     for (const { type } of tagged) types.set(type, (types.get(type) ?? 0) + 1);
 
-    const { count, candidates } = pairUp({ text, tagged, title: cellText(record[titleAt]).normalize("NFC") }, settings);
-    if (count > limits.pairsInDocument)
+    const title = cellText(record[titleAt]).normalize("NFC");
+    const { count, candidates } = pairUp({ text, tagged, title, structure }, settings);
+    const limit = settings.filter ? limits.pairsBeforeFilter : limits.pairsInDocument;
+    if (count > limit)
       fail(
-        `Document ${quoted(id)} has ${formatCount(count)} pairs, and the limit is ${formatCount(limits.pairsInDocument)}. Split it or leave it out` +
-          (settings.within === "document" ? ', or set "within": "sentence" in "candidates".' : "."),
+        `Document ${quoted(id)} has ${formatCount(count)} pairs, and the limit is ${formatCount(limit)}. Split it or leave it out` +
+          (settings.within === "document"
+            ? `, or set "within": "${structure ? "row" : "sentence"}" in "candidates".`
+            : "."),
       );
     if (pairs.length + count > limits.pairsInFile)
       fail(
@@ -115,6 +121,7 @@ export async function candidatesOf(
     columns: [...added, ...(hasOwnDocument ? [] : [DOCUMENT]), ...kept.map((at) => table.columns[at])],
     records,
     pairs,
+    structures: undefined,
     problems: [...table.problems, ...relations.problems],
     lineOf: linesAt(table, origins),
   };

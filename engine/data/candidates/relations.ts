@@ -33,11 +33,16 @@ export function relationClasses(classes: string[], positive?: number, unrelated?
   return classes.length === 2 && (positive !== undefined || named.length === 2) ? [positive ?? 1] : named;
 }
 
+/** The class of a pair that is not listed. */
+export function unrelatedClass({ classes, positive, unrelated = -1 }: RelationClasses): string {
+  const others = classes.filter((_, index) => index !== positive);
+  return classes[unrelated] ?? others.find(namesNoRelation) ?? others[0];
+}
+
 const EXAMPLE = '[["D001241", "D006470"]]';
 
 /** Reads the relations that one file's documents list. */
 export class Relations {
-  /** The class of a pair that is not listed. */
   readonly unrelated: string;
   /** The types of the relations between candidates so far, in lower case. */
   private readonly types = new Set<string>();
@@ -50,9 +55,9 @@ export class Relations {
   constructor(
     private readonly reading: RelationClasses,
     private readonly counted: string[] | undefined,
+    private readonly isOfSingleEntities: boolean,
   ) {
-    const others = reading.classes.filter((_, index) => index !== reading.positive);
-    this.unrelated = reading.classes[reading.unrelated ?? -1] ?? others.find(namesNoRelation) ?? others[0];
+    this.unrelated = unrelatedClass(reading);
   }
 
   /** Gives the class of each of a document's candidates. */
@@ -65,9 +70,7 @@ export class Relations {
     const listed = new Map<string, string[]>();
     const mentioned = new Set(tagged.flatMap(({ ids }) => ids.map(idKey)));
     for (const relation of listIn(cell, "relations", EXAMPLE, fail)) {
-      const [a, b, type] = (
-        Array.isArray(relation) ? relation : ["a", "b", "type"].map((key) => fieldOf(relation, key))
-      ).map(cellText);
+      const [a, b, type] = this.partsOf(relation).map(cellText);
       if (!a || !b) fail(`${quoted(cellText(relation))} is not a relation, as in ${EXAMPLE}.`);
       if (!this.reading.classes.some((name) => foldName(name) === foldName(type ?? ""))) this.firstUnnamed ??= location;
       for (const first of conceptsOf(a).map(idKey))
@@ -85,6 +88,13 @@ export class Relations {
       const positive = this.reading.classes[this.reading.positive];
       return found.includes(positive) ? positive : (found.find((name) => name !== this.unrelated) ?? this.unrelated);
     };
+  }
+
+  /** A single entity is listed by its id alone. */
+  private partsOf(relation: Cell): (Cell | undefined)[] {
+    if (Array.isArray(relation)) return relation;
+    if (this.isOfSingleEntities && typeof relation !== "object") return [relation, relation];
+    return ["a", "b", "type"].map((key) => fieldOf(relation, key));
   }
 
   get problems(): Problem[] {

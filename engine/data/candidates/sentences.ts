@@ -1,4 +1,5 @@
 import type { Sentence } from "../../core/pairs/pair.ts";
+import type { Range } from "./places.ts";
 
 /** One locale, so that every machine finds the same sentences. */
 const SEGMENTER = new Intl.Segmenter("en", { granularity: "sentence" });
@@ -17,7 +18,7 @@ const STOP_BEFORE_LOWER_CASE =
 const SYMBOL = /^\p{Ll}+-?[\p{Lu}\d]/u;
 
 /** Splits text into trimmed sentences. None ends inside a range of `whole`, and one ends at `titleEnd`. */
-export function splitSentences(text: string, whole: { start: number; end: number }[], titleEnd = 0): Sentence[] {
+export function splitSentences(text: string, whole: Range[], titleEnd = 0): Sentence[] {
   const starts = new Set(whole.map(({ start }) => start));
   const beforeNames = Array.from(
     text.matchAll(STOP_BEFORE_LOWER_CASE),
@@ -41,6 +42,24 @@ export function splitSentences(text: string, whole: { start: number; end: number
     from = end;
   }
   return sentences;
+}
+
+/** Splits each block of a structured document on its own, so that no sentence runs from one cell into the next. */
+export function splitBlocks(text: string, blocks: Range[], whole: Range[]): Sentence[] {
+  const spans = whole.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  return blocks
+    .flatMap(({ start: shift, end }) => {
+      const own: Range[] = [];
+      for (; spans[next]?.start < end; next++)
+        own.push({ start: spans[next].start - shift, end: spans[next].end - shift });
+      const found = splitSentences(text.slice(shift, end), own);
+      // A span that runs on into the next block leaves its sentence open.
+      return found.length > 0 && own.every((span) => span.end <= end - shift)
+        ? found.map((each) => ({ start: shift + each.start, end: shift + each.end }))
+        : [{ start: shift, end }];
+    })
+    .map((range, index) => ({ index, ...range }));
 }
 
 function* endsOf(text: string): Generator<number> {

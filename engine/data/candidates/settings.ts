@@ -23,17 +23,36 @@ export function compilePattern(pattern: string): RegExp {
   return new RegExp(widened, [...new Set(`${flags}gu`)].join(""));
 }
 
+export const scopes = ["sentence", "row", "table", "page", "document"] as const;
+
 /** The `candidates` key of lflens.json. */
 export const candidatesSchema = z
   .strictObject({
     pair: z
       .tuple([name, name], 'Expected two types of entity, such as ["Chemical", "Disease"]')
+      .optional()
       .describe("The types of `row.a` and `row.b`."),
+    entity: name
+      .optional()
+      .describe(
+        "In place of `pair`: the type of `row.a`, where each candidate is [a single entity](tables.md#single-entities).",
+      ),
     within: z
-      .enum(["sentence", "document"])
+      .enum(scopes)
       .default("sentence")
       .describe(
-        "`sentence` makes a row for each two mentions in a sentence, and `document` for each two concepts in a document.",
+        "`document` makes a row for each two concepts in a document. The others make one for each two mentions in a sentence, in a table's row, in a table or on a page.",
+      ),
+    byMention: z
+      .array(name)
+      .optional()
+      .describe(
+        'With `"within": "document"`: the types of which each mention gets rows of its own, as numbers should.',
+      ),
+    filter: name
+      .optional()
+      .describe(
+        "A file of slices. Only the candidates that are in all of them are [kept](tables.md#pruning-candidates).",
       ),
     relations: z
       .array(name)
@@ -56,11 +75,16 @@ export const candidatesSchema = z
         'How to find each type in plain text, by a `dictionary` file, a list of `names` or a `pattern`: `{ "Drug": { "dictionary": "drugs.txt" } }`.',
       ),
   })
-  .superRefine(({ pair, entities }, context) => {
-    const reject = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
+  .superRefine(({ pair, entity, entities, byMention = [] }, context) => {
+    const reject = (path: PropertyKey[], message: string): void => context.addIssue({ code: "custom", path, message });
+    if (!pair === !entity) return reject([], 'Give either "pair", with two types of entity, or "entity", with one');
+    const requireKnown = (path: PropertyKey[], type: string): void => {
+      if (typesOf({ pair, entity }).map(foldName).includes(foldName(type))) return;
+      reject(path, `${quoted(type)} is not ${pair ? 'one of the types in "pair"' : 'the type in "entity"'}`);
+    };
+    for (const [at, type] of byMention.entries()) requireKnown(["byMention", at], type);
     for (const [type, { pattern = [] }] of Object.entries(entities)) {
-      if (!pair.map(foldName).includes(foldName(type)))
-        reject(["entities", type], `${quoted(type)} is not one of the types in "pair"`);
+      requireKnown(["entities", type], type);
       try {
         [pattern].flat().forEach(compilePattern);
       } catch (error) {
@@ -70,6 +94,16 @@ export const candidatesSchema = z
   });
 
 export type CandidateSettings = z.output<typeof candidatesSchema>;
+
+/** The types of `a` and `b`, or the type of a single entity. */
+export function typesOf({ pair, entity }: { pair?: string[]; entity?: string }): string[] {
+  return pair ?? [entity as string];
+}
+
+/** Whether each mention of a type is an entity of its own. Otherwise a concept's mentions are one entity. */
+export function isByMention({ within, byMention = [] }: CandidateSettings, type: string): boolean {
+  return within !== "document" || byMention.map(foldName).includes(foldName(type));
+}
 
 /** The dictionary files, as the config spells their paths. */
 export function dictionariesOf(settings: CandidateSettings | undefined): string[] {
@@ -81,9 +115,10 @@ export function taggerFileOf(folder: string): string {
   return `${folder}/model.json`;
 }
 
-/** Every file that mentions are found by. */
+/** Every file that mentions are found by, and the filter. */
 export function mentionFilesOf(settings: CandidateSettings | undefined): string[] {
-  return [...dictionariesOf(settings), ...(settings?.tagger === undefined ? [] : [taggerFileOf(settings.tagger)])];
+  const tagger = settings?.tagger === undefined ? [] : taggerFileOf(settings.tagger);
+  return dictionariesOf(settings).concat(tagger, settings?.filter ?? []);
 }
 
 /** Whether the config says how to find mentions that the files don't list. */

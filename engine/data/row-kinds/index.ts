@@ -1,3 +1,4 @@
+import { scopes } from "../candidates/settings.ts";
 import type { Schema } from "../schema.ts";
 import { contentColumns } from "../schema.ts";
 import { pairRows } from "./pair.ts";
@@ -5,8 +6,8 @@ import type { RowKind } from "./row-kind.ts";
 import { tableRows } from "./table.ts";
 import { textRows } from "./text.ts";
 
-/** How rows became pairs: from two columns of offsets, or as candidates within a sentence or a document. */
-export const pairings = ["spans", "sentence", "document"] as const;
+/** How rows became pairs: from two columns of offsets, or as candidates within a part of a document. */
+export const pairings = ["spans", ...scopes] as const;
 export type Pairing = (typeof pairings)[number];
 
 export function rowKindOf(schema: Schema, spanColumns?: string[]): RowKind {

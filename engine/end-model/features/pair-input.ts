@@ -1,15 +1,16 @@
 // Turns a pair of entities into an end model's input: a marked passage, and lists of terms that describe the pair.
 // Saved models depend on these terms, so a change needs a new run format.
 import { between, closest, distance, mentionPairs, order, sameSentence } from "../../core/pairs/context.ts";
-import type { Entity, Mention, Pair, Side } from "../../core/pairs/pair.ts";
+import { type Entity, isSingleEntity, type Mention, type Pair, type Side } from "../../core/pairs/pair.ts";
 import { otherEntitiesOfType } from "../../core/pairs/rivals.ts";
 import type { Input } from "../learner.ts";
+import { type StructureTerms, structureTerms } from "./structure-input.ts";
 import { countNgrams, countTerms, wordsOf } from "./terms.ts";
 
 /** The key of an input's `PairTerms`. */
 export const PAIR = "#pair";
 export const pairParts = ["between", "around", "sentences", "entities", "names", "layout", "rivals"] as const;
-export type PairTerms = Record<(typeof pairParts)[number], string[]>;
+export type PairTerms = Record<(typeof pairParts)[number], string[]> & Partial<StructureTerms>;
 
 /** These surround each mention. Texts seldom contain them, and both `wordsOf` and encoders read each as a word. */
 export const MARKS = { a: "★", b: "■" };
@@ -45,6 +46,7 @@ export function pairInput(row: Pair): Input {
     names: ofSides((side) => ngramsOf(row[side]).map((ngram) => `${side} has …${ngram}…`)),
     layout: layoutOf(row, passages.length),
     rivals: ofSides((side) => amongRivals(row, side)),
+    ...structureTerms(row),
   };
   const shown = passages.length > 0 ? passages.slice(0, MOST.passages) : [row];
   return { text: shown.map(marked).join("\n"), [PAIR]: terms };
@@ -174,8 +176,7 @@ function marked(pair: Pair): string {
   return [
     text.slice(Math.max(first.sentence.start, first.start - reach), first.start),
     mark(first, first === a),
-    gap,
-    mark(last, first !== a),
+    isSingleEntity(pair) ? "" : gap + mark(last, first !== a),
     text.slice(last.end, Math.min(last.sentence.end, last.end + reach)),
   ].join("");
 }

@@ -5,12 +5,13 @@ import type { Job } from "../../core/job.ts";
 import type { Input } from "../learner.ts";
 import type { FeatureBlock } from "./block.ts";
 import { PAIR, type PairTerms, pairParts } from "./pair-input.ts";
+import { structureParts } from "./structure-input.ts";
 import { countRowsWith, TfIdf, toVocabulary } from "./tf-idf.ts";
 
 export const pairSchema = z
   .object({
     kind: z.literal("pair"),
-    part: z.enum(pairParts),
+    part: z.enum([...pairParts, ...structureParts]),
     /** The Euclidean norm of each row's vector. */
     length: z.number(),
     terms: z.array(z.string()),
@@ -20,7 +21,7 @@ export const pairSchema = z
 
 export type PairFeatures = z.infer<typeof pairSchema>;
 
-/** The last two have few terms, which would otherwise outweigh the words. */
+/** The parts below 1 have few terms, which would otherwise outweigh the words. */
 const LENGTHS: Record<PairFeatures["part"], number> = {
   between: 1,
   around: 1,
@@ -29,17 +30,23 @@ const LENGTHS: Record<PairFeatures["part"], number> = {
   names: 1,
   layout: 0.6,
   rivals: 0.6,
+  row: 1,
+  header: 1,
+  position: 0.6,
+  alignment: 1,
 };
 
-const termsOf = (input: Input, part: PairFeatures["part"]): string[] => (input[PAIR] as PairTerms)[part];
+const termsOf = (input: Input, part: PairFeatures["part"]): string[] => (input[PAIR] as PairTerms)[part] ?? [];
 
 /** Each part has its own vector, so that a long sentence doesn't drown the few words that link the entities. */
 export async function learnPair(inputs: readonly Input[], size: number, job: Job): Promise<PairFeatures[]> {
   const features: PairFeatures[] = [];
-  for (const part of pairParts) {
+  const hasStructure = inputs.some((input) => (input[PAIR] as PairTerms).position);
+  const parts = [...pairParts, ...(hasStructure ? structureParts : [])];
+  for (const part of parts) {
     const kept = (await countRowsWith(inputs, (input) => new Set(termsOf(input, part)), job))
       .filter(([, rows]) => rows > 1 && rows < inputs.length)
-      .slice(0, size / pairParts.length);
+      .slice(0, size / parts.length);
     features.push({ kind: "pair", part, length: LENGTHS[part], ...toVocabulary(kept, inputs.length) });
   }
   return features;

@@ -24,6 +24,7 @@ import { createTask } from "../../tasks/index.ts";
 import { readLabels } from "../../tasks/label-cells.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Config } from "../config/schema.ts";
+import type { FilterHost } from "./candidate-filter.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
 import { bagLabeller, bagNamerOf, poolingOfLabels, testBags } from "./grouping.ts";
@@ -43,17 +44,22 @@ export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusT
 /** On fewer rows, running the LFs is quicker than finding their votes in the cache. */
 const LEAST_CACHED_ROWS = 20_000;
 
+interface TableOptions extends PictureOptions {
+  digestOfAll?(): Promise<string>;
+  filterHost?: FilterHost;
+}
+
 /** Makes a dataset in memory from the tables of the corpus, `dev` and `test`. */
 export async function datasetOfTables(
   root: string,
   config: Config,
   read: Table[][],
   job: Job,
-  { digestOfAll, ...options }: PictureOptions & { digestOfAll?: () => Promise<string> } = {},
+  { digestOfAll, filterHost, ...options }: TableOptions = {},
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
-  const bagNamer = bagNamerOf(config, pairing);
-  const made = await makeRows(read, await loadRowMaker(root, config, pairing), job);
+  const bagNamer = bagNamerOf(config, pairing, read[0][0].structures !== undefined);
+  const made = await makeRows(read, await loadRowMaker(filterHost ?? { root, trusted: false }, config, pairing), job);
   const { splits, pictures } = await readPictures(root, config, made, job, options);
   const [corpus, dev, test] = splits;
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
@@ -63,8 +69,9 @@ export async function datasetOfTables(
   const ofCorpus = scanTables(corpus, plan);
   const ofDev = scanTables(dev, plan, ofCorpus.rows.length);
   const all = ofCorpus.rows.concat(ofDev.rows);
-  // Hashing all pictures would take longer than running the LFs.
-  const rows = new RowsInMemory(all, all.length < LEAST_CACHED_ROWS || pictures ? undefined : await digestOfAll?.());
+  // Hashing all pictures would take longer than running the LFs, and a filter may read more than the data files.
+  const cachesVotes = all.length >= LEAST_CACHED_ROWS && !pictures && !config.candidates?.filter;
+  const rows = new RowsInMemory(all, cachesVotes ? await digestOfAll?.() : undefined);
   const scanned = { schema, problems, rows, heads: ofCorpus.scan.heads, corpus: [ofCorpus.scan], dev: [ofDev.scan] };
   const bags = bagNamer && [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)];
   const corpusTables = (): Table[] => corpus;
@@ -162,9 +169,7 @@ function testSetOf(
 export async function makeRows(read: Table[][], maker: RowMaker, job: Job): Promise<Table[][]> {
   const all: Table[][] = [];
   for (const tables of read) {
-    const [made, seen] = [[] as Table[], new Map()];
-    for (const table of tables) made.push(await maker.make(table, job, { seen }));
-    all.push(withoutEmpty(made));
+    all.push(withoutEmpty(await maker.make(tables, job)));
     if (tables.length > 0 && all.at(-1)?.length === 0) throw maker.whyNone(tables[0].file);
   }
   return all;

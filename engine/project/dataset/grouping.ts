@@ -3,19 +3,25 @@ import { NONE } from "../../analysis/votes.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { anyPositive, type BagLabeller, type BagNamer, byColumn, byPair, commonest } from "../../data/bags.ts";
+import { isByMention } from "../../data/candidates/settings.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import { bagClass } from "../../end-model/bags/pooling.ts";
 import type { Pooling } from "../../end-model/settings.ts";
 import { semiSupervised } from "../../end-model/strategies/index.ts";
 import type { Config } from "../config/schema.ts";
 
-/** How the project's rows are grouped into bags, if they are. */
-export function bagNamerOf(config: Config, pairing: Pairing | undefined): BagNamer | undefined {
+/**
+ * How the project's rows are grouped into bags, if they are. In a structured document, LFs tell which cell relates a
+ * pair, and a bag would hide that from the end model.
+ */
+export function bagNamerOf(config: Config, pairing: Pairing | undefined, isStructured = false): BagNamer | undefined {
   if (config.fields.bag !== undefined) return byColumn(config.fields.bag);
-  return pairing === "sentence" && mayLearnFromBags(config) ? byPair : undefined;
+  const { candidates } = config;
+  const isSplit = pairing !== "spans" && candidates?.pair?.some((type) => isByMention(candidates, type));
+  return isSplit && !isStructured && mayLearnFromBags(config) ? byPair : undefined;
 }
 
-/** A pair's sentences are a bag by default, but not where the config asks for another way of training. */
+/** A pair's rows in one document are a bag by default, but not where the config asks for another way of training. */
 export function mayLearnFromBags({ classes, endModel }: Config): boolean {
   return classes.length === 2 && endModel.loss === "noise-aware" && !(endModel.unlabelled in semiSupervised);
 }

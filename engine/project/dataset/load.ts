@@ -10,6 +10,7 @@ import type { LoadedConfig } from "../config/config.ts";
 import type { Config } from "../config/schema.ts";
 import type { DatasetFacts } from "./assemble.ts";
 import { datasetOf, datasetOfTables, gatherFacts } from "./assemble.ts";
+import type { FilterHost } from "./candidate-filter.ts";
 import { dataFilesOf, filesOf, readOptions, readSplit, splits } from "./data-files.ts";
 import type { Dataset } from "./dataset.ts";
 import { mayLearnFromBags, poolingOfLabels } from "./grouping.ts";
@@ -18,6 +19,8 @@ import type { PictureOptions } from "./pictures.ts";
 import { pairingOf } from "./row-maker.ts";
 
 export interface LoadOptions extends PictureOptions {
+  /** Without it, only a filter of rules can run. */
+  filterHost?: FilterHost;
   /** From this size, the corpus is kept on disk. */
   largeBytes?: number;
   pieceBytes?: number;
@@ -36,6 +39,7 @@ export function datasetKey(config: Config): string {
     test && endModel.inputs,
     config.classGroups,
     candidates && mayLearnFromBags(config),
+    ...(candidates?.filter ? [config.python, config.timeout, config.memory] : []),
   ];
   const always = [task, corpus, dev, test, classes, fields, candidates, notation, readOptions(config)];
   return JSON.stringify([always, sometimes]);
@@ -49,7 +53,7 @@ export async function loadDataset(
   options: LoadOptions = {},
 ): Promise<Dataset> {
   const { config } = loaded;
-  const { cache, pictureFiles, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
+  const { cache, pictureFiles, filterHost, largeBytes = LARGE_BYTES, pieceBytes = PIECE_BYTES } = options;
   const [corpusFiles, devFiles, testFiles] = splits.map((split) => filesOf(root, loaded, split));
   const stamps = new Map(dataFilesOf(root, config).map((file) => [file, stampOf(file)]));
   const requireSameFiles = (): void => {
@@ -92,7 +96,12 @@ export async function loadDataset(
     if (large) return large;
     const corpus = await readSplit(root, corpusFiles, "corpus", config, job, cache);
     const { dev, test } = await readLabelled();
-    return await datasetOfTables(root, config, [corpus, dev, test], job, { digestOfAll, cache, pictureFiles });
+    return await datasetOfTables(root, config, [corpus, dev, test], job, {
+      digestOfAll,
+      cache,
+      pictureFiles,
+      filterHost,
+    });
   } finally {
     // This also replaces an error that came only from reading a file while it was being written.
     requireSameFiles();

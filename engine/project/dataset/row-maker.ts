@@ -1,24 +1,33 @@
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
-import { didYouMean, foldName, quoted, quotedList } from "../../core/wording.ts";
+import { didYouMean, foldName, formatCount, quoted, quotedList } from "../../core/wording.ts";
 import { candidatesOf, MENTION_COLUMNS, type SeenCandidates } from "../../data/candidates/documents.ts";
-import { loadFinder, type Tagger } from "../../data/candidates/finder.ts";
-import { findsMentions } from "../../data/candidates/settings.ts";
+import { loadFinder } from "../../data/candidates/finder.ts";
+import { unrelatedClass } from "../../data/candidates/relations.ts";
+import { type CandidateSettings, findsMentions, typesOf } from "../../data/candidates/settings.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns, withSpans } from "../../data/candidates/spans.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import { findColumn, type Table } from "../../data/table.ts";
 import { type Config, positiveIndex, unrelatedIndex } from "../config/schema.ts";
+import type { FilterHost } from "./candidate-filter.ts";
 import { loadTagger } from "./mention-tagger.ts";
 
 /** Turns a file's records into the records that become rows, such as a document into its candidate pairs. */
 export interface RowMaker {
-  /** Tables that share `seen` count a document that both have once. */
-  make(table: Table, job: Job, options?: { id?: string; text?: string; seen?: SeenCandidates }): Promise<Table>;
+  /** Gives a table for each. A document that several of them have counts once. */
+  make(tables: Table[], job: Job, fields?: { id?: string; text?: string }): Promise<Table[]>;
   /** Why the tables so far have given no row. */
   whyNone(file: string): InputError;
 }
 
-type Settings = Pick<Config, "candidates" | "fields" | "classes" | "positive" | "unrelated">;
+type Settings = Pick<Config, "candidates" | "fields" | "classes" | "positive" | "unrelated"> &
+  Partial<Pick<Config, "voteColumns" | "notation" | "python" | "timeout" | "memory">>;
+
+/** A filter runs on about this many candidates at a time, so that those it drops never fill the memory. */
+const FILTERED_AT_A_TIME = 200_000;
+
+const NO_MENTIONS =
+  'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities" or "candidates.tagger".';
 
 /** Whether and how the project's rows are pairs, judged by its config and the corpus's first table. */
 export function pairingOf({ task, candidates, fields }: Config, table: Table): Pairing | undefined {
@@ -29,54 +38,76 @@ export function pairingOf({ task, candidates, fields }: Config, table: Table): P
   return candidates?.within;
 }
 
-export async function loadRowMaker(root: string, config: Settings, pairing: Pairing | undefined): Promise<RowMaker> {
+export async function loadRowMaker(
+  host: FilterHost,
+  config: Settings,
+  pairing: Pairing | undefined,
+): Promise<RowMaker> {
   const { candidates, fields } = config;
   if (pairing === undefined) return recordsAsRows;
-  if (pairing !== "spans" && candidates)
-    return candidatesAsRows(config, candidates, await loadFinder(root, candidates), await loadTagger(root, candidates));
+  if (pairing !== "spans" && candidates) return candidatesAsRows(host, config, candidates);
   return {
     ...recordsAsRows,
-    make: async (table, _job, { text = fields.text ?? "text" } = {}) =>
-      withSpans(table, text, fields.spans || DEFAULT_SPAN_COLUMNS, candidates?.pair),
+    make: async (tables, _job, { text = fields.text ?? "text" } = {}) =>
+      tables.map((table) => withSpans(table, text, fields.spans || DEFAULT_SPAN_COLUMNS, candidates?.pair)),
   };
 }
 
 const recordsAsRows: RowMaker = {
-  make: async (table) => table,
+  make: async (tables) => tables,
   whyNone: (file) => new InputError("The file is empty: it has no rows of data.", { file }),
 };
 
-function candidatesAsRows(
-  config: Settings,
-  settings: NonNullable<Config["candidates"]>,
-  find: Awaited<ReturnType<typeof loadFinder>>,
-  tag: Tagger | undefined,
-): RowMaker {
-  const { fields, classes } = config;
+async function candidatesAsRows(host: FilterHost, config: Settings, settings: CandidateSettings): Promise<RowMaker> {
+  const { fields, classes, voteColumns = [] } = config;
+  const { filter } = settings;
+  const [find, tag] = [await loadFinder(host.root, settings), await loadTagger(host.root, settings)];
   const unrelated = unrelatedIndex(config);
   const positive = positiveIndex(config) ?? (unrelated === 1 ? 0 : 1);
   const isAssumed = config.positive === undefined && unrelated === undefined;
   const typesFound = new Map<string, number>();
+  let dropped = 0;
   return {
-    async make(table, job, { id = fields.id ?? "id", text = fields.text ?? "text", seen } = {}) {
-      if (!listsMentions(table) && !findsMentions(settings))
-        throw new InputError(
-          'The file has no mentions to make pairs of. Use PubTator files, give each row a list of "mentions" or two "fields.spans", or say how to find them in "candidates.entities" or "candidates.tagger".',
-          { file: table.file },
-        );
+    async make(tables, job, { id = fields.id ?? "id", text = fields.text ?? "text" } = {}) {
       const names = { id, text, label: fields.label || "label" };
       const ignoresGold = fields.label === false;
       const reading = { settings, find, tag, fields: names, classes, positive, unrelated, isAssumed, ignoresGold };
-      return candidatesOf(table, reading, typesFound, job, seen);
+      const [made, seen] = [[] as Table[], new Map() as SeenCandidates];
+      const prune = async (batch: Table[]): Promise<Table[]> => {
+        if (!filter) return batch;
+        // It loads the LFs' runners, which a model without a filter never needs.
+        const { pruneCandidates } = await import("./candidate-filter.ts");
+        const own = { ...config, fields: { ...fields, id, text }, voteColumns };
+        const pruned = await pruneCandidates(batch, { ...own, filter, unrelated: unrelatedClass(reading) }, host, job);
+        const kept = new Set(pruned.flatMap(({ records }) => records));
+        for (const { records } of batch)
+          for (const record of records) if (!kept.has(record)) dropped += Number(seen.delete(record[0] as string));
+        return pruned;
+      };
+      let [batch, size] = [[] as Table[], 0];
+      for (const [at, table] of tables.entries()) {
+        if (table.records.length > 0 && !listsMentions(table) && !findsMentions(settings))
+          throw new InputError(NO_MENTIONS, { file: table.file });
+        batch.push(table.records.length > 0 ? await candidatesOf(table, reading, typesFound, job, seen) : table);
+        size += batch[batch.length - 1].records.length;
+        if (size < FILTERED_AT_A_TIME && at < tables.length - 1) continue;
+        for (const each of await prune(batch)) made.push(each);
+        [batch, size] = [[], 0];
+      }
+      return made;
     },
 
     whyNone(file) {
+      if (dropped > 0)
+        return new InputError(`There are no candidates: the filter has dropped all ${formatCount(dropped)}.`, {
+          file: filter as string,
+        });
       const found = [...typesFound.keys()];
-      const missing = settings.pair.find((type) => !found.map(foldName).includes(foldName(type)));
+      const missing = typesOf(settings).find((type) => !found.map(foldName).includes(foldName(type)));
       const others = found.length > 0 ? ` The types found are ${quotedList(found)}.` : "";
       const cause = missing
         ? `nothing of the type ${quoted(missing)} is mentioned.${others}${didYouMean(missing, found)}`
-        : `no ${settings.within} mentions both ${settings.pair.map(quoted).join(" and ")}.`;
+        : `no ${settings.within} mentions ${settings.pair ? "both " : ""}${typesOf(settings).map(quoted).join(" and ")}.`;
       return new InputError(`There are no candidates: ${cause}`, { file });
     },
   };

@@ -1,10 +1,11 @@
 import { checkpoint, type Job } from "../../core/job.ts";
+import type { Entity, Pair } from "../../core/pairs/pair.ts";
 import type { Row } from "../../core/row.ts";
 import { foldName } from "../../core/wording.ts";
 import { cellText } from "../../data/cells.ts";
 import { plainValue } from "../../data/columns/plain-value.ts";
 import { valueNotation } from "../../data/notation/notation.ts";
-import { pictureDigestOf } from "../../data/rows.ts";
+import { asPair, pictureDigestOf } from "../../data/rows.ts";
 import { type Column, contentColumns, type Schema } from "../../data/schema.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Cell, findColumn, type Table } from "../../data/table.ts";
@@ -38,7 +39,7 @@ export async function findTestDuplicates(
   const byContent: Identity = (row) => {
     // A document's candidates all have its text.
     if (row.text !== last.text) last = { text: row.text, words: row.text.trim().replace(/\s{2,}|[^\S ]/g, " ") };
-    if (last.words !== "") return last.words;
+    if (last.words !== "") return schema.hasPairs ? last.words + rowsAround(asPair(row)) : last.words;
     return shared.length > 0 || schema.text !== undefined ? byColumns(row) : row.id;
   };
   const reads = (name: string | undefined): boolean => findColumn(endModel.inputs ?? [], name ?? "") >= 0;
@@ -65,6 +66,12 @@ export async function findTestDuplicates(
       if (identities.some((identityOf, at) => inTest[at].has(identityOf(row)))) duplicates.push(start + index);
   }
   return duplicates;
+}
+
+/** A cell such as "45" is in many documents, so a candidate in one is known by the rest of its table's row. */
+function rowsAround({ a, b, text }: Pair): string {
+  const isOneCell = ({ mentions: [{ place }] }: Entity): boolean => place?.cellText.includes(text) ?? false;
+  return [a, b].map((entity) => (isOneCell(entity) ? entity.mentions[0].place?.rowText : "")).join("");
 }
 
 function identityBy(columns: Column[]): (row: Row) => string {

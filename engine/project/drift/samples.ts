@@ -43,7 +43,7 @@ export interface InputSample {
 export async function sampleInput(snapshot: Snapshot, input: string, job: Job): Promise<InputSample> {
   const { root, config, dataset } = snapshot;
   const file = relativePath(root, input);
-  const maker = await loadRowMaker(root, config, dataset.pairing);
+  const maker = await loadRowMaker({ root, trusted: true }, config, dataset.pairing);
   const reservoir = new Reservoir();
   const warnings = new Set<string>();
   let fields: { id?: string; text?: string } | undefined;
@@ -53,7 +53,7 @@ export async function sampleInput(snapshot: Snapshot, input: string, job: Job): 
     if (part.records.length === 0) continue;
     fields ??= fieldsIn(part, dataset.schema);
     if (fields.text) requireColumn(part, fields.text, 'the text ("fields.text")');
-    reservoir.add(await maker.make(part, { signal: job.signal }, fields));
+    for (const made of await maker.make([part], { signal: job.signal }, fields)) reservoir.add(made);
   }
   if (!fields) throw new InputError("The file is empty: it has no rows of data.", { file });
   if (reservoir.total === 0) throw maker.whyNone(file);

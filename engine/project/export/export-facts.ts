@@ -11,7 +11,7 @@ import { hasRun, loadModel, type RunChoice } from "../runs/runs.ts";
 import { dataWarnings, requireEveryLf, type Snapshot } from "../snapshot.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { type AnyOutput, type Destination, outputTo } from "./destination.ts";
-import { FACT_COLUMNS, type FactSources, Facts } from "./facts.ts";
+import { type FactSources, Facts } from "./facts.ts";
 
 export const factSources = ["model", "votes"] as const;
 
@@ -77,7 +77,7 @@ export async function extractFacts(
 
 async function write(facts: Facts, output: AnyOutput, job: Job): Promise<Omit<WrittenFacts, "warnings">> {
   const lines = facts.lines(output.format);
-  await output.write(FACT_COLUMNS, [lines], job);
+  await output.write(facts.columns, [lines], job);
   return { file: output.file, facts: lines.count, candidates: facts.candidates, sources: facts.sources() };
 }
 

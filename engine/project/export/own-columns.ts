@@ -1,5 +1,5 @@
 import { isNumber, LosslessNumber } from "lossless-json";
-import type { Pair } from "../../core/pairs/pair.ts";
+import { isSingleEntity, type Pair } from "../../core/pairs/pair.ts";
 import { type Reading, readCell } from "../../data/columns/column-types.ts";
 import { sparseArray, sparseColumnsOf } from "../../data/columns/sparse.ts";
 import { allColumns, type Schema } from "../../data/schema.ts";
@@ -18,7 +18,8 @@ const PAIR_COLUMNS = new Map<string, (pair: Pick<Pair, "a" | "b">) => string>([
 export function ownColumns(tables: Table[], schema: Schema): OwnColumns {
   const readingOf = new Map(schema.columns.map(({ name, reading }) => [name, reading]));
   const names = allColumns(tables).filter((name) => !(name === "id" && schema.id === "id"));
-  const ofPair = tables[0]?.pairs?.[0]?.document === undefined ? [] : [...PAIR_COLUMNS.keys()];
+  const first = tables[0]?.pairs?.[0];
+  const ofPair = first?.document === undefined ? [] : [...PAIR_COLUMNS.keys()].slice(0, isSingleEntity(first) ? 2 : 4);
   return new Map([...ofPair, ...names].map((name) => [name, readingOf.get(name) ?? "as-is"]));
 }
 

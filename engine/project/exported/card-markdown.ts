@@ -111,10 +111,11 @@ function originOf({ run, finishedAt, lflens, commit, trainedOn, goldRows, labelM
   ];
 }
 
-function heldBy({ holds, encoder, dictionaries, hasTagger }: ModelCard): string[] {
+function heldBy({ holds, encoder, dictionaries, hasTagger, hasFilter }: ModelCard): string[] {
   return [
     ...Object.entries(holds).map(([kind, count]) => HELD[kind as keyof Holdings](formatCount(count))),
     ...(dictionaries > 0 ? ["A whole copy of each of the project's dictionaries of entities."] : []),
+    ...(hasFilter ? ["A whole copy of the rules that prune the candidates."] : []),
     ...(hasTagger ? ["A whole copy of the tagger that finds the entities, with the words that it learned."] : []),
     ...(encoder ? [`A copy of the sentence encoder ${encoder}, unchanged and under its own licence.`] : []),
     "No row of the test set, and no row's id.",

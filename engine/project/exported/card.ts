@@ -33,6 +33,7 @@ const cardSchema = z.object({
   encoder: z.string().optional(),
   /** Whether it holds a copy of the tagger that finds the mentions. */
   hasTagger: z.boolean().optional(),
+  hasFilter: z.boolean().optional(),
   /** How many of the project's dictionaries the folder has a copy of. */
   dictionaries: z.number(),
 });
@@ -51,6 +52,7 @@ export function cardOf(files: ModelFiles, run: number, facts: RunFacts, report: 
     holds: holdingsOf(saved),
     encoder,
     hasTagger: settings.candidates?.tagger !== undefined || undefined,
+    hasFilter: settings.candidates?.filter !== undefined || undefined,
     dictionaries: new Set(dictionariesOf(settings.candidates)).size,
   });
 }

@@ -1,9 +1,14 @@
+import fs from "node:fs";
 import path from "node:path";
 import { checkpoint, type Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
 import { type CandidateSettings, dictionariesOf, taggerFileOf } from "../../data/candidates/settings.ts";
 import { isFile } from "../../data/files/data-path.ts";
+import { decode } from "../../data/files/decode.ts";
 import { type EncoderSource, filesOf, locateEncoder } from "../../encoder/source.ts";
 import type { SavedModel } from "../../end-model/saved.ts";
+import { RULE_FILE } from "../../sources/rules/runner.ts";
+import { parse } from "../../sources/rules/syntax/parser.ts";
 import { readConfig } from "../config/config.ts";
 import { Model } from "../prediction/model.ts";
 import { modelSettingsSchema } from "../prediction/settings.ts";
@@ -42,6 +47,7 @@ export async function exportModel(root: string, options: ExportOptions, job: Job
   const contents = new Map<string, Content>([
     ...dictionaryCopies(root, settings.candidates),
     ...taggerCopy(root, settings.candidates),
+    ...filterCopy(root, settings.candidates),
     ...(encoder ? encoderCopies(encoder) : []),
     [ENTRIES.model, EXPORT_FORMAT.stringify({ format: FORMAT_NAME, task, classes, inputs, settings, saved })],
     [ENTRIES.card, `${EXPORT_FORMAT.stringify({ format: FORMAT_NAME, ...card }, 2)}\n`],
@@ -70,6 +76,26 @@ function taggerCopy(root: string, candidates: CandidateSettings | undefined): [s
   const copyOf = path.resolve(root, taggerFileOf(candidates.tagger));
   candidates.tagger = ENTRIES.tagger;
   return [[taggerFileOf(ENTRIES.tagger), { copyOf }]];
+}
+
+/** An export is plain data, so it takes a filter only as rules that need no other file. */
+function filterCopy(root: string, candidates: CandidateSettings | undefined): [string, Content][] {
+  const file = candidates?.filter;
+  if (!candidates || file === undefined) return [];
+  if (!RULE_FILE.test(file))
+    throw new InputError(
+      "An exported model runs no code, so it can't take this filter. Write the filter as rules, in a file such as filter.lfr.",
+      { file },
+    );
+  const copyOf = path.resolve(root, file);
+  const named = parse(decode(fs.readFileSync(copyOf), file)).tokens.find(({ role }) => role === "path");
+  if (named)
+    throw new InputError(
+      `An exported model holds only the filter itself, and not the file ${named.raw}. Write its items as a list in the filter.`,
+      { file, line: named.line },
+    );
+  candidates.filter = `${ENTRIES.filter}/filter.lfr`;
+  return [[candidates.filter, { copyOf }]];
 }
 
 /** An encoder's path on this machine is nothing for those who get the export to read. */

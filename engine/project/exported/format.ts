@@ -20,6 +20,7 @@ export const ENTRIES = {
   encoder: "encoder",
   dictionaries: "dictionaries",
   tagger: "tagger",
+  filter: "filter",
 } as const;
 
 /** Tells an export's model.json from a run's, and from other programs' files of that name. */

@@ -3,6 +3,7 @@
 import { InputError } from "../../core/problem.ts";
 import type { Row, Value } from "../../core/row.ts";
 import { foldName, quoted } from "../../core/wording.ts";
+import { typesOf } from "../../data/candidates/settings.ts";
 import { cellText } from "../../data/cells.ts";
 import { plainValue } from "../../data/columns/plain-value.ts";
 import { needsOrder, parseDate } from "../../data/notation/dates.ts";
@@ -66,7 +67,7 @@ export function requirePairing(
   pairing: Pairing | undefined,
 ): void {
   const { pairing: learned, types } = inputs.find((input) => input.pairing) ?? {};
-  const hasSameTypes = !types || foldName(String(types)) === foldName(String(candidates?.pair));
+  const hasSameTypes = !types || foldName(String(types)) === foldName(String(candidates && typesOf(candidates)));
   if (learned === undefined || (learned === pairing && hasSameTypes)) return;
   const where = learned === "spans" ? "in span columns" : `within a ${learned}`;
   throw new InputError(

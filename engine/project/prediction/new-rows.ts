@@ -46,7 +46,11 @@ export class NewRowReader {
     const learned = inputs.find(({ key }) => key === "text")?.pairing;
     const pairing = learned === "spans" ? learned : settings.candidates?.within;
     requirePairing(model, settings, pairing);
-    return new NewRowReader(model, pairing, await loadRowMaker(root, { ...settings, classes }, pairing));
+    // Only a project's own filter may be code. An exported model runs none.
+    const { python, timeout, memory } = model.config ?? {};
+    const host = { root, trusted: model.config !== undefined };
+    const maker = await loadRowMaker(host, { ...settings, classes, python, timeout, memory }, pairing);
+    return new NewRowReader(model, pairing, maker);
   }
 
   private readonly learnedText?: InputColumn;
@@ -156,7 +160,7 @@ export class NewRowReader {
       if (!found && text && hasText && !given.separator) given.columns.push(text);
       hasText ||= found !== undefined;
       const id = this.eitherColumn(given, fields.id, "id");
-      const made = { ...given, ...(await this.maker.make(given, { signal }, { text, id })) };
+      const made = { ...given, ...(await this.maker.make([given], { signal }, { text, id }))[0] };
       const { table, pictures } = await this.withPictures(made, base, warnings, { signal });
       for (const name of unseen) {
         if (table.separator) requireColumn(table, name, LEARNED_FROM);

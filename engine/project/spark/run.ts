@@ -120,7 +120,11 @@ class SparkRun {
       const [inCorpus, inDev] = [true, false].map((is) => surveys.some(({ partition }) => partition.isInCorpus === is));
       this.requireRows("corpus", corpus, inCorpus);
       this.requireRows("dev set", dev, inDev);
-      const [test] = await makeRows([testTables], await loadRowMaker(root, config, surveys[0].pairing), job);
+      const [test] = await makeRows(
+        [testTables],
+        await loadRowMaker({ root, trusted: true }, config, surveys[0].pairing),
+        job,
+      );
       const outline = outlineOf(surveys, test, config);
       requireSamePairing(surveys, outline.schema);
       const { schema, pairing, specimens, voteSources, hasGold } = outline;

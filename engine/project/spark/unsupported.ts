@@ -41,6 +41,7 @@ export function requireSupported(root: string, { config, locate }: LoadedConfig)
     });
   if (fields.bag !== undefined) refuse(["fields", "bag"], "bags");
   if (fields.image !== undefined) refuse(["fields", "image"], "pictures");
+  if (config.candidates?.filter) refuse(["candidates", "filter"], "a filter of candidates");
   if (config.meaning) refuse(["meaning"], "meaning as a source");
   if (endModel.goldVoter) refuse(["endModel", "goldVoter"], "the model of the gold rows as a voter");
   if (framesOf(root, config).size > 0)

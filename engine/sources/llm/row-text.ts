@@ -1,7 +1,8 @@
 // What an LLM is shown of a row.
 
 import type { Location } from "../../core/location.ts";
-import type { Entity } from "../../core/pairs/pair.ts";
+import { type Entity, isSingleEntity, type Side } from "../../core/pairs/pair.ts";
+import { columnHeader, heading } from "../../core/pairs/structure.ts";
 import { passageOf } from "../../core/pairs/support.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
@@ -80,9 +81,15 @@ const GAP = " […] ";
 function fieldsOfPair(row: Row): Field[] {
   const pair = asPair(row);
   const describe = ({ text, type }: Entity): string => (type ? `${text} (${type})` : text);
+  const entities = isSingleEntity(pair)
+    ? ({ a: "Entity" } as const)
+    : ({ a: "First entity", b: "Second entity" } as const);
   return [
-    ["First entity", describe(pair.a)],
-    ["Second entity", describe(pair.b)],
+    ...Object.entries(entities).flatMap(([side, name]): Field[] => [
+      [name, describe(pair[side as Side])],
+      [`${name}'s heading`, heading(pair, side as Side)],
+      [`${name}'s column`, columnHeader(pair, side as Side)],
+    ]),
     ["Passage, with the entities in brackets", passageOf(pair, CHARACTERS_BEFORE_PAIR)],
   ];
 }

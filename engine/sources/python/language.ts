@@ -93,7 +93,7 @@ export function pythonLanguage(context: RunnerContext): GuestLanguage {
         send(request) {
           if (request.type === "call") asked = request.row;
           if (request.type === "call") python.send({ ...request, original: originalOf(asked) });
-          else if (request.type === "rows") python.send({ ...request, ...byColumn(request.rows) });
+          else if (request.type === "rows") python.send({ ...request, ...byColumn(request.rows, hasPairs) });
           else python.send(request.type === "start" ? { ...request, corpus, hasPairs, rounding: ROUNDING } : request);
         },
         onReply: (listener) => python.onReply((reply) => listener(replyOf(reply, asked))),
@@ -114,12 +114,22 @@ function* filesOfPackage(entry: string): Generator<string> {
   yield* globSync(["*.pth", "*-info/{RECORD,PKG-INFO}"], { cwd: entry, absolute: true, deep: 2 }).sort();
 }
 
-/** A text that repeats the one before is sent as null, since all of a document's candidates have the same. */
-function byColumn({ keys, columns, originals }: PackedRows): { rows: [string, unknown][]; originals?: unknown[] } {
+/**
+ * A document's candidates share its text and its entities. So a text that repeats the one before is sent as null, and
+ * an entity that an earlier row has as that row's index.
+ */
+function byColumn(
+  { keys, columns, originals }: PackedRows,
+  hasPairs: boolean,
+): { rows: [string, unknown][]; originals?: unknown[] } {
   const rows = keys.map((key, at): [string, unknown] => {
     const column = columns[at];
     if (isScattered(column)) return [key, { places: [...column.places], values: column.values }];
     const cells = unpackColumn(column);
+    if (hasPairs && (key === "a" || key === "b")) {
+      const firstRows = new Map(cells.map((entity, row) => [entity, row] as const).reverse());
+      return [key, cells.map((entity, row) => (firstRows.get(entity) === row ? entity : firstRows.get(entity)))];
+    }
     return [key, key === "text" ? cells.map((text, row) => (text === cells[row - 1] ? null : text)) : cells];
   });
   return { rows, originals: originals && unpackColumn(originals) };

@@ -116,5 +116,5 @@ function describeProject({ proposal, answers, plan, created }: Initialised, hasG
 
 function describePairs(candidates: Plan["candidates"]): string {
   if (!candidates) return 'by the offsets in "span1" and "span2"';
-  return `of ${candidates.pair.map((type) => quoted(type)).join(" and ")} within a ${candidates.within} ("candidates" in lflens.json)`;
+  return `of ${(candidates.pair ?? []).map((type) => quoted(type)).join(" and ")} within a ${candidates.within} ("candidates" in lflens.json)`;
 }

@@ -30,7 +30,9 @@ export class RowTables {
   }
 
   async make(table: Table, pairing: Pairing | undefined): Promise<Table> {
-    if (!this.makers.has(pairing)) this.makers.set(pairing, loadRowMaker(this.root, this.config, pairing));
-    return (await (this.makers.get(pairing) as Promise<RowMaker>)).make(table, {});
+    if (!this.makers.has(pairing))
+      this.makers.set(pairing, loadRowMaker({ root: this.root, trusted: true }, this.config, pairing));
+    const [made] = await (await (this.makers.get(pairing) as Promise<RowMaker>)).make([table], {});
+    return made;
   }
 }

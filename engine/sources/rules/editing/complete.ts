@@ -1,5 +1,14 @@
 import { namesIn } from "../../../analysis/answers.ts";
-import { ANY_MENTIONS, PAIR_KEYWORDS, PAIR_WORDS, SAME_SENTENCE, SIDES } from "../syntax/pair-words.ts";
+import { asPair } from "../../../data/rows.ts";
+import {
+  ANY_MENTIONS,
+  PAIR_KEYWORDS,
+  PAIR_WORDS,
+  SAME_SENTENCE,
+  SIDES,
+  STRUCTURE_TESTS,
+  STRUCTURE_WORDS,
+} from "../syntax/pair-words.ts";
 import { parse } from "../syntax/parser.ts";
 import { spellClass, spellName } from "../syntax/spelling.ts";
 import { type Extent, isName, type Role, type Token, wordOf } from "../syntax/tokens.ts";
@@ -65,6 +74,7 @@ const SPAN_PHRASES = new Map(
 const PAIR_PHRASES = new Map([
   [SAME_SENTENCE, "same"],
   [ANY_MENTIONS, "mentions"],
+  ...Object.keys(STRUCTURE_TESTS).map((phrase) => [phrase, phrase.split(" ")[1]] as const),
 ]);
 
 /** Lists what may stand at an offset. */
@@ -101,6 +111,7 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
         const meaning = SPAN_KEYWORDS.get(label.split(" ").findLast((each) => SPAN_KEYWORDS.has(each)) as string);
         return { role: "keyword", label, code: label, meaning };
       });
+    if (word in STRUCTURE_TESTS && !(project && hasStructure(project))) return [];
     const forPairs = project?.hasPairs ? PAIR_KEYWORDS.get(PAIR_PHRASES.get(word) ?? word) : undefined;
     const [label, meaning] = [
       TWO_WORD_KEYWORDS.get(word) ?? word,
@@ -113,12 +124,17 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
 }
 
 /** `a` and `b` are left out, since they are offered as columns. A word that is also a column's name needs brackets. */
-function pairCompletions({ columns }: RuleProject): Completion[] {
+function pairCompletions(project: RuleProject): Completion[] {
+  const { columns } = project;
   return [...PAIR_WORDS].flatMap(([word, { meaning, takes }]): Completion | [] => {
-    if (SIDES.some((side) => side === word)) return [];
+    if (SIDES.some((side) => side === word) || (STRUCTURE_WORDS.has(word) && !hasStructure(project))) return [];
     const label = takes !== "side" && columns.find(word) !== undefined ? `${word}()` : word;
     return { role: "function", label, code: label, meaning };
   });
+}
+
+function hasStructure({ hasPairs, rows }: RuleProject): boolean {
+  return hasPairs && rows.specimens.some((row) => asPair(row).a.mentions[0].place);
 }
 
 function fitsInto(touched: Token | undefined, role: Role): boolean {

@@ -7,7 +7,7 @@ import { plainNumber } from "../../../data/cells.ts";
 import type { Cursor } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
 import { bareLike, parseThreshold, similarTo } from "./like.ts";
-import { ANY_MENTIONS, PAIR_WORDS, SAME_SENTENCE } from "./pair-words.ts";
+import { ANY_MENTIONS, PAIR_WORDS, TWO_WORD_TESTS } from "./pair-words.ts";
 import { parseQuestion } from "./question.ts";
 import { type Token, wordOf } from "./tokens.ts";
 import { COMPARISONS, type Condition, type Items, type Literal, type Operand } from "./tree.ts";
@@ -52,7 +52,7 @@ function close(cursor: Cursor, opening: Token, wanted: string): void {
 }
 
 function parseTest(cursor: Cursor, depth: number): Condition {
-  cursor.expected.words.push(SAME_SENTENCE, ANY_MENTIONS);
+  cursor.expected.words.push(...TWO_WORD_TESTS, ANY_MENTIONS);
   const subject = parseOperand(cursor, depth, 'a condition, such as text has "free"');
   const phrase = subject.kind === "column" && parsePairPhrase(cursor, subject.name, depth);
   if (phrase) return phrase;
@@ -136,8 +136,8 @@ function parsePairPhrase(cursor: Cursor, first: Token, depth: number): Condition
     first.role = "keyword";
     return { ...first, value, end: cursor.previous.line === first.line ? cursor.previous.end : first.end };
   };
-  if (word === "same" && cursor.accept("sentence"))
-    return { kind: "layout", layout: "together", at: taken(SAME_SENTENCE) };
+  const test = TWO_WORD_TESTS.find((each) => each.startsWith(`${word} `) && cursor.accept(each.split(" ")[1]));
+  if (test) return { kind: "layout", layout: test, at: taken(test) };
   if (word === "any" && cursor.accept("mentions")) {
     const at = taken(ANY_MENTIONS);
     cursor.expect("(", 'a condition in brackets, such as (between has "causes")');
@@ -150,9 +150,9 @@ function parsePairPhrase(cursor: Cursor, first: Token, depth: number): Condition
     const layout = (word === "a") === (place === "before") ? "ab" : "ba";
     return { kind: "layout", layout, at: taken(`${word} ${place} ${other}`) };
   }
-  if (endsTest(cursor.token) && nearMatch(word, [SAME_SENTENCE]))
-    throw misspelling(first, `${quoted(first.value)} is no test.`, [SAME_SENTENCE], String);
-  for (const [opening, second] of [SAME_SENTENCE, ANY_MENTIONS].map((phrase) => phrase.split(" ")))
+  if (endsTest(cursor.token) && nearMatch(word, TWO_WORD_TESTS))
+    throw misspelling(first, `${quoted(first.value)} is no test.`, TWO_WORD_TESTS, String);
+  for (const [opening, second] of [...TWO_WORD_TESTS, ANY_MENTIONS].map((phrase) => phrase.split(" ")))
     if (wordOf(cursor.token) === second && nearMatch(word, [opening]))
       throw misspelling(first, `${quoted(first.value)} can't stand before ${quoted(second)}.`, [opening], String);
   return undefined;

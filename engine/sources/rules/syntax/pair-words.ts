@@ -1,6 +1,7 @@
 // The rule language's words for rows that are pairs of entities. None is reserved, so a column may have the same name.
 import { between, closest, distance, left, order, right, sameSentence, sentence } from "../../../core/pairs/context.ts";
 import type { Pair, Side } from "../../../core/pairs/pair.ts";
+import * as structure from "../../../core/pairs/structure.ts";
 
 export const SIDES: readonly Side[] = ["a", "b"];
 export const SAME_SENTENCE = "same sentence";
@@ -9,8 +10,16 @@ export const ANY_MENTIONS = "any mentions";
 /** These are keywords only where nothing else could stand. Each has the explanation that the editor shows. */
 export const PAIR_KEYWORDS = new Map(
   Object.entries({
-    same: '"same sentence" holds where some sentence mentions both entities.',
+    same: '"same sentence" holds where some sentence mentions both entities. A document also has "same cell", "same row", "same column", "same table" and "same page".',
     sentence: 'Part of "same sentence", which holds where some sentence mentions both entities.',
+    cell: '"same cell" holds where some cell mentions both entities.',
+    row: '"same row" holds where some row of a table mentions both entities.',
+    column: '"same column" holds where some column of a table mentions both entities.',
+    table: '"same table" holds where some table mentions both entities.',
+    page: '"same page" holds where some page of a PDF mentions both entities.',
+    aligned: '"aligned horizontally" and "aligned vertically" hold where the entities line up on a page of a PDF.',
+    horizontally: '"aligned horizontally" holds where the entities stand side by side on a page of a PDF.',
+    vertically: '"aligned vertically" holds where one entity stands above the other on a page of a PDF.',
     mentions:
       '"any mentions (CONDITION)" holds where the condition does for some two mentions in one sentence. Inside, the words speak of those two.',
     before: '"a before b" holds where, of the closest two mentions, that of a comes first.',
@@ -23,9 +32,23 @@ export const PAIR_KEYWORDS = new Map(
   }),
 );
 
-/** The tests behind `same sentence`, `a before b` and `b before a`. */
+/** The tests that only a structured document can pass, by their two words. */
+export const STRUCTURE_TESTS = {
+  "same cell": structure.sameCell,
+  "same row": structure.sameRow,
+  "same column": structure.sameColumn,
+  "same table": structure.sameTable,
+  "same page": structure.samePage,
+  "aligned horizontally": structure.alignedHorizontally,
+  "aligned vertically": structure.alignedVertically,
+};
+
+export const TWO_WORD_TESTS = [SAME_SENTENCE, ...Object.keys(STRUCTURE_TESTS)] as Layout[];
+
+/** The tests behind those phrases, and behind `a before b` and `b before a`. */
 export const LAYOUTS = {
-  together: sameSentence,
+  [SAME_SENTENCE]: sameSentence,
+  ...STRUCTURE_TESTS,
   ab: (row: Pair): boolean => order(row) === "ab",
   ba: (row: Pair): boolean => order(row) === "ba",
 };
@@ -41,7 +64,7 @@ export interface PairWord {
   /** What goes in its brackets. A "side" is `a` or `b`. A "window" is a side, a number of words, both or neither. */
   takes?: "side" | "window";
   /** Reads the word's value from a row. `pair` has no value, since it can only be looked up. */
-  read?(row: Pair, given: PairArguments): string | number;
+  read?(row: Pair, given: PairArguments): string | number | null;
   /** Finds where the `text` that was read starts in the row's text, so that matches in it can be highlighted. */
   startOf?(row: Pair, text: string, given: PairArguments): number;
 }
@@ -60,6 +83,23 @@ function wordsOfEntity(side: Side): [string, PairWord][] {
     [`${side}.type`, { meaning: `The type of ${entity}.`, read: (row) => row[side].type }],
   ];
 }
+
+/** The words that are empty outside a structured document. */
+export const STRUCTURE_WORDS = new Map(
+  (
+    [
+      ["cell_text", structure.cellText, "the text of that entity's cell"],
+      ["row_text", structure.rowText, "the cells of that entity's row, with a tab between them"],
+      ["column_header", structure.columnHeader, "the header's cells above that entity's cell"],
+      ["caption", structure.caption, "the title of that entity's table"],
+      ["heading", structure.heading, "the last heading before that entity"],
+      ["page", structure.page, "the number of that entity's page in a PDF, from 1"],
+    ] as const
+  ).map(([word, read, what]): [string, PairWord] => [
+    word,
+    { meaning: `${word}(a) and ${word}(b) give ${what}.`, takes: "side", read: (row, { side }) => read(row, side) },
+  ]),
+);
 
 export const PAIR_WORDS = new Map<string, PairWord>([
   ...Object.entries<PairWord>({
@@ -99,4 +139,5 @@ export const PAIR_WORDS = new Map<string, PairWord>([
     },
   }),
   ...SIDES.flatMap(wordsOfEntity),
+  ...STRUCTURE_WORDS,
 ]);

@@ -13,8 +13,31 @@ export const FIRST_NAMES = "between distance knownPairs left lf mentionPairs ord
 /** The functions that make an LF of spans. */
 export const SPAN_HELPERS = ["dictionarySpans", "patternSpans", "spansAfter"] as const;
 
+const STRUCTURE_HELPERS = [
+  "alignedHorizontally",
+  "alignedVertically",
+  "caption",
+  "cellText",
+  "columnHeader",
+  "heading",
+  "page",
+  "placeOf",
+  "rowText",
+  "sameCell",
+  "sameColumn",
+  "samePage",
+  "sameRow",
+  "sameTable",
+];
+
 /** A bundle has a later group only if its code imports one of that group's names. Never add to a released group. */
-const LATER_GROUPS = [["isLike", "similarity"], ["slice"], ["against"], ["NO_ENTITY", ...SPAN_HELPERS]];
+const LATER_GROUPS = [
+  ["isLike", "similarity"],
+  ["slice"],
+  ["against"],
+  ["NO_ENTITY", ...SPAN_HELPERS],
+  STRUCTURE_HELPERS,
+];
 
 const LATER_NAMES = LATER_GROUPS.flat();
 

@@ -77,6 +77,24 @@ export interface Mention {
   readonly text: string;
   /** The one it is in. \`index\` is its place in the document, from 0. */
   readonly sentence: { readonly index: number; readonly start: number; readonly end: number };
+  /** Missing in plain text. */
+  readonly place?: Place;
+}
+
+/** Where a mention is in a structured document. Outside tables, the texts of its cell, row and table are empty. */
+export interface Place {
+  readonly page: number | null;
+  /** In points, from the top left corner of a PDF's page. */
+  readonly box: { readonly left: number; readonly top: number; readonly right: number; readonly bottom: number } | null;
+  readonly heading: string;
+  /** Tables, rows and columns count from 1. A merged cell covers several \`rows\` or \`columns\`. */
+  readonly cell: { readonly table: number; readonly row: number; readonly column: number; readonly rows: number; readonly columns: number } | null;
+  readonly cellText: string;
+  /** The mention's line in \`cellText\`, from 1. */
+  readonly line: number;
+  readonly rowText: string;
+  readonly columnHeader: string;
+  readonly caption: string;
 }
 
 export interface Entity {
@@ -105,6 +123,35 @@ export declare function sentence(row: PairRow): string;
 export declare function mentionPairs<Pair extends PairRow>(row: Pair): Pair[];
 /** Makes a labeling function that votes for the pairs in a CSV or TSV file, by id or name, and else abstains. */
 export declare function knownPairs(file: string, vote: Vote, options?: { by?: "id" | "name"; otherwise?: Vote; relations?: string | string[] }): Lf;
+
+/** Where an entity is. Of its mentions, this takes the first that shares a cell, row, column or table with the other. A pair needs \`of\`. */
+export declare function placeOf(row: PairRow, of?: "a" | "b"): Place | null;
+/** The text of an entity's cell. */
+export declare function cellText(row: PairRow, of?: "a" | "b"): string;
+/** The cells of an entity's row, with a tab between them. */
+export declare function rowText(row: PairRow, of?: "a" | "b"): string;
+/** The header's cells above an entity's cell, each on a line. */
+export declare function columnHeader(row: PairRow, of?: "a" | "b"): string;
+/** The title of an entity's table. */
+export declare function caption(row: PairRow, of?: "a" | "b"): string;
+/** The last heading before an entity. */
+export declare function heading(row: PairRow, of?: "a" | "b"): string;
+/** The number of an entity's page in a PDF, from 1. */
+export declare function page(row: PairRow, of?: "a" | "b"): number | null;
+/** Whether some cell mentions both entities. */
+export declare function sameCell(row: PairRow): boolean;
+/** Whether some row of a table mentions both entities. */
+export declare function sameRow(row: PairRow): boolean;
+/** Whether some column of a table mentions both entities. */
+export declare function sameColumn(row: PairRow): boolean;
+/** Whether some table mentions both entities. */
+export declare function sameTable(row: PairRow): boolean;
+/** Whether some page of a PDF mentions both entities. */
+export declare function samePage(row: PairRow): boolean;
+/** Whether the entities stand side by side somewhere on a page of a PDF. */
+export declare function alignedHorizontally(row: PairRow): boolean;
+/** Whether one entity stands above the other somewhere on a page of a PDF. */
+export declare function alignedVertically(row: PairRow): boolean;
 `;
 
 const PAIR_ROW = `

@@ -9,6 +9,22 @@ export {
   sameSentence,
   sentence,
 } from "../../../core/pairs/context.ts";
+export {
+  alignedHorizontally,
+  alignedVertically,
+  caption,
+  cellText,
+  columnHeader,
+  heading,
+  page,
+  placeOf,
+  rowText,
+  sameCell,
+  sameColumn,
+  samePage,
+  sameRow,
+  sameTable,
+} from "../../../core/pairs/structure.ts";
 export { against, NO_ENTITY } from "./answers.ts";
 export { knownPairs } from "./known-pairs.ts";
 export { isLike, similarity } from "./meaning.ts";

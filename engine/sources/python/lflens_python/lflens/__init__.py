@@ -6,9 +6,9 @@ The helpers for LFs give the same answers as those for TypeScript, and need only
 the decorators, and `meaning` compares texts by meaning. `answers` has the votes that are more than a name, and `spans`
 the LFs that find spans.
 
-The others are for rows that are pairs of entities: `pair` has
-the types, and `context` the questions about a pair's text. `supervision` makes an LF of a `knowledge_base`, which
-`loose_table` reads and `relation_column` filters.
+The others are for rows that are pairs of entities: `pair` has the types, `context` the questions about a pair's text,
+and `structure` those about its tables and pages. `supervision` makes an LF of a `knowledge_base`, which `loose_table`
+reads and `relation_column` filters.
 """
 
 from importlib import import_module
@@ -25,6 +25,7 @@ from .meaning import is_like as is_like
 from .meaning import similarity as similarity
 from .model import load_model as load_model
 from .pair import Entity, Mention, Pair, Sentence
+from .pair import Place as Place
 from .pair import make_pair as make_pair
 from .problem import CommandError as CommandError
 from .problem import CommandNotFoundError as CommandNotFoundError
@@ -33,6 +34,20 @@ from .spans.helpers import Span as Span
 from .spans.helpers import dictionary_spans as dictionary_spans
 from .spans.helpers import pattern_spans as pattern_spans
 from .spans.helpers import spans_after as spans_after
+from .structure import aligned_horizontally as aligned_horizontally
+from .structure import aligned_vertically as aligned_vertically
+from .structure import caption as caption
+from .structure import cell_text as cell_text
+from .structure import column_header as column_header
+from .structure import heading as heading
+from .structure import page as page
+from .structure import place_of as place_of
+from .structure import row_text as row_text
+from .structure import same_cell as same_cell
+from .structure import same_column as same_column
+from .structure import same_page as same_page
+from .structure import same_row as same_row
+from .structure import same_table as same_table
 from .supervision import known_pairs
 
 if TYPE_CHECKING:

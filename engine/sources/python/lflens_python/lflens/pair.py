@@ -23,6 +23,43 @@ class Sentence(Keyed):
 
 
 @dataclass(frozen=True)
+class Box(Keyed):
+    """In points, from the top left corner of the page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Cell(Keyed):
+    """Tables, rows and columns count from 1. A merged cell covers several `rows` or `columns`."""
+
+    table: int
+    row: int
+    column: int
+    rows: int
+    columns: int
+
+
+@dataclass(frozen=True)
+class Place(Keyed):
+    """Where a mention is in a structured document. Outside tables, the texts of its cell, row and table are empty."""
+
+    page: int | None
+    box: Box | None
+    heading: str
+    cell: Cell | None
+    cell_text: str
+    #: The mention's line in `cell_text`, from 1.
+    line: int
+    row_text: str
+    column_header: str
+    caption: str
+
+
+@dataclass(frozen=True)
 class Mention(Keyed):
     start: int
     end: int
@@ -30,6 +67,8 @@ class Mention(Keyed):
     sentence: Sentence
     #: Its start and end in UTF-16 units, by which all the LF languages judge which mentions are closest.
     _units: tuple[int, int] = field(repr=False)
+    #: This is None in plain text.
+    place: Place | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,9 @@ class RowReceiver:
             if not self._document or text != self._document.text:
                 self._document = Document(text)
             for key in "ab":
-                sent[key][row] = self._document.entity(sent[key][row])
+                # An entity that an earlier row has too is sent as that row's index.
+                cell = sent[key][row]
+                sent[key][row] = sent[key][cell] if type(cell) is int else self._document.entity(cell)
 
     def _cells(self, column: Message, sent: dict[str, list[Any]], changed: OriginalCells, start: int) -> list[Any]:
         key = column["key"]
