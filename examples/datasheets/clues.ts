@@ -1,0 +1,92 @@
+import {
+  columnHeader,
+  left,
+  placeOf,
+  type Row,
+  right,
+  rowText,
+} from "lflens";
+
+/** A part's number without its suffixes, as BC547 is for BC547BTA. */
+const FAMILY = /\b(?:2N|2S[A-D]|[A-Z]{2,4})\d{3,4}(?:\/\d{3,4})*/g;
+
+/** What the sheet says that the number is: its row and its column's header or, in a sentence, the words before it. */
+export function label(row: Row): string {
+  return placeOf(row, "b")?.cell
+    ? `${rowText(row, "b")}\t${columnHeader(row, "b")}`
+    : left(row, 8, "b");
+}
+
+/** The symbol or the name of the highest collector–emitter voltage, where no other symbol says otherwise. */
+export function isCollectorEmitterLimit(row: Row): boolean {
+  const text = label(row);
+  const isNamed =
+    /collector\W*(to\W*)?emitter\W*volt/i.test(text) &&
+    !/CE[SRVX]|sat/i.test(text);
+  return (isNamed || /(?<!I ?)CEO/.test(text)) && !isCondition(row);
+}
+
+/** A number such as the 10 in "IC = 10 mA" says how something was measured. */
+export function isCondition(row: Row): boolean {
+  const [before, after] = [left(row, 3, "b"), right(row, 1, "b")];
+  return (
+    (/=\s*[-–−]?$/.test(before) && !/CEO/.test(before)) ||
+    /^(?:[mµμun]?A|[°℃%]|m?W|[mµμun]s|[kM]?(?:Hz|Ω))/.test(after)
+  );
+}
+
+/** "BC547/550" names two families. */
+function familiesIn(text: string): string[] {
+  return (text.match(FAMILY) ?? []).flatMap((names) => {
+    const [first, ...numbers] = names.split("/");
+    return [
+      first,
+      ...numbers.map(
+        (number) => first.slice(0, -number.length) + number,
+      ),
+    ];
+  });
+}
+
+/** The families that the number is given for. It is for the whole sheet if there are none. */
+export function owners(row: Row): string[] {
+  const place = placeOf(row, "b");
+  if (!place?.cell) return familiesIn(label(row));
+  const inHeader = familiesIn(place.columnHeader);
+  if (inHeader.length > 0) return inHeader;
+  // A cell may hold several numbers, one below the other, with their parts listed in the same order beside it.
+  const count = place.cellText.split("\n").length;
+  const byLine = place.rowText
+    .split("\n")
+    .map(familiesIn)
+    .filter(({ length }) => length > 0);
+  const lists =
+    byLine.length === count
+      ? byLine
+      : byLine.flat().map((family) => [family]);
+  return count > 1 && lists.length === count
+    ? lists[place.line - 1]
+    : byLine.flat();
+}
+
+export function isOwner(row: Row): boolean {
+  return owners(row).some((family) =>
+    row.a.text.toUpperCase().startsWith(family),
+  );
+}
+
+/** A sheet also names parts that it is not about, to recommend them. */
+export function isOnlyRecommended(row: Row): boolean {
+  return row.a.mentions.every(({ sentence }) =>
+    /compl[ei]ment|replace|recommend|please use|\bsee\b/i.test(
+      row.text.slice(sentence.start, sentence.end),
+    ),
+  );
+}
+
+/** Packages and standards have names like those of parts. */
+export function isNoTransistor(row: Row): boolean {
+  return /^(?:SO[TD]|TO|DO|SC|ISO|IEC|EN|STD|JESD|MIL|DFN|DS|TS|CA|NY)\d/.test(
+    row.a.text,
+  );
+}
