@@ -1,4 +1,5 @@
 // Web pages, PDFs, mail and Word files. Each file is one row, and the folder that it is in may be its class.
+import { limits } from "../../../core/limits.ts";
 import { InputError } from "../../../core/problem.ts";
 import { readBytes } from "../../files/bytes.ts";
 import type { Table } from "../../table.ts";
@@ -28,7 +29,16 @@ export const mbox: FileFormat = {
   readBatches: readMailbox,
   async read(source) {
     const tables: Table[] = [];
-    for await (const { table } of readMailbox(source)) tables.push(table);
+    let length = 0;
+    for await (const { table } of readMailbox(source)) {
+      tables.push(table);
+      length += table.structures?.reduce((total, { blocks }) => total + (blocks.at(-1)?.end ?? 0), 0) ?? 0;
+      if (length > limits.fileBytes)
+        throw new InputError(
+          `The mailbox holds more than ${limits.fileBytes / 2 ** 20} MB of text, which is too much to read whole.`,
+          { file: source.file },
+        );
+    }
     return {
       ...tables[0],
       records: tables.flatMap(({ records }) => records),

@@ -6,7 +6,7 @@ import { composeDocument } from "../../../core/documents/compose.ts";
 import type { StructuredText } from "../../../core/documents/structure.ts";
 import { InputError, type Problem, problem } from "../../../core/problem.ts";
 import { quoted } from "../../../core/wording.ts";
-import { markedEncoding } from "../../files/decode.ts";
+import { markedEncoding, withLineFeeds } from "../../files/decode.ts";
 import type { JsonObject } from "../../table.ts";
 import type { Document } from "./document.ts";
 import { assumedEncoding, lostCharacters } from "./encodings.ts";
@@ -23,7 +23,8 @@ export async function readMail(given: Buffer, encoding?: string): Promise<Docume
   const marked = markedEncoding(given);
   const namesNone = !marked && !isUtf8(given) && !/charset\s*=/i.test(given.toString("latin1"));
   const known = marked ?? (namesNone ? encoding : undefined);
-  const whole = known ? Buffer.from(iconv.decode(given, known)) : given;
+  const decoded = known ? Buffer.from(iconv.decode(given, known)) : given;
+  const whole = decoded.includes("\n") ? decoded : Buffer.from(withLineFeeds(decoded.toString("latin1")), "latin1");
   const bytes = whole.subarray(ENVELOPE.exec(whole.toString("latin1", 0, 1024))?.[0].length);
   const mail = await PostalMime.parse(bytes);
   if (!mail.headers.some(({ key }) => USUAL_HEADERS.includes(key)))

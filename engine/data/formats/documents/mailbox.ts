@@ -5,7 +5,7 @@ import { groupBy } from "../../../core/grouping.ts";
 import { InputError, type Problem, problem } from "../../../core/problem.ts";
 import { formatCount } from "../../../core/wording.ts";
 import { cellText } from "../../cells.ts";
-import { sizeOf, streamBlocks } from "../../files/bytes.ts";
+import { streamBlocks } from "../../files/bytes.ts";
 import { idOfText } from "../../rows.ts";
 import type { Table } from "../../table.ts";
 import type { Batch, DataFile } from "../format.ts";
@@ -48,8 +48,6 @@ export async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
       rows++;
     }
   }
-  if (number === 0 && sizeOf(source.path) > 0)
-    throw new InputError('The file is damaged, or is not an mbox: no line in it starts with "From ".', { file });
   yield { table: { ...table, problems: [...unread, ...summaryOf(flaws, file)] }, fraction: 1 };
 }
 
@@ -63,8 +61,9 @@ async function* messagesOf(source: DataFile): AsyncGenerator<Messages> {
   async function* chunks(): AsyncGenerator<Buffer> {
     // Small chunks suit the library, whose time grows with the square of a chunk's lines.
     for await (const block of streamBlocks(source, 2 ** 16, () => 1)) {
+      const chunk = Buffer.concat(block.chunks);
+      yield fraction === 0 ? fromFirstMessage(chunk, source.file) : chunk;
       fraction = block.fraction;
-      yield* block.chunks;
     }
   }
   const stream = Readable.from(chunks());
@@ -80,6 +79,13 @@ async function* messagesOf(source: DataFile): AsyncGenerator<Messages> {
   } finally {
     stream.destroy();
   }
+}
+
+/** The library would silently drop all that stands before the first line that starts with "From ". */
+function fromFirstMessage(start: Buffer, file: string): Buffer {
+  const before = /^(?:\xef\xbb\xbf)?\s*(?=From [^\r\n]*\r?\n|$)/.exec(start.toString("latin1"));
+  if (before) return start.subarray(before[0].length);
+  throw new InputError('The file is damaged, or is not an mbox: it doesn\'t start with a line "From …".', { file });
 }
 
 /** A large mailbox has thousands of messages with the same flaw, so each flaw is one problem. */

@@ -8,6 +8,9 @@ import type { DocumentFormat, DocumentReader, Reading } from "./document.ts";
 // What the libraries print must not reach a command's output.
 globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done) => done() }));
 
+// On a damaged file, a library may leave promises behind that fail. The reader's own result says what is wrong.
+process.on("unhandledRejection", () => {});
+
 const READERS: Record<DocumentFormat, () => Promise<DocumentReader>> = {
   html: async () => (await import("./html/read.ts")).readHtml,
   eml: async () => (await import("./mail.ts")).readMail,

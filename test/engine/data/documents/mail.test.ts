@@ -89,6 +89,12 @@ test("a mailbox has a row for each message, whose id outlasts the others", async
   expect((await read("Inbox.mbox", mailbox([`Status: RO\r\n${two}`]))).rows[0].id).toBe(rows[1].id);
 });
 
+test("no message is lost before a mailbox's first separator", async () => {
+  const [one, two] = [mail({}, "a"), mail({}, "b")];
+  expect((await read("a.mbox", `\ufeff\n${mailbox([one, two])}`)).rows).toHaveLength(2);
+  await expect(read("a.mbox", one + mailbox([two]))).rejects.toThrow("is not an mbox");
+});
+
 test("a large mailbox is read in parts, and loses neither rows nor problems", async () => {
   const long = (subject) => mail({ Subject: subject }, "word\r\n".repeat(250_000));
   const messages = [PGP, long("a"), mail({}, ""), long("b"), mail({}, ""), long("c"), PGP];

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { mail, oneLinePdf } from "../support/data/documents.ts";
+import { makeFolder, readText } from "../support/folders.ts";
+import { openEditor } from "./session.ts";
+
+test("New Project starts from folders of documents, and names the one that can't be read", async () => {
+  const root = makeFolder({
+    "inbox/invoice/a.pdf": oneLinePdf("Your invoice for May"),
+    "inbox/invoice/b.html": "<h1>Invoice</h1><table><tr><td>Total<td>40</table>",
+    "inbox/invoice/broken.pdf": "%PDF-1.4",
+    "inbox/offer/c.eml": mail({ Subject: "Tea" }, "A special offer"),
+    "inbox/offer/d.html": "<p>We offer tea",
+  });
+  const editor = await openEditor(root);
+  await editor.run("LF Lens: New Project");
+  await editor.waitForQuestion("which file holds the rows");
+  await expect.poll(() => editor.quickInput.innerText()).toMatch(/inbox\s*Documents/);
+  await editor.answer("which file holds the rows");
+  await editor.answer("what are the classes");
+  await editor.answer("meaning of the class names", "No");
+  await editor.answer("which language", "Rules");
+
+  await expect.poll(editor.notifications).toContain("broken.pdf: The PDF is damaged");
+  await expect.poll(editor.status).toContain("4 rows · coverage 100.0%");
+  expect(JSON.parse(readText(root, "lflens.json"))).toMatchObject({ corpus: "inbox", classes: ["invoice", "offer"] });
+});
