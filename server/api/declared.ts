@@ -93,7 +93,10 @@ export interface Model<Task extends TaskName = "single-label"> {
   readonly task: Task;
   /** In the order of each prediction's probabilities. */
   readonly classes: readonly string[];
-  /** Classifies objects such as `{ id: "a", text: "…" }`, which may also have the project's own column names. */
+  /**
+   * Classifies objects such as `{ id: "a", text: "…" }`, which may also have the project's own column names. In place
+   * of a text, a row may have `document: { name: "a.pdf", bytes }`.
+   */
   predict(rows: readonly object[], options?: CallOptions): Promise<Prediction<Task>[]>;
   /** Answers `POST /predict` over HTTP, as `lflens serve` does. The server's own faults go to `onMessage`. */
   serve(options?: ServeOptions & CallOptions): Promise<ModelServer>;
