@@ -33,7 +33,9 @@ export async function downloadEncoder(server: Server, chosen?: string): Promise<
 export async function ensureEncoder(server: Server, project: string, choice: EncoderChoice): Promise<boolean> {
   // If the config is bad, this fails, and so does what the caller goes on to do, which then says why.
   const download = await server.client.sendRequest(DownloadRequest, { project, ...choice }).catch(() => null);
-  return !download || askAndFetch(server, project, download);
+  if (!download) return true;
+  // A project of pictures may need a sentence encoder too.
+  return (await askAndFetch(server, project, download)) && ensureEncoder(server, project, choice);
 }
 
 /** Offers each encoder that a project waits for, once. */
@@ -41,7 +43,8 @@ export function offerMissingEncoders(server: Server): void {
   for (const { project, missingEncoder } of server.projects) {
     if (!missingEncoder || asked.has(missingEncoder.name)) continue;
     asked.add(missingEncoder.name);
-    const message = `To compare rows by meaning, LF Lens needs ${missingEncoder.description}. ${ASSURANCE}`;
+    const purpose = missingEncoder.reads === "pictures" ? "learn from the pictures" : "compare rows by meaning";
+    const message = `To ${purpose}, LF Lens needs ${missingEncoder.description}. ${ASSURANCE}`;
     void notify("info", message, {
       Download: () => fetchEncoder(server, project, missingEncoder.name),
       "Not Now": () => {},

@@ -20,9 +20,10 @@ import { runJob, showFailure } from "./jobs.ts";
 
 const CLASSES_NAMED = 4;
 const BY_MEANING = /^\s*~(\d*\.\d+\s)?\s*/;
-const NEEDS_ENCODER = "A search by meaning needs the sentence encoder. Press Enter to be offered its download.";
+const NEEDS_ENCODER = "A search by meaning needs an encoder. Press Enter to be offered its download.";
 
 const isByMeaning = (query: string): boolean => BY_MEANING.test(query) && query.trim() !== "~";
+const phraseOf = (query: string): string => query.replace(BY_MEANING, "").trim();
 
 /** Asks for a search, and counts its matches as the user types. */
 export async function askForSearch(server: Server, project: string, last?: Search): Promise<Search | undefined> {
@@ -43,7 +44,7 @@ export async function searchLikeRow(server: Server, project: string, name: RowNa
 /** A search by meaning may have to fetch the encoder and encode the rows first, and the user may refuse or cancel. */
 async function prepared(server: Server, project: string, search: Search): Promise<Search | undefined> {
   if (!isByMeaning(search.query)) return search;
-  if (!(await ensureEncoder(server, project, {}))) return undefined;
+  if (!(await ensureEncoder(server, project, { phrase: phraseOf(search.query) }))) return undefined;
   return (await runJob(server, "Searching by meaning", SearchRequest, { project, ...search })) ? search : undefined;
 }
 
@@ -55,7 +56,8 @@ function askForQuery(server: Server, project: string, { query: first, column }: 
     value: first,
     buttons: [{ iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Switch Between Words and Meaning" }],
   });
-  const missingEncoder = server.request(DownloadRequest.method, { project }).catch(() => null);
+  const missingEncoder = (query: string): Promise<unknown> =>
+    server.request(DownloadRequest.method, { project, phrase: phraseOf(query) }).catch(() => null);
   let counting: vscode.CancellationTokenSource | undefined;
   let refused: string | undefined;
   const count = async (query: string): Promise<void> => {
@@ -68,7 +70,7 @@ function askForQuery(server: Server, project: string, { query: first, column }: 
       refused = severity === Refusal ? query : undefined;
     };
     if (query.trim() === "") return say(null);
-    if (isByMeaning(query) && (await missingEncoder)) return say(NEEDS_ENCODER);
+    if (isByMeaning(query) && (await missingEncoder(query))) return say(NEEDS_ENCODER);
     await askWithProgress(server, SearchRequest, { project, query, column }, say, token).then(
       (found) => say(found && describeMatches(found)),
       ({ message }: Error) => say(message, Refusal),

@@ -15,7 +15,7 @@ export interface Whitening {
 /** The covariance is that of at most this many rows, and of fewer where rows × width² would pass `products`. */
 const SAMPLE = { rows: 5000, products: 4e9 };
 /** The shrinkage with very many rows. It grows by width / rows, since few rows say little of the covariance. */
-const LEAST_SHRINKAGE = 0.5;
+const LEAST_SHRINKAGE = 1;
 const LINES_PER_CHECKPOINT = 8;
 const ACTIVITY = "Comparing the pictures";
 

@@ -43,7 +43,7 @@ export function centralRows(evidence: EvidenceRow[], vectorOf: (row: number) => 
 
 /** Proposes a phrase at each threshold from `lowest` up. `similarities` has a number for each row of the evidence. */
 export function proposeLike(
-  phrase: string,
+  { column, phrase }: { column: string; phrase: string },
   similarities: Float32Array,
   evidence: EvidenceRow[],
   lowest: number,
@@ -52,7 +52,7 @@ export function proposeLike(
   for (let threshold = lowest; threshold < 1; threshold = thresholdFor(threshold + THRESHOLD_STEP)) {
     const matches = evidence.filter((_, at) => isLike(similarities[at], threshold));
     if (matches.length === 0) break;
-    proposals.push({ clue: { kind: "like", column: "text", phrase, threshold }, matches, weight: 1 });
+    proposals.push({ clue: { kind: "like", column, phrase, threshold }, matches, weight: 1 });
   }
   return proposals;
 }

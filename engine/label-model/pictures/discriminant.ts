@@ -5,6 +5,7 @@
 //
 // Only the means depend on the votes, so an edit costs one pass over the rows. The rows are dealt into folds, and each
 // is scored by the means of the other folds. Otherwise a picture would only repeat its own votes.
+import { mean as meanOf, sum } from "../../analysis/math/arithmetic.ts";
 import { addTo, dot } from "../../analysis/meaning/dense.ts";
 import type { Vectors } from "../../analysis/meaning/vectors.ts";
 import type { Whitening } from "../../analysis/meaning/whitening.ts";
@@ -24,10 +25,12 @@ export interface PictureVectors {
 const FOLDS = 8;
 /** A class's mean is pulled toward the centre as by this many rows, so that a class with few says little. */
 const PRIOR_ROWS = 2;
-const NEGLIGIBLE = 0.02;
+export const NEGLIGIBLE = 0.02;
 
 export class Discriminant {
-  private readonly folds: { weights: Float32Array; offset: number }[][];
+  /** For each class, how near the others' means are to its own, in standard deviations. Its own entry is 0. */
+  readonly lookalikes: Float64Array[];
+  private readonly folds: { mean: Float32Array; weights: Float32Array; offset: number }[][];
 
   constructor(
     { vectors, keys }: PictureVectors,
@@ -53,8 +56,14 @@ export class Discriminant {
         const mean = new Float32Array(vectors.width);
         for (const { total } of others) addTo(mean, total, 1 / count);
         const weights = solve(mean);
-        return { weights, offset: -dot(weights, centre) - dot(weights, mean) / 2 };
+        return { mean, weights, offset: -dot(weights, centre) - dot(weights, mean) / 2 };
       }),
+    );
+    const [classes] = this.folds;
+    this.lookalikes = standardised(
+      classes.map(({ mean }) =>
+        Float64Array.from(classes, (other) => dot(other.weights, mean) - dot(other.weights, other.mean) / 2),
+      ),
     );
   }
 
@@ -64,4 +73,15 @@ export class Discriminant {
     for (let at = 0; at < fold.length; at++) scores[at] = dot(fold[at].weights, vector) + fold[at].offset;
     return scores;
   }
+}
+
+/** Centres each line of a square table, and scales all of them alike. The diagonal plays no part, and becomes 0. */
+function standardised(lines: Float64Array[]): Float64Array[] {
+  const centred = lines.map((line, own) => {
+    const usual = meanOf(line.filter((_, at) => at !== own));
+    return line.map((value, at) => (at === own ? 0 : value - usual));
+  });
+  const squares = sum(centred.map((line) => sum(line.map((value) => value ** 2))));
+  const deviation = Math.sqrt(squares / (lines.length * (lines.length - 1))) || 1;
+  return centred.map((line) => line.map((value) => value / deviation));
 }

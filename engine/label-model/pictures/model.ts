@@ -3,15 +3,16 @@
 // The pictures' classifier has learned from the votes, and so repeats every error that they make systematically. It can
 // tell which votes are likely to be the wrong ones, but not how many are. So the joined probabilities are tempered until
 // the votes' labels are, on average, no more probable than the votes alone made them.
-import { argmax, mean } from "../../analysis/math/arithmetic.ts";
-import { softmax } from "../../analysis/math/probability.ts";
+import { argmax, mean, toShares } from "../../analysis/math/arithmetic.ts";
+import { addScaled } from "../../analysis/math/lbfgs.ts";
+import { oneHot, softmax } from "../../analysis/math/probability.ts";
 import type { Whitening } from "../../analysis/meaning/whitening.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
 import type { SoftVotes } from "../../analysis/soft-votes.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { FittedLabelModel, LogitParts, RowLabelModel } from "../model.ts";
-import { Discriminant, type PictureVectors } from "./discriminant.ts";
-import { type Weights, weigh } from "./weights.ts";
+import { Discriminant, NEGLIGIBLE, type PictureVectors } from "./discriminant.ts";
+import { type Case, logitsOfVotes, ratiosOf, type Votes, type Weights, weigh } from "./weights.ts";
 
 export interface PictureEvidence {
   pictures: PictureVectors;
@@ -22,6 +23,8 @@ export interface PictureEvidence {
   votes: Pick<RowLabelModel, "probabilities" | "label" | "explain"> & Pick<FittedLabelModel, "prior" | "decide">;
   patternOf(row: number): Pattern;
   rowCount: number;
+  /** The share of the votes that gold and the other votes show to be wrong, at the least. */
+  provenError: number;
   /** A fair sample of the rows that have a picture and a vote or gold, in an order that the corpus's has no say in. */
   sample: { row: number; gold: number }[];
 }
@@ -34,42 +37,92 @@ const MOST_CELLS = 30_000;
 const LEAST_GAIN = { inAll: 8, perClass: 0.5 };
 /** A picture alone labels a row only where every class has this many examples, and one class is this likely. */
 const WITHOUT_VOTES = { examples: 3, probability: 2 / 3 };
+/** The pictures alone are believed about no more than this share of the votes being wrong. */
+const MOST_UNPROVEN_ERROR = 0.25;
+const OF_TRUSTED_VOTES = 8;
+/** Fitted to votes, the pictures' weight is short by about this share: a voter's slip on a hard picture passes for the picture's. */
+const UNDERRATING = 0.4;
 const LEAST_PROBABILITY = 1e-9;
 const BISECTIONS = 10;
+
+/** What has been learned from the sample. */
+interface Learned {
+  discriminant: Discriminant;
+  weights: Weights;
+  votesOf(probabilities: Float64Array): Votes;
+  /** The factor by which the pictures count for more than was fitted. It bears on labels, and not on how sure they are. */
+  boost: number;
+  /** The power, at most 1 / `boost`, to which the joined probabilities are raised. */
+  tempering: number;
+  knowsEveryClass: boolean;
+}
 
 /** Gives nothing where held-out pictures don't predict the votes and the gold, so that the labels stay as they are. */
 export function fitPictureModel(evidence: PictureEvidence): PictureModel | undefined {
   const { pictures, whitening, votes, sample } = evidence;
-  const classCount = votes.prior.length;
-  const evidenceOf = memoised((probabilities: Float64Array) => logRatios(probabilities, votes.prior));
-  const sharpened = memoised((probabilities: Float64Array) =>
-    softmax(evidenceOf(probabilities).map((each, at) => Math.log(votes.prior[at]) + SHARPNESS * each)),
+  const { prior } = votes;
+  const classCount = prior.length;
+  const sharpened = memoised((probabilities) =>
+    softmax(logRatios(probabilities, prior).map((each, at) => Math.log(prior[at]) + SHARPNESS * each)),
   );
-  const rows = sample.map(({ row, gold }) => ({ row, gold, probabilities: votes.probabilities(row) }));
-  const examples = rows.map(({ row, gold, probabilities }) => ({
-    row,
-    shares: gold >= 0 ? probabilities.map((_, at) => Number(at === gold)) : sharpened(probabilities),
-  }));
+  const rows = sample.map(({ row, gold }) => {
+    const probabilities = votes.probabilities(row);
+    return { row, gold, probabilities, shares: gold >= 0 ? oneHot(gold, classCount) : sharpened(probabilities) };
+  });
   const counts = new Uint32Array(classCount);
-  for (const { shares } of examples) counts[argmax(shares)]++;
+  for (const { shares } of rows) counts[argmax(shares)]++;
   if (counts.filter(Boolean).length < 2) return undefined;
 
-  const discriminant = new Discriminant(pictures, whitening, examples, classCount);
+  const discriminant = new Discriminant(pictures, whitening, rows, classCount);
+  const votesOf = memoised((probabilities): Votes => {
+    const lookalikes = new Float64Array(classCount);
+    for (const [voted, share] of sharpened(probabilities).entries())
+      if (share >= NEGLIGIBLE) addScaled(lookalikes, share, discriminant.lookalikes[voted]);
+    return { evidence: logRatios(probabilities, prior), lookalikes };
+  });
   const cases = rows.slice(0, Math.ceil(MOST_CELLS / classCount)).map(({ row, gold, probabilities }) => ({
     probabilities,
     scores: discriminant.scores(pictures, row),
-    known: gold >= 0 ? gold : evidenceOf(probabilities),
+    known: gold >= 0 ? gold : votesOf(probabilities),
   }));
-  const weights = weigh(cases, votes.prior);
-  if (weights.ofPicture <= 0 || weights.gain < LEAST_GAIN.inAll + LEAST_GAIN.perClass * classCount) return undefined;
+  const fitted = weightsFor(cases, evidence, toShares(counts, 1));
+  if (!fitted) return undefined;
+  const { weights, boost } = fitted;
 
   const voted = cases.flatMap(({ probabilities, scores, known }) => {
     if (typeof known === "number") return [];
     const label = argmax(probabilities);
-    return { label, before: probabilities[label], logits: joined(weights, votes.prior, known, scores) };
+    return { label, before: probabilities[label], logits: joined(weights, prior, known, scores) };
   });
   const knowsEveryClass = counts.every((count) => count >= WITHOUT_VOTES.examples);
-  return new PictureModel(evidence, discriminant, weights, temperingFor(voted), knowsEveryClass);
+  return new PictureModel(evidence, {
+    discriminant,
+    weights,
+    votesOf,
+    boost,
+    tempering: temperingFor(voted, 1 / boost),
+    knowsEveryClass,
+  });
+}
+
+/**
+ * Pictures that contradict very many votes more likely fail to show the class. Unless gold or other votes confirm that
+ * those votes are wrong, the pictures then only break ties and label the rows without votes.
+ */
+function weightsFor(
+  cases: Case[],
+  { votes: { prior }, provenError }: PictureEvidence,
+  shares: number[],
+): Pick<Learned, "weights" | "boost"> | undefined {
+  const weights = weigh(cases, prior, shares);
+  if (weights.ofPicture <= 0 || weights.gain < LEAST_GAIN.inAll + LEAST_GAIN.perClass * prior.length) return undefined;
+  const errors = cases.flatMap(({ known }) =>
+    typeof known === "number" ? [] : 1 - Math.max(...softmax(logitsOfVotes(weights, prior, known))),
+  );
+  if (mean(errors) > provenError + MOST_UNPROVEN_ERROR)
+    return { weights: weigh(cases, prior, shares, OF_TRUSTED_VOTES), boost: 1 };
+  const boost = 1 + (UNDERRATING * errors.length) / cases.length;
+  return { weights: { ...weights, ofPicture: boost * weights.ofPicture }, boost };
 }
 
 export class PictureModel implements RowLabelModel {
@@ -77,11 +130,7 @@ export class PictureModel implements RowLabelModel {
 
   constructor(
     private readonly evidence: PictureEvidence,
-    private readonly discriminant: Discriminant,
-    private readonly weights: Weights,
-    /** The power, at most 1, to which the joined probabilities are raised. */
-    private readonly tempering: number,
-    private readonly knowsEveryClass: boolean,
+    private readonly learned: Learned,
   ) {}
 
   probabilities(row: number, softVotes?: SoftVotes): Float64Array {
@@ -94,7 +143,7 @@ export class PictureModel implements RowLabelModel {
     const [logits, pattern] = [this.logitsOf(row), patternOf(row)];
     if (!logits) return votes.label(row);
     if (pattern.lfs.length > 0) return votes.decide(this.tempered(logits), pattern);
-    const probabilities = softmax(logits);
+    const probabilities = softmax(logits.map((logit) => logit / this.learned.boost));
     const best = argmax(probabilities);
     return probabilities[best] >= WITHOUT_VOTES.probability ? best : null;
   }
@@ -110,12 +159,14 @@ export class PictureModel implements RowLabelModel {
     const [parts, logits] = [votes.explain(row, pattern), this.logitsOf(row)];
     if (!logits) return parts;
     const all = [parts.prior, parts.other, ...parts.contributions];
-    const picture = logits.map((logit, at) => all.reduce((left, part) => left - part[at], this.tempering * logit));
+    const picture = logits.map((logit, at) =>
+      all.reduce((left, part) => left - part[at], this.learned.tempering * logit),
+    );
     return { ...parts, picture };
   }
 
   private tempered(logits: Float64Array): Float64Array {
-    return softmax(logits.map((logit) => this.tempering * logit));
+    return softmax(logits.map((logit) => this.learned.tempering * logit));
   }
 
   /** Gives nothing where the picture has no say. */
@@ -123,31 +174,30 @@ export class PictureModel implements RowLabelModel {
     const { pictures, added, votes, patternOf } = this.evidence;
     const [among, place] = row < pictures.keys.length ? [pictures, row] : [added, row - pictures.keys.length];
     if (!among || among.keys[place] < 0) return undefined;
-    if (!this.knowsEveryClass && patternOf(row).lfs.length === 0) return undefined;
-    const evidence = logRatios(votes.probabilities(row, softVotes), votes.prior);
-    return joined(this.weights, votes.prior, evidence, this.discriminant.scores(among, place));
+    const { discriminant, weights, votesOf, knowsEveryClass } = this.learned;
+    const [hasVotes, scores] = [patternOf(row).lfs.length > 0, discriminant.scores(among, place)];
+    if (hasVotes) return joined(weights, votes.prior, votesOf(votes.probabilities(row, softVotes)), scores);
+    return knowsEveryClass
+      ? ratiosOf(weights, scores).map((ratio, at) => Math.log(votes.prior[at] * ratio))
+      : undefined;
   }
 }
 
-function joined(
-  { ofVotes, ofPicture, offsets }: Weights,
-  prior: number[],
-  evidence: Float64Array,
-  scores: Float64Array,
-): Float64Array {
-  return scores.map((score, at) => Math.log(prior[at]) + ofVotes * evidence[at] + ofPicture * score + offsets[at]);
+function joined(weights: Weights, prior: number[], votes: Votes, scores: Float64Array): Float64Array {
+  const ratios = ratiosOf(weights, scores);
+  return logitsOfVotes(weights, prior, votes).map((logit, at) => logit + Math.log(ratios[at]));
 }
 
 function logRatios(probabilities: Float64Array, prior: number[]): Float64Array {
   return probabilities.map((probability, at) => Math.log(Math.max(probability, LEAST_PROBABILITY) / prior[at]));
 }
 
-function temperingFor(rows: { label: number; before: number; logits: Float64Array }[]): number {
+function temperingFor(rows: { label: number; before: number; logits: Float64Array }[], highest: number): number {
   const allowed = mean(rows.map(({ before }) => before));
   const isTooSure = (power: number): boolean =>
     mean(rows.map(({ label, logits }) => softmax(logits.map((logit) => power * logit))[label])) > allowed;
-  if (!isTooSure(1)) return 1;
-  let [low, high] = [0, 1];
+  if (!isTooSure(highest)) return highest;
+  let [low, high] = [0, highest];
   for (let step = 0; step < BISECTIONS; step++) {
     const middle = (low + high) / 2;
     if (isTooSure(middle)) high = middle;
@@ -156,7 +206,7 @@ function temperingFor(rows: { label: number; before: number; logits: Float64Arra
   return (low + high) / 2;
 }
 
-function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
+function memoised<Value>(work: (probabilities: Float64Array) => Value): (probabilities: Float64Array) => Value {
+  const known = new WeakMap<Float64Array, Value>();
   return (key) => known.get(key) ?? (known.set(key, work(key)).get(key) as Value);
 }

@@ -1,120 +1,176 @@
 // Learns how much to make of the pictures' scores, and of the votes beside them:
 //
-//   P(c | votes, picture) ∝ prior(c) · exp(ofVotes · evidence(c) + ofPicture · score(c) + offset(c))
+//   P(c | votes, picture) ∝ prior(c) · exp(ofVotes · evidence(c) + ofLookalikes · lookalikes(c)) · ratio(c)
+//   ratio(c) = (1 − doubt) · softmax(ln share + ofPicture · score + offset)(c) / share(c) + doubt
 //
-// `evidence` is ln(P(c | votes) / prior(c)). There are no true labels to fit this to. But where votes and pictures err
-// independently, the weights are those under which held-out scores best predict the votes:
+// `evidence` is ln(P(c | votes) / prior(c)). `lookalikes` lets a wrong vote for "cat" be likelier on a dog than on a
+// ship. `doubt` is the share of pictures that say nothing, however clear they look.
 //
-//   maximise  Σ rows  ln Σ P(c | votes) · ratio(c)  −  ln Σ share(c) · ratio(c)
+// There are no true labels to fit this to. But where votes and pictures err independently, the weights are those
+// under which held-out scores best predict the votes:
 //
-// `ratio` is the picture's factor, and `share` the mean of P(c | votes). Pictures that say nothing gain nothing.
-import { minimise } from "../../analysis/math/lbfgs.ts";
+//   maximise  Σ rows  ln Σ P(c | votes) · ratio(c)  −  ln Σ mean of P(c | votes) · ratio(c)
+//
+// Pictures that say nothing gain nothing by this measure.
+import { mean, sigmoid } from "../../analysis/math/arithmetic.ts";
+import { addScaled, minimise } from "../../analysis/math/lbfgs.ts";
 import { softmax } from "../../analysis/math/probability.ts";
+
+export interface Votes {
+  evidence: Float64Array;
+  /** How much each class looks like the voted ones. */
+  lookalikes: Float64Array;
+}
 
 export interface Case {
   scores: Float64Array;
-  /** The evidence of the row's votes, or its gold class. Rows with the same votes may share an array. */
-  known: Float64Array | number;
+  /** The row's votes, or its gold class. Rows with the same votes may share the object. */
+  known: Votes | number;
 }
 
 export interface Weights {
+  /** It is at least 1, so the pictures never make the votes count for less than the label model does. */
   ofVotes: number;
+  ofLookalikes: number;
   ofPicture: number;
   offsets: Float64Array;
-  /** The log-likelihood that the pictures gain. */
-  gain: number;
+  doubt: number;
+  /** The classes' shares of the examples. */
+  shares: number[];
 }
 
-/**
- * The normal prior of ln `ofVotes`. Weak pictures can't tell noisy votes from their own weakness, so it starts by
- * trusting the votes more than the label model does, and the pictures must show that some are wrong.
- */
-const VOTES_PRIOR = { mean: 1, deviation: 0.3 };
-const OFFSET_DEVIATION = 1;
-/** In units of the scores' spread. It keeps the weight finite where the pictures predict every vote. */
-const PICTURE_DEVIATION = 3;
-const MOST_STEPS = 30;
+/** The deviations of normal priors. That of `ofPicture` is in units of the scores' spread. */
+const DEVIATIONS = { offset: 1, ofVotes: 1, ofLookalikes: 1, ofPicture: 3, doubt: 3 };
+/** A wrong vote and a misleading picture look the same. At this cost for each row, the vote is blamed where both would do. */
+const COST_OF_DOUBT = 0.1;
+const LOGIT_OF_FIRST_DOUBT = -4;
+const MOST_STEPS = 40;
 
-export function weigh(cases: Case[], prior: number[]): Weights {
+export function logitsOfVotes(
+  { ofVotes, ofLookalikes }: Weights,
+  prior: number[],
+  { evidence, lookalikes }: Votes,
+): Float64Array {
+  return evidence.map((each, at) => Math.log(prior[at]) + ofVotes * each + ofLookalikes * lookalikes[at]);
+}
+
+export function ratiosOf(weights: Weights, scores: Float64Array): Float64Array {
+  const { doubt, shares } = weights;
+  const ratios = byPicture(weights, scores, new Float64Array(scores.length));
+  for (let at = 0; at < ratios.length; at++) ratios[at] = ((1 - doubt) * ratios[at]) / shares[at] + doubt;
+  return ratios;
+}
+
+function byPicture({ ofPicture, offsets, shares }: Weights, scores: Float64Array, into: Float64Array): Float64Array {
+  for (let at = 0; at < into.length; at++) into[at] = Math.log(shares[at]) + ofPicture * scores[at] + offsets[at];
+  return softmax(into);
+}
+
+/** `gain` is the log-likelihood that the pictures add. With `fixedOfVotes`, only the pictures' weights are fitted. */
+export function weigh(
+  cases: Case[],
+  prior: number[],
+  shares: number[],
+  fixedOfVotes?: number,
+): Weights & { gain: number } {
   const classCount = prior.length;
-  const [ofVotesAt, ofPictureAt] = [classCount, classCount + 1];
-  const groups = new Map<Case["known"], { count: number; shares: Float64Array; slopes: Float64Array }>();
-  const groupOfCase = cases.map(({ known }) => {
-    const group = groups.get(known) ?? {
-      count: 0,
-      shares: new Float64Array(classCount),
-      slopes: new Float64Array(classCount),
-    };
-    groups.set(known, group);
-    group.count++;
-    return group;
-  });
+  const [ofVotesAt, ofPictureAt, doubtAt, ofLookalikesAt] = [0, 1, 2, 3].map((at) => classCount + at);
   const spread = spreadOf(cases);
-  const at = (point: Float64Array): Omit<Weights, "gain"> => ({
-    ofVotes: Math.exp(VOTES_PRIOR.mean + point[ofVotesAt]),
+  const weightsAt = (point: Float64Array): Weights => ({
+    ofVotes: fixedOfVotes ?? 1 + Math.exp(point[ofVotesAt]),
+    ofLookalikes: fixedOfVotes === undefined ? point[ofLookalikesAt] : 0,
     ofPicture: point[ofPictureAt] / spread,
     offsets: point.slice(0, classCount),
+    doubt: sigmoid(LOGIT_OF_FIRST_DOUBT + point[doubtAt]),
+    shares,
   });
-  const ratios = new Float64Array(classCount);
+  const [pictured, ratios, changes] = [0, 1, 2].map(() => new Float64Array(classCount));
 
-  /** `slopes` are the derivatives of `shares` by ln `ofVotes`. */
   const logLikelihood = (point: Float64Array, gradient: Float64Array): number => {
-    const { ofVotes, ofPicture, offsets } = at(point);
-    const all = { shares: new Float64Array(classCount), slopes: new Float64Array(classCount) };
-    for (const [known, { count, shares, slopes }] of groups) {
-      if (typeof known === "number") shares[known] = 1;
-      else {
-        shares.set(softmax(known.map((evidence, index) => Math.log(prior[index]) + ofVotes * evidence)));
-        const usual = inner(shares, known);
-        for (let index = 0; index < classCount; index++)
-          slopes[index] = ofVotes * shares[index] * (known[index] - usual);
-      }
-      for (let index = 0; index < classCount; index++) {
-        all.shares[index] += (count * shares[index]) / cases.length;
-        all.slopes[index] += (count * slopes[index]) / cases.length;
-      }
-    }
+    const weights = weightsAt(point);
+    const { doubt } = weights;
+    const { ofCase, all } = votesOf(cases, prior, weights);
     let total = 0;
     gradient.fill(0);
     for (const [place, { scores }] of cases.entries()) {
-      const own = groupOfCase[place];
-      for (let index = 0; index < classCount; index++) ratios[index] = ofPicture * scores[index] + offsets[index];
-      softmax(ratios);
-      const [given, overall] = [inner(own.shares, ratios) + 1e-300, inner(all.shares, ratios) + 1e-300];
+      const own = ofCase[place];
+      byPicture(weights, scores, pictured);
+      for (let at = 0; at < classCount; at++) ratios[at] = ((1 - doubt) * pictured[at]) / shares[at] + doubt;
+      const [given, overall] = [inner(own.probabilities, ratios), inner(all.probabilities, ratios)];
       total += Math.log(given / overall);
-      gradient[ofVotesAt] += inner(own.slopes, ratios) / given - inner(all.slopes, ratios) / overall;
-      for (let index = 0; index < classCount; index++) {
-        const change = ratios[index] * (own.shares[index] / given - all.shares[index] / overall);
-        gradient[index] += change;
-        gradient[ofPictureAt] += (change * scores[index]) / spread;
+      if (fixedOfVotes === undefined) {
+        const slope = (by: keyof Votes): number => inner(own[by], ratios) / given - inner(all[by], ratios) / overall;
+        gradient[ofVotesAt] += (weights.ofVotes - 1) * slope("evidence");
+        gradient[ofLookalikesAt] += slope("lookalikes");
+      }
+      for (let at = 0; at < classCount; at++) {
+        const byRatio = own.probabilities[at] / given - all.probabilities[at] / overall;
+        changes[at] = byRatio / shares[at];
+        gradient[doubtAt] += doubt * (1 - doubt) * (byRatio - changes[at] * pictured[at]);
+      }
+      const usual = inner(changes, pictured);
+      for (let at = 0; at < classCount; at++) {
+        const byLogit = (1 - doubt) * pictured[at] * (changes[at] - usual);
+        gradient[at] += byLogit;
+        gradient[ofPictureAt] += (byLogit * scores[at]) / spread;
       }
     }
     return total;
   };
 
-  const deviations = [...prior.map(() => OFFSET_DEVIATION), VOTES_PRIOR.deviation, PICTURE_DEVIATION];
+  const { offset, ofVotes, ofPicture, doubt: ofDoubt, ofLookalikes } = DEVIATIONS;
+  const deviations = [...prior.map(() => offset), ofVotes, ofPicture, ofDoubt, ofLookalikes];
   const best = minimise(
     (point, gradient) => {
       let loss = -logLikelihood(point, gradient);
-      for (const [index, deviation] of deviations.entries()) {
-        loss += (point[index] / deviation) ** 2 / 2;
-        gradient[index] = (point[index] / deviation ** 2 - gradient[index]) / cases.length;
+      for (const [at, deviation] of deviations.entries()) {
+        loss += (point[at] / deviation) ** 2 / 2;
+        gradient[at] = (point[at] / deviation ** 2 - gradient[at]) / cases.length;
       }
-      return loss / cases.length;
+      const { doubt } = weightsAt(point);
+      gradient[doubtAt] += COST_OF_DOUBT * doubt * (1 - doubt);
+      return loss / cases.length + COST_OF_DOUBT * doubt;
     },
     deviations.length,
     MOST_STEPS,
   );
-  return { ...at(best), gain: logLikelihood(best, new Float64Array(best.length)) };
+  return { ...weightsAt(best), gain: logLikelihood(best, new Float64Array(best.length)) };
+}
+
+/** P(c | votes), and its derivatives by the weights of the two parts of the votes. */
+type Voted = Record<(typeof VOTED)[number], Float64Array>;
+const VOTED = ["probabilities", "evidence", "lookalikes"] as const;
+
+/** `all` is the mean over the cases. */
+function votesOf(cases: Case[], prior: number[], weights: Weights): { ofCase: Voted[]; all: Voted } {
+  const zeros = (): Float64Array => new Float64Array(prior.length);
+  const votedBy = (known: Case["known"]): Voted => {
+    if (typeof known === "number")
+      return { probabilities: zeros().fill(1, known, known + 1), evidence: zeros(), lookalikes: zeros() };
+    const probabilities = softmax(logitsOfVotes(weights, prior, known));
+    const slopesBy = (part: Float64Array): Float64Array => {
+      const usual = inner(probabilities, part);
+      return probabilities.map((each, at) => each * (part[at] - usual));
+    };
+    return { probabilities, evidence: slopesBy(known.evidence), lookalikes: slopesBy(known.lookalikes) };
+  };
+  const [distinct, all] = [
+    new Map<Case["known"], Voted>(),
+    { probabilities: zeros(), evidence: zeros(), lookalikes: zeros() },
+  ];
+  const ofCase = cases.map(({ known }) => {
+    const own = distinct.get(known) ?? votedBy(known);
+    distinct.set(known, own);
+    for (const part of VOTED) addScaled(all[part], 1 / cases.length, own[part]);
+    return own;
+  });
+  return { ofCase, all };
 }
 
 /** The standard deviation of the scores within a row. */
 function spreadOf(cases: Case[]): number {
   let total = 0;
-  for (const { scores } of cases) {
-    const mean = scores.reduce((all, score) => all + score) / scores.length;
-    total += inner(scores, scores) / scores.length - mean ** 2;
-  }
+  for (const { scores } of cases) total += inner(scores, scores) / scores.length - mean(scores) ** 2;
   return Math.sqrt(Math.max(0, total) / cases.length) || 1;
 }
 

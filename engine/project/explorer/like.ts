@@ -1,11 +1,14 @@
 // Finds rows by meaning. It compares as an LF by meaning does, so an LF made from a list votes on that list's rows.
 import { clamp } from "../../analysis/math/arithmetic.ts";
-import { defaultThreshold, isLike, isValidThreshold } from "../../analysis/meaning/likeness.ts";
+import { isLike, isValidThreshold } from "../../analysis/meaning/likeness.ts";
 import type { LikeClue, Subject } from "../../analysis/suggestions/clue.ts";
 import { thresholdFor, toPhrase } from "../../analysis/suggestions/like-clues.ts";
 import type { Job } from "../../core/job.ts";
+import { namesPictures } from "../../core/picture-names.ts";
 import { InputError } from "../../core/problem.ts";
-import type { Dataset } from "../dataset/dataset.ts";
+import { pictureDigestOf } from "../../data/rows.ts";
+import { embeddingsOf } from "../../model-runner/picture-embeddings.ts";
+import { relativePath } from "../../storage/files.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 const QUERY = /^~(0?\.\d+(?=\s)|1\.0+(?=\s))?\s*(\S.*)$/s;
@@ -24,12 +27,13 @@ export function likeQuery(phrase: string, threshold?: number): string {
 export async function readLikeQuery(snapshot: Snapshot, query: string, subject: Subject, job: Job): Promise<LikeClue> {
   const [, stated, phrase] = QUERY.exec(query.trim()) as RegExpExecArray;
   if (subject.ofPair) throw new InputError("A search by meaning reads the whole text, and not a part of a pair.");
-  const clue = { kind: "like", column: subject.column, phrase: phrase.normalize("NFC") } as const;
+  const column = (namesPictures([phrase]) && snapshot.pictures?.column) || subject.column;
+  const clue = { kind: "like", column, phrase: phrase.normalize("NFC") } as const;
   if (stated !== undefined && !isValidThreshold(Number(stated))) throw new InputError("A threshold must be over 0.");
   if (stated !== undefined) return { ...clue, threshold: Number(stated) };
   const { dataset, task } = snapshot;
   const similarities = (await similaritiesTo(snapshot, clue, job)).subarray(0, dataset.corpusSize);
-  const usual = await usualThreshold(snapshot, job);
+  const usual = await usualThreshold(snapshot, column, job);
   const ascending = similarities.filter((similarity) => similarity >= LOWEST_THRESHOLD).sort();
   const thresholdOfNearest = (rows: number): number => thresholdFor(ascending.at(-rows) ?? ascending[0] ?? usual);
   const ofAClass = Math.max(FEWEST_FOUND, Math.round(dataset.corpusSize / task.classes.length));
@@ -38,21 +42,28 @@ export async function readLikeQuery(snapshot: Snapshot, query: string, subject: 
 }
 
 /** The threshold of an LF that states none. */
-export function usualThreshold({ embeddings }: Snapshot, job: Job): Promise<number> {
-  return defaultThreshold((texts) => embeddings.ofTexts(texts, job));
+export function usualThreshold(snapshot: Snapshot, column: string, job: Job): Promise<number> {
+  return embeddingsOf(snapshot, column).usualThreshold(job);
 }
 
-export function phraseOfRow({ rows }: Dataset, row: number): string {
-  return toPhrase(rows.at(row).text);
+/** The phrase that stands for a row in a comparison of this column. It is empty where the row has nothing there. */
+export function phraseOfRow({ root, dataset, pictures }: Snapshot, column: string, index: number): string {
+  const row = dataset.rows.at(index);
+  if (column !== pictures?.column) return toPhrase(row.text);
+  const digest = pictureDigestOf(row, dataset.schema) ?? "";
+  const picture = pictures.finder.get(digest);
+  // A row has its digest in place of a path that would show its class.
+  const hasPath = picture && "file" in picture && !("row" in picture) && row[column] !== digest;
+  return hasPath && namesPictures([picture.file]) ? relativePath(root, picture.file) : digest;
 }
 
 /** Each row's similarity to the phrase, including the rows of `dev`. */
 export function similaritiesTo(
-  { dataset, embeddings }: Snapshot,
+  snapshot: Snapshot,
   { column, phrase }: Pick<LikeClue, "column" | "phrase">,
   job: Job,
 ): Promise<Float32Array> {
-  return embeddings.similarities(dataset.rows, phrase, job, column);
+  return embeddingsOf(snapshot, column).similarities(snapshot.dataset.rows, phrase, job, column);
 }
 
 /** The rows that are like the phrase, the nearest first. */

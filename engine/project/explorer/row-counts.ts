@@ -80,9 +80,12 @@ function nearbySearches({ column, phrase, threshold: own }: LikeClue): SearchRes
     .map((threshold) => ({ threshold, search: { query: likeQuery(phrase, threshold), column } }));
 }
 
-/** The search for the rows that mean much the same as this one. */
+/** The search for the rows whose picture is like this one's or, without a picture, whose text is. */
 export function searchLikeRow(snapshot: Snapshot, name: RowName): Search {
-  const phrase = phraseOfRow(snapshot.dataset, resolveRow(snapshot, name));
-  if (phrase === "") throw new InputError("This row has no text to compare others with.");
-  return { query: likeQuery(phrase), column: "text" };
+  const { pictures } = snapshot;
+  for (const column of [pictures?.column ?? [], "text"].flat()) {
+    const phrase = phraseOfRow(snapshot, column, resolveRow(snapshot, name));
+    if (phrase !== "") return { query: likeQuery(phrase), column };
+  }
+  throw new InputError(`This row has no ${pictures ? "picture or " : ""}text to compare others with.`);
 }

@@ -1,4 +1,5 @@
 // Adds the rows' pictures to the label model, as a second view beside the votes.
+import { sum } from "../../analysis/math/arithmetic.ts";
 import type { PatternTable } from "../../analysis/patterns.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import type { PictureVectors } from "../../label-model/pictures/discriminant.ts";
@@ -41,13 +42,19 @@ export function withPictures<Fitted extends WithRowModel>(
     .map((row) => ({ row, gold: usableGold[row] }));
   const softModel = fitPictureModel({
     ...{ pictures: prepared, whitening: prepared.whitening, added: addedPictures },
-    ...{ votes: byVotes(fit, table), patternOf, rowCount: table.ofRow.length, sample },
+    ...{ votes: byVotes(fit, table), patternOf, rowCount: table.ofRow.length, sample, provenError: provenErrorOf(fit) },
   });
   const finding = softModel
     ? "It multiplies in what a classifier of the other rows' pictures says of each row's picture."
     : "The pictures are left out, since they don't yet predict the votes or the gold of other rows.";
   const labelModel = { ...fit.labelModel, summary: `${fit.labelModel.summary} ${finding}` };
   return { ...fit, labelModel, softModel: softModel ?? fit.softModel };
+}
+
+/** It goes by the top of each LF's interval, which is 1 where nothing is known of its accuracy. */
+function provenErrorOf({ lfs }: Fit): number {
+  const wrong = sum(lfs.map(({ votes, learnedAccuracy }) => votes * (1 - (learnedAccuracy?.high ?? 1))));
+  return wrong / Math.max(1, sum(lfs.map(({ votes }) => votes)));
 }
 
 function byVotes({ labelModel, softModel }: WithRowModel, { patterns, ofRow }: PatternTable): PictureEvidence["votes"] {

@@ -7,6 +7,7 @@ import { checkpoint } from "../../core/job.ts";
 import { excerpt } from "../../core/wording.ts";
 import { cellText } from "../../data/cells.ts";
 import type { Cell } from "../../data/table.ts";
+import { embeddingsOf } from "../../model-runner/picture-embeddings.ts";
 import type { LfRun } from "../../sources/result.ts";
 import { similaritiesToNearest } from "../../sources/similarities.ts";
 import type { RowLabel, Task } from "../../tasks/task.ts";
@@ -41,13 +42,18 @@ export function adviseOnThresholds(snapshot: Snapshot, lf: LfRun): Promise<Thres
 
 async function advise(snapshot: Snapshot, lf: LfRun): Promise<ThresholdAdvice[]> {
   if (lf.state !== "fresh" || !lf.likenesses?.length) return [];
-  const { dataset, embeddings } = snapshot;
+  const { dataset } = snapshot;
   // An LF that has yet to be asked about some rows doesn't show what its comparison decides.
   const mayOffer = lf.answered?.rows === lf.answered?.of;
   const othersLabels = mayOffer && labelsWithout(snapshot, lf);
   const all: ThresholdAdvice[] = [];
   for (const likeness of lf.likenesses.slice(0, SHOWN.comparisons)) {
-    const similarities = await similaritiesToNearest(embeddings, dataset.rows, likeness, {});
+    const similarities = await similaritiesToNearest(
+      embeddingsOf(snapshot, likeness.column),
+      dataset.rows,
+      likeness,
+      {},
+    );
     const offer = othersLabels ? await findOffer(snapshot, lf, likeness, similarities, othersLabels) : undefined;
     all.push({ likeness, ...rowsNearThreshold(snapshot, likeness, similarities), offer });
   }

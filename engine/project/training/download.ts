@@ -1,6 +1,7 @@
 // Which projects need the encoder, and when it may be fetched for them.
 import { attempt } from "../../core/attempt.ts";
 import type { Job } from "../../core/job.ts";
+import { namesPictures } from "../../core/picture-names.ts";
 import { InputError } from "../../core/problem.ts";
 import { foldName, quoted } from "../../core/wording.ts";
 import type { PictureFinder } from "../../encoder/open.ts";
@@ -78,9 +79,9 @@ export function encoderOptionsOf(
 }
 
 /** A project of pictures gets the sentence encoder too only where its config shows a use for it. */
-function encodersToFetch(config: Config): NamedEncoder[] {
-  const ofTexts = encoderIn(config, "texts");
-  if (config.fields.image === undefined) return [ofTexts];
+function encodersToFetch(config: Config, hasPictures = config.fields.image !== undefined): NamedEncoder[] {
+  const ofTexts = encoderIn(config, "texts", hasPictures);
+  if (!hasPictures) return [ofTexts];
   const needsBoth = usesSentenceEncoder(config) || config.endModel.textEncoder !== undefined;
   return [encoderIn(config, "pictures"), ...(needsBoth ? [ofTexts] : [])];
 }
@@ -90,19 +91,22 @@ export interface EncoderChoice {
   encoder?: string;
   /** Passes over an encoder that neither `meaning`, the pictures nor the end model uses. */
   onlyIfUsed?: boolean;
-  /** By default, any that the config shows a use for. */
-  reads?: Reads;
+  /** The phrase of a search by meaning, which needs the encoder that can read it. */
+  phrase?: string;
 }
 
 /** Gives the next download that the user would have to agree to, if any, without using the network. */
 export async function missingEncoder(
   root: string,
-  { encoder, onlyIfUsed, reads }: EncoderChoice = {},
+  { encoder, onlyIfUsed, phrase }: EncoderChoice = {},
+  isKnownToHavePictures = false,
 ): Promise<EncoderDownload | undefined> {
   if (encoder) return downloadOf(root, encoder);
   const { config } = await readConfig(root);
-  return (reads ? [encoderIn(config, reads)] : encodersToFetch(config))
-    .filter((each) => !onlyIfUsed || asksFor(config, each.reads))
+  const hasPictures = isKnownToHavePictures || config.fields.image !== undefined;
+  const reads = hasPictures && namesPictures([phrase ?? ""]) ? "pictures" : "texts";
+  return (phrase === undefined ? encodersToFetch(config, hasPictures) : [encoderIn(config, reads, hasPictures)])
+    .filter((each) => !onlyIfUsed || each.reads === "pictures" || usesSentenceEncoder(config))
     .map((each) => downloadOf(root, each))
     .find(Boolean);
 }

@@ -24,6 +24,8 @@ interface Manifest {
   installed: string;
   /** The encoder's fingerprint, if the code has compared by meaning. */
   encoder?: string;
+  /** The same, if it has compared pictures. */
+  imageEncoder?: string;
 }
 
 interface Entry {
@@ -64,9 +66,12 @@ export class ColdOutcomes {
       const [key, lfs, last] = [this.keyOf(file, files, counted), file.running(counted), this.inMemory.get(file.path)];
       const entry = last?.key === key && this.isUnchanged(last.manifest) ? last : fromDisk(key, lfs);
       if (!entry) continue;
-      const { encoder } = entry.manifest;
+      const { encoder, imageEncoder } = entry.manifest;
       if (encoder && encoder !== (await fingerprintOfEncoder(this.context, job))) continue;
+      if (imageEncoder && imageEncoder !== (await fingerprintOfEncoder({ embeddings: this.context.pictures }, job)))
+        continue;
       file.encoder ??= encoder;
+      file.imageEncoder ??= imageEncoder;
       this.inMemory.set(file.path, entry);
       for (const read of entry.manifest.files.keys()) file.reads.add(read, this.contentOf(read).stamp);
       for (const name of entry.manifest.variables.keys()) file.variables.add(name);
@@ -127,7 +132,14 @@ export class ColdOutcomes {
     if (influencers.some(({ reads }) => reads.changed())) return undefined;
     const names = influencers.flatMap(({ variables }) => [...variables]);
     const encoder = influencers.find((each) => each.encoder)?.encoder;
-    return { files, installed, encoder, variables: new Map(names.map((name) => [name, digestOfVariable(name)])) };
+    const imageEncoder = influencers.find((each) => each.imageEncoder)?.imageEncoder;
+    return {
+      files,
+      installed,
+      encoder,
+      imageEncoder,
+      variables: new Map(names.map((name) => [name, digestOfVariable(name)])),
+    };
   }
 
   private isUnchanged({ files, variables }: Manifest): boolean {
@@ -172,8 +184,12 @@ function influencersOf(file: LfFile, files: LfFile[]): LfFile[] {
 }
 
 /** The manifest is part of the key, so that outcomes from before and after a change to a file are never mixed. */
-function outcomeKey(key: string, { files, variables, installed, encoder }: Manifest, at: number): unknown[] {
-  return ["outcome", key, [...files], [...variables], installed, encoder, at];
+function outcomeKey(
+  key: string,
+  { files, variables, installed, encoder, imageEncoder }: Manifest,
+  at: number,
+): unknown[] {
+  return ["outcome", key, [...files], [...variables], installed, encoder, imageEncoder, at];
 }
 
 function digestOfContent(file: string): string | undefined {

@@ -48,6 +48,8 @@ export class LfFile {
   varies = false;
   /** The fingerprint of the encoder that its code has used. */
   encoder?: string;
+  /** The same for the image encoder. Where that is missing, its arrival makes new sources. */
+  imageEncoder?: string;
   /** Whether its code has needed the encoder in vain. */
   lacksEncoder = false;
   /** The votes of the LFs that have yet to finish, by fingerprint. */
@@ -150,6 +152,7 @@ export class LfFile {
       for (const { file, stamp } of influence.files) this.installed.add(file, stamp);
     else if (influence.type === "variable") this.variables.add(influence.name);
     else if (influence.type === "varies") this.varies = true;
+    else if (influence.ofPictures) this.imageEncoder = influence.fingerprint ?? "missing";
     else if (influence.fingerprint) this.encoder = influence.fingerprint;
     else this.lacksEncoder = true;
   }

@@ -162,6 +162,7 @@ export type Influence =
 /** The engine notes this influence itself, when it gets a question. The fingerprint is missing if the encoder failed. */
 export interface EncoderUse {
   type: "encoder";
+  ofPictures: boolean;
   fingerprint?: string;
 }
 

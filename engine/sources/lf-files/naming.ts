@@ -1,4 +1,5 @@
 import type { AnyClue } from "../../analysis/suggestions/clue.ts";
+import { namesPictures } from "../../core/picture-names.ts";
 
 const MOST_WORDS = 4;
 
@@ -13,9 +14,14 @@ export function wordsForName(clue: AnyClue): string[] {
   return [...place, verb, ...words.slice(0, MOST_WORDS)];
 }
 
+/** A picture's file name without its folder and ending, or the start of its digest. */
+function stemOf(picture: string): string {
+  return /([^/\\]*)\.\w+$/.exec(picture)?.[1] ?? picture.slice(0, 6);
+}
+
 function verbAndSubject(clue: AnyClue): [string, string] {
   if (clue.kind === "words") return ["says", clue.words];
-  if (clue.kind === "like") return ["like", clue.phrase];
+  if (clue.kind === "like") return ["like", namesPictures([clue.phrase]) ? stemOf(clue.phrase) : clue.phrase];
   if (clue.kind === "pattern") return ["matches", clue.source.replace(/\\[pP]\{.*?\}|\\./g, " ")];
   if (clue.kind === "threshold") return [clue.comparison === "<" ? "low" : "high", clue.column];
   return ["has", `${clue.column} ${clue.value}`];

@@ -93,7 +93,7 @@ export class RuleFile {
 
   result(
     passOf: (scan: Scan) => Pass,
-    { encoder, failure }: LikeTests,
+    likeTests: LikeTests,
   ): Required<Omit<RunResult, "slices">> & { asking: AskingProgress[] } {
     const asking: AskingProgress[] = [];
     const problems = [...this.problems];
@@ -111,8 +111,9 @@ export class RuleFile {
         code: this.codeAt(location),
         uses: rule.uses,
         likelyFix: rule.likelyFix,
-        likenesses: encoder && likenessesOf(rule, encoder.threshold, this.context.answers),
+        likenesses: likenessesOf(rule, likeTests, this.context.answers),
       });
+      const failure = pass.likes.find((like) => like.failure)?.failure;
       if (!pass.hasEnded && pass.waitsForEncoder && failure) {
         const code = failure instanceof EncoderMissing ? "no-encoder" : "lf-error";
         problems.push(problem(code, `${quoted(name)} compares by meaning. ${failure.reason}`, location, [name]));
@@ -174,13 +175,14 @@ export function scansIn(rule: CheckedRule): Scan[] {
 
 function likenessesOf(
   { likes, condition, codes }: CheckedRule,
-  defaultThreshold: number,
+  likeTests: LikeTests,
   { shape, classes }: AnswerSpace,
 ): LfRun["likenesses"] {
-  if (likes.length === 0) return undefined;
+  if (likes.length === 0 || likes.some(({ column }) => likeTests.usualThreshold(column) === undefined))
+    return undefined;
   const isClass = shape === "one" && codes[0] < classes.length;
   const decides = condition.kind === "marked" && isClass ? codes[0] : undefined;
-  return likes.map(({ column, phrases, threshold = defaultThreshold, place }) => {
+  return likes.map(({ column, phrases, threshold = likeTests.usualThreshold(column) as number, place }) => {
     return { column, phrases: phrases.items as string[], threshold, place, decides };
   });
 }

@@ -14,7 +14,7 @@ import { columnNames } from "./checks/names.ts";
 import { samplePairs } from "./checks/pair-samples.ts";
 import { VoteChecker } from "./checks/vote-checks.ts";
 import { Inspector } from "./evaluation/inspector.ts";
-import { LikeTests } from "./meaning/like-tests.ts";
+import { type LikeMarks, LikeTests } from "./meaning/like-tests.ts";
 import { type Rule, RuleFile, scansIn } from "./rule-file.ts";
 import { type Outcome, Pass } from "./scanning/pass.ts";
 import { type Resources, Scheduler } from "./scanning/scheduler.ts";
@@ -73,12 +73,16 @@ export class RuleRunner implements Runner {
       job,
     );
     await this.scheduler.finish(inUse, job);
-    if (byMeaning.some(({ hasEnded }) => !hasEnded))
-      await this.likeTests.withEncoder(job, async () => {
-        await this.restore(byMeaning, job);
-        for (const { query, hasEnded } of byMeaning) if (!hasEnded) await this.likeTests.fill(query.condition, job);
-        await this.scheduler.finish(inUse, job);
-      });
+    if (byMeaning.some(({ hasEnded }) => !hasEnded)) {
+      const unfinished = (): LikeMarks[] => byMeaning.flatMap(({ hasEnded, likes }) => (hasEnded ? [] : likes));
+      await this.likeTests.open(unfinished(), job);
+      await this.restore(
+        byMeaning.filter(({ likes }) => likes.every(({ failure }) => !failure)),
+        job,
+      );
+      await this.likeTests.fill(unfinished(), job);
+      await this.scheduler.finish(inUse, job);
+    }
     const entries = [...inUse.keys()].flatMap((pass): VoteEntry[] =>
       pass.outcome ? [[this.keyOf(pass), pass.outcome]] : [],
     );
@@ -114,8 +118,7 @@ export class RuleRunner implements Runner {
       return [];
     const pass = this.passOf(checked);
     // Votes that came from the cache have no marks yet.
-    if (pass.outcome && pass.waitsForEncoder)
-      await this.likeTests.withEncoder({}, () => this.likeTests.fill(pass.query.condition, {}));
+    if (pass.outcome && pass.waitsForEncoder) await this.likeTests.fill(pass.likes, {});
     if (pass.failure || pass.waitsForEncoder) return [];
     const { rows, timeout } = this.context;
     const question = { row: rows.at(row), index: row, wantsMatches: true, milliseconds: 1000 * timeout };
@@ -156,9 +159,9 @@ export class RuleRunner implements Runner {
     return pass;
   };
 
-  /** A fingerprint covers the contents of lists and files, but not the encoder. */
+  /** A fingerprint covers the contents of lists and files, but not the encoder or the example pictures. */
   private keyOf({ fingerprint, likes }: Pass): unknown[] {
-    return ["rule", fingerprint, ...(likes.length > 0 ? [this.likeTests.encoder] : [])];
+    return ["rule", fingerprint, ...likes.map(({ basis }) => basis)];
   }
 
   private check(unsaved: RunRequest["unsaved"], library: ListStore): void {

@@ -9,7 +9,10 @@ export function serveEncoder(connection: Connection, onJob: OnJob, workspace: Wo
   connection.onDidChangeConfiguration(({ settings }) => {
     if (settings?.http) setHttpSettings(settings.http);
   });
-  onJob(DownloadRequest, async (root, choice) => (await missingEncoder(root, choice)) ?? null);
+  onJob(DownloadRequest, async (root, choice) => {
+    const hasPictures = workspace.projects.some((each) => each.root === root && each.snapshot?.pictures);
+    return (await missingEncoder(root, choice, hasPictures)) ?? null;
+  });
   onJob(DownloadEncoderRequest, async (root, { encoder }, job) => ({
     summary: await workspace.downloadEncoder(root, encoder, job),
     warnings: [],

@@ -10,6 +10,7 @@ import { countTerms, thresholdOfGroup, typicalClues, vectorsOfTerms } from "../.
 import { sampleByKey } from "../../../analysis/suggestions/sample.ts";
 import { checkpoint, type Job } from "../../../core/job.ts";
 import { EncoderMissing } from "../../../model-runner/embeddings.ts";
+import { embeddingsOf } from "../../../model-runner/picture-embeddings.ts";
 import type { Snapshot } from "../../snapshot.ts";
 import { phraseOfRow, usualThreshold } from "../like.ts";
 import { contentOf, type RowName } from "../row-list.ts";
@@ -66,7 +67,9 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   const uncovered = uncoveredRows(snapshot);
   const open = [...uncovered].filter((row) => !dataset.alsoInTest.has(row));
   const drawn = sampleByKey(open, sample.randomKeys, MOST_ROWS);
-  const embedded = hasPlainText(dataset) ? await vectorsByMeaning(snapshot, drawn, job) : undefined;
+  const column = snapshot.pictures?.prepared ? snapshot.pictures.column : "text";
+  const embedded =
+    column !== "text" || hasPlainText(dataset) ? await vectorsByMeaning(snapshot, column, drawn, job) : undefined;
   const byMeaning = embedded instanceof EncoderMissing ? undefined : embedded;
   const result: Groups = {
     groups: [],
@@ -89,7 +92,7 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
 
   const counts = countTerms(rows);
   const knowsClasses = evidence?.rows.some(({ gold, label }) => gold >= 0 || label !== null);
-  const lowest = byMeaning && (await usualThreshold(snapshot, job));
+  const lowest = byMeaning && (await usualThreshold(snapshot, column, job));
   for (const cluster of clusters.filter(({ length }) => length > 1).sort((a, b) => b.length - a.length)) {
     await checkpoint(job, "Describing groups", result.groups.length / clusters.length);
     const members = cluster.map((at) => rows[at]);
@@ -98,11 +101,11 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
     let clue: AnyClue | undefined = typical[0];
     let middle = members;
     if (lowest) {
-      const phrase = phraseOfRow(dataset, row);
-      const [centre] = await snapshot.embeddings.ofTexts([phrase], job);
+      const phrase = phraseOfRow(snapshot, column, row);
+      const [centre] = await embeddingsOf(snapshot, column).ofTexts([phrase], job);
       const similarities = Float32Array.from(vectors, (vector) => dot(vector, centre));
       const threshold = thresholdOfGroup(similarities, new Set(cluster), lowest);
-      clue = { kind: "like", column: "text", phrase, threshold };
+      clue = { kind: "like", column, phrase, threshold };
       middle = rows.filter((each, at) => each.row === row || isLike(similarities[at], threshold));
     }
     if (!clue) continue;
@@ -128,10 +131,12 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
 
 /** Encodes only these rows, unless all have their vectors already. Either way a row gets the same rounded vector. */
 async function vectorsByMeaning(
-  { dataset, embeddings }: Snapshot,
+  snapshot: Snapshot,
+  column: string,
   rows: number[],
   job: Job,
 ): Promise<Float32Array[] | EncoderMissing> {
+  const [{ dataset }, embeddings] = [snapshot, embeddingsOf(snapshot, column)];
   const known = embeddings.known(dataset.rows);
   if (known) return rows.map((row) => known.at(row));
   const vectors: Float32Array[] = [];

@@ -15,6 +15,7 @@ import { sampleByKey } from "../../../analysis/suggestions/sample.ts";
 import { tellingNames } from "../../../core/described-class.ts";
 import { checkpoint, type Job } from "../../../core/job.ts";
 import { quotedList } from "../../../core/wording.ts";
+import { embeddingsOf } from "../../../model-runner/picture-embeddings.ts";
 import { labelsFromVotes } from "../../labels.ts";
 import { isCovered, type Snapshot } from "../../snapshot.ts";
 import { phraseOfRow, usualThreshold } from "../like.ts";
@@ -29,7 +30,7 @@ const MATCHES_PER_CHECKPOINT = 2000;
 
 /** New LFs worth adding, best first. There are fewer than `count` where the evidence is thin. */
 export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): Promise<Suggestion[]> {
-  const { config, dataset, task, canonicalLfs } = snapshot;
+  const { config, dataset, task, canonicalLfs, pictures } = snapshot;
   if (task.answers.shape === "spans") return suggestSpanLfs(snapshot, count, job);
   const sample = await sampleOf(dataset, job);
   if (sample.rows.length === 0) return [];
@@ -38,8 +39,10 @@ export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): P
   const classCount = rows[0].probabilities.length;
   const shares = toShares(expectedCounts(rows.slice(0, sample.rows.length), classCount), 0.5 / classCount);
 
-  const byMeaning = config.meaning && hasPlainText(dataset) ? await proposeByMeaning(snapshot, evidence, job) : [];
-  const found = await findCandidates([proposeTerms(sample, rows), byMeaning], rows, shares, job);
+  const byMeaning =
+    config.meaning && hasPlainText(dataset) ? await proposeByMeaning(snapshot, "text", evidence, job) : [];
+  const byPicture = pictures?.prepared ? await proposeByMeaning(snapshot, pictures.column, evidence, job) : [];
+  const found = await findCandidates([proposeTerms(sample, rows), byMeaning, byPicture], rows, shares, job);
   const candidates = found.filter(({ classIndex }) => classIndex < classes.length);
   const isOneClass = canonicalLfs.map(({ column }) => column.classes.every((vote) => vote === column.classes[0]));
   const suggestions: Suggestion[] = [];
@@ -50,22 +53,27 @@ export async function suggestLfs(snapshot: Snapshot, count: number, job: Job): P
   return suggestions;
 }
 
-/** Tries the name of each class as a phrase, and the text of the uncovered row that is most typical of it. */
-async function proposeByMeaning(snapshot: Snapshot, { rows, classes }: Evidence, job: Job): Promise<Proposal[]> {
-  const { dataset, embeddings, task } = snapshot;
+/** Tries the name of each class as a phrase, and the text or picture of the uncovered row that is most typical of it. */
+async function proposeByMeaning(
+  snapshot: Snapshot,
+  column: string,
+  { rows, classes }: Evidence,
+  job: Job,
+): Promise<Proposal[]> {
+  const [{ dataset, task }, embeddings] = [snapshot, embeddingsOf(snapshot, column)];
   const vectors = await embeddings.ofRows(dataset.rows, job);
-  const names = tellingNames(task.classes);
+  const names = column === "text" ? tellingNames(task.classes) : [];
   const texts = [
     ...classes.map((classIndex) => toPhrase(names[classIndex] ?? "")),
-    ...centralRows(rows, (row) => vectors.at(row)).map((row) => phraseOfRow(dataset, row)),
+    ...centralRows(rows, (row) => vectors.at(row)).map((row) => phraseOfRow(snapshot, column, row)),
   ];
   const phrases = [...new Set(texts)].filter((phrase) => phrase !== "");
-  const lowest = await usualThreshold(snapshot, job);
+  const lowest = await usualThreshold(snapshot, column, job);
   const proposals: Proposal[] = [];
   for (const [at, vector] of (await embeddings.ofTexts(phrases, job)).entries()) {
     await checkpoint(job, "Comparing rows with phrases", at / phrases.length);
     const similarities = Float32Array.from(rows, ({ row }) => vectors.similarity(row, vector));
-    proposals.push(...proposeLike(phrases[at], similarities, rows, lowest));
+    proposals.push(...proposeLike({ column, phrase: phrases[at] }, similarities, rows, lowest));
   }
   return proposals;
 }

@@ -2,8 +2,9 @@
 import type { Job } from "../../../core/job.ts";
 import { messageOf } from "../../../core/problem.ts";
 import { EncoderMissing } from "../../../model-runner/embeddings.ts";
+import { stampOf } from "../../../storage/files.ts";
 import type { RunnerContext } from "../../lf-files/runner.ts";
-import type { Compared, Comparison, EncoderUse, Question, Work } from "../protocol.ts";
+import type { Compared, Comparison, EncoderUse, Influence, Question, Work } from "../protocol.ts";
 import { Comparer } from "./comparer.ts";
 
 /** The request has no result, because a question about meaning can't be answered. */
@@ -15,7 +16,7 @@ export interface Unanswered {
 
 interface Asker {
   send(answer: Compared): void;
-  onInfluence?(use: EncoderUse): void;
+  onInfluence?(use: EncoderUse | Influence): void;
   report?: Job["report"];
 }
 
@@ -25,7 +26,6 @@ export class Questions {
   /** Only the request's end stops a wait for the encoder. After a cancel, a quick answer lets the worker live. */
   private readonly ended = new AbortController();
   private waiting?: Question;
-  private fingerprint?: string;
   private lfsVoted = 0;
 
   constructor(
@@ -55,13 +55,16 @@ export class Questions {
   private async answer(question: Question): Promise<void> {
     const [{ send, onInfluence, report }, { signal }] = [this.asker, this.ended];
     const job: Job = { signal, report: (progress) => signal.aborted || report?.(progress) };
+    const pictures = this.comparer.picturesFor(question);
+    const use = { type: "encoder", ofPictures: pictures !== undefined } as const;
     try {
-      this.fingerprint ??= await this.context.embeddings.fingerprint(job);
-      onInfluence?.({ type: "encoder", fingerprint: this.fingerprint });
+      for (const file of question.phrases.flatMap((phrase) => pictures?.fileOf(phrase) ?? []))
+        onInfluence?.({ type: "read", file, stamp: stampOf(file), isInDoubt: false });
+      onInfluence?.({ ...use, fingerprint: await (pictures ?? this.context.embeddings).fingerprint(job) });
       send(await this.comparer.answer(question, job));
     } catch (error) {
       if (signal.aborted) return;
-      onInfluence?.({ type: "encoder" });
+      onInfluence?.(use);
       const code = error instanceof EncoderMissing ? "no-encoder" : "lf-error";
       this.unanswered = { type: "unanswered", code, reason: messageOf(error) };
       send({ type: "compared" });

@@ -1,4 +1,5 @@
 import { isValidThreshold } from "../../../analysis/meaning/likeness.ts";
+import { namesPictures } from "../../../core/picture-names.ts";
 import type { Question } from "../../guest/protocol.ts";
 
 type Phrases = string | readonly string[];
@@ -16,7 +17,8 @@ export function meaningHelpers(compare: Compare): MeaningHelpers {
     const [text, list] = [textOf(subject), typeof phrases === "string" ? [phrases] : phrases];
     if (!Array.isArray(list) || !list.every((phrase) => typeof phrase === "string" && phrase.trim() !== ""))
       throw new Error('Give a phrase that isn\'t blank, or an array of them, as in isLike(row, "where is my card").');
-    return text === "" ? 0 : compare(text, list, threshold);
+    // A row without a text may have a picture.
+    return text === "" && !namesPictures(list) ? 0 : compare(text, list, threshold);
   };
   return {
     isLike(subject, phrases, threshold) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
@@ -11,6 +12,12 @@ from .problem import InputError
 
 #: A threshold must be over this, or a blank text would reach it. The worker sets it as the engine says.
 rounding = 0.0
+_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|webp)$|^[\da-f]{32}$", re.IGNORECASE)
+
+
+def names_pictures(phrases: tuple[str, ...]) -> bool:
+    """Where rows have pictures, such phrases are examples to compare those with."""
+    return any(_PICTURE_NAME.search(phrase) for phrase in phrases)
 
 
 def _without_engine(subject: Any, phrases: tuple[str, ...], threshold: float | str | None) -> float:
@@ -26,7 +33,10 @@ compare = _without_engine
 
 
 def is_like(x: Any, phrases: str | Iterable[str], threshold: float | None = None) -> bool:
-    """Whether a row's text, or any other text, is near in meaning to the phrase, or to one of several."""
+    """Whether a row's text, or any other text, is near in meaning to the phrase, or to one of several.
+
+    Given the paths of example pictures, as in `is_like(x, "examples/cat.jpg")`, it compares the row's picture.
+    """
     if threshold is None:
         return compare(x, _checked(phrases), "default") == 1
     is_number = type(threshold) is float or (isinstance(threshold, Real) and not isinstance(threshold, bool))

@@ -12,6 +12,7 @@ import numpy as np
 
 from .. import javascript as js
 from ..config import nearest_config
+from ..meaning import names_pictures
 from ..model.records import value_of
 from ..names import SPACES
 from ..problem import InputError, NeedsCommand
@@ -36,17 +37,26 @@ UNRELATED_TEXTS = (
 
 
 def compare(subject: Any, phrases: tuple[str, ...], threshold: float | str | None) -> float:
+    if names_pictures(phrases) and _has_pictures(phrases):
+        raise InputError('Only LF Lens itself can compare pictures. Get the votes of this LF with "lflens votes".')
     try:
         return _comparer_in(os.getcwd()).compare(subject, phrases, threshold)
     except NeedsCommand as reason:
         raise InputError(f"{reason}. Until then, only LF Lens itself can run this LF.") from None
 
 
+def _has_pictures(phrases: tuple[str, ...]) -> bool:
+    """A folder of pictures needs no `fields.image`, so an example's file shows it too."""
+    root, config = nearest_config(Path.cwd())
+    return "image" in config.get("fields", {}) or any((root / phrase).is_file() for phrase in phrases)
+
+
 class Comparer:
     def __init__(self, start: str) -> None:
         root, config = nearest_config(Path(start))
         settings = config.get("endModel", {})
-        folder = _folder_of(settings.get("encoder", DEFAULT_ENCODER), root)
+        usual = DEFAULT_ENCODER if "image" in config.get("fields", {}) else settings.get("encoder", DEFAULT_ENCODER)
+        folder = _folder_of(settings.get("textEncoder", usual), root)
 
         def read(name: str) -> bytes | None:
             return (folder / name).read_bytes() if (folder / name).is_file() else None

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .estimator import Estimator, TagEstimator
 
 FORMAT_NAME, FORMAT_VERSION = "lflens-model", 1
+#: The key of the input that is a picture.
+PICTURE_KEY = "#picture"
 #: The key under which a line has its label, by task.
 LABEL_KEYS = {"single-label": "label", "multi-label": "labels", "spans": "spans"}
 
@@ -44,7 +46,8 @@ class Model:
             )
             self._label_key = LABEL_KEYS.get(stored["task"], "label")
             self._makes_rows = "candidates" in stored["settings"]
-            self._of_pictures: str | None = stored["settings"]["fields"].get("image")
+            pictures = [column["name"] for column in stored["inputs"] if column["key"] == PICTURE_KEY]
+            self._of_pictures: str | None = pictures[0] if pictures else stored["settings"]["fields"].get("image")
             self._reader = RowReader(stored["inputs"], stored["settings"]["fields"])
             self._classifier = self._load(stored)
         except InputError:
@@ -58,6 +61,9 @@ class Model:
                 raise NeedsCommand(f'The model\'s task is "{stored["task"]}"')
             if self._makes_rows or any("pairing" in column for column in stored["inputs"]):
                 raise NeedsCommand("The model reads pairs of entities")
+            # Another library would resize a picture a little differently.
+            if any(column["key"] == PICTURE_KEY or column.get("isMeasure") for column in stored["inputs"]):
+                raise NeedsCommand("The model reads pictures")
             prefix = stored["settings"].get("encoderPrefix")
             kind = TagClassifier if self._label_key == "labels" else Classifier
             return kind(stored["saved"], len(self.classes_), lambda f: self._files.get(f"encoder/{f}"), prefix)

@@ -10,6 +10,7 @@ from base64 import b64decode
 from typing import Any
 
 from ...channel import Channel
+from ...lflens.meaning import names_pictures
 from ...lflens.problem import InputError
 from ...plan import FileInfo
 from ..errors import frames_of_caller
@@ -42,7 +43,8 @@ class Questions:
 
     def compare(self, subject: Any, phrases: tuple[str, ...], threshold: float | str | None) -> float:
         text = subject if isinstance(subject, str) else _text_of(subject)
-        if not text:
+        # A row without a text may have a picture.
+        if not text and not names_pictures(phrases):
             return 0.0
         row = -1 if self._start is None else heartbeat.slots[ROW] - self._start
         for texts, answers in self._known.get((phrases, threshold), ()) if row >= 0 else ():
@@ -67,7 +69,7 @@ def _text_of(subject: Any) -> str:
     if isinstance(subject, rows.Row):
         # The file's column "text" may not be the project's text. Pandas takes a text such as "NA" for a gap.
         name = "text" if "text" in rows.extras or not rows.text_columns else rows.text_columns[0]
-        cell = subject[name]
+        cell = subject.get(name, "")
         return rows.gap_texts.get(subject._number, "") if _is_gap(cell) else str(cell)
     if isinstance(subject, dict):
         cell = subject.get("text", subject)
