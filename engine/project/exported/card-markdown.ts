@@ -12,6 +12,8 @@ const KINDS: Record<ModelCard["inputs"][number]["kind"], string> = {
   dates: "a date",
   lists: "a list or an object",
   values: "a category or a text",
+  pictures: "a JPEG, PNG or WebP picture, as its bytes in base64 or, except over HTTP, as a path",
+  measures: "nothing: it is measured on the row's picture",
 };
 
 const HELD: Record<keyof Holdings, (count: string) => string> = {
@@ -111,13 +113,19 @@ function originOf({ run, finishedAt, lflens, commit, trainedOn, goldRows, labelM
   ];
 }
 
-function heldBy({ holds, encoder, dictionaries, hasTagger, hasFilter }: ModelCard): string[] {
+function heldBy({ holds, encoder, dictionaries, hasTagger, hasFilter, inputs }: ModelCard): string[] {
+  const readsPictures = inputs.some(({ kind }) => kind === "pictures");
   return [
     ...Object.entries(holds).map(([kind, count]) => HELD[kind as keyof Holdings](formatCount(count))),
+    ...(readsPictures ? ["A weight for each class and each number of the encoder's vectors, and no picture."] : []),
     ...(dictionaries > 0 ? ["A whole copy of each of the project's dictionaries of entities."] : []),
     ...(hasFilter ? ["A whole copy of the rules that prune the candidates."] : []),
     ...(hasTagger ? ["A whole copy of the tagger that finds the entities, with the words that it learned."] : []),
-    ...(encoder ? [`A copy of the sentence encoder ${encoder}, unchanged and under its own licence.`] : []),
+    ...(encoder
+      ? [
+          `A copy of the ${readsPictures ? "image" : "sentence"} encoder ${encoder}, unchanged and under its own licence.`,
+        ]
+      : []),
     "No row of the test set, and no row's id.",
   ];
 }

@@ -2,14 +2,14 @@
 import * as z from "zod";
 import { version } from "../../../package.json";
 import { dictionariesOf } from "../../data/candidates/settings.ts";
-import { type InputColumn, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
+import { type InputColumn, isPicture, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
 import { encoderOf, type ModelFiles } from "../prediction/sources.ts";
 import { type RunFacts, runFactsSchema } from "../runs/run-record.ts";
 import { type RunReport, runReportSchema } from "../runs/run-report.ts";
 import { ENTRIES, readExported } from "./format.ts";
 import { holdingsOf, holdingsSchema } from "./holdings.ts";
 
-const inputKinds = ["text", "pairs", "numbers", "dates", "lists", "values"] as const;
+const inputKinds = ["text", "pairs", "numbers", "dates", "lists", "values", "pictures", "measures"] as const;
 
 /** Parsing drops every other key. So only figures are taken from a run's report, and never its test rows. */
 const cardSchema = z.object({
@@ -29,7 +29,7 @@ const cardSchema = z.object({
     .pick({ measure: true, digest: true, groups: true, slices: true, caveats: true })
     .optional(),
   holds: holdingsSchema,
-  /** The sentence encoder that the folder has a copy of. */
+  /** The encoder that the folder has a copy of. */
   encoder: z.string().optional(),
   /** Whether it holds a copy of the tagger that finds the mentions. */
   hasTagger: z.boolean().optional(),
@@ -57,7 +57,10 @@ export function cardOf(files: ModelFiles, run: number, facts: RunFacts, report: 
   });
 }
 
-function kindOf({ key, pairing, holds, notation }: InputColumn): (typeof inputKinds)[number] {
+function kindOf(input: InputColumn): (typeof inputKinds)[number] {
+  const { key, pairing, holds, notation, isMeasure } = input;
+  if (isPicture(input)) return "pictures";
+  if (isMeasure) return "measures";
   if (key === "text") return pairing ? "pairs" : "text";
   return notation?.kind ?? holds ?? "values";
 }

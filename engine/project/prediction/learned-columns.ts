@@ -14,7 +14,7 @@ import type { Column, Schema } from "../../data/schema.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Cell, columnFinder, recordError, type Table } from "../../data/table.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
-import { UNNAMED_TEXT } from "../../model-runner/inputs.ts";
+import { isPicture, UNNAMED_TEXT } from "../../model-runner/inputs.ts";
 import type { Config } from "../config/schema.ts";
 import type { LoadedModel } from "../runs/runs.ts";
 
@@ -27,6 +27,7 @@ export const LEARNED_FROM = "the end model, which learned from it";
 export function findLearned(inputs: InputColumn[], schema: Schema): InputColumn[] {
   const placeOf = columnFinder(schema.columns.map(({ name }) => name));
   return inputs.map((input) => {
+    if (isPicture(input)) return { ...input, from: schema.image?.digest };
     const isText = schema.text !== undefined && [UNNAMED_TEXT, foldName(schema.text)].includes(foldName(input.name));
     const column: Column | undefined = schema.columns[placeOf(input.name)];
     return { ...input, from: isText ? "text" : column?.key, notation: respelled(input.notation, column?.notation) };

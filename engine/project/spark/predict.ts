@@ -11,6 +11,7 @@ import { allColumns, requireColumn } from "../../data/schema.ts";
 import type { Table } from "../../data/table.ts";
 import type { Message, SparkOptions } from "../../execution/spark/cluster.ts";
 import { shipmentOfModel } from "../../execution/spark/shipment.ts";
+import { needsPicture } from "../../model-runner/inputs.ts";
 import { withDraft } from "../../storage/write-atomically.ts";
 import { createTask } from "../../tasks/index.ts";
 import { matchPatternsAndUrls } from "../config/find-urls.ts";
@@ -29,7 +30,7 @@ import { type OwnColumn, typeOfKinds } from "./own-columns.ts";
 import { cutIntoPartitions, groupBySize, wholeFile } from "./partitions.ts";
 import { bodiesOf, type PartReport, type PredictPlan, type SparkCluster, throwFirstError } from "./protocol.ts";
 import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.ts";
-import { requireSplittable } from "./unsupported.ts";
+import { cannot, requireSplittable } from "./unsupported.ts";
 
 export interface SparkPredictOptions extends SparkOptions, DownloadOptions {
   /** A file, a folder or a glob, as an absolute path or a URL. */
@@ -42,6 +43,7 @@ export interface SparkPredictOptions extends SparkOptions, DownloadOptions {
 export async function predictOnSpark(source: ModelSource, options: SparkPredictOptions, job: Job): Promise<Written> {
   const { input, out, withColumns, master, settings } = options;
   const model = await readModel(source, options);
+  if (model.inputs.some(needsPicture)) throw new InputError(cannot("a model of pictures"));
   const { config } = model;
   const root = config ? model.root : process.cwd();
   const output = new OutputFolder(out, { root, config, input });

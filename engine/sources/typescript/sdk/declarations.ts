@@ -64,7 +64,8 @@ export declare function slice(name: string, test: Slice): Slice;
 
 /**
  * Whether a row's text, or any other text, is near in meaning to the phrase, or to one of several. The threshold is the
- * least similarity, over 0 and at most 1. Its default suits the project's encoder.
+ * least similarity, over 0 and at most 1. Its default suits the project's encoder. Given the paths of example pictures,
+ * as in isLike(row, "examples/cat.jpg"), it compares the row's picture.
  */
 export declare function isLike(text: { readonly text: string } | string | null, phrases: string | readonly string[], threshold?: number): boolean;
 /** The cosine between a row's text, or any other text, and the nearest of the phrases. It is 0 for a blank text. */
