@@ -43,9 +43,10 @@ export function describeFont(font: PdfFont): Font {
   const name = font.name ?? "";
   const unit = font.fontMatrix?.[0] ?? 0.001;
   const isUnmapped = font.composite && font.toUnicode?.firstChar !== undefined;
+  const isTex = font.isType3Font && Boolean(font.widths?.["e".charCodeAt(0)]);
   const meaningOf = (character: string): string => {
     const code = character.codePointAt(0) as number;
-    if (font.isType3Font && code < 32 && code % 16 >= 11) return TEX_LIGATURES[(code % 16) - 11];
+    if (isTex && code < 32 && code % 16 >= 11) return TEX_LIGATURES[(code % 16) - 11];
     if (/\s/.test(character)) return " ";
     if (/dings|dingbats/i.test(name)) return "•";
     if (/symbol/i.test(name) && code >> 8 === 0xf0)

@@ -12,7 +12,8 @@ const DEEPEST_LEVEL = 6;
 const UNSPACED =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\u3001-\u303f\u30fc\uff01-\uff5e]/u;
 
-export function* blocksOf(pages: Part[][]): Generator<BlockDraft> {
+export function* blocksOf(laidOut: Part[][]): Generator<BlockDraft> {
+  const pages = laidOut.map(joinColumns);
   const levels = headingLevels(pages.flat().filter((part) => part.kind === "text"));
   const vocabulary = new Set<string>();
   for (const part of pages.flat())
@@ -33,6 +34,24 @@ export function* blocksOf(pages: Part[][]): Generator<BlockDraft> {
     }
 }
 
+/** A paragraph that breaks off at the foot of a column goes on at the head of the next. */
+function joinColumns(parts: Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (last?.kind === "text" && part.kind === "text" && goesOnInNextColumn(last, part))
+      joined[joined.length - 1] = { ...last, lines: [...last.lines, ...part.lines] };
+    else joined.push(part);
+  }
+  return joined;
+}
+
+function goesOnInNextColumn(upper: Text, lower: Text): boolean {
+  const [end, start] = [upper.lines.flat().at(-1) as PlacedWord, lower.lines[0][0]];
+  const isMidSentence = /[\p{L},-]$/u.test(end.text) && /^\p{Ll}/u.test(start.text);
+  return isMidSentence && start.bottom < end.top && start.left > end.right && Math.abs(upper.size - lower.size) < 0.5;
+}
+
 /** A heading is short, and larger or heavier than the body, which is the style that most characters have. */
 function headingLevels(texts: Text[]): Map<Part, number> {
   const textOf = ({ lines }: Text): string =>
@@ -49,7 +68,8 @@ function headingLevels(texts: Text[]): Map<Part, number> {
     const text = textOf(each);
     const standsOut = each.size >= 1.15 * body.size || (each.isBold && !body.isBold && each.size >= 0.85 * body.size);
     const isShort = each.lines.length <= LONGEST_HEADING.lines && text.length <= LONGEST_HEADING.characters;
-    return standsOut && isShort && /\p{L}{2}/u.test(text) && !/^•|[,;]$/.test(text);
+    const isSentence = /^•|[,;]$|\p{Ll}\.$/u.test(text);
+    return standsOut && isShort && !isSentence && /\p{L}{2}/u.test(text);
   });
   const ranks = [...new Set(headings.map(rankOf))].sort((a, b) => b - a);
   return new Map(headings.map((heading) => [heading, Math.min(DEEPEST_LEVEL, ranks.indexOf(rankOf(heading)) + 1)]));

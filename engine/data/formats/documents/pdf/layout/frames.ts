@@ -1,28 +1,33 @@
 // Finds the frames of ruled tables: sets of rules that meet, and that have text on both sides of a vertical one.
 import type { Box } from "../../../../../core/documents/structure.ts";
 import { boxAround, groupBy, heightOf, middleX, middleY, touches, widthOf } from "../geometry.ts";
+import { type Item, phrasesIn } from "./columns.ts";
 import type { Phrase } from "./phrases.ts";
 import { type Rules, SLACK } from "./rules.ts";
 
-export type Frame = Box & { phrases: Phrase[]; isFrame: true };
-
-export function framesOf(phrases: Phrase[], { horizontal, vertical }: Rules): Frame[] {
+export function framesOf(phrases: Phrase[], { horizontal, vertical }: Rules): Item[] {
   const text = boxAround(phrases);
   // A border around the page would tie all of its tables together.
   const isBorder = (rule: Box): boolean => heightOf(rule) > 0.6 * heightOf(text) && !divides(rule, phrases, 0.05);
-  const standing = vertical.boxes.filter((rule) => !isBorder(rule));
-  const frames: Frame[] = [];
-  let free = phrases;
-  const networks = networksOf(horizontal.boxes, standing).map((rules) => ({ rules, box: boxAround(rules) }));
-  for (const { rules, box } of networks.sort(
-    (a, b) => widthOf(a.box) * heightOf(a.box) - widthOf(b.box) * heightOf(b.box),
-  )) {
-    const isInside = (phrase: Box): boolean => contains(box, middleX(phrase), middleY(phrase));
-    const inside = free.filter(isInside);
-    if (!rules.some((rule) => heightOf(rule) > 0 && divides(rule, inside, 0))) continue;
-    if (frames.some((frame) => isInside(frame))) continue;
-    frames.push({ ...box, phrases: inside, isFrame: true });
-    free = free.filter((phrase) => !isInside(phrase));
+  const networks = networksOf(
+    horizontal.boxes,
+    vertical.boxes.filter((rule) => !isBorder(rule)),
+  )
+    .map((rules) => ({ rules, box: boxAround(rules) }))
+    .sort((a, b) => widthOf(a.box) * heightOf(a.box) - widthOf(b.box) * heightOf(b.box));
+  const frames: Item[] = [];
+  for (const { rules, box } of networks) {
+    const isInside = (other: Box): boolean => contains(box, middleX(other), middleY(other));
+    // Of two frames around a table, the inner one counts.
+    if (frames.some(isInside)) continue;
+    const taken = new Set(phrasesIn(frames.filter((frame) => touches(frame, box))));
+    const inside = phrases.filter((phrase) => isInside(phrase) && !taken.has(phrase));
+    const { top, bottom } = boxAround(inside);
+    const dividers = rules.filter((rule) => heightOf(rule) > 0 && divides(rule, inside, 0));
+    const rowEnd = rules.find((rule) => heightOf(rule) === 0 && top < rule.top && rule.top < bottom)?.top;
+    // A single line may as well stand between two columns of text.
+    if (dividers.length < (rowEnd === undefined ? 2 : 1)) continue;
+    frames.push({ ...box, phrases: inside, firstRow: inside.filter((phrase) => phrase.top < (rowEnd ?? Infinity)) });
   }
   return frames;
 }

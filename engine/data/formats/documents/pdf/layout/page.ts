@@ -3,11 +3,11 @@ import type { PlacedWord } from "../../../../../core/documents/compose.ts";
 import type { CellPosition } from "../../../../../core/documents/structure.ts";
 import type { Drawing } from "../drawing.ts";
 import { groupBy, rotation, transformBox } from "../geometry.ts";
+import { cellsOf } from "../tables/table.ts";
 import { paragraphsOf } from "./paragraphs.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
 import { regionsOf } from "./regions.ts";
 import { joinRules } from "./rules.ts";
-import { cellsOf } from "./table.ts";
 
 /** The words of each line, with their boxes on the page. */
 export type Lines = PlacedWord[][];

@@ -2,7 +2,7 @@
 // Distances are in ems, so that they hold for type of any size.
 import type { Box } from "../../../../../core/documents/structure.ts";
 import type { Glyph } from "../drawing.ts";
-import { boxAround, groupBy, median } from "../geometry.ts";
+import { boxAround, groupBy } from "../geometry.ts";
 import type { Rules } from "./rules.ts";
 
 export type PageWord = Box & { text: string };
@@ -45,7 +45,7 @@ export function phrasesOf(glyphs: Glyph[], rules: Rules): Phrase[] {
   const chains: Chain[] = [];
   /** The chains that may still grow, by their baselines in whole points. */
   const open = new Map<number, Chain[]>();
-  for (const run of runsOf(withoutOverprints(glyphs)).sort((a, b) => a[0].left - b[0].left)) {
+  for (const run of runsOf(withoutLeaders(withoutOverprints(glyphs))).sort((a, b) => a[0].left - b[0].left)) {
     const [first] = run;
     const [level, reach] = [Math.round(first.baseline), Math.ceil(Math.min(first.size, 50))];
     const offset = (chain: Chain): number => Math.abs(chain.main.baseline - first.baseline);
@@ -86,6 +86,13 @@ function withoutOverprints(glyphs: Glyph[]): Glyph[] {
     .map((glyph) => (emboldened.has(glyph) ? { ...glyph, isBold: true } : glyph));
 }
 
+/** The dots or underscores that lead from a label to its value count as white space. */
+function withoutLeaders(glyphs: Glyph[]): Glyph[] {
+  const marks = glyphs.map(({ text }) => (/^[._·…]$/.test(text) ? "." : " ")).join("");
+  const kept = marks.replace(/\.{5,}/g, (leader) => "x".repeat(leader.length));
+  return glyphs.filter((_, at) => kept[at] !== "x");
+}
+
 /** Glyphs that are drawn one after the other and touch stay together, even where other text lies over them. */
 function runsOf(glyphs: Glyph[]): Glyph[][] {
   const runs: Glyph[][] = [];
@@ -117,7 +124,9 @@ function continues({ glyphs, main, right }: Chain, next: Glyph, rules: Rules): b
   // A subscript or superscript is smaller than its line, or touches it.
   const shift = small < 0.9 * em || gap < WORD_GAP ? 0.55 : 0.3;
   const widest = glyphs.length === 1 && BULLET.test(main.text) ? 3 : PHRASE_GAP;
-  if (gap < -0.6 || gap > widest || em > 2.5 * small || Math.abs(next.baseline - main.baseline) > shift * em)
+  // One may stand above the other.
+  const overlap = small < 0.9 * em ? 1.2 : 0.6;
+  if (gap < -overlap || gap > widest || em > 2.5 * small || Math.abs(next.baseline - main.baseline) > shift * em)
     return false;
   return rules.vertical.crossing([right - 0.1 * em, next.left + 0.1 * em], main.baseline - 0.3 * em).length === 0;
 }
@@ -126,25 +135,37 @@ function toPhrase({ glyphs, main, right }: Chain): Phrase {
   const { size, baseline } = main;
   const gaps = glyphs.map((glyph, at) => (at === 0 ? Infinity : (glyph.left - glyphs[at - 1].right) / size));
   const inner = gaps.filter((_, at) => at > 0 && !glyphs[at].followsSpace);
-  const usual = inner.length >= 3 ? median(inner) : 0;
+  const usual =
+    inner.length >= (glyphs.every(({ text }) => /\p{Lu}/u.test(text)) ? 1 : 3)
+      ? inner.sort((a, b) => a - b)[inner.length >> 2]
+      : 0;
   const tracking = usual > 0 && usual < WIDEST_TRACKING ? usual : 0;
   const spelled: Glyph[][] = [];
   for (const [at, glyph] of glyphs.entries()) {
     // Some writers draw a space and then step back over it, so a space counts only where it leaves a gap.
-    if (gaps[at] - tracking > (glyph.followsSpace ? WORD_GAP / 3 : WORD_GAP)) spelled.push([]);
+    const isApart = gaps[at] - tracking > (glyph.followsSpace ? WORD_GAP / 3 : WORD_GAP);
+    if (isApart || isNoteOnNumber(glyphs[at - 1], glyph)) spelled.push([]);
     spelled[spelled.length - 1].push(glyph);
   }
+  // A bold heading may end with a plain remark in brackets.
+  const bracket = glyphs.findIndex(({ text }) => text === "(");
+  const named = bracket > 0 ? glyphs.slice(0, bracket) : glyphs;
   const words = inReadingOrder(spelled, (word) => word.map(({ text }) => text).join("")).map(toWord);
   return {
     words,
     text: words.map(({ text }) => text).join(" "),
     size,
-    isBold: glyphs.filter(({ isBold }) => isBold).length > 0.8 * glyphs.length,
+    isBold: named.filter(({ isBold }) => isBold).length > 0.8 * named.length,
     left: glyphs[0].left,
     right,
     top: baseline - X_HEIGHT * size,
     bottom: baseline,
   };
+}
+
+/** A raised digit after a number, as in 45¹, must not make it 451. */
+function isNoteOnNumber(last: Glyph, next: Glyph): boolean {
+  return /^\d\d$/.test(last.text + next.text) && last.baseline - next.baseline > 0.2 * last.size;
 }
 
 function toWord(glyphs: Glyph[]): PageWord {

@@ -1,203 +1,124 @@
-// Divides a page into columns of text, in the order of reading, and each column into running text and tables.
+// Divides a page into running text and tables, in the order of reading.
 import type { Box } from "../../../../../core/documents/structure.ts";
-import { alongX, alongY, boxAround, type Interval, median, overlapping, widthOf } from "../geometry.ts";
+import { alongY, boxAround, median, overlapping, widthOf } from "../geometry.ts";
+import { columnsOf, type Item, phrasesIn } from "./columns.ts";
+import { isOneText, isValue } from "./entries.ts";
 import { framesOf } from "./frames.ts";
 import { linesOf } from "./paragraphs.ts";
-import { PHRASE_GAP, type Phrase } from "./phrases.ts";
+import type { Phrase } from "./phrases.ts";
 import type { Rules } from "./rules.ts";
-import { isValue } from "./values.ts";
 
 export interface Region {
   kind: "text" | "table";
   phrases: Phrase[];
 }
 
-/** What is never divided: a phrase, or a ruled frame with the phrases in it. */
-interface Item extends Box {
-  phrases: Phrase[];
-  isFrame?: boolean;
+/** The items at one height of a column. */
+interface Strip extends Item {
+  em: number;
+  /** Whether it has phrases side by side, as a table has. */
+  isRow: boolean;
 }
 
-/** The most ems of white between two rows of a table that has no frame. */
-const WIDEST_ROW_GAP = 3;
-/** A phrase of this many ems is long enough to be a line of prose. */
-const PROSE_WIDTH = 12;
-/** What numbers a section, an item of a list or a note. */
-const NUMBERING = /^(?:\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)]|\[\w+\]|[-–—])$/i;
-const SECTION_NUMBER = /^(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?$/;
+/** The most ems of white between two rows of a table: before any row, and before one with values. */
+const WIDEST_GAP = { any: 3, values: 5 };
+/** The most lines in a row that a table may have without cells side by side. */
+const MOST_LONE_LINES = 3;
 
 export function regionsOf(phrases: Phrase[], rules: Rules): Region[] {
   const frames = framesOf(phrases, rules);
-  const framed = new Set(frames.flatMap((frame) => frame.phrases));
+  const framed = new Set(phrasesIn(frames));
   const items: Item[] = [
     ...frames,
     ...phrases.filter((phrase) => !framed.has(phrase)).map((phrase) => ({ ...boxAround([phrase]), phrases: [phrase] })),
+    ...rules.horizontal.boxes.map((rule) => ({ ...rule, phrases: [] })),
   ];
-  return columnsOf(items, median(phrases.map(({ size }) => size))).flatMap(divideColumn);
+  return columnsOf(items, emOf(phrases)).flatMap((column) => divide(stripsOf(column)));
 }
 
-const phrasesIn = (items: Item[]): Phrase[] => items.flatMap(({ phrases }) => phrases);
+const emOf = (phrases: Phrase[]): number => median(phrases.map(({ size }) => size));
 
-/** White space that runs down through the strips from `first` up to `end`. */
-interface Channel {
-  left: number;
-  right: number;
-  first: number;
-  end: number;
-}
-
-/** Cuts at the gutter that passes the most text, and goes on with what is above, left, right and below it. */
-function columnsOf(items: Item[], em: number): Item[][] {
-  const strips = overlapping(items, alongY);
-  const gutters = channelsOf(strips, PHRASE_GAP * em).flatMap((channel) => {
-    const passed = strips.slice(channel.first, channel.end).flat();
-    const sides = [
-      passed.filter((item) => item.left < channel.left),
-      passed.filter((item) => item.left >= channel.left),
-    ];
-    return areIndependent(sides[0], sides[1]) ? [{ ...channel, sides, count: phrasesIn(passed).length }] : [];
-  });
-  if (gutters.length === 0) return items.length > 0 ? [items] : [];
-  const { first, end, sides } = gutters.reduce((a, b) => (b.count > a.count ? b : a));
-  return [strips.slice(0, first).flat(), ...sides, strips.slice(end).flat()].flatMap((part) => columnsOf(part, em));
-}
-
-/** Finds the channels that can't be made longer. */
-function channelsOf(strips: Item[][], narrowest: number): Channel[] {
-  const closed: Channel[] = [];
-  let open: Channel[] = [];
-  for (const [at, strip] of strips.entries()) {
-    const filled = overlapping(strip, alongX, narrowest).map(boxAround);
-    const gaps = filled.slice(1).map((box, before): Interval => [filled[before].right, box.left]);
-    const free: Interval[] = [[-Infinity, filled[0].left], ...gaps, [filled[filled.length - 1].right, Infinity]];
-    const longer = open.flatMap((channel) => {
-      const narrowed = free
-        .map(([from, to]) => ({
-          ...channel,
-          left: Math.max(channel.left, from),
-          right: Math.min(channel.right, to),
-          end: at + 1,
-        }))
-        .filter(({ left, right }) => right - left >= narrowest);
-      if (narrowed.length === 0) closed.push(channel);
-      return narrowed;
-    });
-    const fresh = free.map(([left, right]) => ({ left, right, first: at, end: at + 1 }));
-    // Of the channels with the same sides, the oldest is kept.
-    open = [
-      ...new Map([...longer, ...fresh].reverse().map((each) => [`${each.left} ${each.right}`, each])).values(),
-    ].reverse();
-  }
-  return [...closed, ...open].filter(({ left, right }) => Number.isFinite(right - left));
-}
-
-/** The two sides of a gutter are read one after the other, and those of a gap in a table are read across. */
-function areIndependent(left: Item[], right: Item[]): boolean {
-  const [isLeftWhole, isRightWhole] = [left, right].map(
-    (side) => side.some(({ isFrame }) => isFrame) || isProse(phrasesIn(side)),
-  );
-  if (isLeftWhole === isRightWhole) return isLeftWhole;
-  const [a, b] = [linesOf(phrasesIn(left)), linesOf(phrasesIn(right))];
-  const baselines = new Set(a.flat().map(({ bottom }) => Math.round(bottom)));
-  const shared = b.filter((line) => line.some(({ bottom }) => baselines.has(Math.round(bottom)))).length;
-  return shared < 0.6 * Math.min(a.length, b.length);
-}
-
-/** Prose has most of its characters in long lines that stand alone. */
-function isProse(phrases: Phrase[]): boolean {
-  const lengthOf = (some: Phrase[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
-  const long = linesOf(phrases).filter(
-    (line) => line.every(isLong) || (isOneText(line) && isLong(line[line.length - 1])),
-  );
-  return long.length >= 3 && lengthOf(long.flat()) > 0.5 * lengthOf(phrases);
-}
-
-const isLong = (phrase: Phrase): boolean => widthOf(phrase) >= PROSE_WIDTH * phrase.size;
-
-/** Whether the phrases of a line are a number and the text that it numbers. */
-function isOneText([first, second, ...rest]: Phrase[]): boolean {
-  if (!second) return true;
-  if (rest.length > 0 || second.left - first.right > 3 * second.size || isValue(second.text)) return false;
-  return NUMBERING.test(first.text) || SECTION_NUMBER.test(first.text);
-}
-
-/** A table is a run of strips in which phrases stand side by side. */
-function divideColumn(items: Item[]): Region[] {
-  const strips = overlapping(items, alongY).map((strip) => ({
-    ...boxAround(strip),
-    phrases: phrasesIn(strip),
-    isFrame: strip.some(({ isFrame }) => isFrame),
+function stripsOf(column: Item[]): Strip[] {
+  const strips = overlapping(
+    column.filter(({ phrases }) => phrases.length > 0),
+    alongY,
+  ).map((items) => ({
+    ...boxAround(items),
+    phrases: phrasesIn(items),
+    firstRow: items.find(({ firstRow }) => firstRow)?.firstRow,
+    em: emOf(phrasesIn(items)),
   }));
-  const isRow = strips.map(
-    (strip, at) =>
-      strip.isFrame ||
-      (!linesOf(strip.phrases).every(isOneText) && !isJustified(strip, [strips[at - 1], strips[at + 1]])),
+  return strips.map((strip, at) => {
+    const isText =
+      linesOf(strip.phrases).every(isOneText) || isJustified(strip, strips.slice(Math.max(0, at - 2), at + 3));
+    return { ...strip, isRow: strip.firstRow !== undefined || !isText };
+  });
+}
+
+/** A line of prose whose spaces are stretched has the margins of an unbroken line near it. */
+function isJustified(strip: Item, near: Item[]): boolean {
+  const [line] = linesOf(strip.phrases);
+  const { size } = line[0];
+  const hasMargins = ({ left, right }: Box): boolean =>
+    Math.abs(right - strip.right) < size / 2 && Math.abs(left - strip.left) < 2.5 * size;
+  return (
+    line.every((phrase, at) => at === 0 || phrase.left - line[at - 1].right < 2.5 * size) &&
+    near.some((other) => other.phrases.length === 1 && hasMargins(other))
   );
+}
+
+function divide(strips: Strip[]): Region[] {
   const regions: Region[] = [];
-  const add = (kind: Region["kind"], some: Item[]): void => {
-    const last = regions.at(-1);
-    if (kind === "text" && last?.kind === "text") last.phrases.push(...phrasesIn(some));
-    else regions.push({ kind, phrases: phrasesIn(some) });
+  let textStart = 0;
+  const add = (kind: Region["kind"], from: number, to: number): void => {
+    if (from < to) regions.push({ kind, phrases: phrasesIn(strips.slice(from, to)) });
   };
-  for (let first = 0; first < strips.length; ) {
-    const end = isRow[first] ? endOfTable(strips, isRow, first) : first + 1;
-    add(isRow[first] ? "table" : "text", strips.slice(first, end));
-    first = end;
+  for (const [at, strip] of strips.entries()) {
+    if (at < textStart || !strip.isRow) continue;
+    const start = at > textStart && isOverColumns(strips[at - 1], strip) ? at - 1 : at;
+    add("text", textStart, start);
+    textStart = endOfTable(strips, at);
+    add("table", start, textStart);
   }
+  add("text", textStart, strips.length);
   return regions;
 }
 
-/** A line of prose whose spaces are stretched has the right margin of an unbroken line next to it. */
-function isJustified(strip: Item, neighbours: (Item | undefined)[]): boolean {
-  const [line] = linesOf(strip.phrases);
-  const { size } = line[0];
+/** Whether a lone line is a header that some of the columns of a table's first row share. */
+function isOverColumns(line: Strip, row: Strip): boolean {
+  const [first] = linesOf(row.phrases)[0];
+  const isClose = row.top - line.bottom < 2 * row.em && line.em <= 1.1 * row.em;
   return (
-    line.every((phrase, at) => at === 0 || phrase.left - line[at - 1].right < 2.5 * size) &&
-    neighbours.some(
-      (other) =>
-        other?.phrases.length === 1 &&
-        Math.abs(other.right - strip.right) < 0.3 * size &&
-        Math.abs(other.left - strip.left) < 2.5 * size,
-    )
+    isClose && !row.firstRow && row.phrases.length > 2 && line.left > first.right && line.right <= row.right + row.em
   );
 }
 
-/** A table goes on past a subheading or a wrapped cell, and ends where white space or a new header comes. */
-function endOfTable(strips: Item[], isRow: boolean[], first: number): number {
+/** A table goes on past a subheading or a wrapped cell, and ends at white space, prose, a heading or a new header. */
+function endOfTable(strips: Strip[], first: number): number {
   let last = first;
   let box: Box = strips[first];
   for (let next = first + 1; next < strips.length; next++) {
-    const [above, strip] = [strips[next - 1], strips[next]];
-    const em = median(strips[last].phrases.map(({ size }) => size));
+    const [above, strip, { em }] = [strips[next - 1], strips[next], strips[last]];
     const gap = (strip.top - above.bottom) / em;
-    if (gap > WIDEST_ROW_GAP || strip.right < box.left || strip.left > box.right) break;
-    if (isRow[next]) {
-      const isInterrupted = next > last + 1 || strip.isFrame || above.isFrame;
-      if (
-        isInterrupted &&
-        !linesOf(strip.phrases)[0].some(({ text }) => isValue(text)) &&
-        !(strip.isFrame && opensWithValues(strip))
-      )
-        break;
-    } else if (widthOf(strip) > 0.8 * widthOf(box) || next > last + 3) break;
-    else if (above.isFrame || next > last + 1 || !isInCell(strip, strips[last], gap)) continue;
+    if (gap > WIDEST_GAP.values || strip.right < box.left || strip.left > box.right) break;
+    if (strip.isRow) {
+      const isInterrupted = gap > WIDEST_GAP.any || next > last + 1 || strip.firstRow || above.firstRow;
+      if (isInterrupted && !(strip.firstRow ?? strip.phrases).some(({ text }) => isValue(text))) break;
+    } else if (next > last + 1 || !isInCell(strip, above)) {
+      const isProseOrHeading = widthOf(strip) > 0.8 * widthOf(box) || strip.em > 1.15 * em;
+      if (isProseOrHeading || gap > WIDEST_GAP.any || next > last + MOST_LONE_LINES) break;
+      continue;
+    }
     last = next;
     box = boxAround([box, strip]);
   }
   return last + 1;
 }
 
-/** Whether a frame's first row, which may have several lines, holds values and so is no header. */
-function opensWithValues(frame: Item): boolean {
-  return linesOf(frame.phrases)
-    .slice(0, 2)
-    .flat()
-    .some(({ text }) => isValue(text));
-}
-
-/** Whether a lone line lies close below one phrase of a row, in its style and under no other. */
-function isInCell(strip: Item, row: Item, gap: number): boolean {
-  const [line] = strip.phrases;
-  const over = row.phrases.filter(({ left, right }) => left < strip.right && strip.left < right);
-  return gap < 1 && over.length === 1 && over[0].isBold === line.isBold && line.size <= 1.1 * over[0].size;
+/** Whether a lone line lies close below one phrase, in its style, and is not much wider. */
+function isInCell(strip: Strip, above: Strip): boolean {
+  const [over, ...others] = above.phrases.filter(({ left, right }) => left < strip.right && strip.left < right);
+  if (!over || others.length > 0 || above.firstRow || strip.top - above.bottom > above.em) return false;
+  const isNarrow = above.isRow || widthOf(strip) < 1.5 * widthOf(over);
+  return isNarrow && over.isBold === strip.phrases[0].isBold && strip.em <= 1.1 * over.size;
 }

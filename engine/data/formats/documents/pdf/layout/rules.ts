@@ -38,6 +38,15 @@ export class Parallels {
     return found;
   }
 
+  /** The position of the first rule before (-1) or after (1) `from` that passes the point `at` of the other axis. */
+  nearest(from: number, step: -1 | 1, at: number): number | undefined {
+    for (let index = countBelow(this.positions, from) + Math.min(0, step); index in this.boxes; index += step) {
+      const [start, end] = this.extentOf(this.boxes[index]);
+      if (start <= at && at <= end) return this.positions[index];
+    }
+    return undefined;
+  }
+
   filter(test: (box: Box) => boolean): Parallels {
     return new Parallels(this.boxes.filter(test), this.positionOf, this.extentOf);
   }

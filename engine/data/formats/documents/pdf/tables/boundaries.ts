@@ -1,13 +1,15 @@
-// Finds the boundaries between a table's columns, or between its rows: the fewest that keep all neighbours apart.
+// Finds the boundaries between a table's columns and between its rows. Every gap between two neighbours needs one,
+// and every rule is one.
 import { countBelow, type Interval, overlapping } from "../geometry.ts";
+import { SLACK } from "../layout/rules.ts";
 
 /**
  * Puts a boundary into each of `gaps`, with as few as possible, by the greedy method for piercing intervals. Where
- * that leaves a choice, a boundary cuts through the fewest of `extents`. `rules` are boundaries in any case.
+ * that leaves a choice, a boundary cuts through the fewest of `extents`.
  */
-export function boundariesOf(gaps: Interval[], extents: Interval[], rules: number[]): number[] {
-  const ruled = overlapping(rules, (at) => [at, at], 2).map((close) => close[close.length >> 1]);
-  const open = gaps.filter(([from, to]) => !(ruled[countBelow(ruled, from)] <= to));
+export function columnBoundaries(gaps: Interval[], extents: Interval[], rules: number[]): number[] {
+  const ruled = distinct(rules);
+  const open = gaps.filter((gap) => !isPierced(gap, ruled));
   const shared: Interval[] = [];
   for (const [from, to] of open.sort((a, b) => a[1] - b[1])) {
     const last = shared.at(-1);
@@ -27,6 +29,22 @@ export function boundariesOf(gaps: Interval[], extents: Interval[], rules: numbe
     ).at;
   };
   return [...ruled, ...shared.map(clearest)].sort((a, b) => a - b);
+}
+
+/** The narrowest gaps get theirs first, in the middle. So a boundary cuts a cell that is centred between two rows. */
+export function rowBoundaries(gaps: Interval[], rules: number[]): number[] {
+  const boundaries = distinct(rules);
+  for (const gap of gaps.toSorted((a, b) => a[1] - a[0] - (b[1] - b[0])))
+    if (!isPierced(gap, boundaries)) boundaries.splice(countBelow(boundaries, gap[0]), 0, (gap[0] + gap[1]) / 2);
+  return boundaries;
+}
+
+function distinct(rules: number[]): number[] {
+  return overlapping(rules, (at) => [at, at], SLACK).map((close) => close[close.length >> 1]);
+}
+
+function isPierced([from, to]: Interval, boundaries: number[]): boolean {
+  return boundaries[countBelow(boundaries, from)] <= to;
 }
 
 /** The first and the last of the spaces between `boundaries` that an extent reaches into, counted from 0. */
