@@ -23,7 +23,7 @@ interface Strip extends Item {
 /** The most ems of white between two rows of a table: before any row, and before one with values. */
 const WIDEST_GAP = { any: 3, values: 5 };
 /** The most lines in a row that a table may have without cells side by side. */
-const MOST_LONE_LINES = 3;
+const MOST_LONE_LINES = 4;
 
 export function regionsOf(phrases: Phrase[], rules: Rules): Region[] {
   const frames = framesOf(phrases, rules);
@@ -105,7 +105,8 @@ function endOfTable(strips: Strip[], first: number): number {
       const isInterrupted = gap > WIDEST_GAP.any || next > last + 1 || strip.firstRow || above.firstRow;
       if (isInterrupted && !(strip.firstRow ?? strip.phrases).some(({ text }) => isValue(text))) break;
     } else if (next > last + 1 || !isInCell(strip, above)) {
-      const isProseOrHeading = widthOf(strip) > 0.8 * widthOf(box) || strip.em > 1.15 * em;
+      const isProseOrHeading =
+        widthOf(strip) > 0.8 * widthOf(box) || strip.em > 1.15 * Math.max(em, strips[next + 1]?.em ?? 0);
       if (isProseOrHeading || gap > WIDEST_GAP.any || next > last + MOST_LONE_LINES) break;
       continue;
     }
