@@ -15,11 +15,11 @@ export async function askForDataFile(title: string, near: vscode.Uri | undefined
     "All files": ["*"],
   };
   const [file] = (await vscode.window.showOpenDialog({ title, filters, defaultUri: near })) ?? [];
-  return file && askAboutSiblings(title, file);
+  return file && askAboutSiblings(file);
 }
 
 /** A document is only one row, and the system's dialogs can't offer files and folders at once. This may give a glob. */
-async function askAboutSiblings(title: string, file: vscode.Uri): Promise<vscode.Uri | undefined> {
+async function askAboutSiblings(file: vscode.Uri): Promise<vscode.Uri | undefined> {
   const extension = path.posix.extname(file.path).toLowerCase();
   if (extension === ".mbox" || !DOCUMENTS.includes(extension.slice(1))) return file;
   const folder = vscode.Uri.joinPath(file, "..");
@@ -34,7 +34,7 @@ async function askAboutSiblings(title: string, file: vscode.Uri): Promise<vscode
     },
     { label: `Only ${withoutIcons(path.posix.basename(file.path))}`, uri: file },
   ];
-  return (await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }))?.uri;
+  return (await vscode.window.showQuickPick(choices, { title: "Which documents?", ignoreFocusOut: true }))?.uri;
 }
 
 export async function askForOutput(

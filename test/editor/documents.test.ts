@@ -1,9 +1,10 @@
+import path from "node:path";
 import { expect, test } from "vitest";
 import { mail, oneLinePdf } from "../support/data/documents.ts";
-import { makeFolder, readText } from "../support/folders.ts";
+import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
 
-test("New Project starts from folders of documents, and names the one that can't be read", async () => {
+test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {
   const root = makeFolder({
     "inbox/invoice/a.pdf": oneLinePdf("Your invoice for May"),
     "inbox/invoice/b.html": "<h1>Invoice</h1><table><tr><td>Total<td>40</table>",
@@ -23,4 +24,14 @@ test("New Project starts from folders of documents, and names the one that can't
   await expect.poll(editor.notifications).toContain("broken.pdf: The PDF is damaged");
   await expect.poll(editor.status).toContain("4 rows · coverage 100.0%");
   expect(JSON.parse(readText(root, "lflens.json"))).toMatchObject({ corpus: "inbox", classes: ["invoice", "offer"] });
+
+  await editor.run("LF Lens: Train");
+  await expect.poll(() => exists(root, ".lflens/runs/0001/run.json")).toBe(true);
+  writeFiles(root, { "new/1.html": "<p>invoice", "new/2.html": "<p>offer" });
+  await editor.run("LF Lens: Predict File");
+  await editor.chooseFile("Rows to Classify", path.join(root, "new/1.html"));
+  await editor.answer("Which documents?", "All 2");
+  await editor.chooseFile("Save Predictions", path.join(root, "out.jsonl"));
+  await expect.poll(() => exists(root, "out.jsonl")).toBe(true);
+  expect(readJsonLines(root, "out.jsonl").map(({ label }) => label)).toEqual(["invoice", "offer"]);
 });
