@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { mail, oneLinePdf } from "../support/data/documents.ts";
+import { mail, oneLinePdf } from "../support/data/document-files.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
 

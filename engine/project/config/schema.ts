@@ -144,7 +144,9 @@ export const configSchema = z
       .number()
       .min(0)
       .default(CACHE_MEGABYTES)
-      .describe("Megabytes that a large corpus's rows and votes, and documents' text, may take in `.lflens/cache`. 0 keeps none."),
+      .describe(
+        "Megabytes that a large corpus's rows and votes, and documents' text, may take in `.lflens/cache`. 0 keeps none.",
+      ),
     python: name
       .optional()
       .describe(

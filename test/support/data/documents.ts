@@ -1,76 +1,47 @@
-// Writes tiny documents, and shows how they are read.
+import fs from "node:fs";
 import path from "node:path";
-import { buffer } from "node:stream/consumers";
-import { ZipFile } from "yazl";
-import { readTable } from "../../../engine/data/files/read-table.ts";
-import type { Table } from "../../../engine/data/table.ts";
-import { makeFolder } from "../folders.ts";
+import { ROOT } from "../../../scripts/paths.ts";
+import { makeFolder, writeFiles } from "../folders.ts";
 
-const SCHEMAS = "http://schemas.openxmlformats.org";
-const WORD = `xmlns:w="${SCHEMAS}/wordprocessingml/2006/main"`;
-
-export const paragraph = (text, style?: string) =>
-  `<w:p>${style ? `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>` : ""}<w:r><w:t>${text}</w:t></w:r></w:p>`;
-
-/** `body` is the XML of the document's body, and `others` has further parts by their names. */
-export function wordFile(body, { title = "", others = {} } = {}): Promise<Buffer> {
-  const parts = {
-    "_rels/.rels": `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">
-      <Relationship Id="r1" Type="${SCHEMAS}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/>
-      <Relationship Id="r2" Type="${SCHEMAS}/package/2006/relationships/metadata/core-properties" Target="docProps/core.xml"/>
-    </Relationships>`,
-    "docProps/core.xml": `<coreProperties><title>${title}</title></coreProperties>`,
-    "word/document.xml": `<w:document ${WORD}><w:body>${body}</w:body></w:document>`,
-    ...others,
-  };
-  const zip = new ZipFile();
-  for (const [name, content] of Object.entries(parts)) zip.addBuffer(Buffer.from(content), name);
-  zip.end();
-  return buffer(zip.outputStream);
+/** A PubTator document from text in which mentions are written `[name|type|id]`. */
+export function pubTator(id, title, abstract, relations = []) {
+  const lines = [];
+  let shift = 0;
+  const [plainTitle, plainAbstract] = `${title}\n${abstract}`
+    .replace(/\[([^|\]]+)\|(\w+)\|([^\]]*)\]/g, (whole, name, type, concept, at, all) => {
+      const start = [...all.slice(0, at)].length - shift;
+      shift += [...whole].length - [...name].length;
+      lines.push([id, start, start + [...name].length, name, type, concept]);
+      return name;
+    })
+    .split("\n");
+  const tabbed = [...lines, ...relations.map((pair) => [id, "CID", ...pair])].map((cells) => `${cells.join("\t")}\n`);
+  return `${id}|t|${plainTitle}\n${id}|a|${plainAbstract}\n${tabbed.join("")}\n`;
 }
 
-export function mail(headers, body): string {
-  const lines = Object.entries({ From: "ann@example.org", ...headers }).map(([name, value]) => `${name}: ${value}\r\n`);
-  return `${lines.join("")}\r\n${body}\r\n`;
+/** Invented abstracts. In each, one drug causes one illness, is given for another, and a third drug is beside the point. */
+function abstracts(from, count) {
+  return Array.from({ length: count }, (_, at) => {
+    const id = from + at;
+    const [drug, other] = [id % 7, 7 + (id % 5)].map((number) => `[zorbin${number}|Chemical|C${number}]`);
+    const [harm, illness] = [id % 6, 6 + (id % 4)].map((number) => `[malady${number}|Disease|D${number}]`);
+    const title = [`${drug}-induced ${harm}.`, `A case of ${harm} caused by ${drug}.`, `${harm} after ${drug}.`][
+      id % 3
+    ];
+    const body = `Patient ${id} took ${drug} for ${illness}. The ${harm} passed. Levels of ${other} were normal.`;
+    return pubTator(id, title, body, [[`C${id % 7}`, `D${id % 6}`]]);
+  }).join("");
 }
 
-/** Each part is its headers and its body. */
-export function multipartMail(kind, parts: string[], headers = {}): string {
-  const body = `${parts.map((part) => `--cut\r\n${part}\r\n`).join("")}--cut--`;
-  return mail({ ...headers, "Content-Type": `multipart/${kind}; boundary="cut"` }, body);
-}
-
-export function mailbox(messages: string[]): string {
-  const escaped = messages.map((message) => message.replace(/^>*From /gm, ">$&"));
-  return escaped.map((message) => `From ann@example.org Mon Jan  1 00:00:00 2024\n${message}\n`).join("");
-}
-
-/** A PDF of one page with one line of Latin-1 text. Readers rebuild the table of offsets that it lacks. */
-export function oneLinePdf(text: string): Buffer {
-  const content = `BT /F 12 Tf 72 700 Td (${text}) Tj ET`;
-  const objects = [
-    "<< /Type /Catalog /Pages 2 0 R >>",
-    "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-    "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
-    `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-  ];
-  const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join("");
-  return Buffer.from(`%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF\n`, "latin1");
-}
-
-/** Each block as a line, such as "h1 Title", "p Text" or "th 1:2,3+1x2 Text": table, row, column, and rows by columns. */
-export function outlineOf({ columns, records, structures }: Table, record = 0): string[] {
-  const text = records[record][columns.indexOf("text")] as string;
-  return structures[record].blocks.map((block) => {
-    const content = text.slice(block.start, block.end);
-    if (block.kind !== "cell") return `${block.kind === "heading" ? `h${block.level}` : "p"} ${content}`;
-    const size = block.rows * block.columns > 1 ? `+${block.rows}x${block.columns}` : "";
-    return `${block.isHeader ? "th" : "td"} ${block.table}:${block.row},${block.column}${size} ${content}`;
+export function exampleWithAbstracts() {
+  const root = makeFolder();
+  const filter = (name) => !/(\.lflens|data)$/.test(name);
+  fs.cpSync(path.join(ROOT, "examples/chemical-disease"), root, { recursive: true, filter });
+  writeFiles(root, {
+    "data/CDR_TrainingSet.PubTator.txt": abstracts(0, 20),
+    "data/CDR_DevelopmentSet.PubTator.txt": abstracts(20, 20),
+    "data/CDR_TestSet.PubTator.txt": abstracts(40, 10).replace(/(?<=\|t\|.*)\.$/gm, "!"),
+    "data/known_pairs.csv": "chemical,disease\nC0,D0\nC1,D1\nC2,D2\n",
   });
-}
-
-export function readFile(name: string, content: string | Buffer, options = {}): Promise<Table> {
-  const root = makeFolder({ [name]: content });
-  return readTable(root, path.join(root, name), options);
+  return root;
 }

@@ -2,7 +2,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import Papa from "papaparse";
 import { toJsonLines } from "../folders.ts";
 import { database } from "./databases.ts";
-import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "./documents.ts";
+import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "./document-files.ts";
 import { workbook } from "./workbooks.ts";
 
 const rowsOf = (texts) => texts.map((text, row) => ({ id: `r${row}`, text }));

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { structureOfHtml } from "../../../../engine/data/formats/documents/html/read.ts";
-import { outlineOf, readFile } from "../../../support/data/documents.ts";
+import { outlineOf, readFile } from "../../../support/data/document-files.ts";
 
 const outline = async (markup) => outlineOf(await readFile("a.html", markup));
 const table = (...rows) => `<table>${rows.map((cells) => `<tr>${cells}</tr>`).join("")}</table>`;

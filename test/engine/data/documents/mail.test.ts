@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { objectOfRecord } from "../../../../engine/data/formats/objects.ts";
 import { readConfig } from "../../../../engine/project/config/config.ts";
 import { loadDataset } from "../../../../engine/project/dataset/load.ts";
-import { mail, mailbox, multipartMail, outlineOf, readFile } from "../../../support/data/documents.ts";
+import { mail, mailbox, multipartMail, outlineOf, readFile } from "../../../support/data/document-files.ts";
 import { read } from "../../../support/data/reading.ts";
 import { makeFolder } from "../../../support/folders.ts";
 

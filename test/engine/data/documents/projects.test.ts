@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "../../../../engine/core/limits.ts";
 import { readDocuments } from "../../../../engine/data/formats/documents/reading.ts";
 import { Threads } from "../../../../engine/execution/threads.ts";
-import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "../../../support/data/documents.ts";
+import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "../../../support/data/document-files.ts";
 import { labelled, read, readProject } from "../../../support/data/reading.ts";
 import { openProject } from "../../../support/engine.ts";
 import { exists, makeFolder, readText, writeFiles } from "../../../support/folders.ts";

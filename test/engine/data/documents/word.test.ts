@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outlineOf, paragraph, readFile, wordFile } from "../../../support/data/documents.ts";
+import { outlineOf, paragraph, readFile, wordFile } from "../../../support/data/document-files.ts";
 
 const cell = (text, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${paragraph(text)}</w:tc>`;
 const COMPOUND_FILE = Buffer.from("d0cf11e0a1b11ae1", "hex");

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { lflens, lflensJson } from "../../../support/cli.ts";
-import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "../../../support/data/documents.ts";
+import { mail, mailbox, oneLinePdf, paragraph, wordFile } from "../../../support/data/document-files.ts";
 import { makeFolder, readJsonLines, readText } from "../../../support/folders.ts";
 import { library } from "../../../support/library.ts";
 import { exportOf, startServer } from "../../../support/models/shipped.ts";
