@@ -23,7 +23,32 @@ export function isCollectorEmitterLimit(row: Row): boolean {
   const isNamed =
     /collector\W*(to\W*)?emitter\W*volt/i.test(text) &&
     !/CE[SRVX]|sat/i.test(text);
-  return (isNamed || /(?<!I ?)CEO/.test(text)) && !isCondition(row);
+  return (
+    (isNamed || /(?<!I ?)CEO/.test(text)) &&
+    !isCondition(row) &&
+    !repeatsRating(row) &&
+    !isOneOfSeveral(row)
+  );
+}
+
+/** The table of characteristics gives the limit again as a breakdown voltage, in rows that are harder to read. */
+export function repeatsRating(row: Row): boolean {
+  return (
+    /breakdown|\(BR\)/i.test(label(row)) &&
+    /(?<!B)V ?CEO|collector\W*emitter voltage/i.test(row.text)
+  );
+}
+
+/** A line such as "VCEO -65 -45 -30" doesn't say which number is whose. */
+export function isOneOfSeveral(row: Row): boolean {
+  const beside = [
+    right(row, 1, "b"),
+    left(row, 2, "b").replace(/\s*[-–−]$/, ""),
+  ];
+  return (
+    !placeOf(row, "b")?.cell &&
+    beside.some((words) => /(?:^|\s)[-–−]?\d+$/.test(words))
+  );
 }
 
 /** A number such as the 10 in "IC = 10 mA" says how something was measured. */
@@ -84,9 +109,19 @@ export function isOnlyRecommended(row: Row): boolean {
   );
 }
 
+/** A sheet names its own parts at the top. A name that first comes much later is that of a figure, a reel or a note. */
+export function isNamedInPassing(row: Row): boolean {
+  const top = row.text.slice(0, 1500).toUpperCase();
+  return (
+    row.a.mentions.length < 3 &&
+    !top.includes(row.a.text.toUpperCase().slice(0, 4)) &&
+    !isOwner(row)
+  );
+}
+
 /** Packages and standards have names like those of parts. */
 export function isNoTransistor(row: Row): boolean {
-  return /^(?:SO[TD]|TO|DO|SC|ISO|IEC|EN|STD|JESD|MIL|DFN|DS|TS|CA|NY)\d/.test(
+  return /^(?:SO[TD]|TO|DO|SC|ISO|IEC|EN|STD|JESD|MIL|DFN|DS)\d/.test(
     row.a.text,
   );
 }

@@ -1,6 +1,7 @@
 import escapeRegExp from "escape-string-regexp";
-import { between, distance } from "../../core/pairs/context.ts";
-import type { Pair } from "../../core/pairs/pair.ts";
+import { between, distance, left, right } from "../../core/pairs/context.ts";
+import type { Pair, Side } from "../../core/pairs/pair.ts";
+import { columnHeader, heading, rowText } from "../../core/pairs/structure.ts";
 import type { Row, Value } from "../../core/row.ts";
 import { UNSPACED } from "../../core/unspaced-scripts.ts";
 import { excerpt, quoted } from "../../core/wording.ts";
@@ -27,17 +28,32 @@ export type AnyClue = Clue | LikeClue;
 
 export type TextClue = Extract<Clue, { kind: "words" | "pattern" }>;
 
+const STRUCTURE_PARTS = { row_text: rowText, column_header: columnHeader, heading };
+
 const PAIR_PARTS: Record<string, (row: Pair) => Value> = {
   between,
   distance,
   "a.text": ({ a }) => a.text,
   "b.text": ({ b }) => b.text,
+  left: (row) => left(row),
+  right: (row) => right(row),
+  ...Object.fromEntries(
+    Object.entries(STRUCTURE_PARTS).flatMap(([name, read]) =>
+      (["a", "b"] as const).map((side) => [`${name}(${side})`, (row: Pair) => read(row, side)]),
+    ),
+  ),
 };
 
 const partsNamed = (...names: string[]): Subject[] => names.map((column) => ({ column, ofPair: true }));
 
 /** The texts that tell a document's pairs apart, the most telling first. */
 export const PAIR_TEXTS = partsNamed("between", "a.text", "b.text");
+/** The same for single entities. */
+export const ENTITY_TEXTS = partsNamed("left", "right", "a.text");
+/** The same in a structured document. */
+export function structureTexts(sides: Side[]): Subject[] {
+  return sides.flatMap((side) => partsNamed(...Object.keys(STRUCTURE_PARTS).map((name) => `${name}(${side})`)));
+}
 /** The parts of a pair that are matched whole. The full text between, such as "-induced", says more than its words. */
 export const PAIR_VALUES = partsNamed("distance", "between");
 
@@ -45,9 +61,15 @@ export function cellOf({ column, ofPair }: Subject, row: Row): Value {
   return ofPair ? PAIR_PARTS[column](row as Row & Pair) : row[column];
 }
 
-/** The function of the "lflens" module that generated code calls to read the subject, if it needs one. */
+/** The function of "lflens" that generated code calls to read the subject, if it needs one, by its name in Python. */
 export function helperOf({ column, ofPair }: Subject): string | undefined {
-  return ofPair && !column.includes(".") ? column : undefined;
+  return ofPair && !column.includes(".") ? column.split("(")[0] : undefined;
+}
+
+/** What that function takes after the row, such as `, "b"`. */
+export function helperArguments({ column }: Subject): string {
+  const side = /\((\w)\)$/.exec(column)?.[1];
+  return side ? `, "${side}"` : "";
 }
 
 /** What continues a word. A word with letter case ends where a script without case begins, as in "有wifi吗". */

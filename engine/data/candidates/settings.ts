@@ -54,6 +54,9 @@ export const candidatesSchema = z
       .describe(
         "A file of slices. Only the candidates that are in all of them are [kept](tables.md#pruning-candidates).",
       ),
+    gold: name
+      .optional()
+      .describe("A CSV file of [true facts](tables.md#true-facts), which are the gold of the documents that it names."),
     relations: z
       .array(name)
       .optional()

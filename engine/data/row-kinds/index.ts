@@ -1,6 +1,7 @@
 import { scopes } from "../candidates/settings.ts";
 import type { Schema } from "../schema.ts";
 import { contentColumns } from "../schema.ts";
+import type { Table } from "../table.ts";
 import { pairRows } from "./pair.ts";
 import type { RowKind } from "./row-kind.ts";
 import { tableRows } from "./table.ts";
@@ -10,7 +11,7 @@ import { textRows } from "./text.ts";
 export const pairings = ["spans", ...scopes] as const;
 export type Pairing = (typeof pairings)[number];
 
-export function rowKindOf(schema: Schema, spanColumns?: string[]): RowKind {
-  if (schema.hasPairs) return pairRows(spanColumns);
+export function rowKindOf(schema: Schema, heads: Table[], spanColumns?: string[]): RowKind {
+  if (schema.hasPairs) return pairRows(heads, spanColumns);
   return schema.text === undefined ? tableRows(contentColumns(schema)) : textRows;
 }

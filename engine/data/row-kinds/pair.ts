@@ -1,4 +1,5 @@
-import { PAIR_TEXTS, PAIR_VALUES } from "../../analysis/suggestions/clue.ts";
+import { ENTITY_TEXTS, PAIR_TEXTS, PAIR_VALUES, structureTexts } from "../../analysis/suggestions/clue.ts";
+import { isSingleEntity, type Side } from "../../core/pairs/pair.ts";
 import { namePair, passageOf, supportingSentences } from "../../core/pairs/support.ts";
 import type { Row } from "../../core/row.ts";
 import { describeEntity, excerpt, foldName } from "../../core/wording.ts";
@@ -6,12 +7,21 @@ import { DOCUMENT } from "../candidates/documents.ts";
 import { asPair } from "../rows.ts";
 import type { Column } from "../schema.ts";
 import type { RowStore } from "../store/row-store.ts";
+import type { Table } from "../table.ts";
 import type { RowKind } from "./row-kind.ts";
 import { COMPARED_CHARACTERS, subjectsOf, TEXT } from "./row-kind.ts";
 import { textRows } from "./text.ts";
 
+/** Whether tables of candidates were made from documents that have a structure. */
+export function isStructured(tables: Table[]): boolean {
+  return tables.some(({ pairs }) => pairs?.[0]?.a.mentions[0].place);
+}
+
 /** Rows that are two entities, `a` and `b`, in a text. `spanColumns` are set where the data gives their offsets. */
-export function pairRows(spanColumns?: string[]): RowKind {
+export function pairRows(heads: Table[], spanColumns?: string[]): RowKind {
+  const isSingle = heads.some(({ pairs }) => pairs?.[0] && isSingleEntity(pairs[0]));
+  const sides: Side[] = isSingle ? ["a"] : ["b", "a"];
+  const texts = [...(isStructured(heads) ? structureTexts(sides) : []), ...(isSingle ? ENTITY_TEXTS : PAIR_TEXTS)];
   return {
     summary: (row, length) =>
       excerpt(`${namePair(asPair(row))}: ${passageOf(asPair(row), Math.floor(length / 4))}`, length),
@@ -20,14 +30,14 @@ export function pairRows(spanColumns?: string[]): RowKind {
     cellText: (row, column) =>
       column === "a" || column === "b" ? describeEntity(asPair(row)[column]) : textRows.cellText(row, column),
     terms: (row) => textRows.terms({ id: row.id, text: passageOf(asPair(row), COMPARED_CHARACTERS / 2) }),
-    searchSubjects: [...PAIR_TEXTS, TEXT],
+    searchSubjects: [...texts, TEXT],
 
     // A suggestion may look only at what can tell a pair from the others of its document.
     suggestionSubjects(columns, rows) {
       const document = columns.find(({ name }) => foldName(name) === DOCUMENT)?.key ?? "text";
       // A candidate that was found in a document has only that document's columns.
       const own = spanColumns ? columnsOfSinglePairs(columns, rows, document, spanColumns) : [];
-      return { texts: PAIR_TEXTS, columns: [...PAIR_VALUES, ...subjectsOf(own)], document };
+      return { texts, columns: [...(isSingle ? [] : PAIR_VALUES), ...subjectsOf(own)], document };
     },
   };
 }

@@ -35,7 +35,7 @@ export function structureTerms(row: Pair): StructureTerms | undefined {
     row: ofSides(termsOfRow),
     header: ofSides(termsAbove),
     position: ofSides(positionOf),
-    alignment: sides.length > 1 ? alignmentOf(row, places) : [],
+    alignment: sides.length > 1 ? alignmentOf(row, places.b) : [],
   };
 }
 
@@ -67,7 +67,7 @@ function positionOf({ page, cell, cellText }: Place): string[] {
  * A value that shares a row or a column with another entity of `a`'s type, and not with `a`, is seldom `a`'s. That
  * doesn't hold where one name begins with the other, as "Acme" and "Acme Ltd" do, so such a variant counts as `a`.
  */
-function alignmentOf(row: Pair, { a, b }: Record<Side, Place>): string[] {
+function alignmentOf(row: Pair, b: Place): string[] {
   const others = otherEntitiesOfType(row.a)?.commonest ?? [];
   const name = row.a.text.toLowerCase();
   const isVariant = ({ text }: Entity): boolean =>
@@ -78,7 +78,10 @@ function alignmentOf(row: Pair, { a, b }: Record<Side, Place>): string[] {
     if (variants.some(holdsFor)) return relation;
     return rivals.some(holdsFor) ? `only a rival: ${relation}` : `not ${relation}`;
   });
+  // Cells of several lines are often rows that have no rules between them, with their last lines level.
   const linesBelow = ({ cellText, line }: Place): number => cellText.split("\n").length - line;
-  if (structure.sameRow(row)) terms.push(`${linesBelow(a) === linesBelow(b) ? "same" : "other"} line of the row`);
-  return terms;
+  const beside = variants.map((a) => ({ text: row.text, a, b: row.b })).filter(structure.sameRow);
+  if (beside.length === 0 || !b.cellText.includes("\n")) return terms;
+  const isLevel = beside.some((pair) => linesBelow(structure.placeOf(pair, "a") as Place) === linesBelow(b));
+  return [...terms, isLevel ? "same line of the row" : "other line of the row"];
 }

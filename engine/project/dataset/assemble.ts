@@ -15,6 +15,7 @@ import type { GoldNumbers } from "../../data/class-cells.ts";
 import { ClassCells, goldNumbersOf, requireClearNumbering } from "../../data/class-cells.ts";
 import { withoutEmpty } from "../../data/files/read-many.ts";
 import { rowKindOf } from "../../data/row-kinds/index.ts";
+import { isStructured } from "../../data/row-kinds/pair.ts";
 import { toRows } from "../../data/rows.ts";
 import { inferSchema, type Schema, talliesIn } from "../../data/schema.ts";
 import { type RowStore, RowsInMemory } from "../../data/store/row-store.ts";
@@ -27,7 +28,7 @@ import type { Config } from "../config/schema.ts";
 import type { FilterHost } from "./candidate-filter.ts";
 import { checkColumns } from "./check-columns.ts";
 import type { Dataset, ScannedCorpus, TestSet } from "./dataset.ts";
-import { bagLabeller, bagNamerOf, poolingOfLabels, testBags } from "./grouping.ts";
+import { bagLabeller, bagNamerOf, poolingOfLabels, testBags, trainsOnBags } from "./grouping.ts";
 import { type PictureOptions, readPictures } from "./pictures.ts";
 import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
@@ -58,7 +59,7 @@ export async function datasetOfTables(
   { digestOfAll, filterHost, ...options }: TableOptions = {},
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
-  const bagNamer = bagNamerOf(config, pairing, read[0][0].structures !== undefined);
+  const bagNamer = bagNamerOf(config, pairing);
   const made = await makeRows(read, await loadRowMaker(filterHost ?? { root, trusted: false }, config, pairing), job);
   const { splits, pictures } = await readPictures(root, config, made, job, options);
   const [corpus, dev, test] = splits;
@@ -73,7 +74,11 @@ export async function datasetOfTables(
   const cachesVotes = all.length >= LEAST_CACHED_ROWS && !pictures && !config.candidates?.filter;
   const rows = new RowsInMemory(all, cachesVotes ? await digestOfAll?.() : undefined);
   const scanned = { schema, problems, rows, heads: ofCorpus.scan.heads, corpus: [ofCorpus.scan], dev: [ofDev.scan] };
-  const bags = bagNamer && [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)];
+  const hasGold = [ofCorpus, ofDev].some(({ scan }) => scan.gold.some((label) => label !== NONE));
+  const bags =
+    bagNamer && trainsOnBags(config, isStructured(corpus), hasGold)
+      ? [...readBags(corpus, bagNamer), ...readBags(dev, bagNamer, ofCorpus.rows.length)]
+      : undefined;
   const corpusTables = (): Table[] => corpus;
   const facts = await gatherFacts(config, scanned, { dev, test, corpusTables, bagNamer, bags }, job);
   return { ...datasetOf(config, { ...facts, pairing }, rows, corpusTables), pictures };
@@ -92,6 +97,7 @@ export function datasetOf(
     corpusTables,
     rowKind: rowKindOf(
       facts.schema,
+      facts.heads,
       facts.pairing === "spans" ? config.fields.spans || DEFAULT_SPAN_COLUMNS : undefined,
     ),
     test: test && { ...test, rows: new RowsInMemory(test.rows) },

@@ -46,7 +46,7 @@ function isSetForOtherFiles(config: Config): boolean {
 
 /** Every file that the dataset is read from. */
 export function dataPatterns(config: Config | undefined): Patterns[] {
-  return [...splits.map((split) => config?.[split]), mentionFilesOf(config?.candidates)];
+  return [...splits.map((split) => config?.[split]), mentionFilesOf(config?.candidates), config?.candidates?.gold];
 }
 
 /** The files on disk that the dataset is read from. For a script, those are its stored rows. */

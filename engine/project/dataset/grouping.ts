@@ -3,22 +3,28 @@ import { NONE } from "../../analysis/votes.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
 import { anyPositive, type BagLabeller, type BagNamer, byColumn, byPair, commonest } from "../../data/bags.ts";
-import { isByMention } from "../../data/candidates/settings.ts";
+import { isByMention, typesOf } from "../../data/candidates/settings.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
 import { bagClass } from "../../end-model/bags/pooling.ts";
 import type { Pooling } from "../../end-model/settings.ts";
 import { semiSupervised } from "../../end-model/strategies/index.ts";
 import type { Config } from "../config/schema.ts";
 
-/**
- * How the project's rows are grouped into bags, if they are. In a structured document, LFs tell which cell relates a
- * pair, and a bag would hide that from the end model.
- */
-export function bagNamerOf(config: Config, pairing: Pairing | undefined, isStructured = false): BagNamer | undefined {
+/** How the project's rows are grouped into bags, if they are. */
+export function bagNamerOf(config: Config, pairing: Pairing | undefined): BagNamer | undefined {
   if (config.fields.bag !== undefined) return byColumn(config.fields.bag);
   const { candidates } = config;
-  const isSplit = pairing !== "spans" && candidates?.pair?.some((type) => isByMention(candidates, type));
-  return isSplit && !isStructured && mayLearnFromBags(config) ? byPair : undefined;
+  const isSplit =
+    pairing !== "spans" && candidates && typesOf(candidates).some((type) => isByMention(candidates, type));
+  return isSplit && mayLearnFromBags(config) ? byPair : undefined;
+}
+
+/**
+ * In a structured document, LFs tell which cell relates a pair, and a bag would hide that from the end model. So it
+ * trains on bags only if it is to learn from the data's gold, which speaks of pairs.
+ */
+export function trainsOnBags({ fields, useGold }: Config, isStructured: boolean, hasGold: boolean): boolean {
+  return fields.bag !== undefined || !isStructured || (hasGold && useGold !== false);
 }
 
 /** A pair's rows in one document are a bag by default, but not where the config asks for another way of training. */

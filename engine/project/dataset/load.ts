@@ -38,7 +38,7 @@ export function datasetKey(config: Config): string {
     (fields.bag || candidates) && [positive, config.unrelated, poolingOfLabels(config)],
     test && endModel.inputs,
     config.classGroups,
-    candidates && mayLearnFromBags(config),
+    candidates && [mayLearnFromBags(config), config.useGold],
     ...(candidates?.filter ? [config.python, config.timeout, config.memory] : []),
   ];
   const always = [task, corpus, dev, test, classes, fields, candidates, notation, readOptions(config)];

@@ -3,6 +3,7 @@ import { InputError } from "../../core/problem.ts";
 import { didYouMean, foldName, formatCount, quoted, quotedList } from "../../core/wording.ts";
 import { candidatesOf, MENTION_COLUMNS, type SeenCandidates } from "../../data/candidates/documents.ts";
 import { loadFinder } from "../../data/candidates/finder.ts";
+import { loadGoldFacts } from "../../data/candidates/gold-facts.ts";
 import { unrelatedClass } from "../../data/candidates/relations.ts";
 import { type CandidateSettings, findsMentions, typesOf } from "../../data/candidates/settings.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns, withSpans } from "../../data/candidates/spans.ts";
@@ -62,6 +63,7 @@ async function candidatesAsRows(host: FilterHost, config: Settings, settings: Ca
   const { fields, classes, voteColumns = [] } = config;
   const { filter } = settings;
   const [find, tag] = [await loadFinder(host.root, settings), await loadTagger(host.root, settings)];
+  const goldFacts = await loadGoldFacts(host.root, settings);
   const unrelated = unrelatedIndex(config);
   const positive = positiveIndex(config) ?? (unrelated === 1 ? 0 : 1);
   const isAssumed = config.positive === undefined && unrelated === undefined;
@@ -71,7 +73,18 @@ async function candidatesAsRows(host: FilterHost, config: Settings, settings: Ca
     async make(tables, job, { id = fields.id ?? "id", text = fields.text ?? "text" } = {}) {
       const names = { id, text, label: fields.label || "label" };
       const ignoresGold = fields.label === false;
-      const reading = { settings, find, tag, fields: names, classes, positive, unrelated, isAssumed, ignoresGold };
+      const reading = {
+        settings,
+        find,
+        tag,
+        goldFacts,
+        fields: names,
+        classes,
+        positive,
+        unrelated,
+        isAssumed,
+        ignoresGold,
+      };
       const [made, seen] = [[] as Table[], new Map() as SeenCandidates];
       const prune = async (batch: Table[]): Promise<Table[]> => {
         if (!filter) return batch;

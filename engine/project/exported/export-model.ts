@@ -18,7 +18,7 @@ import type { DownloadOptions } from "../training/download.ts";
 import { cardOf, type ModelCard } from "./card.ts";
 import { cardAsMarkdown } from "./card-markdown.ts";
 import { type Content, writeExportFolder } from "./folder.ts";
-import { ENTRIES, EXPORT_FORMAT, FORMAT_NAME } from "./format.ts";
+import { ENTRIES, EXPORT_FORMAT, FILTER_FILE, FORMAT_NAME } from "./format.ts";
 
 export interface ExportOptions extends RunChoice, DownloadOptions {
   out: string;
@@ -94,7 +94,7 @@ function filterCopy(root: string, candidates: CandidateSettings | undefined): [s
       `An exported model holds only the filter itself, and not the file ${named.raw}. Write its items as a list in the filter.`,
       { file, line: named.line },
     );
-  candidates.filter = `${ENTRIES.filter}/filter.lfr`;
+  candidates.filter = FILTER_FILE;
   return [[candidates.filter, { copyOf }]];
 }
 

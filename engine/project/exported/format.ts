@@ -23,6 +23,9 @@ export const ENTRIES = {
   filter: "filter",
 } as const;
 
+/** A filter is always rules, since an exported model runs no code. */
+export const FILTER_FILE = `${ENTRIES.filter}/filter.lfr`;
+
 /** Tells an export's model.json from a run's, and from other programs' files of that name. */
 export const FORMAT_NAME = "lflens-model";
 

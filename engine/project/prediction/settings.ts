@@ -45,7 +45,8 @@ export type ModelSettings = z.infer<typeof modelSettingsSchema> & { readOptions:
 export function modelSettingsOf(config: Config): ModelSettings {
   const { fields, notation, candidates, positive, unrelated, endModel, corpus, format } = config;
   return {
-    ...{ fields, notation, candidates, positive, unrelated },
+    ...{ fields, notation, positive, unrelated },
+    candidates: candidates && { ...candidates, gold: undefined },
     encoderPrefix: endModel.encoderPrefix,
     corpusFormat: formatByExtension([corpus].flat()[0], format) ?? format,
     readOptions: readOptions(config),

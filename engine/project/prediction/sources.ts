@@ -13,7 +13,7 @@ import { startEncoder } from "../../model-runner/start-encoder.ts";
 import { isInside } from "../../storage/files.ts";
 import { readConfig } from "../config/config.ts";
 import type { Config } from "../config/schema.ts";
-import { damagedExport, ENTRIES, exportedModelSchema, readExported } from "../exported/format.ts";
+import { damagedExport, ENTRIES, exportedModelSchema, FILTER_FILE, readExported } from "../exported/format.ts";
 import { damaged, type LoadedModel, loadModel, type RunChoice } from "../runs/runs.ts";
 import type { StoredModel } from "../runs/stored-model.ts";
 import { type DownloadOptions, encoderIn, encoderOptionsOf, hasConsent } from "../training/download.ts";
@@ -79,7 +79,9 @@ export function filesOfRun(root: string, config: Config, model: LoadedModel, dow
 async function filesOfExport(root: string): Promise<ModelFiles> {
   const model = await readExported(root, ENTRIES.model, exportedModelSchema);
   const [file, folder] = [path.join(root, ENTRIES.model), path.join(root, ENTRIES.encoder)];
-  if (!mentionFilesOf(model.settings.candidates).every((name) => isInside(root, path.resolve(root, name))))
+  const { filter = FILTER_FILE, gold } = model.settings.candidates ?? {};
+  const isOwn = (name: string): boolean => isInside(root, path.resolve(root, name));
+  if (filter !== FILTER_FILE || gold !== undefined || !mentionFilesOf(model.settings.candidates).every(isOwn))
     throw damagedExport(file);
   const savedFingerprint = encoderOf(model.saved)?.fingerprint;
   const source = {

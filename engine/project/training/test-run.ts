@@ -6,6 +6,7 @@ import type { TrainingSet } from "../../end-model/training-set.ts";
 import { classifyRows } from "../../model-runner/classify.ts";
 import type { InputColumn } from "../../model-runner/inputs.ts";
 import type { Thread } from "../../model-runner/thread.ts";
+import { poolingOfLabels } from "../dataset/grouping.ts";
 import { labelFromModel } from "../labels.ts";
 import type { TestReport } from "../runs/run-report.ts";
 import { slicesOnTest } from "../slices/test-scores.ts";
@@ -48,7 +49,7 @@ export async function testRun(
     const ofBag = (bag: number[]): Case =>
       caseOfBag(
         bag.map((item) => cases[item]),
-        pooling as Pooling,
+        pooling ?? poolingOfLabels(snapshot.config),
         positive,
       );
     return test.bags?.map(ofBag) ?? cases.filter(({ gold }) => gold !== NONE);

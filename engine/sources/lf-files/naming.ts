@@ -9,7 +9,8 @@ const MOST_WORDS = 4;
  */
 export function wordsForName(clue: AnyClue): string[] {
   const [verb, subject] = verbAndSubject(clue);
-  const place = clue.ofPair && clue.kind !== "threshold" && clue.kind !== "value" ? [clue.column.split(".")[0]] : [];
+  const place =
+    clue.ofPair && clue.kind !== "threshold" && clue.kind !== "value" ? [clue.column.split(/[._(]/)[0]] : [];
   const words = subject.toLowerCase().match(/[\p{L}\p{M}\p{Nd}]{1,20}/gu) ?? [];
   return [...place, verb, ...words.slice(0, MOST_WORDS)];
 }

@@ -18,10 +18,13 @@ const MOST_NAMES_REPEATED = 10;
 const TOKENS_BESIDE_TEXT = 20;
 const BYTES_PER_TOKEN = 4;
 
-export function askForClass(classes: DescribedClass[], hasPairs: boolean, instructions?: string): PromptWriter {
-  const task = hasPairs
-    ? "Each row of data has two entities in a text. Choose the one class that best describes how the first relates to the second, according to the text."
-    : "You label rows of data. Choose the one class that fits the row best.";
+/** `entities` is how many each row has: none, one or a pair. */
+export function askForClass(classes: DescribedClass[], entities: number, instructions?: string): PromptWriter {
+  const task = [
+    "You label rows of data. Choose the one class that fits the row best.",
+    "Each row of data has an entity in a text. Choose the one class that best describes that entity, according to the text.",
+    "Each row of data has two entities in a text. Choose the one class that best describes how the first relates to the second, according to the text.",
+  ][entities];
   const names = classes.map(({ name }) => name);
   const choices = names.length > MOST_NAMES_REPEATED ? "" : `: ${names.slice(0, -1).join(", ")} or ${names.at(-1)}`;
   return writer(
@@ -30,10 +33,11 @@ export function askForClass(classes: DescribedClass[], hasPairs: boolean, instru
   );
 }
 
-export function askForTags(tags: DescribedClass[], hasPairs: boolean, instructions?: string): PromptWriter {
-  const task = hasPairs
-    ? "Each row of data has two entities in a text. Choose every tag that describes how the first relates to the second, according to the text."
-    : "You tag rows of data. Choose every tag that fits the row. That may be one, several or none.";
+export function askForTags(tags: DescribedClass[], entities: number, instructions?: string): PromptWriter {
+  const task =
+    entities > 0
+      ? "Each row of data has two entities in a text. Choose every tag that describes how the first relates to the second, according to the text."
+      : "You tag rows of data. Choose every tag that fits the row. That may be one, several or none.";
   const choices = tags.length > MOST_NAMES_REPEATED ? "" : `, of ${tags.map(({ name }) => name).join(", ")}`;
   return writer(
     [task, instructions, `The tags are:\n${listed(tags)}`],

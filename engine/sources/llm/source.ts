@@ -1,5 +1,7 @@
 import type { Job } from "../../core/job.ts";
+import { isSingleEntity } from "../../core/pairs/pair.ts";
 import { InputError } from "../../core/problem.ts";
+import { asPair } from "../../data/rows.ts";
 import { withVotesOnItems } from "../lf-files/source.ts";
 import { plainConditions } from "../on-demand/conditions.ts";
 import type { RunResult } from "../result.ts";
@@ -83,6 +85,7 @@ function classTask(
   if (!vote) return undefined;
   if (answers.shape === "spans") throw new InputError(NO_SPANS, locate("llm"));
   const isTags = answers.shape === "tags";
+  const entities = !hasPairs ? 0 : isSingleEntity(asPair(dataset.rows.specimens[0])) ? 1 : 2;
   // Users' stored answers depend on every detail of this.
   const described = describedClasses.map(({ name, description = "", examples = [] }) => [name, description, examples]);
   const basis = [model, described, instructions ?? "", rowCharacters, ...(isTags ? [answers.shape] : [])];
@@ -98,6 +101,6 @@ function classTask(
     },
     config: { ...config, llm: settings },
     rowText: text,
-    promptFor: (isTags ? askForTags : askForClass)(describedClasses, hasPairs, instructions),
+    promptFor: (isTags ? askForTags : askForClass)(describedClasses, entities, instructions),
   };
 }

@@ -1,55 +1,63 @@
 import { columnHeader, lf } from "lflens";
-import {
-  isCollectorEmitterLimit,
-  isCondition,
-  isNoTransistor,
-  isOnlyRecommended,
-  isOwner,
-  label,
-  owners,
-} from "../clues.ts";
+import * as clues from "../clues.ts";
 
 const YES = "HIGHEST_VCE";
 const NO = "NONE";
 
 export const limitOfThisPart = lf((row) =>
-  isCollectorEmitterLimit(row) && isOwner(row) ? YES : null,
+  clues.isCollectorEmitterLimit(row) && clues.isOwner(row) ? YES : null,
 );
 
-export const limitOfWholeSheet = lf((row) =>
-  isCollectorEmitterLimit(row) &&
-  owners(row).length === 0 &&
-  !isOnlyRecommended(row) &&
-  !isNoTransistor(row)
+export const limitOfWholeSheet = lf((row) => {
+  const isOwnPart =
+    !clues.isOnlyRecommended(row) &&
+    !clues.isNoTransistor(row) &&
+    !clues.isNamedInPassing(row);
+  return isOwnPart &&
+    clues.isCollectorEmitterLimit(row) &&
+    clues.owners(row).length === 0
     ? YES
-    : null,
-);
+    : null;
+});
 
 export const ofOtherPart = lf((row) =>
-  owners(row).length > 0 && !isOwner(row) ? NO : null,
+  clues.owners(row).length > 0 && !clues.isOwner(row) ? NO : null,
 );
 
 export const otherQuantity = lf((row) =>
-  /CEO|collector\W*(to\W*)?emitter/i.test(label(row)) ? null : NO,
+  /CEO|collector\W*(to\W*)?emitter/i.test(clues.label(row)) ? null : NO,
 );
 
-export const otherSymbol = lf((row) =>
-  /CE[SRVX]|CBO|EBO|sat|cut/i.test(label(row)) &&
-  !/V\W*(BR\W*)?CEO/.test(label(row))
+export const otherSymbol = lf((row) => {
+  const label = clues.label(row);
+  return /CE[SRVX]|CBO|EBO|sat|cut/i.test(label) &&
+    !/V\W*(BR\W*)?CEO/.test(label)
     ? NO
-    : null,
-);
+    : null;
+});
 
 export const condition = lf((row) =>
-  isCondition(row) || /condition/i.test(columnHeader(row, "b"))
+  clues.isCondition(row) || /condition/i.test(columnHeader(row, "b"))
     ? NO
     : null,
+);
+
+export const repeatedRating = lf((row) =>
+  clues.repeatsRating(row) ? NO : null,
+);
+
+export const oneOfSeveral = lf((row) =>
+  clues.isOneOfSeveral(row) ? NO : null,
 );
 
 export const recommendedPart = lf((row) =>
-  isOnlyRecommended(row) ? NO : null,
+  clues.isOnlyRecommended(row) ? NO : null,
+);
+
+export const namedInPassing = lf((row) =>
+  clues.isNamedInPassing(row) ? NO : null,
 );
 
 export const noTransistor = lf((row) =>
-  isNoTransistor(row) ? NO : null,
+  clues.isNoTransistor(row) ? NO : null,
 );

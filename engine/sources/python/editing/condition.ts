@@ -3,6 +3,7 @@
 import {
   type AnyClue,
   cellOf,
+  helperArguments,
   helperOf,
   patternOf,
   type TextClue,
@@ -39,7 +40,7 @@ export function conditionOf(
   const name = column && corpus?.columns.some((other) => other.name === clue.column) ? column.name : clue.column;
   // In pandas, `x.name` or `x.count` would not be the column.
   const property = clue.ofPair || name === "text" ? `.${name}` : `[${stringLiteral(name)}]`;
-  const cell = helper ? `${local(helper)}(x)` : corpus?.isBare ? "x" : `x${property}`;
+  const cell = helper ? `${local(helper)}(x${helperArguments(clue)})` : corpus?.isBare ? "x" : `x${property}`;
   if (clue.kind === "like") {
     const subject = cell === "x.text" ? "x" : cell;
     return { test: `${local("is_like")}(${subject}, ${stringLiteral(clue.phrase)}, ${clue.threshold})` };

@@ -3,6 +3,7 @@
 import {
   type AnyClue,
   cellOf,
+  helperArguments,
   helperOf,
   patternOf,
   type TextClue,
@@ -30,7 +31,7 @@ const MODULE_SYNTAX = /^[ \t]*(?:import|export)[\s{*]/m;
 export const writeLf: LfWriter = ({ clue, className }, { text, rows, answers, lfNames }) => {
   const taken = new Set([...lfNames, ...(text.match(/[\p{ID_Continue}$]+/gu) ?? [])]);
   const name = claimName(lfNameOf(clue), taken);
-  const helper = clue.kind === "like" ? "isLike" : helperOf(clue);
+  const helper = clue.kind === "like" ? "isLike" : helperName(clue);
   const lfWith = (local: (wanted: string) => string): string => {
     const vote = (): string => voteOf(draftedVote(className, answers), local);
     if (answers.shape === "spans") return `${spanLfOf(clue, vote, local)};\n`;
@@ -84,11 +85,15 @@ function lfNameOf(clue: AnyClue): string {
   return words.length > 0 && IDENTIFIER.test(name) ? name : `${verb}Symbol`;
 }
 
+function helperName(clue: AnyClue): string | undefined {
+  return helperOf(clue)?.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
 /** `local` gives the file's name for a function of "lflens". */
 function conditionOf(clue: AnyClue, rows: RowStore, local: (wanted: string) => string): string {
-  const helper = helperOf(clue);
+  const helper = helperName(clue);
   const property = clue.ofPair || IDENTIFIER.test(clue.column) ? `.${clue.column}` : `[${stringLiteral(clue.column)}]`;
-  const cell = helper ? `${local(helper)}(row)` : `row${property}`;
+  const cell = helper ? `${local(helper)}(row${helperArguments(clue)})` : `row${property}`;
   if (clue.kind === "like")
     return `${local("isLike")}(${cell === "row.text" ? "row" : cell}, ${stringLiteral(clue.phrase)}, ${clue.threshold})`;
   const isAlways = (type: string): boolean => rows.every((row) => typeof cellOf(clue, row) === type);

@@ -1,0 +1,64 @@
+// Reads `candidates.gold`, a table of true facts. A PDF or a web page has no column in which to list its relations.
+import path from "node:path";
+import { InputError } from "../../core/problem.ts";
+import { foldName, quoted, quotedList } from "../../core/wording.ts";
+import { relativePath } from "../../storage/files.ts";
+import { readBytes } from "../files/bytes.ts";
+import { readLooseTable } from "./loose-table.ts";
+import { bareKey } from "./names.ts";
+import { type CandidateSettings, typesOf } from "./settings.ts";
+
+/** Gives a document's relations as `[a, b, class]`, or nothing if the table doesn't name that document. */
+export type GoldFacts = (document: string) => string[][] | undefined;
+
+const DOCUMENT_HEADINGS = ["document", "documents", "doc", "file", "filename", "id"];
+const CLASS_HEADINGS = ["label", "class", "relation"];
+
+const keyOf = (name: string): string => foldName(name).replaceAll("\\", "/");
+
+export async function loadGoldFacts(root: string, settings: CandidateSettings): Promise<GoldFacts | undefined> {
+  if (settings.gold === undefined) return undefined;
+  const absolute = path.resolve(root, settings.gold);
+  const file = relativePath(root, absolute);
+  const lines = readLooseTable(await readBytes(absolute, file), file);
+  const types = typesOf(settings);
+  const columnsIn = (cells: string[]): number[] => {
+    const placeOf = (names: string[]): number =>
+      names.map((name) => cells.map(bareKey).indexOf(bareKey(name))).find((at) => at >= 0) ?? -1;
+    const isOneType = new Set(types.map(foldName)).size < types.length;
+    const sides = types.map((type, side) => placeOf(["ab"[side], ...(isOneType ? [] : [type])]));
+    return [placeOf(CLASS_HEADINGS), placeOf(DOCUMENT_HEADINGS), ...sides];
+  };
+  const header = lines.findIndex(({ cells }) => !columnsIn(cells).includes(-1, 1));
+  if (header < 0)
+    throw new InputError(
+      `A table of true facts needs a header with the columns ${quotedList(["document", ...types.map((_, side) => "ab"[side])])}. An entity's column may also be named after its type.`,
+      { file },
+    );
+  const [classAt, documentAt, ...sides] = columnsIn(lines[header].cells);
+  const facts = new Map<string, { line: number; relations: string[][]; matched?: string }>();
+  for (const { cells, line } of lines.slice(header + 1)) {
+    const [document = "", ...ids] = [documentAt, ...sides].map((at) => cells[at]);
+    if (!document || (ids.some(Boolean) && !ids.every(Boolean)))
+      throw new InputError("Give a document and each entity, or the document alone if it has no facts.", {
+        file,
+        line,
+      });
+    const known = facts.get(keyOf(document)) ?? { line, relations: [] };
+    if (ids[0]) known.relations.push([ids[0], ids.at(-1) as string, cells[classAt] ?? ""]);
+    facts.set(keyOf(document), known);
+  }
+  return (document) => {
+    const { base, name } = path.posix.parse(document);
+    const entries = [...new Set([document, base, name].map(keyOf))].flatMap((key) => facts.get(key) ?? []);
+    for (const entry of entries) {
+      entry.matched ??= document;
+      if (entry.matched !== document)
+        throw new InputError(
+          `This line may be about ${quoted(entry.matched)} or ${quoted(document)}. Write the document's whole path.`,
+          { file, line: entry.line },
+        );
+    }
+    return entries.length > 0 ? entries.flatMap(({ relations }) => relations) : undefined;
+  };
+}
