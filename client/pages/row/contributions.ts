@@ -26,7 +26,7 @@ function drawTable(
   matched: Matched[],
   send: RowActions["send"],
 ): HTMLElement {
-  const { prior, other, votes, probabilities } = explanation;
+  const { prior, other, picture, votes, probabilities } = explanation;
   const sizes = [prior, other, ...votes.map(({ contribution }) => contribution)].flatMap((part) =>
     shownClasses.map((index) => part[index]),
   );
@@ -67,7 +67,8 @@ function drawTable(
         contribution,
       ),
     ),
-    shownClasses.some((index) => formatTerm(other[index])) && line("abstentions and the rest", "", other),
+    shownClasses.some((index) => formatTerm(other[index])) &&
+      line(picture ? "the picture, and the rest" : "abstentions and the rest", "", other),
     element(
       "tr",
       "total",

@@ -37,12 +37,15 @@ const MOST_CELLS = 30_000;
 const LEAST_GAIN = { inAll: 8, perClass: 0.5 };
 /** A picture alone labels a row only where every class has this many examples, and one class is this likely. */
 const WITHOUT_VOTES = { examples: 3, probability: 2 / 3 };
-/** The pictures alone are believed about no more than this share of the votes being wrong. */
+/** On their own word, the pictures overrule the votes on no more than this share of the rows. */
 const MOST_UNPROVEN_ERROR = 0.25;
+/** The weight of the votes where the pictures would go past that. */
 const OF_TRUSTED_VOTES = 8;
 /** Fitted to votes, the pictures' weight is short by about this share: a voter's slip on a hard picture passes for the picture's. */
 const UNDERRATING = 0.4;
 const LEAST_PROBABILITY = 1e-9;
+/** Classes whose evidence differs by less than this are tied, so that choosing between them overrules nothing. */
+const TIE = 0.5;
 const BISECTIONS = 10;
 
 /** What has been learned from the sample. */
@@ -116,13 +119,16 @@ function weightsFor(
 ): Pick<Learned, "weights" | "boost"> | undefined {
   const weights = weigh(cases, prior, shares);
   if (weights.ofPicture <= 0 || weights.gain < LEAST_GAIN.inAll + LEAST_GAIN.perClass * prior.length) return undefined;
-  const errors = cases.flatMap(({ known }) =>
-    typeof known === "number" ? [] : 1 - Math.max(...softmax(logitsOfVotes(weights, prior, known))),
-  );
-  if (mean(errors) > provenError + MOST_UNPROVEN_ERROR)
-    return { weights: weigh(cases, prior, shares, OF_TRUSTED_VOTES), boost: 1 };
-  const boost = 1 + (UNDERRATING * errors.length) / cases.length;
-  return { weights: { ...weights, ofPicture: boost * weights.ofPicture }, boost };
+  const voted = cases.flatMap(({ known, scores }) => (typeof known === "number" ? [] : { known, scores }));
+  const boost = 1 + (UNDERRATING * voted.length) / cases.length;
+  const boosted = { ...weights, ofPicture: boost * weights.ofPicture };
+  const overruled = voted.filter(({ known, scores }) => {
+    const label = argmax(joined(boosted, prior, known, scores));
+    return known.evidence[label] < Math.max(...known.evidence) - TIE;
+  });
+  return overruled.length > (provenError + MOST_UNPROVEN_ERROR) * voted.length
+    ? { weights: weigh(cases, prior, shares, OF_TRUSTED_VOTES), boost: 1 }
+    : { weights: boosted, boost };
 }
 
 export class PictureModel implements RowLabelModel {

@@ -46,7 +46,7 @@ function describe(explanation: Explanation, snapshot: Snapshot, row: number): st
 }
 
 function tableOfClasses(explanation: Explanation, { task }: Snapshot): string {
-  const { probabilities, prior, other, votes } = explanation;
+  const { probabilities, prior, other, picture, votes } = explanation;
   const shown = likeliestClasses(explanation);
   const cells = (part: number[]): string[] => shown.map((index) => formatTerm(part[index]));
   const table = newTable(
@@ -56,7 +56,8 @@ function tableOfClasses(explanation: Explanation, { task }: Snapshot): string {
   table.push(["class balance", "", ...cells(prior)]);
   for (const { lf, vote, contribution } of votes)
     table.push([excerpt(lf, 40), excerpt(vote, 20), ...cells(contribution)]);
-  if (cells(other).some(Boolean)) table.push(["abstentions and the rest", "", ...cells(other)]);
+  if (cells(other).some(Boolean))
+    table.push([picture ? "the picture, and the rest" : "abstentions and the rest", "", ...cells(other)]);
   table.push(["probability", "", ...shown.map((index) => percent(probabilities[index]))]);
   return table.toString();
 }

@@ -23,14 +23,14 @@ export async function serve(answer) {
   return { server, close, host: `127.0.0.1:${server.address().port}` };
 }
 
-/** A hub with the tiny encoder. `sendModel` answers for its largest file. */
-export async function hub(sendModel = (response) => response.end(FILES[MODEL])) {
+/** A hub with the tiny encoder, or with other files under its name. `sendModel` answers for the largest file. */
+export async function hub(sendModel?, files = FILES) {
   const requests = [];
   const served = await serve(({ method, url, headers }, response) => {
     requests.push({ method, url, token: headers.authorization });
     const file = url.replace(`/${NAME}/resolve/main/`, "");
-    if (file === MODEL) sendModel(response);
-    else response.writeHead(FILES[file] ? 200 : 404).end(FILES[file]);
+    if (file === MODEL && sendModel) sendModel(response);
+    else response.writeHead(files[file] ? 200 : 404).end(files[file]);
   });
   vi.stubEnv("HF_ENDPOINT", `http://${served.host}`);
   return { ...served, requests };
