@@ -16,8 +16,10 @@ beforeAll(() => {
 }, 240_000);
 
 const NAMES =
-  `LfLensError NO_ENTITY against between dictionarySpans distance initProject isLike knownPairs left lf loadModel
-  mentionPairs openProject order patternSpans right sameSentence sentence similarity slice spansAfter`.split(/\s+/);
+  `LfLensError NO_ENTITY against alignedHorizontally alignedVertically between caption cellText columnHeader
+  dictionarySpans distance heading initProject isLike knownPairs left lf loadModel mentionPairs openProject order page
+  patternSpans placeOf right rowText sameCell sameColumn samePage sameRow sameSentence sameTable sentence similarity slice
+  spansAfter`.split(/\s+/);
 
 test.each([
   ["import", "program.mjs", 'import * as lflens from "lflens";', "embedding"],

@@ -55,7 +55,7 @@ def _first_related(x: Pair, holds: Relation) -> tuple[Mention, Mention] | None:
 
 
 def place_of(x: Pair, of: Side | None = None) -> Place | None:
-    """Where an entity is. Of its mentions, this takes the first that shares a cell, row, column or table with the other."""
+    """Where an entity is. Of its mentions, this takes the first in a cell, row, column or table with the other."""
     a, b = entities_of(x)
     if of is None and a.type and (a.type, a.id, a.mentions[0].start) == (b.type, b.id, b.mentions[0].start):
         of = "a"
