@@ -11,6 +11,19 @@ import { CLI, DIST, ROOT } from "./paths.ts";
 
 const PYTHON = { python: "engine/sources/python", spark: "engine/execution/spark/python" };
 const commonJs: BuildOptions = { format: "cjs", outExtension: { ".js": ".cjs" } };
+const modules: BuildOptions = {
+  format: "esm",
+  splitting: true,
+  plugins: [onnxRuntimeAddon],
+  // Bundled CommonJS packages expect these three.
+  banner: {
+    js: [
+      'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+      'const bundleFolder = require("node:url").fileURLToPath(new URL(".", import.meta.url));',
+    ].join(" "),
+  },
+  define: { __filename: "import.meta.url", __dirname: "bundleFolder" },
+};
 const bundles: BuildOptions[] = [
   {
     entryPoints: {
@@ -19,7 +32,6 @@ const bundles: BuildOptions[] = [
       "project-process": "server/api/process/main.ts",
       "reader-worker": "engine/project/dataset/large/worker.ts",
       "container-worker": "engine/data/formats/containers/worker.ts",
-      "document-worker": "engine/data/formats/documents/worker.ts",
       "encoder-process": "engine/encoder/main.ts",
       "end-model-worker": "engine/model-runner/worker.ts",
       "rule-worker": "engine/sources/rules/scanning/worker.ts",
@@ -27,18 +39,10 @@ const bundles: BuildOptions[] = [
       // Piscina starts every thread from a file of this name beside its own code.
       worker: "node_modules/piscina/dist/worker.js",
     },
-    format: "esm",
-    splitting: true,
-    plugins: [onnxRuntimeAddon],
-    // Bundled CommonJS packages expect these three.
-    banner: {
-      js: [
-        'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
-        'const bundleFolder = require("node:url").fileURLToPath(new URL(".", import.meta.url));',
-      ].join(" "),
-    },
-    define: { __filename: "import.meta.url", __dirname: "bundleFolder" },
+    ...modules,
   },
+  // Built apart, since the code that it shares would be split into more chunks for every command to load.
+  { entryPoints: { "document-worker": "engine/data/formats/documents/worker.ts" }, ...modules },
   { entryPoints: { sdk: "server/api/index.ts" }, format: "esm" },
   {
     ...commonJs,

@@ -3,9 +3,10 @@ import { limits } from "../../../core/limits.ts";
 import { InputError } from "../../../core/problem.ts";
 import { readBytes } from "../../files/bytes.ts";
 import type { Table } from "../../table.ts";
-import type { Batch, DataFile, FileFormat } from "../format.ts";
+import type { DataFile, FileFormat } from "../format.ts";
 import { tableOfFile } from "../text.ts";
 import type { DocumentFormat } from "./document.ts";
+import { readMailbox } from "./mailbox.ts";
 import { readDocuments } from "./reading.ts";
 
 const HTML_NAME = /\.(?:html?|xhtml)$/;
@@ -47,10 +48,6 @@ export const mbox: FileFormat = {
     };
   },
 };
-
-async function* readMailbox(source: DataFile): AsyncGenerator<Batch> {
-  yield* (await import("./mailbox.ts")).readMailbox(source);
-}
 
 function documentFormat(format: DocumentFormat): FileFormat {
   return { isDocument: true, isCached: true, read: (source) => readDocument(format, source) };

@@ -1,6 +1,5 @@
 // An mbox file gives a row for each message. It is streamed, so it may be of any size.
 import { Readable } from "node:stream";
-import { mboxReader } from "mbox-reader";
 import { groupBy } from "../../../core/grouping.ts";
 import { InputError, type Problem, problem } from "../../../core/problem.ts";
 import { formatCount } from "../../../core/wording.ts";
@@ -66,6 +65,7 @@ async function* messagesOf(source: DataFile): AsyncGenerator<Messages> {
       fraction = block.fraction;
     }
   }
+  const { mboxReader } = (await import("mbox-reader")).default;
   const stream = Readable.from(chunks());
   try {
     for await (const { content } of mboxReader(stream)) {

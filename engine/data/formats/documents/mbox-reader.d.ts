@@ -1,4 +1,5 @@
 // The package has no types of its own.
 declare module "mbox-reader" {
-  export function mboxReader(stream: import("node:stream").Readable): AsyncGenerator<{ content: Buffer }>;
+  const library: { mboxReader(stream: import("node:stream").Readable): AsyncGenerator<{ content: Buffer }> };
+  export default library;
 }
