@@ -80,6 +80,7 @@ export async function stageExtension(platform: string, stage: string): Promise<v
   await writeExampleData();
   fs.rmSync(stage, { recursive: true, force: true });
   for (const name of COPIED) fs.cpSync(path.join(ROOT, name), path.join(stage, name), { recursive: true });
+  fs.cpSync(path.join(ROOT, "scripts/licences"), path.join(stage, "licences"), { recursive: true });
   stageDist(platform, stage);
   const extraPackages = stageBinaries(platform, stage);
   // VS Code looks for a TypeScript plugin in node_modules only.

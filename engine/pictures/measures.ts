@@ -29,7 +29,7 @@ const HUES: [below: number, colour: Colour][] = [
   [70, "yellow"],
   [170, "green"],
   [255, "blue"],
-  [300, "purple"],
+  [310, "purple"],
   [340, "pink"],
   [360, "red"],
 ];

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { png } from "../support/data/pictures.ts";
+import { makeFolder, readJsonLines } from "../support/folders.ts";
+import { openEditor } from "./session.ts";
+import { click } from "./workbench.ts";
+
+const widthsIn = (frame) => frame.locator("img").evaluateAll((all) => all.map((image) => image.naturalWidth));
+
+test("New Project leads from a folder of pictures to a grid, whose keys open a picture to label", async () => {
+  const root = makeFolder({
+    "photos/a.png": await png("black", 640, 480),
+    "photos/b.png": await png("white", 30, 20),
+    "photos/c.png": "not a picture",
+  });
+  const editor = await openEditor(root);
+  await editor.run("LF Lens: New Project");
+  await editor.answer("which file holds the rows");
+  await editor.answer("what are the classes", "night, day");
+  await editor.answer("which language", "Rules");
+  await editor.openSidebar();
+
+  const uncovered = editor.tree("Rows").row("Uncovered");
+  await uncovered.hover();
+  await click(uncovered.locator(".action-label"));
+  const grid = await editor.panel(".grid");
+  await expect.poll(() => widthsIn(grid)).toEqual([320, 30]);
+  expect(await grid.locator(".unreadable").count()).toBe(1);
+
+  await grid.locator("h1").click();
+  await grid.getByRole("button", { name: "a.png" }).focus();
+  for (const key of ["ArrowRight", "Enter"]) await editor.pressIn(grid, key);
+  const row = await editor.panel("main > img[alt='b.png']");
+  await expect.poll(() => widthsIn(row)).toEqual([30]);
+  await editor.pressIn(row, "2");
+  await row.locator(".unreadable").waitFor();
+  expect(readJsonLines(root, "gold.jsonl")).toMatchObject([{ id: "photos/b.png", label: "day" }]);
+});
