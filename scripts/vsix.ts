@@ -24,8 +24,13 @@ const COPIED = [
   "LICENSE",
 ];
 
-/** What sharp needs on every platform. */
+const ESBUILD = ["esbuild/package.json", "esbuild/LICENSE.md", "esbuild/lib/main.js"];
 const SHARP = ["sharp/package.json", "sharp/LICENSE", "sharp/dist", "@img/colour", "detect-libc", "semver"];
+/**
+ * sharp loads this build where it finds no native one. On Linux, the native one crashes on the GLib that Electron
+ * brings along (electron/electron#46323). Every platform gets this one, so that the editor's tests cover them all.
+ */
+const SHARP_WASM = "@img/sharp-wasm32";
 
 /** Has npm fetch a platform's packages, which it checks against the lockfile's hashes, and copies the named parts. */
 function stagePackages(platform: string, names: string[], stage: string): void {
@@ -47,22 +52,6 @@ function stagePackages(platform: string, names: string[], stage: string): void {
   }
 }
 
-/** Stages esbuild and sharp, and gives the packages that vsce would not find among their dependencies. */
-function stageBinaries(platform: string, stage: string): Record<string, string> {
-  const esbuild = ["esbuild/package.json", "esbuild/LICENSE.md", "esbuild/lib/main.js", `@esbuild/${platform}`];
-  // Electron on Linux brings the system's GLib, on which the one inside native libvips crashes (electron/electron#46323).
-  // Where sharp finds no native build, it loads the one in WebAssembly.
-  if (platform.startsWith("linux")) {
-    stagePackages(platform, [...esbuild, ...SHARP], stage);
-    stagePackages("linux-wasm32", ["@img/sharp-wasm32", "@emnapi/runtime", "tslib"], stage);
-    return { "@img/sharp-wasm32": manifest.dependencies.sharp };
-  }
-  // On Windows, libvips is inside sharp's own package.
-  const libvips = platform.startsWith("darwin") ? [`@img/sharp-libvips-${platform}`] : [];
-  stagePackages(platform, [...esbuild, ...SHARP, `@img/sharp-${platform}`, ...libvips], stage);
-  return {};
-}
-
 function stageDist(platform: string, stage: string): void {
   const copy = (name: string, filter?: (file: string) => boolean): void =>
     fs.cpSync(path.join(DIST, name), path.join(stage, "dist", name), { recursive: true, filter });
@@ -82,7 +71,8 @@ export async function stageExtension(platform: string, stage: string): Promise<v
   for (const name of COPIED) fs.cpSync(path.join(ROOT, name), path.join(stage, name), { recursive: true });
   fs.cpSync(path.join(ROOT, "scripts/licences"), path.join(stage, "licences"), { recursive: true });
   stageDist(platform, stage);
-  const extraPackages = stageBinaries(platform, stage);
+  stagePackages(platform, [...ESBUILD, `@esbuild/${platform}`, ...SHARP], stage);
+  stagePackages("linux-wasm32", [SHARP_WASM, "@emnapi/runtime", "tslib"], stage);
   // VS Code looks for a TypeScript plugin in node_modules only.
   write(`node_modules/${PLUGIN}/package.json`, { name: PLUGIN, version: manifest.version, main: "index.js" });
   write(`node_modules/${PLUGIN}/index.js`, read("dist/typescript-plugin.cjs"));
@@ -90,7 +80,7 @@ export async function stageExtension(platform: string, stage: string): Promise<v
     ...manifest,
     icon: ICON,
     galleryBanner: { color: "#14213d", theme: "dark" },
-    dependencies: { ...manifest.dependencies, ...extraPackages, [PLUGIN]: manifest.version },
+    dependencies: { ...manifest.dependencies, [SHARP_WASM]: manifest.dependencies.sharp, [PLUGIN]: manifest.version },
     allowScripts: undefined,
     devDependencies: undefined,
     scripts: undefined,

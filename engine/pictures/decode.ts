@@ -1,5 +1,6 @@
 // Turns a picture's bytes into pixels. This is the only file that loads sharp, and it does so on first use.
-import type { Sharp } from "sharp";
+import { createRequire } from "node:module";
+import type { default as createSharp, Sharp } from "sharp";
 import { limits } from "../core/limits.ts";
 import { messageOf } from "../core/problem.ts";
 import { PictureError } from "./picture-error.ts";
@@ -55,7 +56,8 @@ async function withImage<Result>(
   if (bytes.length === 0) throw new PictureError("it is empty");
   if (!SIGNATURE.test(Buffer.from(bytes.subarray(0, 12)).toString("latin1")))
     throw new PictureError("it is no JPEG, PNG or WebP");
-  const { default: sharp } = await import("sharp");
+  // Its ES module imports JSON, about which Node 20.10 prints a warning.
+  const sharp: typeof createSharp = createRequire(import.meta.url)("sharp");
   // Cameras write JPEGs that draw a warning from the decoder and look right, so only errors count.
   const image = sharp(bytes, { failOn: "error", limitInputPixels: false, autoOrient: true });
   const { autoOrient: original } = await image.metadata().catch(damaged);

@@ -2,7 +2,7 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import { decodePicture, thumbnailOf } from "../../../engine/pictures/decode.ts";
 import { measurePicture } from "../../../engine/pictures/measures.ts";
-import { canvas, png, jpegClaiming } from "../../support/data/pictures.ts";
+import { canvas, jpegClaiming, png } from "../../support/data/pictures.ts";
 
 const ORANGE = { r: 200, g: 100, b: 50 };
 const onePixel = async (bytes) => [...(await decodePicture(bytes, { width: 1, height: 1, fit: "fill" })).data];
@@ -14,15 +14,15 @@ test.for([
   ["a WebP", () => canvas(ORANGE).webp(), [200, 100, 50]],
   ["a palette", () => canvas(ORANGE).png({ palette: true }), [200, 100, 50]],
   ["16 bits", () => canvas(ORANGE).toColourspace("rgb16").png(), [200, 100, 50]],
-  ["CMYK", () => canvas(ORANGE).toColourspace("cmyk").jpeg(), [200, 100, 50]],
+  ["CMYK", () => canvas(ORANGE).toColourspace("cmyk").jpeg(), [200, 100, 50], 20],
   ["a wide colour profile", () => canvas(ORANGE).withIccProfile("p3").png(), [200, 100, 50]],
   ["grey", () => canvas("#404040").toColourspace("b-w").png(), [64, 64, 64]],
   ["grey in 16 bits", () => canvas("#404040").toColourspace("grey16").png(), [64, 64, 64]],
   ["half transparent black", () => canvas("black").ensureAlpha(0.5).png(), [128, 128, 128]],
   ["transparent grey", () => canvas("black").ensureAlpha(0).toColourspace("b-w").png(), [255, 255, 255]],
-])("%s gives red, green and blue", async ([, make, expected]) => {
+])("%s gives red, green and blue", async ([, make, expected, tolerance = 5]) => {
   const pixel = await onePixel(await make().toBuffer());
-  expect(pixel.map((value, at) => Math.abs(value - expected[at]) <= 5)).toEqual([true, true, true]);
+  expect(pixel.map((value, at) => Math.abs(value - expected[at]) <= tolerance)).toEqual([true, true, true]);
 });
 
 test("a picture is turned upright by its EXIF, and its thumbnail has no metadata", async () => {

@@ -53,13 +53,9 @@ test.for([
       `node_modules/@esbuild/${platform}/${esbuild}`,
       `dist/onnxruntime/${platform.replace("-", "/")}`,
     ];
-    const ofSharp = binaries.filter(([name]) => name.startsWith("node_modules/@img/"));
-    expect(ofSharp.map(([name]) => name).join()).toMatch(
-      /libvips-cpp.*sharp-[^/]*\.node|sharp-[^/]*\.node.*libvips-cpp/,
-    );
+    expect([...files.keys()].filter((name) => /@img.*\.wasm$/.test(name))).toHaveLength(1);
     expect(textOf("licences/libvips.txt")).toContain("Lesser General Public License");
     expect(Object.fromEntries(binaries)).toEqual({
-      ...Object.fromEntries(ofSharp.map(([name]) => [name, platform])),
       [program]: platform,
       [`${onnx}/onnxruntime_binding.node`]: platform,
       [`${onnx}/${runtime}`]: platform,
