@@ -6,6 +6,7 @@ import {
   DownloadRequest,
   LikeRowRequest,
   type RowName,
+  RowsRequest,
   type Search,
   SearchRequest,
   type SearchResult,
@@ -39,6 +40,15 @@ export async function askForSearch(server: Server, project: string, last?: Searc
 export async function searchLikeRow(server: Server, project: string, name: RowName): Promise<Search | undefined> {
   const search = await server.ask(LikeRowRequest, { project, name }).catch((failure) => showFailure(server, failure));
   return search ? prepared(server, project, search) : undefined;
+}
+
+/** The sidebar can only name pictures, so those that a search has found open as a grid too. */
+export async function showIfPictures(server: Server, project: string, search: Search): Promise<void> {
+  const found = await server.ask(SearchRequest, { project, ...search });
+  if (!found) return;
+  const set = { kind: "search", clue: found.clue } as const;
+  const page = await server.ask(RowsRequest, { project, set, offset: 0, limit: 1, contentLength: 0 });
+  if (page?.rows[0]?.picture) await vscode.commands.executeCommand("lflens.listRows", { project, set });
 }
 
 /** A search by meaning may have to fetch the encoder and encode the rows first, and the user may refuse or cancel. */

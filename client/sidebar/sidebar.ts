@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { MuteRequest, type RowName, type Search } from "../../server/lsp/messages.ts";
-import { askForSearch, searchLikeRow } from "../commands/search-rows.ts";
+import { askForSearch, searchLikeRow, showIfPictures } from "../commands/search-rows.ts";
 import type { Server } from "../connection/server.ts";
 import { listConflicts } from "./conflicts.ts";
 import { listGroups } from "./groups.ts";
@@ -63,7 +63,9 @@ export class Sidebar {
   }
 
   async searchLike(project: string, row: RowName): Promise<void> {
-    await this.showSearch(project, await searchLikeRow(this.server, project, row));
+    const search = await searchLikeRow(this.server, project, row);
+    await this.showSearch(project, search);
+    if (search) await showIfPictures(this.server, project, search);
   }
 
   async showSearch(project: string, search: Search | undefined): Promise<void> {

@@ -12,12 +12,14 @@ test("New Project leads from a folder of pictures to a grid, whose keys open a p
     "photos/b.png": await png("white", 30, 20),
     "photos/c.png": "not a picture",
   });
-  const editor = await openEditor(root);
+  const editor = await openEditor(root, { env: { HF_HOME: makeFolder(), HF_HUB_CACHE: "" } });
   await editor.run("LF Lens: New Project");
   await editor.answer("which file holds the rows");
   await editor.answer("what are the classes", "night, day");
   await editor.answer("which language", "Rules");
-  await editor.openSidebar();
+  // Nothing below needs the encoder.
+  await expect.poll(editor.status).toBe("LF Lens: download the encoder");
+  await editor.page.locator('.activitybar .action-label[aria-label^="LF Lens"]').click();
 
   const uncovered = editor.tree("Rows").row("Uncovered");
   await uncovered.hover();

@@ -3,6 +3,7 @@ import type { Schema } from "../schema.ts";
 import { contentColumns } from "../schema.ts";
 import type { Table } from "../table.ts";
 import { pairRows } from "./pair.ts";
+import { pictureRows } from "./picture.ts";
 import type { RowKind } from "./row-kind.ts";
 import { tableRows } from "./table.ts";
 import { textRows } from "./text.ts";
@@ -13,5 +14,6 @@ export type Pairing = (typeof pairings)[number];
 
 export function rowKindOf(schema: Schema, heads: Table[], spanColumns?: string[]): RowKind {
   if (schema.hasPairs) return pairRows(heads, spanColumns);
+  if (schema.image) return pictureRows(schema);
   return schema.text === undefined ? tableRows(contentColumns(schema)) : textRows;
 }

@@ -42,6 +42,7 @@ export async function comparePredictions(
       'It has learned from the corpus\'s rows, so only other rows show what it usually says. Name some with "test" in lflens.json.',
     );
 
+  const pictures = new Map([...(snapshot.dataset.pictures?.byDigest ?? []), ...(input.pictures ?? [])]);
   const compare = async (model: Model): Promise<Findings> => {
     const lacked = new Set(input.missing.map(({ name }) => foldName(name)));
     const needed = model.files.inputs.map(({ name }) => name).filter((name) => lacked.has(foldName(name)));
@@ -53,7 +54,7 @@ export async function comparePredictions(
       return {
         ...sample,
         items,
-        labels: (await model.labelRows(items, columns, model.task, job)).map(({ label }) => label),
+        labels: (await model.labelRows(items, columns, model.task, job, pictures)).map(({ label }) => label),
       };
     };
     const inCorpus = findInCorpus(snapshot, model.files);

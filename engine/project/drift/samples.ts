@@ -5,11 +5,14 @@ import { groupBy } from "../../core/grouping.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { describeProblem, InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
+import { type Pictures, withPictures } from "../../data/pictures/with-pictures.ts";
 import { toRows } from "../../data/rows.ts";
 import { type Column, inferSchema, requireColumn, type Schema } from "../../data/schema.ts";
 import { type Cell, type Cells, columnFinder, findColumn, type Table } from "../../data/table.ts";
+import type { Picture } from "../../pictures/picture.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { Dataset } from "../dataset/dataset.ts";
+import { folderOfTable } from "../dataset/pictures.ts";
 import { loadRowMaker } from "../dataset/row-maker.ts";
 import { partsOf } from "../prediction/input-files.ts";
 import { modelSettingsOf } from "../prediction/settings.ts";
@@ -36,6 +39,7 @@ export interface InputSample {
   rows: Row[];
   /** The corpus's columns that the input lacks. They are empty in `rows`. */
   missing: Column[];
+  pictures?: Pictures;
   warnings: string[];
 }
 
@@ -58,13 +62,18 @@ export async function sampleInput(snapshot: Snapshot, input: string, job: Job): 
   if (!fields) throw new InputError("The file is empty: it has no rows of data.", { file });
   if (reservoir.total === 0) throw maker.whyNone(file);
 
-  const tables = reservoir.tables();
+  const [sampled, { image }] = [reservoir.tables(), dataset.schema];
+  const reading = { column: image?.name, folderOf: (table: Table) => folderOfTable(root, table) };
+  const { tables, pictures } = image
+    ? await withPictures(sampled, reading, job)
+    : { tables: sampled, pictures: undefined };
+  for (const each of tables.flatMap(({ problems }) => problems)) warnings.add(describeProblem(each));
   const own = inferSchema(tables, { ...config, fields: { ...config.fields, ...fields } }).schema;
   const placeOf = columnFinder(own.columns.map(({ name }) => name));
   const columns = dataset.schema.columns.map((column) => respell(column, own.columns[placeOf(column.name)], dataset));
   const schema = { ...own, text: fields.text, columns };
   return {
-    ...{ file, tables, schema, total: reservoir.total, warnings: [...warnings] },
+    ...{ file, tables, schema, pictures, total: reservoir.total, warnings: [...warnings] },
     rows: toRows(tables, schema),
     missing: columns.filter(({ name }) => placeOf(name) < 0),
   };
@@ -97,6 +106,7 @@ interface Kept {
   head: Table;
   record: Cells;
   pair?: NonNullable<Table["pairs"]>[number];
+  picture?: Picture;
   lineBreaks: [Cell | undefined, string][];
 }
 
@@ -111,7 +121,9 @@ class Reservoir {
     const { file, columns, separator, isWorkbook, isSparse, types, hidden, pairs, originalLineBreaks } = table;
     // A string that was cut from a part of a file keeps that whole part in memory, unless it is copied.
     const head = structuredClone({ file, columns, separator, isWorkbook, isSparse, types, hidden });
-    const shared = { head: { ...head, records: [], problems: [] } };
+    const shared = {
+      head: { ...head, pictureColumn: table.pictureColumn, hidesPaths: table.hidesPaths, records: [], problems: [] },
+    };
     const added = new Set<Kept>();
     for (const [at, record] of table.records.entries()) {
       const priority = this.random();
@@ -120,7 +132,16 @@ class Reservoir {
         const original = originalLineBreaks?.get(cell);
         return original === undefined ? [] : [[cell, original]];
       });
-      added.add({ ...shared, priority, size: sizeOf([record, pairs?.[at]]), record, pair: pairs?.[at], lineBreaks });
+      const picture = table.pictures?.[at];
+      added.add({
+        ...shared,
+        picture,
+        priority,
+        size: sizeOf([record, pairs?.[at]]),
+        record,
+        pair: pairs?.[at],
+        lineBreaks,
+      });
     }
     this.total += table.records.length;
     this.kept = [...this.kept, ...added];
@@ -135,6 +156,7 @@ class Reservoir {
       ...head,
       records: kept.map(({ record }) => record),
       pairs: kept[0].pair && kept.flatMap(({ pair }) => pair ?? []),
+      pictures: kept.map(({ picture }) => picture),
       originalLineBreaks: new Map(kept.flatMap(({ lineBreaks }) => lineBreaks)),
     }));
   }

@@ -34,9 +34,14 @@ export function shownColumns(
   locate: (...key: PropertyKey[]) => Location,
 ): ShownColumn[] {
   const sendable = sendableColumns(schema, config);
-  if (sendable.length === 0)
-    throw new InputError("An LLM reads the rows, and these have only ids, votes and gold.", locate("llm"));
-  if (!config.llm?.columns) return schema.text === undefined ? sendable : sendable.slice(0, 1);
+  // A picture's measures would be paid for, and tell an LLM next to nothing.
+  const own = sendable.filter(({ key }) => !schema.columns.some((column) => column.key === key && column.ofPicture));
+  if (own.length === 0)
+    throw new InputError(
+      `An LLM reads the rows, and these have only ids, votes and gold${schema.image ? ", beside pictures that it isn't shown" : ""}.`,
+      locate("llm"),
+    );
+  if (!config.llm?.columns) return schema.text === undefined ? own : own.slice(0, 1);
   const chosen = config.llm.columns.map((wanted, index) => {
     const column =
       sendable.find(({ name }) => foldName(name) === foldName(wanted)) ??

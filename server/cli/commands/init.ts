@@ -40,6 +40,8 @@ export const initCommand = new Command("init")
   .addOption(new Option("--task <name>", "what a label is (default: proposed from the data)").choices(taskNames))
   .option("--text <column>", "the column of text (default: proposed from the data)")
   .option("--no-text", "the rows are a table without text")
+  .option("--image <column>", "the column of pictures (default: proposed from the data)")
+  .option("--no-image", "leave the pictures out")
   .option("--label <column>", "the column of gold labels (default: proposed from the data)")
   .option("--no-label", "no column holds gold labels")
   .option("--classes <a,b,…>", "the class names (default: the values of the label column)", list)
@@ -104,6 +106,7 @@ function describeProject({ proposal, answers, plan, created }: Initialised, hasG
     ...(created.pairs ? [`Pairs:    ${formatCount(created.pairs)}, ${describePairs(candidates)}`] : []),
     ...(task ? [`Task:     ${task}`] : []),
     `Text:     ${column(text)}`,
+    ...(plan.image ? [`Pictures: ${column(plan.image)}`] : []),
     `Gold:     ${unnamedGold || column(label)}`,
     `Classes:  ${quotedList(classes)}${areStandIns ? " (placeholders: name yours in lflens.json and in the LFs)" : ""}`,
     ...(answers.classValues ? [`Values:   ${describeValues(answers.classValues, classes)}`] : []),
