@@ -1,7 +1,7 @@
 // Learns how much to make of the pictures' scores, and of the votes beside them:
 //
 //   P(c | votes, picture) ∝ prior(c) · exp(ofVotes · evidence(c) + ofLookalikes · lookalikes(c)) · ratio(c)
-//   ratio(c) = (1 − doubt) · softmax(ln share + ofPicture · score + offset)(c) / share(c) + doubt
+//   ratio(c) = (1 − doubt) · softmax(ofPicture · score + offset)(c) / share(c) + doubt
 //
 // `evidence` is ln(P(c | votes) / prior(c)). `lookalikes` lets a wrong vote for "cat" be likelier on a dog than on a
 // ship. `doubt` is the share of pictures that say nothing, however clear they look.
@@ -61,8 +61,8 @@ export function ratiosOf(weights: Weights, scores: Float64Array): Float64Array {
   return ratios;
 }
 
-function byPicture({ ofPicture, offsets, shares }: Weights, scores: Float64Array, into: Float64Array): Float64Array {
-  for (let at = 0; at < into.length; at++) into[at] = Math.log(shares[at]) + ofPicture * scores[at] + offsets[at];
+function byPicture({ ofPicture, offsets }: Weights, scores: Float64Array, into: Float64Array): Float64Array {
+  for (let at = 0; at < into.length; at++) into[at] = ofPicture * scores[at] + offsets[at];
   return softmax(into);
 }
 
@@ -80,7 +80,7 @@ export function weigh(
     ofVotes: fixedOfVotes ?? 1 + Math.exp(point[ofVotesAt]),
     ofLookalikes: fixedOfVotes === undefined ? point[ofLookalikesAt] : 0,
     ofPicture: point[ofPictureAt] / spread,
-    offsets: point.slice(0, classCount),
+    offsets: point.slice(0, classCount).map((offset, at) => offset + Math.log(shares[at])),
     doubt: sigmoid(LOGIT_OF_FIRST_DOUBT + point[doubtAt]),
     shares,
   });

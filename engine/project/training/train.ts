@@ -57,11 +57,14 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     strongest = [],
     test,
   } = await withThread(job, async (thread) => {
+    // Pictures need an encoder without being asked, so only the config or the named model agrees to its download.
+    const isImplied = pictures && options.mayDownload === true && options.model !== "embedding";
+    const consent: DownloadOptions = isImplied ? { mayDownload: "if-configured" } : options;
     const { options: encoder, finder } = pictures ?? snapshot.embeddings;
     if (settings.model === "embedding")
       await provideEncoder(
         thread,
-        { ...encoder, mayDownload: hasConsent(options, config, encoder.reads) },
+        { ...encoder, mayDownload: hasConsent(consent, config, encoder.reads) },
         job,
         finder,
       );
