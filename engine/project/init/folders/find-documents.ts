@@ -19,12 +19,14 @@ export function globOfDocuments(root: string, name: string): string | undefined 
   const folder = path.resolve(root, name);
   if (!isFolder(folder)) return undefined;
   const files = filesBelow(folder);
-  const documents = files.filter((file) => isDocumentFile(file));
+  const holdsDocuments = (file: string): boolean => isDocumentFile(file) || formatByExtension(file) === "mbox";
+  const documents = files.filter(holdsDocuments);
   // A page often has many pictures, so those don't count against pages.
   const hasPages = documents.filter((file) => formatByExtension(file) === "html").length > 1;
   const otherRows = files.filter((file) =>
-    isPictureFile(file) ? !hasPages : !isDocumentFile(file) && (TEXT_NAME.test(file) || formatByExtension(file)),
+    isPictureFile(file) ? !hasPages : !holdsDocuments(file) && (TEXT_NAME.test(file) || formatByExtension(file)),
   );
+  if (!files.some((file) => isDocumentFile(file))) return undefined;
   if (documents.length <= otherRows.length || documents.length === matchPatterns(folder, "**")[0].files.length)
     return undefined;
   const [depth, ...otherDepths] = new Set(documents.map((file) => file.split("/").length - 1));
