@@ -2,6 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { mail, oneLinePdf } from "../support/data/document-files.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
+import { pdf, table } from "../support/data/pdfs.ts";
 import { openEditor } from "./session.ts";
 
 test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {
@@ -34,4 +35,45 @@ test("New Project on folders of documents names the one that can't be read, and 
   await editor.chooseFile("Save Predictions", path.join(root, "out.jsonl"));
   await expect.poll(() => exists(root, "out.jsonl")).toBe(true);
   expect(readJsonLines(root, "out.jsonl").map(({ label }) => label)).toEqual(["invoice", "offer"]);
+});
+
+test("the row panel marks a candidate in its table or on its page, and draws none of the document's markup", async () => {
+  const markup = "<img src=x>";
+  const root = makeFolder({
+    "lflens.json": {
+      corpus: "bills/*",
+      classes: ["OTHER", "TOTAL"],
+      candidates: { entity: "Amount", entities: { Amount: { pattern: "\\d+\\.\\d\\d" } } },
+    },
+    "bills/a.html": `<h1>Bill</h1><table><tr><td colspan=2>&lt;img src=x><img src=y><tr><td>Total<td>40.00</table>`,
+    "bills/b.pdf": pdf([
+      [
+        table([50, 200], 100, [
+          [markup, "Sum"],
+          ["Total", "75.00"],
+        ]),
+      ],
+    ]),
+  });
+  const editor = await openEditor(root);
+  await editor.waitForFigures();
+  await editor.run("LF Lens: Label Rows by Hand");
+  const row = await editor.panel(".piece");
+  const caption = () => row.locator("figcaption").innerText();
+  const seen = {};
+  while (Object.keys(seen).length < 2) {
+    const place = await caption();
+    const shown = row.getByRole("region", { name: place }).first();
+    expect(await shown.textContent()).toContain(markup);
+    expect(await row.locator("img").count()).toBe(0);
+    const [label, mention] = await Promise.all(
+      [shown.getByText("Total"), shown.getByRole("mark")].map((each) => each.boundingBox()),
+    );
+    expect(mention.x).toBeGreaterThanOrEqual(label.x + label.width);
+    expect(Math.abs(mention.y - label.y)).toBeLessThan(label.height / 2);
+    seen[place] = await shown.getByRole("mark").innerText();
+    await editor.pressIn(row, "s");
+    await expect.poll(() => row.locator("figcaption").allInnerTexts()).not.toEqual([place]);
+  }
+  expect(seen).toEqual({ "bills/a.html, under “Bill”": "40.00", "bills/b.pdf, page 1": "75.00" });
 });

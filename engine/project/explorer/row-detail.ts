@@ -1,5 +1,5 @@
 import type { Job } from "../../core/job.ts";
-import type { Entity, Sentence } from "../../core/pairs/pair.ts";
+import { type Entity, isSingleEntity, type Sentence } from "../../core/pairs/pair.ts";
 import { cellText } from "../../data/cells.ts";
 import { pictureDigestOf } from "../../data/rows.ts";
 import type { Cell } from "../../data/table.ts";
@@ -9,6 +9,7 @@ import { whyUnlabellable } from "../gold/label-by-hand.ts";
 import { type LikelyClass, likeliestClassesOf } from "../gold/likeliest.ts";
 import { nextRows, type QueueOrder } from "../gold/queue.ts";
 import { blocksLabels, type Snapshot } from "../snapshot.ts";
+import { type DocumentView, documentViewOf } from "./documents/document-view.ts";
 import { type Explanation, explainRow, findRow, likeliestClasses } from "./explain.ts";
 import { type ExplainedEntry, explainEntries } from "./lists/entries.ts";
 import { type SpansDetail, spansDetailOf, type TagsDetail, tagsDetailOf } from "./lists/list-detail.ts";
@@ -23,8 +24,10 @@ export interface RowDetail extends RowName {
   cells: { column: string; text: string }[];
   /** Where rows have pictures: the digest of this row's, or null if it can't be read, and the row in a few words. */
   picture?: { digest: string | null; summary: string };
-  /** Set where the row is a pair. Offsets are into the text. */
+  /** Set where the row is a pair or a single entity. Offsets are into the text. */
   pair?: { entities: Entity[]; support: Sentence[] };
+  /** Set where the row is a document with a structure, or a candidate from one. */
+  document?: DocumentView;
   classes: string[];
   /** Every class, in the order in which to offer them. A span project offers none. */
   likeliest: LikelyClass[];
@@ -66,9 +69,13 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
   const { dataset, task, lfs, allLfs, problems, labelModel } = snapshot;
   const row = resolveRow(snapshot, name);
   const explanation = explainRow(snapshot, row);
+  const pair = dataset.rowKind.pair?.(dataset.rows.at(row));
+  const isSingle = pair && isSingleEntity({ a: pair.entities[0], b: pair.entities[1] });
   const columns = [
     ...(dataset.schema.text === undefined ? [] : ["text"]),
-    ...dataset.schema.columns.flatMap(({ key, ofPicture }) => (ofPicture === "digest" ? [] : key)),
+    ...dataset.schema.columns.flatMap(({ key, ofPicture }) =>
+      ofPicture === "digest" || (isSingle && key === "b") ? [] : key,
+    ),
   ];
   const obstacle = whyUnlabellable(snapshot, row);
   const isOutdated = problems.some(blocksLabels) || lfs.some(({ state }) => state !== "fresh");
@@ -76,7 +83,8 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
     row,
     id: name.id,
     cells: columns.map((column) => ({ column, text: cellText(dataset.rows.at(row)[column] as Cell) })),
-    pair: dataset.rowKind.pair?.(dataset.rows.at(row)),
+    pair: isSingle ? { ...pair, entities: pair.entities.slice(0, 1) } : pair,
+    document: documentViewOf(dataset, row),
     ...(dataset.schema.image && {
       picture: {
         digest: pictureDigestOf(dataset.rows.at(row), dataset.schema) ?? null,

@@ -1,3 +1,4 @@
+import { boxAround } from "../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../core/documents/structure.ts";
 
 /** `[a, b, c, d, e, f]`, which takes (x, y) to (ax + cy + e, bx + dy + f), as in PDF. */
@@ -24,17 +25,6 @@ export function multiply(outer: Matrix, inner: Matrix): Matrix {
 export function rotation(degrees: number): Matrix {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   return [cos, sin, -sin, cos, 0, 0];
-}
-
-export function boxAround(boxes: readonly Box[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const box of boxes) {
-    left = Math.min(left, box.left);
-    top = Math.min(top, box.top);
-    right = Math.max(right, box.right);
-    bottom = Math.max(bottom, box.bottom);
-  }
-  return { left, top, right, bottom };
 }
 
 export function boxOfPoints(points: readonly Point[]): Box {
@@ -84,13 +74,4 @@ export function countBelow(rising: readonly number[], value: number): number {
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

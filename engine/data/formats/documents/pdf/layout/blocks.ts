@@ -1,7 +1,7 @@
 // Turns the parts of all pages into blocks. What a heading is, and which hyphens belong to a word, is judged by the
 // whole document.
 import type { BlockDraft, PlacedWord } from "../../../../../core/documents/compose.ts";
-import { groupBy } from "../geometry.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
 import type { Lines, Part } from "./page.ts";
 
 type Text = Extract<Part, { kind: "text" }>;

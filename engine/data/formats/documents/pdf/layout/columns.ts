@@ -1,6 +1,8 @@
 // Divides a page into its columns of text, in the order of reading.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
-import { alongX, alongY, boxAround, countBelow, type Interval, median, overlapping, widthOf } from "../geometry.ts";
+import { alongX, alongY, countBelow, type Interval, median, overlapping, widthOf } from "../geometry.ts";
 import { isOneText } from "./entries.ts";
 import { linesOf, PROSE_WIDTH } from "./paragraphs.ts";
 import { PHRASE_GAP, type Phrase } from "./phrases.ts";

@@ -1,6 +1,9 @@
 // Finds the frames of ruled tables: sets of rules that meet, and that have text on both sides of a vertical one.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
-import { boxAround, groupBy, heightOf, middleX, middleY, touches, widthOf } from "../geometry.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
+import { heightOf, middleX, middleY, touches, widthOf } from "../geometry.ts";
 import { type Item, phrasesIn } from "./columns.ts";
 import type { Phrase } from "./phrases.ts";
 import { type Rules, SLACK } from "./rules.ts";

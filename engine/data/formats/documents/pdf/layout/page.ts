@@ -1,8 +1,9 @@
 // Lays out one page: from its glyphs and rules to its paragraphs and tables, in the order of reading.
 import type { PlacedWord } from "../../../../../core/documents/compose.ts";
 import type { CellPosition } from "../../../../../core/documents/structure.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
 import type { Drawing } from "../drawing.ts";
-import { groupBy, rotation, transformBox } from "../geometry.ts";
+import { rotation, transformBox } from "../geometry.ts";
 import { cellsOf } from "../tables/table.ts";
 import { paragraphsOf } from "./paragraphs.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";

@@ -1,5 +1,6 @@
 // Groups the lines of running text into paragraphs.
-import { boxAround, median, overlapping, widthOf } from "../geometry.ts";
+import { boxAround } from "../../../../../core/documents/boxes.ts";
+import { median, overlapping, widthOf } from "../geometry.ts";
 import { BULLET, joinPhrases, type Phrase } from "./phrases.ts";
 
 /** The distance between baselines, in ems, above which lines never belong together. It allows for double spacing. */

@@ -1,8 +1,10 @@
 // Joins glyphs into words, and words into phrases. A phrase is a line of a paragraph, or of one cell of a table.
 // Distances are in ems, so that they hold for type of any size.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
 import type { Glyph } from "../drawing.ts";
-import { boxAround, groupBy } from "../geometry.ts";
 import type { Rules } from "./rules.ts";
 
 export type PageWord = Box & { text: string };

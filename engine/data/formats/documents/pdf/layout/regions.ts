@@ -1,6 +1,8 @@
 // Divides a page into running text and tables, in the order of reading.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
-import { alongY, boxAround, median, overlapping, widthOf } from "../geometry.ts";
+import { alongX, alongY, median, overlapping, widthOf } from "../geometry.ts";
 import { columnsOf, type Item, phrasesIn } from "./columns.ts";
 import { isOneText, isValue } from "./entries.ts";
 import { framesOf } from "./frames.ts";
@@ -39,20 +41,35 @@ export function regionsOf(phrases: Phrase[], rules: Rules): Region[] {
 const emOf = (phrases: Phrase[]): number => median(phrases.map(({ size }) => size));
 
 function stripsOf(column: Item[]): Strip[] {
-  const strips = overlapping(
+  const groups: Item[][] = [];
+  let upper: Item[] | undefined;
+  for (const items of overlapping(
     column.filter(({ phrases }) => phrases.length > 0),
     alongY,
-  ).map((items) => ({
+  )) {
+    if (upper && areStaggered(upper, items)) groups[groups.length - 1].push(...items);
+    else groups.push([...items]);
+    upper = items;
+  }
+  const strips = groups.map((items) => ({
     ...boxAround(items),
     phrases: phrasesIn(items),
     firstRow: items.find(({ firstRow }) => firstRow)?.firstRow,
     em: emOf(phrasesIn(items)),
   }));
   return strips.map((strip, at) => {
-    const isText =
-      linesOf(strip.phrases).every(isOneText) || isJustified(strip, strips.slice(Math.max(0, at - 2), at + 3));
+    const lines = linesOf(strip.phrases);
+    const isOne = lines.length === 1 ? isOneText(lines[0]) : overlapping(strip.phrases, alongX).length === 1;
+    const isText = isOne || isJustified(strip, strips.slice(Math.max(0, at - 2), at + 3));
     return { ...strip, isRow: strip.firstRow !== undefined || !isText };
   });
+}
+
+/** A cell that is centred beside two lines stands half a line below the first. */
+function areStaggered(upper: Item[], lower: Item[]): boolean {
+  const both = [...upper, ...lower];
+  const isClose = boxAround(lower).top - boxAround(upper).bottom < 0.3 * emOf(phrasesIn(both));
+  return isClose && both.every(({ firstRow }) => !firstRow) && overlapping(both, alongX).length > 1;
 }
 
 /** A line of prose whose spaces are stretched has the margins of an unbroken line near it. */
@@ -120,6 +137,8 @@ function endOfTable(strips: Strip[], first: number): number {
 function isInCell(strip: Strip, above: Strip): boolean {
   const [over, ...others] = above.phrases.filter(({ left, right }) => left < strip.right && strip.left < right);
   if (!over || others.length > 0 || above.firstRow || strip.top - above.bottom > above.em) return false;
+  // A short label has no need of a second line, so what follows it is a subheading.
+  if (over.left === above.left && widthOf(over) < 6 * over.size) return false;
   const isNarrow = above.isRow || widthOf(strip) < 1.5 * widthOf(over);
   return isNarrow && over.isBold === strip.phrases[0].isBold && strip.em <= 1.1 * over.size;
 }

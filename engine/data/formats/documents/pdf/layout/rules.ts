@@ -1,9 +1,10 @@
 // The horizontal and vertical lines on a page, which typesetters call rules.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
 import {
   alongX,
   alongY,
-  boxAround,
   countBelow,
   heightOf,
   type Interval,

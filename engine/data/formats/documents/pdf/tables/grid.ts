@@ -11,6 +11,8 @@ export interface Draft extends Box {
   lines: Phrase[];
   columns: Interval;
   rows: Interval;
+  /** Whether it heads the lines under it, and so has a column of its own before the first. */
+  isGroupLabel?: boolean;
 }
 
 const AXES = ["rows", "columns"] as const;

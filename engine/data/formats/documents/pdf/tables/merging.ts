@@ -1,5 +1,6 @@
 // Lets cells cover the empty places around them, where rules or their position show that they are merged.
-import { boxAround, countBelow, type Interval, middleX, middleY } from "../geometry.ts";
+import { boxAround } from "../../../../../core/documents/boxes.ts";
+import { countBelow, type Interval, middleX, middleY } from "../geometry.ts";
 import { isValue } from "../layout/entries.ts";
 import { type Parallels, SLACK } from "../layout/rules.ts";
 import { spanOf } from "./boundaries.ts";
@@ -52,4 +53,9 @@ export function mergeCentredLabels(grid: Grid): void {
   }
   if (last !== all.top - 1 && last !== all.top) return;
   for (const [at, label] of labels.entries()) grid.resize(label, spans[at], label.columns);
+}
+
+/** In rows that are in no group, the first cell also covers the `column` of the groups' labels. */
+export function mergeOutsideGroups(grid: Grid, column: number): void {
+  for (const draft of grid.drafts) if (draft.columns[0] === column + 1) grid.grow(draft, "columns", "start");
 }

@@ -1,14 +1,17 @@
 // Works out a table's cells from its phrases and rules: first the columns, then which lines share a cell, then the
 // rows, and last how far merged cells reach.
+
+import { boxAround } from "../../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../../core/documents/structure.ts";
-import { boxAround, groupBy, heightOf, type Interval, median, touches, widthOf } from "../geometry.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
+import { heightOf, type Interval, median, touches, widthOf } from "../geometry.ts";
 import { isValue } from "../layout/entries.ts";
 import { linesOf } from "../layout/paragraphs.ts";
 import type { Phrase } from "../layout/phrases.ts";
 import { type Rules, SLACK } from "../layout/rules.ts";
 import { columnBoundaries, rowBoundaries, spanOf } from "./boundaries.ts";
 import { type Cell, type Draft, Grid } from "./grid.ts";
-import { mergeCentredLabels, mergeColumns, mergeRows } from "./merging.ts";
+import { mergeCentredLabels, mergeColumns, mergeOutsideGroups, mergeRows } from "./merging.ts";
 import { draftCells } from "./wrapping.ts";
 
 export function cellsOf(phrases: Phrase[], onPage: Rules): Cell[] {
@@ -28,7 +31,7 @@ export function cellsOf(phrases: Phrase[], onPage: Rules): Cell[] {
   );
   const drafts = draftCells(lines, (phrase) => spanOf(across(phrase), xs), horizontal, isRuled);
 
-  const stacks = [...groupBy(drafts, ({ columns }) => columns[0]).values()];
+  const stacks = [...groupBy(drafts, ({ columns, isGroupLabel }) => columns[0] + (isGroupLabel ? 1 : 0)).values()];
   // Values on different lines are in different rows, even where each is alone in its column.
   stacks.push(drafts.filter((draft) => isValue(draft.lines[0].text)));
   const ys = rowBoundaries(
@@ -39,7 +42,9 @@ export function cellsOf(phrases: Phrase[], onPage: Rules): Cell[] {
 
   const grid = new Grid(drafts);
   if (isRuled) mergeRows(grid, ys, horizontal);
-  mergeCentredLabels(grid);
+  const label = grid.drafts.find(({ isGroupLabel }) => isGroupLabel);
+  if (label) mergeOutsideGroups(grid, label.columns[0]);
+  else if (!isRuled) mergeCentredLabels(grid);
   mergeColumns(grid, xs, vertical);
   return grid.cells();
 }

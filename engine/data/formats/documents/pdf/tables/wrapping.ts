@@ -1,5 +1,7 @@
 // Decides which lines of a table are the lines of one cell, and which are rows of their own.
-import { boxAround, groupBy, type Interval, middleX, widthOf } from "../geometry.ts";
+import { boxAround } from "../../../../../core/documents/boxes.ts";
+import { groupBy } from "../../../../../core/grouping.ts";
+import { type Interval, middleX, widthOf } from "../geometry.ts";
 import { isValue } from "../layout/entries.ts";
 import { isSameStyle, leadingOf, overflows } from "../layout/paragraphs.ts";
 import type { Phrase } from "../layout/phrases.ts";
@@ -46,7 +48,9 @@ export function draftCells(
     const draft: Draft = { ...boxAround(phrases), lines: phrases, columns: [...cell[0].columns], rows: [0, 0] };
     const bottom = groupEnds.get(cell[0]);
     // A group's label gets a column of its own, so that it can cover the rows of its members.
-    return bottom === undefined ? draft : { ...draft, bottom, columns: [firstColumn - 1, firstColumn - 1] };
+    return bottom === undefined
+      ? draft
+      : { ...draft, bottom, isGroupLabel: true, columns: [firstColumn - 1, firstColumn - 1] };
   });
 }
 
