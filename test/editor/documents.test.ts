@@ -1,8 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { mail, oneLinePdf } from "../support/data/document-files.ts";
-import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { pdf, table } from "../support/data/pdfs.ts";
+import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
 
 test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {

@@ -115,10 +115,13 @@ describe("text that can't be read", () => {
 
   test("is named by its pages where the others can be read", async () => {
     const stamped = [PAGE_SIZED_PICTURE, text(50, 780, "No. 17")];
-    const { problems } = await read([hello, [PAGE_SIZED_PICTURE], [], stamped, [GLYPH_NUMBERS]], { fonts });
+    const { problems } = await read([hello, [PAGE_SIZED_PICTURE], [], stamped, [GLYPH_NUMBERS], [...hello, "x7#k"]], {
+      fonts,
+    });
     expect(problems).toMatchObject([
       { code: "lost-text", message: expect.stringMatching(/^Pages 2 and 4 are a scan.*OCR/) },
       { code: "lost-text", message: expect.stringMatching(/^Page 5 is set in a font/) },
+      { code: "lost-text", message: expect.stringMatching(/^Page 6 is damaged/) },
     ]);
   });
 

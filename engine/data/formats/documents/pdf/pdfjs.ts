@@ -7,9 +7,29 @@ import type { PDFDocumentLoadingTask } from "pdfjs-dist";
 globalThis.DOMMatrix ??= class {} as typeof DOMMatrix;
 // @ts-expect-error: The parser has no types. Once it is loaded, pdf.js uses it and starts no worker.
 await import("pdfjs-dist/legacy/build/pdf.worker.mjs");
-const pdfjs = await import("pdfjs-dist/legacy/build/pdf.mjs");
+const { result: pdfjs } = await withWarnings(() => import("pdfjs-dist/legacy/build/pdf.mjs"));
 
 export const { OPS } = pdfjs;
+
+/** Takes what pdf.js prints during `work`. That holds for one call at a time, which is how a reader's thread works. */
+export async function withWarnings<Result>(
+  work: () => Promise<Result>,
+): Promise<{ result: Result; warnings: string[] }> {
+  const [{ warn }, warnings] = [console, [] as string[]];
+  console.warn = (message) => warnings.push(String(message));
+  try {
+    return { result: await work(), warnings };
+  } finally {
+    console.warn = warn;
+  }
+}
+
+/** pdf.js reads on past damage to a page, and only a warning tells of it. Its strict mode would decode every picture. */
+export function tellsOfDamage(warning: string): boolean {
+  return /Unknown command|Skipping command|getHexString|ignoring errors|Invalid stream|ignoring sub-stream|loadFont/.test(
+    warning,
+  );
+}
 
 /** Gives pdf.js the character maps that we ship. It also asks for fonts to paint with, and does without them. */
 class ShippedFiles {
@@ -34,6 +54,6 @@ export function openPdf(bytes: Uint8Array): PDFDocumentLoadingTask {
     // With these two, glyphs are not turned into outlines. No font of the system is read.
     disableFontFace: false,
     useSystemFonts: true,
-    verbosity: pdfjs.VerbosityLevel.ERRORS,
+    verbosity: pdfjs.VerbosityLevel.WARNINGS,
   });
 }

@@ -9,7 +9,7 @@ import { type Drawing, drawingOf } from "./drawing.ts";
 import { UNKNOWN } from "./fonts.ts";
 import { blocksOf } from "./layout/blocks.ts";
 import { layOutPage, type Part } from "./layout/page.ts";
-import { openPdf } from "./pdfjs.ts";
+import { openPdf, tellsOfDamage, withWarnings } from "./pdfjs.ts";
 
 export interface PdfDocument extends StructuredText {
   title?: string;
@@ -21,7 +21,7 @@ const OCR = "Run the file through OCR first, with OCRmyPDF for example.";
 const LOSSES = {
   scan: { cause: "a scan or a picture, without text", advice: OCR },
   unmapped: { cause: "set in a font that doesn't say which characters its glyphs are", advice: OCR },
-  damaged: { cause: "damaged", advice: "Get a new copy of the file." },
+  damaged: { cause: "damaged, so text may be missing", advice: "Get a new copy of the file." },
 };
 type Loss = keyof typeof LOSSES;
 
@@ -31,6 +31,10 @@ const STAMP_LENGTH = 100;
 const BLANK_SHAPES = 20;
 
 export async function readPdf(bytes: Uint8Array, file: string): Promise<PdfDocument> {
+  return (await withWarnings(() => readFile(bytes, file))).result;
+}
+
+async function readFile(bytes: Uint8Array, file: string): Promise<PdfDocument> {
   const task = openPdf(bytes);
   try {
     const pdf = await task.promise.catch((error: Error) => {
@@ -59,8 +63,8 @@ async function readPages(pdf: PDFDocumentProxy, file: string): Promise<PdfDocume
   const parts: Part[][] = [];
   const lost = new Map<Loss, number[]>();
   for (let number = 1; number <= pdf.numPages; number++) {
-    const drawing = await drawPage(pdf, number);
-    const loss = drawing ? lossOf(drawing) : "damaged";
+    const { result: drawing, warnings } = await withWarnings(() => drawPage(pdf, number));
+    const loss = !drawing || warnings.some(tellsOfDamage) ? "damaged" : lossOf(drawing);
     if (loss && !lost.get(loss)?.push(number)) lost.set(loss, [number]);
     pages.push({ width: drawing?.width ?? 0, height: drawing?.height ?? 0 });
     parts.push(drawing ? layOutPage(drawing) : []);
