@@ -7,9 +7,9 @@ import { OutOfTime } from "../../execution/time-limit.ts";
 import { cellText } from "../cells.ts";
 import { idOfText } from "../rows.ts";
 import { requireColumn } from "../schema.ts";
-import { type Cell, type Cells, findColumn, linesAt, locateRecord, recordError, type Table } from "../table.ts";
+import { type Cells, findColumn, linesAt, locateRecord, recordError, type Table } from "../table.ts";
 import { type Finder, PATTERN_SECONDS, type Tagger } from "./finder.ts";
-import type { GoldFacts } from "./gold-facts.ts";
+import { type GoldFacts, relationsOfFacts } from "./gold-facts.ts";
 import { type Fail, listIn, readMentions, type TaggedMention } from "./mentions.ts";
 import { RawText } from "./offsets.ts";
 import { pairUp } from "./pair-up.ts";
@@ -54,9 +54,8 @@ export async function candidatesOf(
   const [idAt, titleAt, relationsAt] = [fields.id, "title", "relations"].map(placeOf);
   const mentionsAt = MENTION_COLUMNS.map(placeOf).find((at) => at >= 0) ?? -1;
   const listsRelations = table.records.some((record) => !/^(\[\s*\])?$/.test(cellText(record[relationsAt]).trim()));
-  const relationsOf = (record: Cells): Cell | undefined =>
-    reading.goldFacts?.(cellText(record[idAt]).trim()) ?? (listsRelations ? (record[relationsAt] ?? []) : undefined);
-  const hasGold = !reading.ignoresGold && table.records.some((record) => relationsOf(record) !== undefined);
+  const facts = table.records.map((record) => reading.goldFacts?.(cellText(record[idAt]).trim()));
+  const hasGold = !reading.ignoresGold && (listsRelations || facts.some(Boolean));
   const used = [idAt, textAt, mentionsAt, relationsAt, hasGold ? placeOf(fields.label) : -1];
   const kept = [...table.columns.keys()].filter((at) => !used.includes(at));
   const added = [fields.id, fields.text, ...(hasGold ? [fields.label] : [])];
@@ -104,8 +103,10 @@ export async function candidatesOf(
       fail(
         `By this document the file has over ${formatCount(limits.pairsInFile)} pairs, which is the limit. Split the file.`,
       );
-    const listed = relationsOf(record);
-    const goldOf = listed === undefined ? () => "" : relations.goldIn(listed, tagged, locateRecord(table, index), fail);
+    const own = facts[index];
+    const listed = own ? relationsOfFacts(own, tagged) : relations.listedIn(record[relationsAt], fail);
+    const goldOf =
+      own || listsRelations ? relations.goldIn(listed, tagged, locateRecord(table, index), fail) : () => "";
     const others = [...(hasOwnDocument ? [] : [id]), ...kept.map((at) => record[at])];
     const ownGold = hasGold ? "" : cellText(record[labelAt]);
     for (const candidate of candidates()) {

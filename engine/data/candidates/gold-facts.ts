@@ -1,15 +1,25 @@
 // Reads `candidates.gold`, a table of true facts. A PDF or a web page has no column in which to list its relations.
 import path from "node:path";
+import { addToGroup } from "../../core/grouping.ts";
 import { InputError } from "../../core/problem.ts";
 import { foldName, quoted, quotedList } from "../../core/wording.ts";
 import { relativePath } from "../../storage/files.ts";
 import { readBytes } from "../files/bytes.ts";
+import { parseNumber } from "../notation/numbers.ts";
 import { readLooseTable } from "./loose-table.ts";
-import { bareKey } from "./names.ts";
+import type { TaggedMention } from "./mentions.ts";
+import { bareKey, nameKey } from "./names.ts";
+import type { Relation } from "./relations.ts";
 import { type CandidateSettings, typesOf } from "./settings.ts";
 
-/** Gives a document's relations as `[a, b, class]`, or nothing if the table doesn't name that document. */
-export type GoldFacts = (document: string) => string[][] | undefined;
+/** Gives a document's facts, or nothing if the table doesn't name that document. */
+export type GoldFacts = (document: string) => Fact[] | undefined;
+
+/** `ids` has one or two entities, as the table spells them. */
+interface Fact {
+  ids: string[];
+  type: string;
+}
 
 const DOCUMENT_HEADINGS = ["document", "documents", "doc", "file", "filename", "id"];
 const CLASS_HEADINGS = ["label", "class", "relation"];
@@ -36,7 +46,7 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
       { file },
     );
   const [classAt, documentAt, ...sides] = columnsIn(lines[header].cells);
-  const facts = new Map<string, { line: number; relations: string[][]; matched?: string }>();
+  const facts = new Map<string, { line: number; facts: Fact[]; matched?: string }>();
   for (const { cells, line } of lines.slice(header + 1)) {
     const [document = "", ...ids] = [documentAt, ...sides].map((at) => cells[at]);
     if (!document || (ids.some(Boolean) && !ids.every(Boolean)))
@@ -44,8 +54,8 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
         file,
         line,
       });
-    const known = facts.get(keyOf(document)) ?? { line, relations: [] };
-    if (ids[0]) known.relations.push([ids[0], ids.at(-1) as string, cells[classAt] ?? ""]);
+    const known = facts.get(keyOf(document)) ?? { line, facts: [] };
+    if (ids[0]) known.facts.push({ ids, type: cells[classAt] ?? "" });
     facts.set(keyOf(document), known);
   }
   return (document) => {
@@ -59,6 +69,29 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
           { file, line: entry.line },
         );
     }
-    return entries.length > 0 ? entries.flatMap(({ relations }) => relations) : undefined;
+    return entries.length > 0 ? entries.flatMap((entry) => entry.facts) : undefined;
   };
+}
+
+/** A spreadsheet saves "1,200.00" as 1200, so a number stands for each mention that has its value. */
+export function relationsOfFacts(facts: Fact[], tagged: TaggedMention[]): Relation[] {
+  const byValue = new Map<number, string[]>();
+  const mentioned = new Set(tagged.flatMap(({ ids }) => ids));
+  for (const id of mentioned) for (const value of valuesOf(id)) addToGroup(byValue, value, id);
+  const conceptsOf = (written: string): string[] => {
+    const values = valuesOf(written);
+    // "1.234" has two values, and only its own spelling is sure to mean the same.
+    const equal =
+      values.length > 1 && mentioned.has(nameKey(written)) ? [] : values.flatMap((value) => byValue.get(value) ?? []);
+    return equal.length > 0 ? equal : [written];
+  };
+  return facts.map(({ ids, type }) => {
+    const [a, b = a] = ids.map(conceptsOf);
+    return { a, b, type, written: ids.join(" with ") };
+  });
+}
+
+/** Ids are in lower case, and a currency's code is not. */
+function valuesOf(text: string): number[] {
+  return [...new Set(Object.values((parseNumber(text) ?? parseNumber(text.toUpperCase()))?.values ?? {}))];
 }

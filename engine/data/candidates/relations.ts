@@ -17,6 +17,15 @@ export interface RelationClasses {
   unrelated?: number;
 }
 
+/** A true relation between each of the concepts `a` and each of `b`. */
+export interface Relation {
+  a: string[];
+  b: string[];
+  type: string;
+  /** How messages name it. */
+  written: string;
+}
+
 export function namesNoRelation(className: string): boolean {
   return /^(none|no|other|negative|false|n\/?a|unrelated|(no|not)[ _-].*)$/i.test(className.trim());
 }
@@ -60,25 +69,31 @@ export class Relations {
     this.unrelated = unrelatedClass(reading);
   }
 
+  /** Reads a cell of the column `relations`. */
+  listedIn(cell: Cell | undefined, fail: Fail): Relation[] {
+    return listIn(cell, "relations", EXAMPLE, fail).map((relation) => {
+      const [a, b, type = ""] = this.partsOf(relation).map(cellText);
+      if (!a || !b) fail(`${quoted(cellText(relation))} is not a relation, as in ${EXAMPLE}.`);
+      return { a: conceptsOf(a), b: conceptsOf(b), type, written: this.isOfSingleEntities ? a : `${a} with ${b}` };
+    });
+  }
+
   /** Gives the class of each of a document's candidates. */
   goldIn(
-    cell: Cell | undefined,
+    relations: Relation[],
     tagged: TaggedMention[],
     location: Location,
     fail: Fail,
   ): (candidate: Candidate) => string {
     const listed = new Map<string, string[]>();
     const mentioned = new Set(tagged.flatMap(({ ids }) => ids.map(idKey)));
-    for (const relation of listIn(cell, "relations", EXAMPLE, fail)) {
-      const [a, b, type] = this.partsOf(relation).map(cellText);
-      if (!a || !b) fail(`${quoted(cellText(relation))} is not a relation, as in ${EXAMPLE}.`);
-      if (!this.reading.classes.some((name) => foldName(name) === foldName(type ?? ""))) this.firstUnnamed ??= location;
-      for (const first of conceptsOf(a).map(idKey))
-        for (const second of conceptsOf(b).map(idKey)) {
+    for (const { a, b, type, written } of relations) {
+      if (!this.reading.classes.some((name) => foldName(name) === foldName(type))) this.firstUnnamed ??= location;
+      for (const first of a.map(idKey))
+        for (const second of b.map(idKey)) {
           const key = [first, second].sort().join("\n");
-          listed.set(key, [...(listed.get(key) ?? []), foldName(type ?? "")]);
-          if (!mentioned.has(first) || !mentioned.has(second))
-            this.unmatched.push({ relation: `${a} with ${b}`, location });
+          listed.set(key, [...(listed.get(key) ?? []), foldName(type)]);
+          if (!mentioned.has(first) || !mentioned.has(second)) this.unmatched.push({ relation: written, location });
         }
     }
     return ({ a, b }) => {

@@ -195,6 +195,15 @@ describe("a table of true facts", () => {
     expect(await goldOf(gold, { "z.html": "<p>X1 has 5</p>" })).toBe("1000001000-");
   });
 
+  test.each(["1234.5", '"1,234.50"', '"1234,5"', "1.2345E3", "$1234.50"])(
+    "finds a number spelled as %s",
+    async (total) => {
+      const candidates = { ...single("\\d[\\d,.]*"), gold: "gold.csv" };
+      const files = { "sheet.html": "<p>1,234.50<p>234.50<p>1", "gold.csv": `document,Number\nsheet,${total}\n` };
+      expect([...(await snapshotOf(project(candidates, files))).dataset.gold]).toEqual([1, 0, 0]);
+    },
+  );
+
   test("may say that a document has none", async () => {
     expect(await goldOf("document,a,b\nsheet,,\n")).toBe("0000000000");
   });

@@ -15,8 +15,7 @@ beforeAll(() => {
   return installed.remove;
 }, 240_000);
 
-const NAMES =
-  `LfLensError NO_ENTITY against alignedHorizontally alignedVertically between caption cellText columnHeader
+const NAMES = `LfLensError NO_ENTITY against alignedHorizontally alignedVertically between caption cellText columnHeader
   dictionarySpans distance heading initProject isLike knownPairs left lf loadModel mentionPairs openProject order page
   patternSpans placeOf right rowText sameCell sameColumn samePage sameRow sameSentence sameTable sentence similarity slice
   spansAfter`.split(/\s+/);
