@@ -2,7 +2,7 @@ import seedrandom from "seedrandom";
 import { describe, expect, test } from "vitest";
 import { readPdf } from "../../../../engine/data/formats/documents/pdf/read.ts";
 import type { Table } from "../../../../engine/data/table.ts";
-import { outlineOf } from "../../../support/data/documents.ts";
+import { outlineOf } from "../../../support/data/document-files.ts";
 import { lines, pdf, rule, table, text } from "../../../support/data/pdfs.ts";
 
 const read = (commands) => readPdf(pdf([commands]), "a.pdf");
