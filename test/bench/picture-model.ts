@@ -33,19 +33,19 @@ async function measure(rows: number, classes: number): Promise<object> {
     Float64Array.from(centres, (_, at) => (at === vote ? 0.8 : 0.2 / (classes - 1))),
   );
   const whitening = await whiteningOf(vectors, keys, {});
-  const fit = () =>
+  const refit = () =>
     fitPictureModel({
       ...{ pictures: { vectors, keys }, whitening, rowCount: rows, provenError: 0 },
       votes: { prior: evenShares(classes), decide: mostProbable, probabilities: (row) => ofVote[voteOn[row]] } as never,
       patternOf: (row) => ({ lfs: [0], classes: [voteOn[row]], count: 1 }) as never,
       sample: Array.from({ length: Math.min(rows, SAMPLED_ROWS) }, (_, row) => ({ row, gold: -1 })),
     });
-  const model = fit();
+  const model = refit();
   if (!model) throw new Error("The pictures were left out, so there is nothing to time.");
   return {
     ...{ rows, classes },
     "once, ms": await milliseconds(() => whiteningOf(vectors, keys, {})),
-    "each fit, ms": await milliseconds(fit),
+    "each fit, ms": await milliseconds(refit),
     "all labels, ms": await milliseconds(() => model.labels()),
   };
 }

@@ -1,3 +1,4 @@
+import base64
 import json
 import pickle
 import shutil
@@ -228,3 +229,15 @@ def test_documents_are_given_as_bytes(text: lflens.Model) -> None:
     assert text.predict(rows) == same(text.predict([{"id": "a", "text": "free pills"}, rows[1]]))
     with pytest.raises(lflens.InputError, match="Row 2: The PDF is damaged"):
         text.predict([rows[0], {"document": b"%PDF-1.4"}])
+
+
+@pytest.mark.usefixtures("with_command")
+def test_pictures_as_bytes_and_as_paths(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    model = lflens.load_model(EXPORTS.with_name("exported-pictures"))
+    blue = base64.b64decode("UklGRjoAAABXRUJQVlA4IC4AAACQAQCdASoBAAEAAUAmJaACdLoAA5gA/vtV4/+lwf/S4P/pcH/pcH8bss4bpAAA")
+    (tmp_path / "blue.webp").write_bytes(blue)
+    monkeypatch.chdir(tmp_path)
+    lines = model.predict([{"photo": blue}, {"image": blue}, {"photo": "blue.webp"}, blue])
+    assert [line["label"] for line in lines] == ["blue"] * 4
+    with pytest.raises(lflens.InputError, match="Row 2: .*no JPEG"):
+        model.predict([blue, b"text"])

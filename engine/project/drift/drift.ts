@@ -43,6 +43,7 @@ export async function findDrift(snapshot: Snapshot, options: DriftOptions, job: 
   const { dataset } = snapshot;
   const source = await modelSourceOf(snapshot, options);
   const input = await sampleInput(snapshot, options.input, job);
+  if (input.pictures) snapshot.pictures?.add(input.pictures);
   const drawn = sampleCorpus(dataset);
   const corpus = {
     rows: dataset.rows.pick(drawn),

@@ -6,6 +6,7 @@ import { nextRows } from "../../../engine/project/gold/queue.ts";
 import { labelsFromVotes } from "../../../engine/project/labels.ts";
 import { problemsOf, snapshotOf } from "../../support/engine.ts";
 import { toJsonLines } from "../../support/folders.ts";
+import { tinyEncoder, under } from "../../support/models/encoders.ts";
 import { COLOURS, pictureProject, rightVote } from "../../support/models/picture-projects.ts";
 
 const ROWS = 150;
@@ -66,6 +67,19 @@ test("the order of the rows changes no probability, and a row whose picture is m
   const labels = labelsOf(await snapshotOf(files));
   expect(labelsOf(await snapshotOf({ ...files, "rows.jsonl": reversed })).reverse()).toEqual(labels);
   expect([labels[10].label, labels[20].label]).toEqual([2, 2]);
+});
+
+test("pictures correct what meaning makes of the captions", async () => {
+  const words = tinyEncoder({ red: [1, 0, 0], green: [0, 1, 0], blue: [0, 0, 1] });
+  const files = await pictureProject(
+    ROWS,
+    (at) => ({ text: at % 10 === 0 ? "red green blue" : `${COLOURS[at % 3]} ${at}` }),
+    {
+      config: { meaning: true, endModel: { encoder: "encoder", textEncoder: "words" } },
+      files: under("words", words),
+    },
+  );
+  expect([rightOf(await withoutEncoder(files)), rightOf(await snapshotOf(files))]).toEqual([135, ROWS]);
 });
 
 test("without a vote, the queue starts with a picture of each kind", async () => {

@@ -129,7 +129,7 @@ async function findGroups(snapshot: Snapshot, job: Job): Promise<Groups> {
   return result;
 }
 
-/** Encodes only these rows, unless all have their vectors already. Either way a row gets the same rounded vector. */
+/** Encodes only these rows' texts, unless all have their vectors already. Either way a row gets the same rounded vector. */
 async function vectorsByMeaning(
   snapshot: Snapshot,
   column: string,
@@ -137,7 +137,7 @@ async function vectorsByMeaning(
   job: Job,
 ): Promise<Float32Array[] | EncoderMissing> {
   const [{ dataset }, embeddings] = [snapshot, embeddingsOf(snapshot, column)];
-  const known = embeddings.known(dataset.rows);
+  const known = column === "text" ? embeddings.known(dataset.rows) : await embeddings.ofRows(dataset.rows, job);
   if (known) return rows.map((row) => known.at(row));
   const vectors: Float32Array[] = [];
   try {

@@ -72,6 +72,33 @@ test("an export of pictures from this release gives its labels for bytes", async
   expect(lines.map(({ label }) => label)).toEqual(COLOURS);
 });
 
+test("drift sees new pictures through an LF by likeness and through the model", async () => {
+  const files = await pictureProject(90, rightVote, {
+    config: { test: "test.jsonl" },
+    files: { "lfs/like.lfr": 'rule reddish: red if photo is like "pictures/0.png"' },
+  });
+  for (const [name, classOf] of Object.entries({ test: (at) => at % 3, input: () => 0 })) {
+    const rows = Array.from({ length: 60 }, (_, at) => ({ photo: `${name}/${at}.png`, label: COLOURS[classOf(at)] }));
+    for (const [at, { photo }] of rows.entries()) files[photo] = await pictureOf(classOf(at), photo);
+    files[`${name}.jsonl`] = toJsonLines(rows);
+  }
+  const root = makeFolder(files);
+  await lflensJson(root, "train");
+  const { moved } = JSON.parse((await lflens(root, "drift", "--input", "input.jsonl", "--json")).stdout);
+  expect(moved.map(({ kind, name }) => `${kind} ${name}`)).toEqual(
+    expect.arrayContaining(["lf reddish", "prediction red"]),
+  );
+});
+
+test("votes on bags of pictures train a model of single ones", async () => {
+  const config = { classes: ["red", "green"], positive: "green", fields: { image: "photo", bag: "study" } };
+  const cells = (at) => ({ study: `s${at >> 1}`, vote: Number(at % 4 >= 2) });
+  const root = makeFolder(await pictureProject(60, cells, { config, shows: (at) => Number(at % 4 === 3) }));
+  await lflensJson(root, "train");
+  const { lines } = await predicted(root, [{ photo: "red.png" }, { photo: "green.png" }]);
+  expect(lines.map(({ label }) => label)).toEqual(["red", "green"]);
+});
+
 test("a picture may have several tags", async () => {
   const tags = (at) => [[0], [1], [2], [0, 2]][at % 4];
   const root = makeFolder(
