@@ -63,7 +63,11 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
   if (!editor) return [top];
   const { id, row, cells, picture, caveats, verdict, gains } = editor.detail;
   const text = cells.find(({ column }) => column === "text");
-  const columns = [{ column: "id", text: id }, ...cells.filter((cell) => cell !== text)];
+  const columns = [
+    { column: "id", text: id },
+    ...(picture?.place ? [{ column: "file", text: picture.place }] : []),
+    ...cells.filter((cell) => cell !== text),
+  ];
   const drawnColumns = definitions(
     "scrolls",
     columns.map((cell) => [cell.column, ...drawCell(cell, matched, editor.detail)]),

@@ -81,7 +81,9 @@ function locateAll(table: Table, { column = "image", folderOf }: PictureReading)
 }
 
 function unreadable(table: Table, record: number, name: string | undefined, fault: string): Problem {
-  const place = table.lineOf || name === table.file ? "" : ` of row ${(table.recordsBefore ?? 0) + record + 1}`;
+  const picture = table.pictures?.[record];
+  const place =
+    table.lineOf || (picture && !("row" in picture)) ? "" : ` of row ${(table.recordsBefore ?? 0) + record + 1}`;
   const message = `The picture${name ? ` "${name.slice(0, MAX_PATH_LENGTH)}"` : ""}${place} can't be read: ${fault}.`;
   return problem("unreadable-picture", message, locateRecord(table, record));
 }

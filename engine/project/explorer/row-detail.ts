@@ -14,6 +14,7 @@ import { type Explanation, explainRow, findRow, likeliestClasses } from "./expla
 import { type ExplainedEntry, explainEntries } from "./lists/entries.ts";
 import { type SpansDetail, spansDetailOf, type TagsDetail, tagsDetailOf } from "./lists/list-detail.ts";
 import { hasSpans } from "./lists/offsets.ts";
+import { hiddenPlaceOf } from "./pictures.ts";
 import { contentOf, type RowName } from "./row-list.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
@@ -23,7 +24,7 @@ export interface RowDetail extends RowName {
   /** The text, if there is one, and then the other columns. */
   cells: { column: string; text: string }[];
   /** Where rows have pictures: the digest of this row's, or null if it can't be read, and the row in a few words. */
-  picture?: { digest: string | null; summary: string };
+  picture?: { digest: string | null; summary: string; place?: string };
   /** Set where the row is a pair or a single entity. Offsets are into the text. */
   pair?: { entities: Entity[]; support: Sentence[] };
   /** Set where the row is a document with a structure, or a candidate from one. */
@@ -89,6 +90,7 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
       picture: {
         digest: pictureDigestOf(dataset.rows.at(row), dataset.schema) ?? null,
         summary: contentOf(dataset, row, SUMMARY_LENGTH),
+        place: hiddenPlaceOf(snapshot, dataset.rows.at(row)),
       },
     }),
     classes: task.classes,

@@ -75,7 +75,7 @@ export function contentAround(clue: AnyClue, dataset: Dataset, row: number, leng
   if (clue.kind === "threshold" || clue.kind === "value")
     return excerpt(`${excerpt(clue.column, 40)}: ${excerpt(cell, 40)} · ${contentOf(dataset, row, length)}`, length);
   if (dataset.rowKind.name) return contentOf(dataset, row, length);
-  if (clue.kind === "like") return excerpt(cell, length);
+  if (clue.kind === "like") return dataset.schema.image ? contentOf(dataset, row, length) : excerpt(cell, length);
   const start = cell.search(patternOf(clue)) - lead;
   // The cut may fall inside a character.
   return start <= 0 ? excerpt(cell, length) : `…${excerpt(cell.slice(start).replace(/^\p{Cs}/u, ""), length)}`;

@@ -3,6 +3,8 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test, vi } from "vitest";
 import { pictureDigestOf } from "../../../engine/data/rows.ts";
 import { readPicture } from "../../../engine/pictures/picture.ts";
+import { findDrift } from "../../../engine/project/drift/drift.ts";
+import { detailOf } from "../../../engine/project/explorer/row-detail.ts";
 import { huggingFaceParquet, png } from "../../support/data/pictures.ts";
 import { errorsOf, openProject, problemsOf, snapshotOf, votesOf } from "../../support/engine.ts";
 import { makeFolder, toJsonLines, writeFiles } from "../../support/folders.ts";
@@ -100,6 +102,7 @@ test("class folders are gold, and nothing that an LF gets names them", async () 
   expect(rows[0]).toMatchObject({ id: "photos/a.PNG", image: "photos/a.PNG" });
   expect(JSON.stringify(rows)).not.toMatch(/day|night/);
   expect(votesOf(snapshot).peeks).toBe("111");
+  expect(detailOf(snapshot, { row: 2, id: rows[2].id }).picture.place).toBe("more/night/1.png");
 });
 
 test("rows are the test set's by their pictures, and not by their paths or captions", async () => {
@@ -144,6 +147,18 @@ test("Hugging Face's Parquet gives pictures and named classes, while their bytes
   const picture = dataset.pictures.byDigest.get(pictureDigestOf(dataset.rows.at(4), dataset.schema));
   expect(picture).toMatchObject({ column: "img", row: 4 });
   expect(blue.equals(await readPicture(picture))).toBe(true);
+});
+
+test("new pictures that are darker have drifted, although their captions are the same", async () => {
+  const files = { "lflens.json": ofPaths(), ...DARK };
+  for (const [folder, darkest] of Object.entries({ data: 150, darker: 30 })) {
+    const rows = Array.from({ length: 40 }, (_, at) => ({ file: `${at}.png`, text: `photo ${at}` }));
+    files[`${folder}/rows.jsonl`] = toJsonLines(rows);
+    for (const at of rows.keys()) files[`${folder}/${at}.png`] = await png({ r: 0, g: darkest + at, b: 0 });
+  }
+  const snapshot = await snapshotOf(files);
+  const { moved } = await findDrift(snapshot, { input: path.join(snapshot.root, "darker/rows.jsonl") }, {});
+  expect(moved.map(({ name }) => name)).toContain("image_brightness");
 });
 
 test("sound, which has the same shape in Parquet, is not taken for pictures", async () => {

@@ -8,7 +8,8 @@ import { makeFolder } from "../../../support/folders.ts";
 
 const TEXT = "buy it";
 
-test.each(formats)("the built command reads a %s file", async (format) => {
+// A picture has no text. test/server/cli/init/init-pictures.test.ts has the built command read those.
+test.each(formats.filter((format) => format !== "image"))("the built command reads a %s file", async (format) => {
   const { name: corpus, write, options } = FORMAT_SAMPLES[format];
   const candidates = format === "pubtator" ? { pair: ["Verb", "Thing"] } : undefined;
   const root = makeFolder({
