@@ -2,7 +2,7 @@ import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { counted, foldName, quotedList } from "../../core/wording.ts";
 import { contentColumns } from "../../data/schema.ts";
-import { type InputColumn, inputColumns } from "../../model-runner/inputs.ts";
+import { columnsFor, type InputColumn, inputColumns, isPicture } from "../../model-runner/inputs.ts";
 import { findLearned } from "../prediction/learned-columns.ts";
 import { type ModelSource, readModel } from "../prediction/sources.ts";
 import { hasRun, type RunChoice } from "../runs/runs.ts";
@@ -104,7 +104,7 @@ async function modelSourceOf({ root }: Snapshot, { from, run }: DriftOptions): P
 /** Only the columns that an end model reads are compared. Others, such as a date, move without any harm. */
 function chooseColumns(snapshot: Snapshot, input: InputSample): { columns: InputColumn[]; notCompared: NotCompared[] } {
   const all = contentColumns(snapshot.dataset.schema);
-  const read = all.length === 0 ? [] : inputColumns(snapshot).filter(({ key }) => key !== "text");
+  const read = all.length === 0 ? [] : comparedColumns(snapshot).filter(({ key }) => key !== "text");
   const [readNames, lacked] = [read, input.missing].map((each) => new Set(each.map(({ name }) => foldName(name))));
   const reasonOf = (name: string): string | undefined => {
     if (!readNames.has(foldName(name))) return 'The end model doesn\'t read it: see "endModel.inputs".';
@@ -117,6 +117,16 @@ function chooseColumns(snapshot: Snapshot, input: InputSample): { columns: Input
       return reason ? { kind: "column" as const, name, reason } : [];
     }),
   };
+}
+
+/** A model that reads the picture sees whatever its measures show. */
+function comparedColumns(snapshot: Snapshot): InputColumn[] {
+  const { config, dataset } = snapshot;
+  const read = columnsFor("auto", snapshot);
+  if (!read.some(isPicture)) return read;
+  const measures = contentColumns(dataset.schema).filter(({ ofPicture }) => ofPicture);
+  const inputs = [...read.filter((column) => !isPicture(column)), ...measures].map(({ name }) => name);
+  return inputColumns({ ...snapshot, config: { ...config, endModel: { ...config.endModel, inputs } } });
 }
 
 function nothingToCompare({ file, missing }: InputSample): InputError {
