@@ -85,6 +85,11 @@ describe("words", () => {
     expect(await textOf(commands, { fonts: { Own: composite(encoding, "Japan1") } })).toBe("日本語");
   });
 
+  test("are read where a font's codes are Unicode already", async () => {
+    const Own = `${composite("Identity-H", "Identity")} /ToUnicode /Identity-H`;
+    expect(await textOf(["BT /Own 10 Tf 50 700 Td <0414043000200031> Tj ET"], { fonts: { Own } })).toBe("Да 1");
+  });
+
   test("include what is filled into a form", async () => {
     const page =
       "/Annots [<< /Subtype /Widget /FT /Tx /T (name) /V (Ann) /Rect [200 696 300 710] /AP << /N 5 0 R >> >>]";
@@ -94,7 +99,7 @@ describe("words", () => {
 });
 
 describe("text that can't be read", () => {
-  const GLYPH_NUMBERS = "BT /Own 10 Tf 50 700 Td <004100420043> Tj ET";
+  const GLYPH_NUMBERS = "BT /Own 10 Tf 50 700 Td <002400030025> Tj ET";
   const fonts = { Own: composite("Identity-H", "Identity") };
   const hello = [text(50, 100, "Hello")];
 

@@ -2,7 +2,8 @@
 // pdf.js's own text extraction gives neither the place of a word within a line nor the lines of a table.
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { Box } from "../../../../core/documents/structure.ts";
-import { describeFont, type Font } from "./fonts.ts";
+import { groupBy } from "../../../../core/grouping.ts";
+import { areGlyphNumbers, describeFont, type Font, UNKNOWN } from "./fonts.ts";
 import {
   apply,
   boxOfPoints,
@@ -21,6 +22,7 @@ import { OPS } from "./pdfjs.ts";
 /** Its place is measured on the page turned back by `angle`, where it stands upright. */
 export interface Glyph {
   text: string;
+  font: Font;
   /** The direction of writing, in degrees clockwise from the usual one. */
   angle: number;
   left: number;
@@ -28,7 +30,8 @@ export interface Glyph {
   baseline: number;
   size: number;
   isBold: boolean;
-  followsSpace: boolean;
+  /** The width of the space that is drawn right before it, or 0. */
+  space: number;
 }
 
 export interface Drawing {
@@ -113,12 +116,16 @@ export async function drawingOf(page: PDFPageProxy): Promise<Drawing> {
     const change = changes[operator]?.(...(argsArray[at] ?? []));
     if (change) state = { ...state, ...change };
   }
+  for (const [font, glyphs] of groupBy(pen.drawing.glyphs, ({ font }) => font)) {
+    const text = glyphs.map(({ text, space }) => (space > 0 ? ` ${text}` : text)).join("");
+    if (font.passesCodesOn && areGlyphNumbers(text)) for (const glyph of glyphs) glyph.text = UNKNOWN;
+  }
   return pen.drawing;
 }
 
 /** Adds to a drawing what falls on the page. */
 class Pen {
-  private followsSpace = false;
+  private space = 0;
   private readonly page: Box;
 
   constructor(readonly drawing: Drawing) {
@@ -144,21 +151,22 @@ class Pen {
       const width = (font.isVertical ? -(each.vmetric?.[0] ?? -1000) : each.width) * font.unit * size;
       const text = font.textOf(each.unicode);
       const [x, y] = apply(matrix, advance + width / 2, 0);
-      if (text.trim() === "") this.followsSpace ||= text !== "";
+      if (text.trim() === "") this.space ||= upright[0] * width;
       else if (height > 0 && touches(this.page, { left: x, top: y, right: x, bottom: y })) {
         const [left, baseline] = apply(upright, advance, 0);
         const [right, isBold] = [left + upright[0] * width, font.isBold || state.isStroked];
         this.drawing.glyphs.push({
           text,
+          font,
           angle,
           left,
           right,
           baseline,
           size: height,
           isBold,
-          followsSpace: this.followsSpace,
+          space: this.space,
         });
-        this.followsSpace = false;
+        this.space = 0;
       }
       advance += width + forwards * (charSpacing + (each.isSpace ? wordSpacing : 0));
     }

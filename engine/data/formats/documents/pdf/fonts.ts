@@ -7,9 +7,9 @@ export interface PdfFont {
   bold?: boolean;
   vertical?: boolean;
   isType3Font?: boolean;
-  /** Whether its codes are numbers of glyphs, which say nothing of characters. */
+  /** Whether its codes may be longer than a byte, and follow no alphabet. */
   composite?: boolean;
-  /** It has `firstChar` where the font has no map to Unicode, and pdf.js passes the codes on as they are. */
+  /** It has `firstChar` where the map to Unicode is the identity, or is missing. */
   toUnicode?: { firstChar?: number };
   fontMatrix?: Matrix;
   widths?: Record<number, number>;
@@ -18,6 +18,8 @@ export interface PdfFont {
 export interface Font {
   isBold: boolean;
   isVertical: boolean;
+  /** Whether its codes are taken as Unicode, though they may be the numbers of its glyphs. */
+  passesCodesOn: boolean;
   /** The length of one unit of its glyphs' widths, at size 1. */
   unit: number;
   /** The height of its type at size 1. */
@@ -42,7 +44,6 @@ const PRESENTATION_FORMS = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]/g;
 export function describeFont(font: PdfFont): Font {
   const name = font.name ?? "";
   const unit = font.fontMatrix?.[0] ?? 0.001;
-  const isUnmapped = font.composite && font.toUnicode?.firstChar !== undefined;
   const isTex = font.isType3Font && Boolean(font.widths?.["e".charCodeAt(0)]);
   const meaningOf = (character: string): string => {
     const code = character.codePointAt(0) as number;
@@ -58,15 +59,14 @@ export function describeFont(font: PdfFont): Font {
   return {
     isBold: Boolean(font.bold) || /bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx/i.test(name),
     isVertical: Boolean(font.vertical),
+    passesCodesOn: Boolean(font.composite) && font.toUnicode?.firstChar !== undefined,
     unit,
     em: font.isType3Font ? emOfDrawnFont(font, unit) : 1,
     textOf: (unicode) =>
-      isUnmapped
-        ? UNKNOWN
-        : unicode
-            .replace(/[\p{Cc}\p{Co}\p{Cs}]/gu, meaningOf)
-            .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC"))
-            .replace("\u00ad", "-"),
+      unicode
+        .replace(/[\p{Cc}\p{Co}\p{Cs}]/gu, meaningOf)
+        .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC"))
+        .replace("\u00ad", "-"),
   };
 }
 
@@ -74,4 +74,9 @@ export function describeFont(font: PdfFont): Font {
 function emOfDrawnFont({ widths = {} }: PdfFont, unit: number): number {
   const em = 2 * Math.abs(unit) * median(Object.values(widths).filter((width) => width > 0));
   return em < 0.4 || em > 3 ? em : 1;
+}
+
+/** Numbers of glyphs start at 0, so text in them has control codes for its spaces and digits, and no real spaces. */
+export function areGlyphNumbers(text: string): boolean {
+  return text.includes(UNKNOWN) || !/ |^[!-~]*$/.test(text);
 }

@@ -88,9 +88,9 @@ function withoutOverprints(glyphs: Glyph[]): Glyph[] {
     .map((glyph) => (emboldened.has(glyph) ? { ...glyph, isBold: true } : glyph));
 }
 
-/** The dots or underscores that lead from a label to its value count as white space. */
+/** Rows of dots or dashes, such as lead from a label to its value, count as white space. */
 function withoutLeaders(glyphs: Glyph[]): Glyph[] {
-  const marks = glyphs.map(({ text }) => (/^[._·…]$/.test(text) ? "." : " ")).join("");
+  const marks = glyphs.map(({ text }) => (/^[-=._·…]$/.test(text) ? "." : " ")).join("");
   const kept = marks.replace(/\.{5,}/g, (leader) => "x".repeat(leader.length));
   return glyphs.filter((_, at) => kept[at] !== "x");
 }
@@ -102,7 +102,7 @@ function runsOf(glyphs: Glyph[]): Glyph[][] {
   for (let glyph of glyphs) {
     const accent = last && ACCENTS.get(last.text);
     if (last && accent && isOver(last, glyph)) {
-      glyph = { ...glyph, text: glyph.text.replace("ı", "i") + accent, followsSpace: last.followsSpace };
+      glyph = { ...glyph, text: glyph.text.replace("ı", "i") + accent, space: last.space };
       runs[runs.length - 1].pop();
       last = undefined;
     }
@@ -125,7 +125,8 @@ function continues({ glyphs, main, right }: Chain, next: Glyph, rules: Rules): b
   const gap = (next.left - right) / em;
   // A subscript or superscript is smaller than its line, or touches it.
   const shift = small < 0.9 * em || gap < WORD_GAP ? 0.55 : 0.3;
-  const widest = glyphs.length === 1 && BULLET.test(main.text) ? 3 : PHRASE_GAP;
+  // OCR draws wide spaces, and a bullet may stand far from its item.
+  const widest = glyphs.length === 1 && BULLET.test(main.text) ? 3 : Math.max(PHRASE_GAP, next.space / em + 0.55);
   // One may stand above the other.
   const overlap = small < 0.9 * em ? 1.2 : 0.6;
   if (gap < -overlap || gap > widest || em > 2.5 * small || Math.abs(next.baseline - main.baseline) > shift * em)
@@ -136,7 +137,7 @@ function continues({ glyphs, main, right }: Chain, next: Glyph, rules: Rules): b
 function toPhrase({ glyphs, main, right }: Chain): Phrase {
   const { size, baseline } = main;
   const gaps = glyphs.map((glyph, at) => (at === 0 ? Infinity : (glyph.left - glyphs[at - 1].right) / size));
-  const inner = gaps.filter((_, at) => at > 0 && !glyphs[at].followsSpace);
+  const inner = gaps.filter((_, at) => at > 0 && glyphs[at].space === 0);
   const usual =
     inner.length >= (glyphs.every(({ text }) => /\p{Lu}/u.test(text)) ? 1 : 3)
       ? inner.sort((a, b) => a - b)[inner.length >> 2]
@@ -145,7 +146,7 @@ function toPhrase({ glyphs, main, right }: Chain): Phrase {
   const spelled: Glyph[][] = [];
   for (const [at, glyph] of glyphs.entries()) {
     // Some writers draw a space and then step back over it, so a space counts only where it leaves a gap.
-    const isApart = gaps[at] - tracking > (glyph.followsSpace ? WORD_GAP / 3 : WORD_GAP);
+    const isApart = gaps[at] - tracking > (glyph.space > 0 ? WORD_GAP / 3 : WORD_GAP);
     if (isApart || isNoteOnNumber(glyphs[at - 1], glyph)) spelled.push([]);
     spelled[spelled.length - 1].push(glyph);
   }

@@ -79,6 +79,7 @@ function isJustified(strip: Item, near: Item[]): boolean {
   const hasMargins = ({ left, right }: Box): boolean =>
     Math.abs(right - strip.right) < size / 2 && Math.abs(left - strip.left) < 2.5 * size;
   return (
+    !isValue(line[line.length - 1].text) &&
     line.every((phrase, at) => at === 0 || phrase.left - line[at - 1].right < 2.5 * size) &&
     near.some((other) => other.phrases.length === 1 && hasMargins(other))
   );
