@@ -23,15 +23,15 @@ async function rows(...commands): Promise<string[]> {
 }
 
 const PROSE = [
-  "The parties agree that the goods will be de-",
-  "livered by road, and that the seller bears the",
+  "The parties agree that the goods will be sent",
+  "to Oslo by road, and that the seller bears the",
   "risk until they arrive.",
 ];
 const SENTENCE =
-  "The parties agree that the goods will be delivered by road, and that the seller bears the risk until they arrive.";
+  "The parties agree that the goods will be sent to Oslo by road, and that the seller bears the risk until they arrive.";
 
 describe("running text", () => {
-  test("has headings by size and weight, and paragraphs whose broken words are whole", async () => {
+  test("has headings by size and weight, and paragraphs", async () => {
     const title = text(50, 50, "Contract", { size: 18 });
     const section = [text(50, 80, "1.2", { font: "Bold" }), text(80, 80, "Delivery", { font: "Bold" })];
     expect(await outline(lines(50, 100, PROSE), lines(50, 144, ["Nothing else applies."]), section, title)).toEqual([
@@ -42,9 +42,16 @@ describe("running text", () => {
     ]);
   });
 
-  test("keeps the hyphen of a word that has it elsewhere", async () => {
-    const { text } = await read(lines(50, 100, ["A well-known rule is that the buyer pays a well-", "known price."]));
-    expect(text).toBe("A well-known rule is that the buyer pays a well-known price.");
+  test("has whole words at the ends of lines, with a hyphen unless the document is seen to break words", async () => {
+    const first = [
+      "A well-known rule of this trade is the long-",
+      "term price, and it is agreed to be as well-",
+      "known as the rule that all goods are de-",
+    ];
+    const joined = async (last) =>
+      (await read(lines(50, 100, [...first, last]))).text.match(/long-?term|as well-?known|are de-?livered/g);
+    expect(await joined("livered.")).toEqual(["long-term", "as well-known", "are de-livered"]);
+    expect(await joined("livered, or not delivered.")).toEqual(["longterm", "as well-known", "are delivered"]);
   });
 
   test("is read column by column, and a sentence goes on in the next", async () => {
@@ -106,7 +113,7 @@ describe("tables without rules", () => {
       ...lines(50, 125 + 35 * at, PROSE.slice(0, 2)),
       text(400, 131 + 35 * at, `${at + 5}.00`),
     ]);
-    const description = "The parties agree that the goods will be delivered by road, and that the seller bears the";
+    const description = "The parties agree that the goods will be sent\nto Oslo by road, and that the seller bears the";
     expect(await rows(table([50, 400], 100, [["Item", "Amount"]]), items)).toEqual([
       "1 Item | 2 Amount",
       `1 ${description} | 2 5.00`,

@@ -2,23 +2,20 @@
 // whole document.
 import type { BlockDraft, PlacedWord } from "../../../../../core/documents/compose.ts";
 import { groupBy } from "../../../../../core/grouping.ts";
-import type { Lines, Part } from "./page.ts";
+import { LineJoiner } from "./line-breaks.ts";
+import type { Part } from "./page.ts";
 
 type Text = Extract<Part, { kind: "text" }>;
 
 const LONGEST_HEADING = { lines: 3, characters: 150 };
 const DEEPEST_LEVEL = 6;
-/** Scripts that are written without spaces, and their punctuation. */
-const UNSPACED =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\u3001-\u303f\u30fc\uff01-\uff5e]/u;
 
 export function* blocksOf(laidOut: Part[][]): Generator<BlockDraft> {
   const pages = laidOut.map(joinColumns);
   const levels = headingLevels(pages.flat().filter((part) => part.kind === "text"));
-  const vocabulary = new Set<string>();
-  for (const part of pages.flat())
-    for (const { lines } of part.kind === "text" ? [part] : part.cells)
-      for (const { text } of lines.flat()) vocabulary.add(bare(text));
+  const joiner = new LineJoiner(
+    pages.flat().flatMap((part) => (part.kind === "text" ? [part.lines] : part.cells.map(({ lines }) => lines))),
+  );
   let table = 0;
   for (const [at, parts] of pages.entries())
     for (const part of parts) {
@@ -26,10 +23,10 @@ export function* blocksOf(laidOut: Part[][]): Generator<BlockDraft> {
       if (part.kind === "table") {
         table++;
         for (const { lines, ...position } of part.cells)
-          yield { kind: "cell", page, table, ...position, content: joinLines(lines, vocabulary, "\n") };
+          yield { kind: "cell", page, table, ...position, content: joiner.join(lines, "\n") };
         continue;
       }
-      const [level, content] = [levels.get(part), joinLines(part.lines, vocabulary)];
+      const [level, content] = [levels.get(part), joiner.join(part.lines)];
       yield level ? { kind: "heading", level, page, content } : { kind: "paragraph", page, content };
     }
 }
@@ -73,26 +70,4 @@ function headingLevels(texts: Text[]): Map<Part, number> {
   });
   const ranks = [...new Set(headings.map(rankOf))].sort((a, b) => b - a);
   return new Map(headings.map((heading) => [heading, Math.min(DEEPEST_LEVEL, ranks.indexOf(rankOf(heading)) + 1)]));
-}
-
-/** A word that is broken over two lines is made whole. It keeps its hyphen where the document suggests that it has one. */
-function joinLines(lines: Lines, vocabulary: Set<string>, separator?: "\n"): PlacedWord[] {
-  return lines.flatMap((line, at) => {
-    const [last, next] = [line[line.length - 1], lines[at + 1]?.[0].text];
-    if (next === undefined) return line;
-    const ending = (change: Partial<PlacedWord>): PlacedWord[] => line.with(-1, { ...last, ...change });
-    if (/\p{L}[-‐]$/u.test(last.text) && /^\p{L}/u.test(next)) {
-      const stem = last.text.slice(0, -1);
-      const isCompound =
-        !vocabulary.has(bare(stem + next)) &&
-        (vocabulary.has(bare(last.text + next)) || /^\p{Lu}/u.test(next) || (stem + next).includes("-"));
-      return ending({ text: isCompound ? last.text : stem, separator: "" });
-    }
-    const isUnspaced = UNSPACED.test(last.text.slice(-1)) && UNSPACED.test(next[0]);
-    return ending({ separator: separator ?? (isUnspaced ? "" : undefined) });
-  });
-}
-
-function bare(word: string): string {
-  return (/\p{L}(?:.*\p{L})?/u.exec(word)?.[0] ?? "").toLowerCase();
 }
