@@ -41,7 +41,7 @@ export function documentViewOf(dataset: Dataset, row: number): DocumentView | un
   return { blocks: showWhole({ ...structure, text: cells.text }) };
 }
 
-/** Only a corpus that is held in memory has its structures at hand. */
+/** A corpus of documents is always held in memory. */
 function structureOf(dataset: Dataset, row: number): Structure | undefined {
   const tables = dataset.corpusTables();
   let left = row;
