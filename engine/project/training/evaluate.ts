@@ -84,7 +84,7 @@ export function evaluate(
       hasVotes &&
         !lists &&
         uncovered.length > 0 &&
-        `Without a vote, the label model and majority vote say ${quoted(classes[usual])}, the commonest class.`,
+        `Without a vote, the label model and majority vote say ${quoted(classes[usual])}, the commonest class.${snapshot.pictures && snapshot.softModel ? " Where the picture is clear, the label model goes by that." : ""}`,
       !hasVotes && "The test rows have no votes, so there is nothing to compare with.",
       hasVotes &&
         missing.length > 0 &&
