@@ -19,3 +19,14 @@ export function withRoom<Items extends Int32Array | Uint32Array | Float32Array>(
   larger.set(items);
   return larger;
 }
+
+/** How many items pass a test, by a binary search. Those that pass must come first. */
+export function partitionPoint<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

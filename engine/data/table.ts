@@ -77,6 +77,8 @@ export interface Table {
   pictureFacts?: (PictureFacts | undefined)[];
   /** The two entities of each record, if records are pairs, and the id of the document that they were found in. */
   pairs?: { a: Entity; b: Entity; document?: string }[];
+  /** How many true facts have no candidate, in this table and in those that were made with it. */
+  missedFacts?: number;
   problems: Problem[];
 }
 

@@ -8,10 +8,11 @@ import { plainValue } from "../data/columns/plain-value.ts";
 import { MAX_MISSING_KEYS } from "../data/columns/sparse.ts";
 import { type ValueNotation, valueNotation } from "../data/notation/notation.ts";
 import type { Pairing } from "../data/row-kinds/index.ts";
+import { isStructured } from "../data/row-kinds/pair.ts";
 import { asPair } from "../data/rows.ts";
 import type { Column, Schema } from "../data/schema.ts";
 import { contentColumns } from "../data/schema.ts";
-import { findColumn } from "../data/table.ts";
+import { findColumn, type Table } from "../data/table.ts";
 import { pairInput } from "../end-model/features/pair-input.ts";
 import { type Input, PICTURE } from "../end-model/learner.ts";
 import type { EndModelName, EndModelSettings } from "../end-model/settings.ts";
@@ -22,6 +23,8 @@ export interface InputColumn extends Pick<Column, "name" | "key" | "reading"> {
   pairing?: Pairing;
   /** The entity types of a pair's `a` and `b`. */
   types?: string[];
+  /** Set where the pairs were found in documents that have a structure. */
+  isStructured?: boolean;
   /** Missing for text, and in models that learned amounts and dates as their files spelled them. */
   notation?: ValueNotation;
   /** Set where the training rows held only one kind of value, which new rows must then hold too. */
@@ -45,7 +48,7 @@ export interface InputSettings {
 interface Project {
   config: InputSettings;
   locate(...key: PropertyKey[]): Location;
-  dataset: { schema: Schema; pairing?: Pairing };
+  dataset: { schema: Schema; pairing?: Pairing; heads?: Table[] };
 }
 
 export const isPicture = ({ key }: InputColumn): boolean => key === PICTURE;
@@ -75,7 +78,7 @@ function pictureColumn({ image }: Schema): InputColumn[] {
  * The columns other than the picture. An end model never reads the id, the gold, the votes or the bag: new rows lack
  * them, or they give the answer away.
  */
-export function inputColumns({ config, dataset: { schema, pairing }, locate }: Project): InputColumn[] {
+export function inputColumns({ config, dataset: { schema, pairing, heads = [] }, locate }: Project): InputColumn[] {
   const text: InputColumn[] =
     schema.text === undefined
       ? []
@@ -85,6 +88,7 @@ export function inputColumns({ config, dataset: { schema, pairing }, locate }: P
             key: "text",
             reading: "as-is",
             pairing,
+            isStructured: isStructured(heads) || undefined,
             types: config.candidates && typesOf(config.candidates),
           },
         ];

@@ -140,11 +140,14 @@ export interface LabelOfTask {
   spans: { spans: (LabelledSpan & { probability: number })[] };
 }
 
-/** A row's id and label, as `lflens predict` writes them in JSON Lines. Without evidence, `source` is null. */
+/**
+ * A row's id and label, as `lflens predict` writes them in JSON Lines. Without evidence, `source` is null.
+ * A model of candidates in structured documents adds their entities and their place.
+ */
 export type Prediction<Task extends TaskName = "single-label"> = LabelOfTask[Task] & {
   id: string;
   source: "model" | null;
-};
+} & Partial<Pick<Fact, "a" | "a_text" | "b" | "b_text"> & { place: FactPlace }>;
 
 /** The same as `lflens label` writes it. */
 export type Label<Task extends TaskName = "single-label"> = LabelOfTask[Task] & {
@@ -187,7 +190,13 @@ export interface Fact {
   documents: string[];
   sentences: string[];
   /** Set where the documents have a structure. */
-  places?: { document: string; a: FactPosition; b?: FactPosition }[];
+  places?: FactPlace[];
+}
+
+export interface FactPlace {
+  document: string;
+  a: FactPosition;
+  b?: FactPosition;
 }
 
 /** All count from 1. They are null outside a table, or in a format without pages. */

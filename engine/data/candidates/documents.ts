@@ -11,6 +11,7 @@ import { type Cells, findColumn, linesAt, locateRecord, recordError, type Table 
 import { type Finder, PATTERN_SECONDS, type Tagger } from "./finder.ts";
 import { type GoldFacts, relationsOfFacts } from "./gold-facts.ts";
 import { type Fail, listIn, readMentions, type TaggedMention } from "./mentions.ts";
+import { type TrueFact, trueFactsOf } from "./missed-facts.ts";
 import { RawText } from "./offsets.ts";
 import { pairUp } from "./pair-up.ts";
 import { type RelationClasses, Relations } from "./relations.ts";
@@ -34,19 +35,24 @@ const EXAMPLE = '[{"start": 0, "end": 7, "type": "Drug"}]';
 const GOLD_AT = 2;
 const DOCUMENTS_AT_A_TIME = 200;
 
-/** The candidates that have been made so far, by their ids. */
-export type SeenCandidates = Map<string, { text: string; ownGold: string; record: Cells; hasGold: boolean }>;
+/** What the tables so far have had. */
+export interface Found {
+  /** How many mentions each type has. */
+  types: Map<string, number>;
+  /** The candidates, by their ids. */
+  seen: Map<string, { text: string; ownGold: string; record: Cells; hasGold: boolean }>;
+  trueFacts: TrueFact[];
+}
 
 /**
- * Gives a record for each candidate, with its document's other columns, and counts the mentions of each type in `types`.
- * A document that comes twice, in this table or in one that was `seen`, gives its candidates only once.
+ * Gives a record for each candidate, with its document's other columns, and adds to what was found.
+ * A document that comes twice, in this table or in an earlier one, gives its candidates only once.
  */
 export async function candidatesOf(
   table: Table,
   reading: DocumentReading,
-  types: Map<string, number>,
+  { types, seen, trueFacts }: Found,
   job: Job,
-  seen: SeenCandidates = new Map(),
 ): Promise<Table> {
   const { settings, find, tag, fields } = reading;
   const placeOf = (name: string): number => findColumn(table.columns, name);
@@ -54,8 +60,8 @@ export async function candidatesOf(
   const [idAt, titleAt, relationsAt] = [fields.id, "title", "relations"].map(placeOf);
   const mentionsAt = MENTION_COLUMNS.map(placeOf).find((at) => at >= 0) ?? -1;
   const listsRelations = table.records.some((record) => !/^(\[\s*\])?$/.test(cellText(record[relationsAt]).trim()));
-  const facts = table.records.map((record) => reading.goldFacts?.(cellText(record[idAt]).trim()));
-  const hasGold = !reading.ignoresGold && (listsRelations || facts.some(Boolean));
+  const facts = table.records.map((record) => reading.goldFacts?.of(cellText(record[idAt]).trim()));
+  const hasGold = !reading.ignoresGold && (listsRelations || reading.goldFacts !== undefined);
   const used = [idAt, textAt, mentionsAt, relationsAt, hasGold ? placeOf(fields.label) : -1];
   const kept = [...table.columns.keys()].filter((at) => !used.includes(at));
   const added = [fields.id, fields.text, ...(hasGold ? [fields.label] : [])];
@@ -105,11 +111,13 @@ export async function candidatesOf(
       );
     const own = facts[index];
     const listed = own ? relationsOfFacts(own, tagged) : relations.listedIn(record[relationsAt], fail);
-    const goldOf =
-      own || listsRelations ? relations.goldIn(listed, tagged, locateRecord(table, index), fail) : () => "";
+    const [location, made] = [locateRecord(table, index), candidates()];
+    const goldOf = own || listsRelations ? relations.goldIn(listed, location, fail) : () => cellText(record[labelAt]);
+    const related = hasGold ? listed.filter((relation) => relations.relates(relation)) : [];
+    for (const fact of trueFactsOf(related, { id, location, tagged, candidates: made }, settings)) trueFacts.push(fact);
     const others = [...(hasOwnDocument ? [] : [id]), ...kept.map((at) => record[at])];
     const ownGold = hasGold ? "" : cellText(record[labelAt]);
-    for (const candidate of candidates()) {
+    for (const candidate of made) {
       const [name, gold] = [`${id}:${candidate.name}`, hasGold ? [goldOf(candidate)] : []];
       const earlier = seen.get(name);
       if (earlier?.text === candidate.text && earlier.ownGold === ownGold && (earlier.hasGold || !hasGold)) {

@@ -1,8 +1,9 @@
 // Reads `candidates.gold`, a table of true facts. A PDF or a web page has no column in which to list its relations.
 import path from "node:path";
 import { addToGroup } from "../../core/grouping.ts";
-import { InputError } from "../../core/problem.ts";
-import { foldName, quoted, quotedList } from "../../core/wording.ts";
+import type { Location } from "../../core/location.ts";
+import { InputError, type Problem, problem } from "../../core/problem.ts";
+import { counted, foldName, quoted, quotedList } from "../../core/wording.ts";
 import { relativePath } from "../../storage/files.ts";
 import { readBytes } from "../files/bytes.ts";
 import { parseNumber } from "../notation/numbers.ts";
@@ -12,13 +13,18 @@ import { bareKey, nameKey } from "./names.ts";
 import type { Relation } from "./relations.ts";
 import { type CandidateSettings, typesOf } from "./settings.ts";
 
-/** Gives a document's facts, or nothing if the table doesn't name that document. */
-export type GoldFacts = (document: string) => Fact[] | undefined;
+export interface GoldFacts {
+  /** Gives a document's facts, or nothing if the table doesn't name that document. */
+  of(document: string): Fact[] | undefined;
+  /** Warns of the table's documents that `of` was never asked about. */
+  problems(): Problem[];
+}
 
 /** `ids` has one or two entities, as the table spells them. */
 interface Fact {
   ids: string[];
   type: string;
+  location: Location;
 }
 
 const DOCUMENT_HEADINGS = ["document", "documents", "doc", "file", "filename", "id"];
@@ -46,19 +52,24 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
       { file },
     );
   const [classAt, documentAt, ...sides] = columnsIn(lines[header].cells);
-  const facts = new Map<string, { line: number; facts: Fact[]; matched?: string }>();
+  const facts = new Map<string, { name: string; line: number; facts: Fact[]; matched?: string }>();
   for (const { cells, line } of lines.slice(header + 1)) {
+    if (cells.length > lines[header].cells.length)
+      throw new InputError("This line has more cells than the header. Put a value that has a comma in quotes.", {
+        file,
+        line,
+      });
     const [document = "", ...ids] = [documentAt, ...sides].map((at) => cells[at]);
     if (!document || (ids.some(Boolean) && !ids.every(Boolean)))
       throw new InputError("Give a document and each entity, or the document alone if it has no facts.", {
         file,
         line,
       });
-    const known = facts.get(keyOf(document)) ?? { line, facts: [] };
-    if (ids[0]) known.facts.push({ ids, type: cells[classAt] ?? "" });
+    const known = facts.get(keyOf(document)) ?? { name: document, line, facts: [] };
+    if (ids[0]) known.facts.push({ ids, type: cells[classAt] ?? "", location: { file, line } });
     facts.set(keyOf(document), known);
   }
-  return (document) => {
+  const of: GoldFacts["of"] = (document) => {
     const { base, name } = path.posix.parse(document);
     const entries = [...new Set([document, base, name].map(keyOf))].flatMap((key) => facts.get(key) ?? []);
     for (const entry of entries) {
@@ -71,6 +82,13 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
     }
     return entries.length > 0 ? entries.flatMap((entry) => entry.facts) : undefined;
   };
+  const problems = (): Problem[] => {
+    const unknown = [...facts.values()].filter(({ matched }) => matched === undefined);
+    if (unknown.length === 0) return [];
+    const message = `The project has no document for ${counted(unknown.length, "name")} in this table, such as ${quoted(unknown[0].name)}, so those facts are not used.`;
+    return [problem("unmatched-gold", message, { file, line: unknown[0].line })];
+  };
+  return { of, problems };
 }
 
 /** A spreadsheet saves "1,200.00" as 1200, so a number stands for each mention that has its value. */
@@ -85,9 +103,9 @@ export function relationsOfFacts(facts: Fact[], tagged: TaggedMention[]): Relati
       values.length > 1 && mentioned.has(nameKey(written)) ? [] : values.flatMap((value) => byValue.get(value) ?? []);
     return equal.length > 0 ? equal : [written];
   };
-  return facts.map(({ ids, type }) => {
+  return facts.map(({ ids, type, location }) => {
     const [a, b = a] = ids.map(conceptsOf);
-    return { a, b, type, written: ids.join(" with ") };
+    return { a, b, type, location, written: ids.join(" with ") };
   });
 }
 

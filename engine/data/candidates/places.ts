@@ -1,4 +1,5 @@
 // Works out each mention's place once, so that the helpers of all three languages only have to read it.
+import { partitionPoint } from "../../core/arrays.ts";
 import type { Block, Box, StructuredText, TableCell } from "../../core/documents/structure.ts";
 import { groupBy } from "../../core/grouping.ts";
 import type { Mention, Place } from "../../core/pairs/pair.ts";
@@ -11,6 +12,15 @@ export interface Range {
 
 /** A longer paragraph before a table is part of the running text. */
 const MOST_CAPTION_LENGTH = 300;
+
+/** Every mention carries its row. So of a longer one it gets the leading cells, which name the row, and its own. */
+const [MOST_CELLS_IN_ROW, LEADING_CELLS] = [200, 20];
+
+interface RowText {
+  text: string;
+  /** Where each cell is in it. */
+  starts: Map<TableCell, number>;
+}
 
 /** These are kept outside the mentions, so that rows stay small when they are sent to the LFs. */
 const documents = new WeakMap<Place, StructuredText>();
@@ -26,7 +36,9 @@ export class DocumentPlaces {
   private readonly pages = new Map<number, Range>();
   /** The nearest heading at or before each block. */
   private readonly headings: string[] = [];
-  private readonly rowTexts = new Map<string, { text: string; starts: Map<TableCell, number> }>();
+  private readonly rowTexts = new Map<string, RowText>();
+  private readonly rowCells = new Map<string, readonly TableCell[]>();
+  private readonly rowRanges = new Map<string, Range>();
 
   constructor(private readonly document: StructuredText) {
     const { blocks } = document;
@@ -63,7 +75,11 @@ export class DocumentPlaces {
     if (cell.kind !== "cell") return [];
     const table = this.tables.get(cell.table) as TableContext;
     if (unit === "table") return [{ ...cover([table.cells[0], table.cells.at(-1) as Range]), key: cell.table }];
-    return table.rowsOf(cell).map((row) => ({ ...cover(table.cellsIn([row])), key: `${cell.table}:${row}` }));
+    return table.rowsOf(cell).map((row) => {
+      const key = `${cell.table}:${row}`;
+      if (!this.rowRanges.has(key)) this.rowRanges.set(key, cover(table.cellsIn([row])));
+      return { ...(this.rowRanges.get(key) as Range), key };
+    });
   }
 
   private textOf({ start, end }: Range): string {
@@ -95,19 +111,23 @@ export class DocumentPlaces {
     };
   }
 
-  private rowTextOf(cell: TableCell, context: TableContext): { text: string; starts: Map<TableCell, number> } {
+  private rowTextOf(cell: TableCell, context: TableContext): RowText {
     const key = `${cell.table}:${cell.row}:${cell.rows}`;
-    let known = this.rowTexts.get(key);
-    if (!known) {
-      known = { text: "", starts: new Map() };
-      for (const each of context.cellsIn(context.rowsOf(cell))) {
-        if (known.starts.size > 0) known.text += "\t";
-        known.starts.set(each, known.text.length);
-        known.text += this.textOf(each);
-      }
-      this.rowTexts.set(key, known);
+    const cells = this.rowCells.get(key) ?? context.cellsIn(context.rowsOf(cell));
+    this.rowCells.set(key, cells);
+    if (cells.length > MOST_CELLS_IN_ROW) return this.joined([...new Set([...cells.slice(0, LEADING_CELLS), cell])]);
+    if (!this.rowTexts.has(key)) this.rowTexts.set(key, this.joined(cells));
+    return this.rowTexts.get(key) as RowText;
+  }
+
+  private joined(cells: readonly TableCell[]): RowText {
+    const row: RowText = { text: "", starts: new Map() };
+    for (const cell of cells) {
+      if (row.starts.size > 0) row.text += "\t";
+      row.starts.set(cell, row.text.length);
+      row.text += this.textOf(cell);
     }
-    return known;
+    return row;
   }
 
   private boxOf({ start, end }: Range): Box | null {
@@ -128,17 +148,10 @@ export class DocumentPlaces {
 
 const OUTSIDE_TABLES = { cell: null, cellText: "", line: 0, rowText: "", startInRow: 0, columnHeader: "", caption: "" };
 
-function cover(ranges: Range[]): Range {
+function cover(ranges: readonly Range[]): Range {
   return ranges.reduce((all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }));
 }
 
-/** A binary search in ranges that are in order and don't overlap. */
 function firstEndingAfter(ranges: readonly Range[], offset: number): number {
-  let [low, high] = [0, ranges.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ranges[middle].end > offset) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return partitionPoint(ranges, ({ end }) => end <= offset);
 }

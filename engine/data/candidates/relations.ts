@@ -1,9 +1,10 @@
+import { addToGroup } from "../../core/grouping.ts";
 import type { Location } from "../../core/location.ts";
 import { type Problem, problem } from "../../core/problem.ts";
-import { counted, foldName, quoted, quotedList } from "../../core/wording.ts";
+import { foldName, quoted, quotedList } from "../../core/wording.ts";
 import { cellText } from "../cells.ts";
 import type { Cell } from "../table.ts";
-import { conceptsOf, type Fail, fieldOf, listIn, type TaggedMention } from "./mentions.ts";
+import { conceptsOf, type Fail, fieldOf, listIn } from "./mentions.ts";
 import { idKey } from "./names.ts";
 import type { Candidate } from "./pair-up.ts";
 
@@ -24,6 +25,17 @@ export interface Relation {
   type: string;
   /** How messages name it. */
   written: string;
+  /** Set where it is not listed in its document. */
+  location?: Location;
+}
+
+/** Relations have no direction. */
+export function pairKey(a: string, b: string): string {
+  return [idKey(a), idKey(b)].sort().join("\n");
+}
+
+export function keysOf({ a, b }: Relation): string[] {
+  return a.flatMap((first) => b.map((second) => pairKey(first, second)));
 }
 
 export function namesNoRelation(className: string): boolean {
@@ -57,8 +69,6 @@ export class Relations {
   private readonly types = new Set<string>();
   /** Where the first relation is that no class is named after. */
   private firstUnnamed?: Location;
-  /** Relations that name a concept which their document never mentions. */
-  private readonly unmatched: { relation: string; location: Location }[] = [];
 
   /** `counted` are the types of relation that make a pair `positive`, where the config names them. */
   constructor(
@@ -79,27 +89,16 @@ export class Relations {
   }
 
   /** Gives the class of each of a document's candidates. */
-  goldIn(
-    relations: Relation[],
-    tagged: TaggedMention[],
-    location: Location,
-    fail: Fail,
-  ): (candidate: Candidate) => string {
+  goldIn(relations: Relation[], location: Location, fail: Fail): (candidate: Candidate) => string {
     const listed = new Map<string, string[]>();
-    const mentioned = new Set(tagged.flatMap(({ ids }) => ids.map(idKey)));
-    for (const { a, b, type, written } of relations) {
-      if (!this.reading.classes.some((name) => foldName(name) === foldName(type))) this.firstUnnamed ??= location;
-      for (const first of a.map(idKey))
-        for (const second of b.map(idKey)) {
-          const key = [first, second].sort().join("\n");
-          listed.set(key, [...(listed.get(key) ?? []), foldName(type)]);
-          if (!mentioned.has(first) || !mentioned.has(second)) this.unmatched.push({ relation: written, location });
-        }
+    for (const relation of relations) {
+      const type = foldName(relation.type);
+      if (!this.reading.classes.some((name) => foldName(name) === type))
+        this.firstUnnamed ??= relation.location ?? location;
+      for (const key of keysOf(relation)) addToGroup(listed, key, type);
     }
     return ({ a, b }) => {
-      const found = (listed.get([idKey(a.id), idKey(b.id)].sort().join("\n")) ?? []).map((type) =>
-        this.classOf(type, fail),
-      );
+      const found = (listed.get(pairKey(a.id, b.id)) ?? []).map((type) => this.classOf(type, fail));
       const positive = this.reading.classes[this.reading.positive];
       return found.includes(positive) ? positive : (found.find((name) => name !== this.unrelated) ?? this.unrelated);
     };
@@ -112,22 +111,18 @@ export class Relations {
     return ["a", "b", "type"].map((key) => fieldOf(relation, key));
   }
 
-  get problems(): Problem[] {
-    return [...this.reportUnmatched(), ...this.reportAssumption()];
+  /** Whether a relation of this type makes its pair anything but unrelated. */
+  relates({ type }: Relation): boolean {
+    const named = this.reading.classes.find((each) => foldName(each) === foldName(type));
+    const isCounted = type === "" || this.counted?.map(foldName).includes(foldName(type));
+    return isCounted || (named ? named !== this.unrelated : !this.counted);
   }
 
-  private reportAssumption(): Problem[] {
+  get problems(): Problem[] {
     const { classes, positive, isAssumed } = this.reading;
     if (!isAssumed || !this.firstUnnamed || (classes.length === 2 && plainlyUnrelated(this.unrelated))) return [];
     const message = `Listed pairs get the gold ${quoted(classes[positive])}, only because it is the second class. Set "positive" in lflens.json to the class of related pairs.`;
     return [problem("assumed-relation", message, this.firstUnnamed)];
-  }
-
-  private reportUnmatched(): Problem[] {
-    const [first] = this.unmatched;
-    if (!first) return [];
-    const message = `No mention has a concept of ${counted(this.unmatched.length, "relation")}, such as ${quoted(first.relation)}, so no candidate has that gold. A relation names its two by their ids.`;
-    return [problem("unmatched-gold", message, first.location)];
   }
 
   private classOf(type: string, fail: Fail): string {

@@ -60,6 +60,7 @@ export class TestGuard {
     const closed = [
       ...data.filter((file) => !SCRIPT.test(file)),
       ...findFiles(root, config.test),
+      ...findFiles(root, config.candidates?.gold),
       path.join(root, GOLD_FILE),
     ];
     const [identities, state] = [new Set(closed.map(identityOf)), realPathOf(path.join(root, STATE_FOLDER))];

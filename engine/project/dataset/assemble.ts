@@ -39,7 +39,7 @@ import { findTestDuplicates } from "./test-duplicates.ts";
 /** All of a dataset that is plain data, and so can be cached. */
 export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test" | "pictures"> & {
   lists: PackedLists;
-  test?: Pick<TestSet, "gold" | "bags"> & { rows: Row[] };
+  test?: Pick<TestSet, "gold" | "bags" | "missedFacts"> & { rows: Row[] };
 };
 
 /** On fewer rows, running the LFs is quicker than finding their votes in the cache. */
@@ -60,11 +60,13 @@ export async function datasetOfTables(
 ): Promise<Dataset> {
   const pairing = pairingOf(config, read[0][0]);
   const bagNamer = bagNamerOf(config, pairing);
-  const made = await makeRows(read, await loadRowMaker(filterHost ?? { root, trusted: false }, config, pairing), job);
+  const maker = await loadRowMaker(filterHost ?? { root, trusted: false }, config, pairing);
+  const made = await makeRows(read, maker, job);
   const { splits, pictures } = await readPictures(root, config, made, job, options);
   const [corpus, dev, test] = splits;
   const { schema, problems } = inferSchema(corpus, config, { labelled: talliesIn([...dev, ...test]) });
   checkColumns(config, schema, corpus, [...dev, ...test]);
+  problems.push(...(maker.problems?.() ?? []));
 
   const plan = scanPlanOf(config, schema, test);
   const ofCorpus = scanTables(corpus, plan);
@@ -150,7 +152,7 @@ export async function gatherFacts(
     alsoInTest: bags ? new Set(bags.filter((bag) => bag.some((item) => duplicates.has(item))).flat()) : duplicates,
     ambiguousIds: sharedIds.ambiguous,
     columnVotes: joinVotes(scans, config.voteColumns),
-    test: testSet,
+    test: testSet && { ...testSet, missedFacts: sum(test.map(({ missedFacts = 0 }) => missedFacts)) },
     problems: [...[...heads, ...labelledHeads].flatMap((head) => head.problems), ...problems, ...sharedIds.problems],
   };
 }

@@ -2,15 +2,12 @@
 import path from "node:path";
 import type { Job } from "../../core/job.ts";
 import { TIMEOUTS } from "../../core/limits.ts";
-import { InputError, type Problem, problem } from "../../core/problem.ts";
-import { counted, formatCount, quoted } from "../../core/wording.ts";
-import { namesNoRelation } from "../../data/candidates/relations.ts";
-import { cellText } from "../../data/cells.ts";
+import { InputError } from "../../core/problem.ts";
 import { fileColumnsOf } from "../../data/columns/file-columns.ts";
 import { toRows } from "../../data/rows.ts";
 import { type ColumnSettings, inferSchema, notationsOf } from "../../data/schema.ts";
 import { RowsInMemory } from "../../data/store/row-store.ts";
-import { findColumn, linesAt, type Table } from "../../data/table.ts";
+import { linesAt, type Table } from "../../data/table.ts";
 import { Embeddings } from "../../model-runner/embeddings.ts";
 import { languageOf } from "../../sources/languages.ts";
 import { Slicer } from "../../sources/slicer.ts";
@@ -33,8 +30,6 @@ export interface FilterHost {
 export interface FilterSettings extends ColumnSettings, Partial<Pick<Config, "python" | "timeout" | "memory">> {
   filter: string;
   classes: string[];
-  /** The class of the pairs that are not related. */
-  unrelated: string;
 }
 
 const NO_MEANING = "A filter can't compare by meaning, since it runs on every candidate. Do that in an LF.";
@@ -53,16 +48,13 @@ export async function pruneCandidates(
   const passed = new Uint32Array(context.rows.length);
   for (const items of slices) for (const row of items) passed[row]++;
   let first = 0;
-  const pruned = tables.map((table) => {
+  return tables.map((table) => {
     const kept = [...table.records.keys()].filter((record) => passed[first + record] === slices.length);
     first += table.records.length;
     const records = kept.map((record) => table.records[record]);
     const pairs = kept.flatMap((record) => table.pairs?.[record] ?? []);
     return { ...table, records, pairs, lineOf: linesAt(table, kept) };
   });
-  const lost = reportLostGold(tables, pruned, context.dataset.schema.label, settings);
-  pruned[0].problems = [...pruned[0].problems, ...lost];
-  return pruned;
 }
 
 async function runSlices(file: string, context: SourceContext, host: FilterHost, job: Job): Promise<Uint32Array[]> {
@@ -109,27 +101,4 @@ function contextOf(tables: Table[], settings: FilterSettings, host: FilterHost):
     explain: () => {},
     locate: () => ({ file: CONFIG_FILE }),
   };
-}
-
-/** No score counts a related pair that has no row, so recall would look higher than it is. */
-function reportLostGold(
-  before: Table[],
-  after: Table[],
-  label: string,
-  { filter, unrelated }: FilterSettings,
-): Problem[] {
-  const countRelated = (tables: Table[]): number => {
-    const related = tables.flatMap(({ columns, records, pairs = [] }) => {
-      const at = findColumn(columns, label);
-      return pairs.flatMap(({ document, a, b }, record) => {
-        const gold = cellText(records[record][at]);
-        return gold === "" || gold === unrelated || namesNoRelation(gold) ? [] : JSON.stringify([document, a.id, b.id]);
-      });
-    });
-    return new Set(related).size;
-  };
-  const [all, kept] = [before, after].map(countRelated);
-  if (all === kept) return [];
-  const message = `The filter ${quoted(filter)} drops ${formatCount(all - kept)} of the ${counted(all, "pair")} that the gold relates. No score counts them, so the true recall is lower.`;
-  return [problem("unmatched-gold", message, { file: before[0].file })];
 }

@@ -50,6 +50,8 @@ export interface TestSet {
   rows: RowStore;
   /** Each row's label. In a bag, it is the bag's class. */
   gold: number[];
+  /** How many of its true facts have no candidate, and so no row. */
+  missedFacts?: number;
   bags?: number[][];
 }
 

@@ -1,10 +1,10 @@
 import type { Job } from "../../core/job.ts";
-import { InputError } from "../../core/problem.ts";
+import { InputError, type Problem } from "../../core/problem.ts";
 import { didYouMean, foldName, formatCount, quoted, quotedList } from "../../core/wording.ts";
-import { candidatesOf, MENTION_COLUMNS, type SeenCandidates } from "../../data/candidates/documents.ts";
+import { candidatesOf, type Found, MENTION_COLUMNS } from "../../data/candidates/documents.ts";
 import { loadFinder } from "../../data/candidates/finder.ts";
 import { loadGoldFacts } from "../../data/candidates/gold-facts.ts";
-import { unrelatedClass } from "../../data/candidates/relations.ts";
+import { noteMissedFacts } from "../../data/candidates/missed-facts.ts";
 import { type CandidateSettings, findsMentions, typesOf } from "../../data/candidates/settings.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns, withSpans } from "../../data/candidates/spans.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
@@ -17,6 +17,8 @@ import { loadTagger } from "./mention-tagger.ts";
 export interface RowMaker {
   /** Gives a table for each. A document that several of them have counts once. */
   make(tables: Table[], job: Job, fields?: { id?: string; text?: string }): Promise<Table[]>;
+  /** What is known only once all of a project's tables are made. */
+  problems?(): Problem[];
   /** Why the tables so far have given no row. */
   whyNone(file: string): InputError;
 }
@@ -85,30 +87,34 @@ async function candidatesAsRows(host: FilterHost, config: Settings, settings: Ca
         isAssumed,
         ignoresGold,
       };
-      const [made, seen] = [[] as Table[], new Map() as SeenCandidates];
+      const [made, found] = [[] as Table[], { types: typesFound, seen: new Map(), trueFacts: [] } as Found];
       const prune = async (batch: Table[]): Promise<Table[]> => {
         if (!filter) return batch;
         // It loads the LFs' runners, which a model without a filter never needs.
         const { pruneCandidates } = await import("./candidate-filter.ts");
         const own = { ...config, fields: { ...fields, id, text }, voteColumns };
-        const pruned = await pruneCandidates(batch, { ...own, filter, unrelated: unrelatedClass(reading) }, host, job);
+        const pruned = await pruneCandidates(batch, { ...own, filter }, host, job);
         const kept = new Set(pruned.flatMap(({ records }) => records));
         for (const { records } of batch)
-          for (const record of records) if (!kept.has(record)) dropped += Number(seen.delete(record[0] as string));
+          for (const record of records)
+            if (!kept.has(record)) dropped += Number(found.seen.delete(record[0] as string));
         return pruned;
       };
       let [batch, size] = [[] as Table[], 0];
       for (const [at, table] of tables.entries()) {
         if (table.records.length > 0 && !listsMentions(table) && !findsMentions(settings))
           throw new InputError(NO_MENTIONS, { file: table.file });
-        batch.push(table.records.length > 0 ? await candidatesOf(table, reading, typesFound, job, seen) : table);
+        batch.push(table.records.length > 0 ? await candidatesOf(table, reading, found, job) : table);
         size += batch[batch.length - 1].records.length;
         if (size < FILTERED_AT_A_TIME && at < tables.length - 1) continue;
         for (const each of await prune(batch)) made.push(each);
         [batch, size] = [[], 0];
       }
-      return made;
+      noteMissedFacts(made, found.trueFacts, settings);
+      return withOneAssumption(made);
     },
+
+    problems: () => goldFacts?.problems() ?? [],
 
     whyNone(file) {
       if (dropped > 0)
@@ -124,6 +130,15 @@ async function candidatesAsRows(host: FilterHost, config: Settings, settings: Ca
       return new InputError(`There are no candidates: ${cause}`, { file });
     },
   };
+}
+
+/** Each document is a table of its own, and one warning about the config is enough. */
+function withOneAssumption(tables: Table[]): Table[] {
+  const isAssumption = ({ code }: Problem): boolean => code === "assumed-relation";
+  const first = tables.find(({ problems }) => problems.some(isAssumption));
+  return tables.map((table) =>
+    !first || table === first ? table : { ...table, problems: table.problems.filter((each) => !isAssumption(each)) },
+  );
 }
 
 function listsMentions({ columns }: Table): boolean {

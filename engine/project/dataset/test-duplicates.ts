@@ -1,7 +1,7 @@
 import { checkpoint, type Job } from "../../core/job.ts";
-import type { Entity, Pair } from "../../core/pairs/pair.ts";
 import type { Row } from "../../core/row.ts";
 import { foldName } from "../../core/wording.ts";
+import { documentOf } from "../../data/candidates/places.ts";
 import { cellText } from "../../data/cells.ts";
 import { plainValue } from "../../data/columns/plain-value.ts";
 import { valueNotation } from "../../data/notation/notation.ts";
@@ -37,9 +37,11 @@ export async function findTestDuplicates(
   const byColumns = identityBy(shared);
   let last = { text: "", words: "" };
   const byContent: Identity = (row) => {
+    // Invoices share cells and whole sentences, so a candidate in a structured document is known by all of that.
+    const { text } = (schema.hasPairs && documentOf(asPair(row).a.mentions[0])) || row;
     // A document's candidates all have its text.
-    if (row.text !== last.text) last = { text: row.text, words: row.text.trim().replace(/\s{2,}|[^\S ]/g, " ") };
-    if (last.words !== "") return schema.hasPairs ? last.words + rowsAround(asPair(row)) : last.words;
+    if (text !== last.text) last = { text, words: text.trim().replace(/\s{2,}|[^\S ]/g, " ") };
+    if (last.words !== "") return last.words;
     return shared.length > 0 || schema.text !== undefined ? byColumns(row) : row.id;
   };
   const reads = (name: string | undefined): boolean => findColumn(endModel.inputs ?? [], name ?? "") >= 0;
@@ -66,12 +68,6 @@ export async function findTestDuplicates(
       if (identities.some((identityOf, at) => inTest[at].has(identityOf(row)))) duplicates.push(start + index);
   }
   return duplicates;
-}
-
-/** A cell such as "45" is in many documents, so a candidate in one is known by the rest of its table's row. */
-function rowsAround({ a, b, text }: Pair): string {
-  const isOneCell = ({ mentions: [{ place }] }: Entity): boolean => place?.cellText.includes(text) ?? false;
-  return [a, b].map((entity) => (isOneCell(entity) ? entity.mentions[0].place?.rowText : "")).join("");
 }
 
 function identityBy(columns: Column[]): (row: Row) => string {

@@ -9,7 +9,17 @@ import { type RunReport, runReportSchema } from "../runs/run-report.ts";
 import { ENTRIES, readExported } from "./format.ts";
 import { holdingsOf, holdingsSchema } from "./holdings.ts";
 
-const inputKinds = ["text", "pairs", "numbers", "dates", "lists", "values", "pictures", "measures"] as const;
+const inputKinds = [
+  "text",
+  "pairs",
+  "numbers",
+  "dates",
+  "lists",
+  "values",
+  "pictures",
+  "measures",
+  "documents",
+] as const;
 
 /** Parsing drops every other key. So only figures are taken from a run's report, and never its test rows. */
 const cardSchema = z.object({
@@ -61,6 +71,7 @@ function kindOf(input: InputColumn): (typeof inputKinds)[number] {
   const { key, pairing, holds, notation, isMeasure } = input;
   if (isPicture(input)) return "pictures";
   if (isMeasure) return "measures";
+  if (input.isStructured) return "documents";
   if (key === "text") return pairing ? "pairs" : "text";
   return notation?.kind ?? holds ?? "values";
 }

@@ -10,6 +10,7 @@ import { settingsSchema } from "../../end-model/settings.ts";
 import { type InputColumn, inputOf, isPicture } from "../../model-runner/inputs.ts";
 import { createTask } from "../../tasks/index.ts";
 import type { RowLabel, Task } from "../../tasks/task.ts";
+import { candidateColumns, ownCells } from "../export/own-columns.ts";
 import { labelFromModel } from "../labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { NewRowReader } from "./new-rows.ts";
@@ -77,13 +78,15 @@ export class Model {
   async predict(records: readonly unknown[], job: Job = {}, folder?: string): Promise<PredictedLine[]> {
     const table = tableOfRecords(records, this.files.inputs.find(isPicture)?.name ?? this.files.settings.fields.image);
     if (records.length === 0) return [];
-    const names = this.task.outputColumns("jsonl");
+    const own = candidateColumns(this.files.inputs) ?? new Map();
+    const names = [...this.task.outputColumns("jsonl"), ...own.keys()];
     const lines: object[] = [];
     for await (const part of (await this.rowReader()).readRecords([table], new Set(), job, folder)) {
       const task = this.taskForBatch();
       const labels = await this.labelRows(part.rows, part.columns, task, job, part.pictures);
+      const ownOf = own.size > 0 ? ownCells(part.table, own) : () => [];
       for (const [place, row] of part.rows.entries()) {
-        const cells = task.outputCells(labels[place], "jsonl", row);
+        const cells = [...task.outputCells(labels[place], "jsonl", row), ...ownOf(place)];
         lines.push({ id: row.id, ...Object.fromEntries(names.map((name, at) => [name, cells[at]])) });
       }
     }

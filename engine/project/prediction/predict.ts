@@ -2,7 +2,7 @@ import type { Writable } from "node:stream";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { labelOutputTo } from "../export/destination.ts";
 import { StreamOutput } from "../export/output.ts";
-import { type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
+import { candidateColumns, type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
 import type { SpanFormatName } from "../export/span-files/index.ts";
 import { type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
@@ -39,7 +39,7 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
   const written = await (await Model.open(files, job)).closingAfter(async (model) => {
     const reader = await model.rowReader();
     const write = async (parts: () => Parts): Promise<Written> => {
-      const own = withColumns ? await columnsOfAll(parts(), job) : undefined;
+      const own = withColumns ? await columnsOfAll(parts(), job) : candidateColumns(files.inputs);
       return writeLabels(
         output,
         labelled(model, parts(), own, job),

@@ -36,6 +36,7 @@ export const storedModelSchema = z.object({
       notation: notation.optional(),
       pairing: z.enum(pairings).optional(),
       types: z.array(z.string()).optional(),
+      isStructured: z.boolean().optional(),
       holds: z.enum(["numbers", "lists"]).optional(),
       isMeasure: z.boolean().optional(),
     }),

@@ -2,7 +2,7 @@ import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import type { Row } from "../../core/row.ts";
-import { quoted, quotedList } from "../../core/wording.ts";
+import { counted, percent, quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
 import { nameOfLabel } from "../labels.ts";
 import type { SliceReport, TestReport } from "../runs/run-report.ts";
@@ -22,6 +22,18 @@ export interface Case extends TestVotes {
 }
 
 const MOST = { mistakes: 100, classes: 12, columns: 200, characters: 5000, votes: 50, contentLength: 160 };
+
+/** A true fact without a candidate is in no score, although no model can find it. */
+function describeMissedFacts({ dataset, task: { positive, classes } }: Snapshot, cases: Case[]): string | undefined {
+  const missed = dataset.test?.missedFacts;
+  if (!missed) return undefined;
+  const opening = `The scores leave out ${counted(missed, "true fact")} without a candidate.`;
+  if (positive === undefined) return opening;
+  const said = cases.filter(({ prediction }) => prediction.label === positive);
+  const [right, all] = [said, cases].map((some) => some.filter(({ gold }) => gold === positive).length);
+  const f1 = (2 * right) / (said.length + all + missed);
+  return `${opening} With those as misses, the end model's F1 of ${classes[positive]} is ${percent(f1)}.`;
+}
 
 /** Compares the end model with the label model and majority vote. `missing` are the LFs without votes on the test set. */
 export function evaluate(
@@ -80,7 +92,11 @@ export function evaluate(
       .slice(0, MOST.mistakes)
       .map((each) => describeMistake(snapshot, each, confidence(each))),
     caveats: [
-      snapshot.dataset.test?.bags && "Each bag counts as one row.",
+      snapshot.dataset.test?.bags &&
+        (snapshot.config.fields.bag
+          ? "Each bag counts as one row."
+          : "A document's candidates for one fact count as one row."),
+      describeMissedFacts(snapshot, cases),
       hasVotes &&
         !lists &&
         uncovered.length > 0 &&

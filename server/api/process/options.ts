@@ -221,7 +221,7 @@ export const facts = z
     /** Leave out facts that are less likely. */
     least: z.number().min(0).max(1).optional(),
   })
-  .refine(({ from, input }) => !(from && input), `"from" can't be used with "input"`)
+  .refine(({ from, input }) => !(from === "votes" && input), '"input" is read by the end model, and the votes use none')
   .refine(({ from, run }) => !(from === "votes" && run), '"run" names an end model, and the votes use none');
 
 export const train = asking

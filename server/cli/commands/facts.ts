@@ -28,15 +28,18 @@ export const factsCommand = projectCommand(
     "a file, folder or glob of new documents to read with the end model, in place of the corpus",
   )
   .addOption(
-    new Option("--from <source>", "what labels the pairs (default: the end model if one is trained, or else the votes)")
-      .choices(factSources)
-      .conflicts("input"),
+    new Option(
+      "--from <source>",
+      "what labels the pairs (default: the end model if one is trained, or else the votes)",
+    ).choices(factSources),
   )
   .addOption(runOption("use this run's model, even if the project has changed since"))
   .option("--least <probability>", "leave out facts that are less likely", parseShare)
   .addOption(jsonOption())
   .action(
     async (dir: string, { input, out, json, ...options }: { input?: string; out: string } & JsonFlag & FactOptions) => {
+      if (input !== undefined && options.from === "votes")
+        throw new InputError("--input is read by the end model, and --from votes uses none. Leave out one of them.");
       if (options.run !== undefined && options.from === "votes")
         throw new InputError("--run names an end model, and --from votes uses none. Leave out one of them.");
       const written = await (input === undefined

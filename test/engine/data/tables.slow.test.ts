@@ -43,13 +43,35 @@ test("a mention knows its row, its column's header, its table's title and its he
   expect([rows[0].text, rows[4].text, sdk.left(rows[4], 1)]).toEqual(["45", "It weighs 7 g.", "weighs"]);
 });
 
-test("a form, whose header cells label its rows, has no column headers", async () => {
-  const form = "<table><tr><th>Net<td>10<tr><th>Total<td>12</table>";
-  const rows = await rowsOf(single("\\d+"), { "sheet.html": form });
-  expect(rows.map((row) => [sdk.rowText(row), sdk.columnHeader(row)])).toEqual([
-    ["Net\t10", ""],
-    ["Total\t12", ""],
-  ]);
+test.each([
+  ["<tr><th>Net<td>1<tr><th>Total<td>2", ["", ""]],
+  ["<tr><td colspan=2>Item<td>Price<tr><td>a<td>b<td>1<tr><td>c<td>d<td>2", ["Price", "Price"]],
+  ["<tr><td>Test<th>Result<th>Limit<tr><td>a<td>1<td>2", ["Result", "Limit"]],
+  ["<tr><td>No<td>1<tr><th>Item<th>Price<tr><td>a<td>2<tr><th>Fee<th>Rate<tr><td>b<td>3", ["", "Price", "Rate"]],
+  ["<tr><th>Price<tr><td>1", ["Price"]],
+])("the headers of the numbers in %s", async (table, headers) => {
+  const rows = await rowsOf(single("\\d+"), { "sheet.html": `<table>${table}</table>` });
+  expect(rows.map((row) => sdk.columnHeader(row))).toEqual(headers);
+});
+
+test("of a very wide row, a mention gets the leading cells and its own", async () => {
+  const rows = await rowsOf(single("7"), {
+    "sheet.html": `<table>${`<tr>${"<td>x".repeat(300)}<td>7`.repeat(2)}</table>`,
+  });
+  expect(sdk.rowText(rows[1])).toBe(`${"x\t".repeat(20)}7`);
+});
+
+test("only a copy of a test document is left out of training, and not a sentence that it shares", async () => {
+  const files = {
+    "sheet.html": "<p>Pay 5.<p>Fee 2.",
+    "copy.html": "<p>Pay 6.<p>Fee 2.",
+    "t/a.html": "<p>Pay 6.<p>Fee 2.",
+  };
+  const candidates = { ...single("\\d"), gold: "gold.csv" };
+  const { dataset } = await snapshotOf(
+    project(candidates, { ...files, "gold.csv": "document,a\nt/a.html,6" }, { test: "t/*" }),
+  );
+  expect([...dataset.alsoInTest].map((row) => dataset.rows.at(row).document)).toEqual(["copy.html", "copy.html"]);
 });
 
 test("no mention runs from one cell into the next, and a pattern's anchors are those of a cell", async () => {
@@ -175,7 +197,7 @@ describe("a filter", () => {
     const files = { "filter.lfr": "slice near: same row", "gold.csv": "document,a,b\nsheet,X1,45\nsheet,X1,100\n" };
     const snapshot = await snapshotOf(project({ ...BY_MENTION, filter: "filter.lfr", gold: "gold.csv" }, files));
     expect(problemsOf(snapshot, "unmatched-gold")).toMatchObject([
-      { message: expect.stringContaining("drops 1 of the 2 pairs") },
+      { message: expect.stringContaining('1 of the 2 true facts, such as "X1 with 45" in "sheet.html". The filter') },
     ]);
   });
 });
@@ -204,13 +226,26 @@ describe("a table of true facts", () => {
     },
   );
 
+  test.each([
+    ["sheet,X1,100\nsheet,X1,45", /1 of the 2 true facts.*No row has it/],
+    ["sheet,X1,100\nsheet,X1,99", /1 of the 2 true facts.*No mention has its concept/],
+    ["sheet,X1,100\nshet,X1,45", /no document for 1 name.*"shet"/],
+  ])("names the line of a fact that it can't use: %j", async (lines, message) => {
+    const candidates = { pair: ["Part", "Number"], within: "row", entities: ENTITIES, gold: "gold.csv" };
+    const snapshot = await snapshotOf(project(candidates, { "gold.csv": `document,a,b\n${lines}` }));
+    expect(problemsOf(snapshot, "unmatched-gold")).toMatchObject([
+      { message: expect.stringMatching(message), location: { file: "gold.csv", line: 3 } },
+    ]);
+  });
+
   test("may say that a document has none", async () => {
     expect(await goldOf("document,a,b\nsheet,,\n")).toBe("0000000000");
   });
 
-  test("is refused where a name fits two documents, or the header is unclear", async () => {
+  test("is refused where a name fits two documents, or the columns are unclear", async () => {
     const twin = { "old/sheet.html": SHEET };
     await expect(goldOf("document,a,b\nsheet,X1,45\n", twin, "**/*.html")).rejects.toThrow(/gold\.csv:2.*whole path/);
     await expect(goldOf("sheet,X1,45\n")).rejects.toThrow(/needs a header/);
+    await expect(goldOf("document,a,b\nsheet,X1,4,5\n")).rejects.toThrow(/comma in quotes/);
   });
 });

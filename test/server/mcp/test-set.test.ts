@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { lflens } from "../../support/cli.ts";
-import { readText, writeFiles } from "../../support/folders.ts";
+import { makeFolder, readText, writeFiles } from "../../support/folders.ts";
 import { connectAgent } from "../../support/mcp-client.ts";
 import { CONFIG, makeProject, python, TEST_ROWS, typeScript } from "./project.ts";
 
@@ -103,4 +103,17 @@ test("the messages of saved LFs and of bad data quote none", async () => {
 
   writeFiles(root, { "lflens.json": { ...CONFIG, test: undefined } });
   await expect(call("get_figures")).rejects.toThrow('"zebra" is neither a class');
+});
+
+test("a tried rule can't read the table of true facts", async () => {
+  const candidates = { entity: "Amount", gold: "totals.csv", entities: { Amount: { pattern: "\\d+" } } };
+  const root = makeFolder({
+    "lflens.json": { corpus: "a.html", test: "b.html", classes: ["NO", "YES"], positive: "YES", candidates },
+    "a.html": "<p>Pay 5",
+    "b.html": "<p>Pay 6",
+    "totals.csv": "document,a\nb,6\n",
+  });
+  const { call } = await connectAgent(root);
+  const rule = 'rule peek: YES if text has any of file "totals.csv"';
+  await expect(call("try_rule", { rule })).rejects.toThrow(/The result is withheld/);
 });

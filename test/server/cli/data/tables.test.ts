@@ -3,6 +3,7 @@ import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { lflens, lflensJson } from "../../../support/cli.ts";
 import { makeFolder, readJsonLines, readText, writeFiles } from "../../../support/folders.ts";
+import { library } from "../../../support/library.ts";
 
 /** The total is the only amount in a row that says so, and its place varies. */
 function invoice(number) {
@@ -56,9 +57,19 @@ test("a model learns the structure, is scored on true facts, and takes its filte
   const tested = numbers(31, 10);
   const root = project(
     { test: "test/*.html", candidates: { ...CONFIG.candidates, gold: "totals.csv" } },
-    { ...pages("test", tested), ...pages("new", [50]), "totals.csv": totals(tested) },
+    {
+      ...pages("test", tested),
+      ...pages("new", [50]),
+      ...pages("test", [41, 42]),
+      "totals.csv": `${totals(tested)}41,5\n`,
+    },
   );
-  expect((await lflens(root, "train")).stdout).toMatch(/on 120 rows.*\nOn 40 test rows: accuracy 100\.0%/);
+  const { stdout } = await lflens(root, "train");
+  expect(stdout).toMatch(/on 120 rows.*\nOn 44 test rows/);
+  // Ten are found. Invoice 41 is said to have another total, so it gives one false fact and one miss: 20 / 22.
+  expect(stdout).toContain(
+    "leave out 1 true fact without a candidate. With those as misses, the end model's F1 of TOTAL is 90.9%.",
+  );
   await lflensJson(root, "facts", "--input", "new/*.html", "--out", "facts.jsonl");
   expect(readJsonLines(root, "facts.jsonl")).toMatchObject([{ a_text: invoice(50).total, source: "model" }]);
 
@@ -68,9 +79,19 @@ test("a model learns the structure, is scored on true facts, and takes its filte
   await lflensJson(elsewhere, "predict", "--from", "model", "--input", "new/50.html", "--out", "out.jsonl");
   expect(readJsonLines(elsewhere, "out.jsonl").map(({ label }) => label)).toEqual(["OTHER", "OTHER", "OTHER", "TOTAL"]);
 
+  const [document, a_text] = ["new/50.html", invoice(50).total];
+  expect(readJsonLines(elsewhere, "out.jsonl")[3]).toMatchObject({
+    a_text,
+    place: { document, a: { table: 1, row: 5, column: 2 } },
+  });
+  const model = await library.loadModel(`${elsewhere}/model`);
+  const lines = await model.predict([{ id: document, document: { name: "50.html", base64: btoa(invoice(50).page) } }]);
+  await model.close();
+  expect(lines).toEqual(readJsonLines(elsewhere, "out.jsonl"));
+
   const code = 'import { slice } from "lflens";\nexport const all = slice(() => true);';
-  const model = readText(elsewhere, "model/model.json").replace("filter.lfr", "filter.ts");
-  writeFiles(elsewhere, { "model/model.json": model, "model/filter/filter.ts": code });
+  const changed = readText(elsewhere, "model/model.json").replace("filter.lfr", "filter.ts");
+  writeFiles(elsewhere, { "model/model.json": changed, "model/filter/filter.ts": code });
   const tampered = await lflens(
     elsewhere,
     "predict",
