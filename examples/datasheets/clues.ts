@@ -1,14 +1,19 @@
 import {
   columnHeader,
   left,
+  type Place,
   placeOf,
   type Row,
   right,
   rowText,
+  sameColumn,
 } from "lflens";
 
 /** A part's number without its suffixes, as BC547 is for BC547BTA. */
-const FAMILY = /\b(?:2N|2S[A-D]|[A-Z]{2,4})\d{3,4}(?:\/\d{3,4})*/g;
+const FAMILY =
+  /\b(?:2N ?|2S[A-D] ?|B[A-Z] |[A-Z]{2,4})\d{3,4}(?:\/\d{1,4})*/g;
+/** A number that stands alone, perhaps with a sign and a unit of volts. */
+const VALUE = /(?<=^|\s)[-–−]? ?(\d{2,4})(?: ?V)?(?=\s|$)/g;
 
 /** What the sheet says that the number is: its row and its column's header or, in a sentence, the words before it. */
 export function label(row: Row): string {
@@ -39,15 +44,29 @@ export function repeatsRating(row: Row): boolean {
   );
 }
 
-/** A line such as "VCEO -65 -45 -30" doesn't say which number is whose. */
+function valuesIn(text: string): string[] {
+  return Array.from(text.matchAll(VALUE), ([, digits]) => digits);
+}
+
+/** A row such as "VCEO 65 45 30" is about several parts, and may not say which number is whose. */
 export function isOneOfSeveral(row: Row): boolean {
-  const beside = [
-    right(row, 1, "b"),
-    left(row, 2, "b").replace(/\s*[-–−]$/, ""),
-  ];
+  const place = placeOf(row, "b");
+  if (place?.cell && familiesIn(place.columnHeader).length > 0)
+    return false;
+  if (
+    place?.cell &&
+    (sameColumn(row) ||
+      partsInOrder(place) ||
+      /CEO/.test(place.columnHeader))
+  )
+    return false;
+  const around = place?.cell
+    ? place.rowText
+    : `${left(row, 2, "b")} ${row.b.text} ${right(row, 1, "b")}`;
   return (
-    !placeOf(row, "b")?.cell &&
-    beside.some((words) => /(?:^|\s)[-–−]?\d+$/.test(words))
+    new Set(
+      valuesIn(around.replace(FAMILY, "").replace(/=\s*\S+/g, "")),
+    ).size > 1
   );
 }
 
@@ -63,7 +82,7 @@ export function isCondition(row: Row): boolean {
 /** "BC547/550" names two families. */
 function familiesIn(text: string): string[] {
   return (text.match(FAMILY) ?? []).flatMap((names) => {
-    const [first, ...numbers] = names.split("/");
+    const [first, ...numbers] = names.replace(" ", "").split("/");
     return [
       first,
       ...numbers.map(
@@ -79,19 +98,26 @@ export function owners(row: Row): string[] {
   if (!place?.cell) return familiesIn(label(row));
   const inHeader = familiesIn(place.columnHeader);
   if (inHeader.length > 0) return inHeader;
-  // A cell may hold several numbers, one below the other, with their parts listed in the same order beside it.
-  const count = place.cellText.split("\n").length;
-  const byLine = place.rowText
+  const values = valuesIn(place.cellText);
+  const inOrder = partsInOrder(place)?.filter(
+    (_, at) => values[at] === row.b.text,
+  );
+  return inOrder?.flat() ?? familiesIn(place.rowText);
+}
+
+/** A cell may hold several numbers, with their parts listed beside it in the same order, by line or one by one. */
+function partsInOrder({
+  cellText,
+  rowText,
+}: Place): string[][] | undefined {
+  const count = valuesIn(cellText).length;
+  const byLine = rowText
     .split("\n")
     .map(familiesIn)
     .filter(({ length }) => length > 0);
-  const lists =
-    byLine.length === count
-      ? byLine
-      : byLine.flat().map((family) => [family]);
-  return count > 1 && lists.length === count
-    ? lists[place.line - 1]
-    : byLine.flat();
+  return [byLine, byLine.flat().map((family) => [family])].find(
+    ({ length }) => count > 1 && length === count,
+  );
 }
 
 export function isOwner(row: Row): boolean {

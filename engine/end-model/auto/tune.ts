@@ -5,6 +5,7 @@ import { clamp, sum } from "../../analysis/math/arithmetic.ts";
 import type { Job } from "../../core/job.ts";
 import { counted } from "../../core/wording.ts";
 import type { Adjustment } from "../adjustment.ts";
+import { hasStructure } from "../features/pair-input.ts";
 import type { SparseVector } from "../features/sparse-vector.ts";
 import { featureCount } from "../features/sparse-vector.ts";
 import type { FittedLearner, Trainer } from "../learner.ts";
@@ -70,7 +71,10 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
   const oneClass = findOneClass(trainingSet);
   const negatives = oneClass && oneClass.counterexamples < ENOUGH_COUNTEREXAMPLES ? oneClass.negatives : undefined;
   const goldWeight = Math.round(clamp((GOLD_WEIGHT.shareOfClass * weak) / trainingSet.classCount, 1, GOLD_WEIGHT.most));
-  let options: TrainingOptions = { l2, sharpens: true, balances: true, goldWeight, negatives };
+  // Few of a document's candidates are facts, and each fact has many. A lean towards the rare class would make one of
+  // nearly every fact's candidates positive.
+  const balances = !hasStructure(trainingSet.inputs);
+  let options: TrainingOptions = { l2, sharpens: true, balances, goldWeight, negatives };
   const noted = (trials: Trial[]): Trial[] => (options.negatives ? [NEGATIVES_USED, ...trials] : trials);
   const untuned = (reason: string): Tuned => ({
     options,
@@ -129,7 +133,7 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
     });
   if (validation.isGold && weak > 0) await attempt(otherGoldWeight(goldWeight));
   if (settings.l2 === undefined) await tunePenalty(l2 as number, validation.isGold, attempt);
-  for (const step of laterSteps(trainingSet, labelled.length, weak, validation.isGold)) await attempt(step);
+  for (const step of laterSteps(trainingSet, labelled.length, weak, validation.isGold, balances)) await attempt(step);
   return { options, tried: noted(tried), calibration: { adjustment: best.adjustment, isByGold: validation.isGold } };
 }
 
@@ -158,10 +162,20 @@ async function tunePenalty(usual: number, isGold: boolean, attempt: Attempt): Pr
     }
 }
 
-function laterSteps({ inputs, settings }: TrainingSet, labelled: number, weak: number, isGold: boolean): TuningStep[] {
+function laterSteps(
+  { inputs, settings }: TrainingSet,
+  labelled: number,
+  weak: number,
+  isGold: boolean,
+  balances: boolean,
+): TuningStep[] {
   const steps: TuningStep[] = [];
   // Weak labels can't score a change to how they themselves are weighted.
-  if (isGold) steps.push({ name: "training without balancing the classes", change: { balances: false } });
+  if (isGold)
+    steps.push({
+      name: balances ? "training without balancing the classes" : "balancing the classes",
+      change: { balances: !balances },
+    });
   if (isGold && weak > 0) steps.push({ name: "training without sharpening the labels", change: { sharpens: false } });
 
   const unlabelled = inputs.length - labelled;

@@ -52,6 +52,11 @@ export function pairInput(row: Pair): Input {
   return { text: shown.map(marked).join("\n"), [PAIR]: terms };
 }
 
+/** Whether these are candidates from structured documents. */
+export function hasStructure(inputs: readonly Input[]): boolean {
+  return inputs.some((input) => (input[PAIR] as PairTerms | undefined)?.position);
+}
+
 function gapOf(pair: Pair): number {
   const { first, last } = closest(pair);
   return last.start - first.end;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Job } from "../../core/job.ts";
 import type { Input } from "../learner.ts";
 import type { FeatureBlock } from "./block.ts";
-import { PAIR, type PairTerms, pairParts } from "./pair-input.ts";
+import { hasStructure, PAIR, type PairTerms, pairParts } from "./pair-input.ts";
 import { structureParts } from "./structure-input.ts";
 import { countRowsWith, TfIdf, toVocabulary } from "./tf-idf.ts";
 
@@ -41,8 +41,7 @@ const termsOf = (input: Input, part: PairFeatures["part"]): string[] => (input[P
 /** Each part has its own vector, so that a long sentence doesn't drown the few words that link the entities. */
 export async function learnPair(inputs: readonly Input[], size: number, job: Job): Promise<PairFeatures[]> {
   const features: PairFeatures[] = [];
-  const hasStructure = inputs.some((input) => (input[PAIR] as PairTerms).position);
-  const parts = [...pairParts, ...(hasStructure ? structureParts : [])];
+  const parts = [...pairParts, ...(hasStructure(inputs) ? structureParts : [])];
   for (const part of parts) {
     const kept = (await countRowsWith(inputs, (input) => new Set(termsOf(input, part)), job))
       .filter(([, rows]) => rows > 1 && rows < inputs.length)
