@@ -67,7 +67,7 @@ export {
   type RowName,
   withMatches,
 } from "./project/explorer/row-list.ts";
-export { type ThumbnailsWanted, thumbnailsOf } from "./project/explorer/pictures.ts";
+export { describeOverruled, hiddenPlaceOf, type ThumbnailsWanted, thumbnailsOf } from "./project/explorer/pictures.ts";
 export {
   countRowSets,
   type RowCounts,

@@ -9,13 +9,13 @@ import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
 const CLASSES_OFFERED = 2;
 
 export async function listRowSets({ project, ask }: ListRequest, search: Search | undefined): Promise<Listing> {
-  const { gold, uncovered, uncoveredTitle, wrong, doubted, slices = [] } = await ask(RowCountsRequest, {});
+  const { gold, uncovered, uncoveredTitle, wrong, doubted, overruled, slices = [] } = await ask(RowCountsRequest, {});
   // A search may fail on newer rows, as by taking too long, and that must not hide the other lists.
   const found = search && (await ask(SearchRequest, search).catch(() => undefined));
   const ofGold = (rows: number): string =>
     gold === 0 ? "no gold yet" : `${formatCount(rows)} of ${counted(gold, "gold row")}`;
   const node = (
-    kind: "uncovered" | "uncertain" | "wrong" | "doubted",
+    kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "overruled",
     label: string,
     icon: string,
     description?: string,
@@ -27,6 +27,7 @@ export async function listRowSets({ project, ask }: ListRequest, search: Search 
       node("uncertain", "Least certain", "question"),
       node("wrong", "Wrong by gold", "close", ofGold(wrong)),
       node("doubted", "Doubted gold", "report", ofGold(doubted)),
+      overruled !== undefined && node("overruled", "Overruled by the picture", "file-media", counted(overruled, "row")),
       ...slices.map(({ name, figures }) =>
         rowSetNode(
           { kind: "slice", slice: name },

@@ -103,6 +103,8 @@ export interface RowLabelModel {
   labels(): ArrayLike<number>;
   /** `pattern` is the row's votes, with the source's among them. */
   explain(row: number, pattern: Pattern): LogitParts;
+  /** Where pictures have a say: the label that the votes alone would give the row, if its picture overrules that. */
+  overruled?(row: number): number | undefined;
 }
 
 export interface LabelModel {

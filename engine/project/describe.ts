@@ -106,12 +106,12 @@ export function describeWritten({ file, rows, labelled }: Written, what: "a labe
 }
 
 export function describeLabel(explanation: Explanation): string {
-  const { label, source, gold, labels, spans, probabilities } = explanation;
+  const { label, source, gold, labels, spans, probabilities, overruled } = explanation;
   if (labels ?? spans) return describeList(explanation);
   if (label !== null && source === "gold") return `The label is ${quoted(label)}, by gold, which wins over votes.`;
   const verdict =
     label !== null
-      ? `The label is ${quoted(label)}.`
+      ? `The label is ${quoted(label)}${overruled === undefined ? "" : `, since the picture overrules the votes for ${quoted(overruled)}`}.`
       : `There is no label, since ${source === null ? "no LF votes" : mostProbable(probabilities) === null ? "the votes tie" : "the votes leave every class below 50%"}.`;
   return gold === null ? verdict : `${verdict} Its gold, which the model doesn't see, is ${quoted(gold)}.`;
 }

@@ -25,6 +25,8 @@ export interface PictureEvidence {
   rowCount: number;
   /** The share of the votes that gold and the other votes show to be wrong, at the least. */
   provenError: number;
+  /** The share of the votes whose voters may have looked at the picture, as crowd workers do. */
+  byViewers: number;
   /** A fair sample of the rows that have a picture and a vote or gold, in an order that the corpus's has no say in. */
   sample: { row: number; gold: number }[];
 }
@@ -41,7 +43,10 @@ const WITHOUT_VOTES = { examples: 3, probability: 2 / 3 };
 const MOST_UNPROVEN_ERROR = 0.25;
 /** The weight of the votes where the pictures would go past that. */
 const OF_TRUSTED_VOTES = 8;
-/** Fitted to votes, the pictures' weight is short by about this share: a voter's slip on a hard picture passes for the picture's. */
+/**
+ * Fitted to the votes of those who looked at the pictures, the pictures' weight is short by about this share: their slip
+ * on a hard picture passes for the picture's. A rule on a report makes no such slips.
+ */
 const UNDERRATING = 0.4;
 const LEAST_PROBABILITY = 1e-9;
 /** Classes whose evidence differs by less than this are tied, so that choosing between them overrules nothing. */
@@ -114,18 +119,17 @@ export function fitPictureModel(evidence: PictureEvidence): PictureModel | undef
  */
 function weightsFor(
   cases: Case[],
-  { votes: { prior }, provenError }: PictureEvidence,
+  { votes: { prior }, provenError, byViewers }: PictureEvidence,
   shares: number[],
 ): Pick<Learned, "weights" | "boost"> | undefined {
   const weights = weigh(cases, prior, shares);
   if (weights.ofPicture <= 0 || weights.gain < LEAST_GAIN.inAll + LEAST_GAIN.perClass * prior.length) return undefined;
   const voted = cases.flatMap(({ known, scores }) => (typeof known === "number" ? [] : { known, scores }));
-  const boost = 1 + (UNDERRATING * voted.length) / cases.length;
+  const boost = 1 + (UNDERRATING * byViewers * voted.length) / cases.length;
   const boosted = { ...weights, ofPicture: boost * weights.ofPicture };
-  const overruled = voted.filter(({ known, scores }) => {
-    const label = argmax(joined(boosted, prior, known, scores));
-    return known.evidence[label] < Math.max(...known.evidence) - TIE;
-  });
+  const overruled = voted.filter(({ known, scores }) =>
+    goesAgainst(known, argmax(joined(boosted, prior, known, scores))),
+  );
   return overruled.length > (provenError + MOST_UNPROVEN_ERROR) * voted.length
     ? { weights: weigh(cases, prior, shares, OF_TRUSTED_VOTES), boost: 1 }
     : { weights: boosted, boost };
@@ -159,6 +163,13 @@ export class PictureModel implements RowLabelModel {
     return this.knownLabels;
   }
 
+  overruled(row: number): number | undefined {
+    const { votes } = this.evidence;
+    const [byVotes, label] = [votes.label(row), this.knownLabels?.[row] ?? this.label(row) ?? NONE];
+    if (byVotes === null || label === NONE || label === byVotes) return undefined;
+    return goesAgainst(this.learned.votesOf(votes.probabilities(row)), label) ? byVotes : undefined;
+  }
+
   /** The votes keep their parts, and all that the picture changes is its part. */
   explain(row: number, pattern: Pattern): LogitParts {
     const { votes } = this.evidence;
@@ -187,6 +198,10 @@ export class PictureModel implements RowLabelModel {
       ? ratiosOf(weights, scores).map((ratio, at) => Math.log(votes.prior[at] * ratio))
       : undefined;
   }
+}
+
+function goesAgainst({ evidence }: Votes, label: number): boolean {
+  return evidence[label] < Math.max(...evidence) - TIE;
 }
 
 function joined(weights: Weights, prior: number[], votes: Votes, scores: Float64Array): Float64Array {

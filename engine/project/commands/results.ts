@@ -5,6 +5,7 @@ import { groupWithCode, suggestWithCode } from "../editing/suggest-with-code.ts"
 import { conflictingPairs } from "../explorer/conflicts.ts";
 import { explainRow, findRow } from "../explorer/explain.ts";
 import { listAsData } from "../explorer/lists/as-data.ts";
+import { placeOfPicture } from "../explorer/pictures.ts";
 import { likeliestClassesOf } from "../gold/likeliest.ts";
 import { nextRows, type QueueOrder } from "../gold/queue.ts";
 import { labelsFromVotes } from "../labels.ts";
@@ -41,6 +42,7 @@ export function nextRowsAsJson(snapshot: Snapshot, count: number, by?: QueueOrde
     rows: queued.map(({ row, id, text, reason, picked }, at) => ({
       id,
       text,
+      ...(dataset.schema.image && { picture: placeOfPicture(snapshot, dataset.rows.at(row)) ?? null }),
       ...listAsData(task, byVotes(row).label, dataset.rows.at(row)),
       likeliest: likeliest[at],
       reason,

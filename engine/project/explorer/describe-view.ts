@@ -101,6 +101,12 @@ export function describeSet(view: View, set: RowSet): SetWords {
         about: `The votes make ${task.lists ? `a ${entry} that the gold lacks` : "another class than the gold"} at least ${percent(STRONG_DOUBT, 0)} likely. The gold may be wrong.`,
         empty: hasGold() ? "The votes strongly doubt no gold label." : NEEDS_GOLD,
       };
+    case "overruled":
+      return {
+        title: "Overruled by the picture",
+        about: "The votes alone would give these rows another label. Label some by hand, to show which to believe.",
+        empty: "No picture overrules its row's votes.",
+      };
     case "search":
       return {
         title: describeClue(set.clue),

@@ -46,6 +46,8 @@ export interface Explanation extends ListData {
   other: number[];
   /** The part of `other` that comes from the row's picture, where that has a say. */
   picture?: number[];
+  /** The label that the votes alone would give, where the picture overrules it. */
+  overruled?: string;
   /** In the order of the LFs' files. */
   votes: ExplainedVote[];
 }
@@ -67,6 +69,7 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
   const byVotes = labelsFromVotes(snapshot)(row);
   const { label, source } = overrulingGold(snapshot, row) ?? byVotes;
   const own = dataset.rows.at(row);
+  const overruled = softModel?.overruled?.(row);
   const shown = task.lists ? (part: Float64Array): number[] => Array.from(part) : fromZero;
   const placeOf = new Map(pattern.lfs.map((lf, place) => [canonicalLfs[lf].name, place]));
   return {
@@ -80,6 +83,7 @@ export function explainRow(snapshot: Snapshot, row: number): Explanation {
     prior: shown(parts.prior),
     other: shown(parts.other.map((value, at) => value + (parts.picture?.[at] ?? 0))),
     ...(parts.picture && { picture: shown(parts.picture) }),
+    ...(overruled !== undefined && { overruled: task.describe(overruled, own) }),
     votes: lfs.flatMap(({ name, location, softSource }) => {
       const place = placeOf.get(name);
       if (place === undefined) return [];

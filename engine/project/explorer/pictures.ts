@@ -1,7 +1,7 @@
-// What the editor shows of pictures. It gets small copies, and never a user's file itself.
+// What users are shown of pictures. The editor gets small copies, and never a user's file itself.
 import type { Job } from "../../core/job.ts";
 import type { Row } from "../../core/row.ts";
-import { formatCount } from "../../core/wording.ts";
+import { counted, formatCount, quotedList } from "../../core/wording.ts";
 import { pictureDigestOf } from "../../data/rows.ts";
 import { thumbnailOf } from "../../pictures/decode.ts";
 import { byPlace, readPicture } from "../../pictures/picture.ts";
@@ -9,6 +9,8 @@ import { PictureError } from "../../pictures/picture-error.ts";
 import { relativePath } from "../../storage/files.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import type { Snapshot } from "../snapshot.ts";
+
+const IDS_NAMED = 3;
 
 export interface ThumbnailsWanted {
   digests: string[];
@@ -43,12 +45,34 @@ export async function thumbnailsOf(
   return urls;
 }
 
+/** The rows with votes whose label comes from their picture, against those votes. Gold that the models see settles a row. */
+export function overruledRows({ dataset, softModel, usableGold }: Snapshot): number[] {
+  if (!softModel?.overruled) return [];
+  const rows: number[] = [];
+  for (let row = 0; row < dataset.corpusSize; row++)
+    if (usableGold[row] < 0 && softModel.overruled(row) !== undefined) rows.push(row);
+  return rows;
+}
+
+/** Says nothing where no picture overrules a vote. */
+export function describeOverruled(snapshot: Snapshot): string | undefined {
+  const rows = overruledRows(snapshot);
+  if (rows.length === 0) return undefined;
+  const ids = snapshot.dataset.rows.pick(rows.slice(0, IDS_NAMED)).map(({ id }) => id);
+  return `The picture overrules the votes on ${counted(rows.length, "row")}${rows.length > ids.length ? ", such as" : ":"} ${quotedList(ids)}. If the votes are right there, give those rows gold, or set "labelModel" to "independent".`;
+}
+
 /** Where a row's picture is, for the user, if the row itself has only its digest. */
-export function hiddenPlaceOf({ root, dataset }: Snapshot, row: Row): string | undefined {
-  const { schema, pictures } = dataset;
+export function hiddenPlaceOf(snapshot: Snapshot, row: Row): string | undefined {
+  const { schema } = snapshot.dataset;
   const digest = pictureDigestOf(row, schema);
   const isHidden = schema.columns.some(({ key, ofPicture }) => ofPicture === "path" && row[key] === digest);
-  const picture = pictures?.byDigest.get(digest ?? "");
-  if (!isHidden || !picture || "bytes" in picture) return undefined;
+  return isHidden ? placeOfPicture(snapshot, row) : undefined;
+}
+
+/** The file that holds a row's picture, from the project's folder. */
+export function placeOfPicture({ root, dataset: { schema, pictures } }: Snapshot, row: Row): string | undefined {
+  const picture = pictures?.byDigest.get(pictureDigestOf(row, schema) ?? "");
+  if (!picture || "bytes" in picture) return undefined;
   return relativePath(root, picture.file) + ("row" in picture ? `, row ${formatCount(picture.row + 1)}` : "");
 }

@@ -16,12 +16,14 @@ import type { View } from "./view.ts";
 
 export type RowCounts = Record<"gold" | "uncovered" | "wrong" | "doubted", number> & {
   uncoveredTitle: string;
+  /** It is missing where the pictures have no say in the labels. */
+  overruled?: number;
   /** Each slice with its figures in words. It is missing where the project has none. */
   slices?: { name: string; figures: string }[];
 };
 
 export async function countRowSets(view: View, job: Job): Promise<RowCounts> {
-  const count = async (kind: "uncovered" | "wrong" | "doubted"): Promise<number> =>
+  const count = async (kind: "uncovered" | "wrong" | "doubted" | "overruled"): Promise<number> =>
     (await rowsOf(view, { kind }, job)).length;
   const gold = view.snapshot.gold.classes.reduce((rows, label) => rows + Number(label >= 0), 0);
   const uncoveredTitle = describeSet(view, { kind: "uncovered" }).title;
@@ -33,6 +35,7 @@ export async function countRowSets(view: View, job: Job): Promise<RowCounts> {
     uncovered: await count("uncovered"),
     wrong: await count("wrong"),
     doubted: await count("doubted"),
+    ...(view.snapshot.softModel?.overruled && { overruled: await count("overruled") }),
   };
 }
 

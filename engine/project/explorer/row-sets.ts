@@ -6,6 +6,7 @@ import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 import { doubtOfGold } from "./doubt.ts";
 import { maskOfKind } from "./lists/differences.ts";
+import { overruledRows } from "./pictures.ts";
 import { findMatches } from "./search.ts";
 import type { View } from "./view.ts";
 
@@ -15,7 +16,7 @@ export type RowSet =
   | { kind: "slice"; slice: string }
   /** `only` is one of the task's kinds of conflict. */
   | { kind: "conflict"; a: string; b: string; only?: string }
-  | { kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "muted" }
+  | { kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "overruled" | "muted" }
   | { kind: "search"; clue: AnyClue }
   /** The rows that the edits to these LFs have changed or, without `lfs`, that all edits have. */
   | { kind: "edited"; lfs?: string[] };
@@ -59,6 +60,8 @@ function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<Ar
       return againstGold(snapshot);
     case "doubted":
       return doubtedGold(snapshot);
+    case "overruled":
+      return overruledRows(snapshot);
     case "search":
       return findMatches(snapshot, set.clue, job);
     case "edited":

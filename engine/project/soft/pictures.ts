@@ -43,6 +43,7 @@ export function withPictures<Fitted extends WithRowModel>(
   const softModel = fitPictureModel({
     ...{ pictures: prepared, whitening: prepared.whitening, added: addedPictures },
     ...{ votes: byVotes(fit, table), patternOf, rowCount: table.ofRow.length, sample, provenError: provenErrorOf(fit) },
+    byViewers: shareOfColumns(fit, dataset),
   });
   const finding = softModel
     ? "It multiplies in what a classifier of the other rows' pictures says of each row's picture."
@@ -55,6 +56,14 @@ export function withPictures<Fitted extends WithRowModel>(
 function provenErrorOf({ lfs }: Fit): number {
   const wrong = sum(lfs.map(({ votes, learnedAccuracy }) => votes * (1 - (learnedAccuracy?.high ?? 1))));
   return wrong / Math.max(1, sum(lfs.map(({ votes }) => votes)));
+}
+
+/** The share of the votes that come from `voteColumns`. No other source has a voter that looks at the picture itself. */
+function shareOfColumns({ lfs }: Fit, { columnVotes }: Dataset): number {
+  const names = new Set(columnVotes.map(({ name }) => name));
+  return (
+    sum(lfs.map(({ name, votes }) => (names.has(name) ? votes : 0))) / Math.max(1, sum(lfs.map(({ votes }) => votes)))
+  );
 }
 
 function byVotes({ labelModel, softModel }: WithRowModel, { patterns, ofRow }: PatternTable): PictureEvidence["votes"] {

@@ -8,6 +8,7 @@ import {
   formatCount,
   formatTerm,
   hasSpans,
+  hiddenPlaceOf,
   likeliestClasses,
   mostTelling,
   percent,
@@ -36,8 +37,10 @@ export const explainCommand = projectCommand("explain", "show why one row got it
 
 function describe(explanation: Explanation, snapshot: Snapshot, row: number): string {
   const { task, dataset, labelModel } = snapshot;
+  const place = hiddenPlaceOf(snapshot, dataset.rows.at(row));
   return [
     contentOf(dataset, row, CONTENT_LENGTH),
+    ...(place ? [excerpt(place, CONTENT_LENGTH)] : []),
     ...(task.lists ? tableOfEntries(explanation, snapshot, row) : [tableOfClasses(explanation, snapshot)]),
     ...explanation.votes.flatMap(({ lf, reason }) => (reason ? `${lf}: ${reason}` : [])),
     describeLabel(explanation),

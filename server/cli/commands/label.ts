@@ -1,5 +1,6 @@
 import path from "node:path";
 import {
+  describeOverruled,
   describeWritten,
   exportLabels,
   type LabelOptions,
@@ -24,13 +25,15 @@ export const labelCommand = withSparkFlags(askingCommand("label", "write each ro
   .action(async (dir: string, { out, json, ...options }: Options) => {
     const [root, file, { withColumns }] = [path.resolve(dir), pathOrUrl(out), options];
     if (options.spark !== undefined) refuseFormatOnSpark(options.format);
-    const written =
-      options.spark === undefined
-        ? await exportLabels(await snapshotOf(dir, options), file, options, job)
-        : await onSpark(options, (spark, cluster, job) =>
-            spark.labelOnSpark(root, file, { ...cluster, withColumns }, job),
-          );
+    const snapshot = options.spark === undefined ? await snapshotOf(dir, options) : undefined;
+    const written = snapshot
+      ? await exportLabels(snapshot, file, options, job)
+      : await onSpark(options, (spark, cluster, job) =>
+          spark.labelOnSpark(root, file, { ...cluster, withColumns }, job),
+        );
     if (json) printJson(written);
     tellWarnings(written.warnings);
     tell(describeWritten(written, "a label"));
+    const overruled = snapshot && describeOverruled(snapshot);
+    if (overruled) tell(overruled);
   });

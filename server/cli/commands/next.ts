@@ -28,10 +28,10 @@ export const nextCommand = projectCommand("next", "show the rows most worth labe
     tellWarnings(dataWarnings(snapshot));
     if (json) return print(JSON.stringify({ rows }));
     if (rows.length === 0) return tell("No row is left to label.");
-    for (const row of rows)
-      print(
-        `${excerpt(row.id, CONTENT_LENGTH)}  ${row.reason}\n  ${excerpt(row.text, CONTENT_LENGTH)}\n  ${offersOf(row).join(" · ")}`,
-      );
+    for (const row of rows) {
+      const content = [row.picture ?? [], row.text].flat().map((line) => excerpt(line, CONTENT_LENGTH));
+      print([`${excerpt(row.id, CONTENT_LENGTH)}  ${row.reason}`, ...content, offersOf(row).join(" · ")].join("\n  "));
+    }
     const example = { id: rows[0].id, [snapshot.task.labelKey]: exampleOf(rows[0]), picked: rows[0].picked };
     tell(`To label a row, add a line to gold.jsonl, such as ${JSON.stringify(example)}`);
   });

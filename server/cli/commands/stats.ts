@@ -4,6 +4,7 @@ import {
   describeEstimate,
   describeGold,
   describeLabelScore,
+  describeOverruled,
   describePolarity,
   describeRowsAsked,
   describeSlices,
@@ -39,11 +40,12 @@ export const statsCommand = withSparkFlags(
   .addHelpText("after", COLUMNS)
   .option("--json", "print JSON in place of a table")
   .action(async (dir: string, { json, ...options }: { json?: boolean } & AskOptions & SparkFlags) => {
+    const local = options.spark === undefined ? await snapshotOf(dir, options) : undefined;
     const snapshot =
-      options.spark === undefined
-        ? await snapshotOf(dir, options)
-        : await onSpark(options, (spark, cluster, job) => spark.figuresOnSpark(path.resolve(dir), cluster, job));
+      local ?? (await onSpark(options, (spark, cluster, job) => spark.figuresOnSpark(path.resolve(dir), cluster, job)));
     print(json ? JSON.stringify(figuresAsJson(snapshot)) : toTable(snapshot));
+    const overruled = local && !json && describeOverruled(local);
+    if (overruled) print(printable(overruled));
     tellProblems(snapshot.problems.filter(({ severity }) => !json || severity === "error"));
     if (snapshot.problems.some(({ severity }) => severity === "error")) process.exitCode = EXIT.brokenLf;
   });

@@ -19,6 +19,7 @@ const SETS = {
   uncertain: "their votes leave the most doubt, which come first",
   wrong: "their votes give another label than their gold",
   doubted: "their votes strongly contradict their gold, which may be wrong",
+  overruled: "their picture overrules their votes",
 };
 const SET_NAMES = Object.keys(SETS) as (keyof typeof SETS)[];
 

@@ -54,6 +54,16 @@ test("gold shows where the pictures mislead, and the votes then stand", async ()
   expect(rightOf(await snapshotOf({ ...files, "gold.jsonl": goldOn(50) }))).toBe(ROWS);
 });
 
+test("a few misleading pictures overrule no rule on a report, though they do a crowd worker", async () => {
+  const shows = (at) => wrongEvery(20)(at).vote;
+  const files = {
+    "lfs/reports.lfr": COLOURS.map((name) => `rule says_${name}: ${name} if text has "${name}"\n`).join(""),
+  };
+  const byRules = await pictureProject(ROWS, (at) => ({ text: COLOURS[at % 3] }), { shows, files });
+  expect(rightOf(await snapshotOf(byRules))).toBe(ROWS);
+  expect(rightOf(await snapshotOf(await pictureProject(ROWS, rightVote, { shows })))).toBeLessThan(ROWS);
+});
+
 test("a row without votes gets its picture's label, unless some class has no examples", async () => {
   const half = (at) => ({ vote: at < 75 ? at % 3 : null });
   expect(rightOf(await snapshotOf(await pictureProject(ROWS, half)))).toBe(ROWS);

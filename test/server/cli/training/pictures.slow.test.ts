@@ -22,6 +22,35 @@ async function predicted(root, rows, ...flags) {
   return { lines: readJsonLines(root, "out.jsonl"), stderr };
 }
 
+test("commands tell where the picture overrules the votes, until those rows have gold", async () => {
+  const root = makeFolder(await pictureProject(90, (at) => ({ vote: (at + Number(at === 30 || at === 61)) % 3 })));
+  const told = 'The picture overrules the votes on 2 rows: "r30", "r61".';
+  expect((await lflens(root, "stats")).stdout).toContain(told);
+  expect((await lflens(root, "label", "--out", "out.csv")).stderr).toContain(told);
+  expect((await lflens(root, "explain", "--id", "r30")).stdout).toContain(
+    'The label is "red", since the picture overrules the votes for "green".',
+  );
+  expect(await lflensJson(root, "explain", "--id", "r31")).not.toHaveProperty("overruled");
+  writeFiles(root, { "gold.jsonl": toJsonLines([{ id: "r30", label: "red" }]) });
+  expect((await lflens(root, "stats")).stdout).toContain('on 1 row: "r61".');
+});
+
+test("next and explain name the file to look at, beside a caption and in a folder for each class", async () => {
+  const captioned = makeFolder(await pictureProject(1, () => ({ text: "A caption" })));
+  expect((await lflens(captioned, "next")).stdout).toContain("\n  pictures/0.png\n  A caption\n");
+
+  const files = {
+    "lfs/dark.lfr": "rule dark: blue if image_brightness < 0.1\n",
+    "photos/red/a.png": await pictureOf(0, "a"),
+    "photos/blue/b.png": await pictureOf(2, "b"),
+  };
+  const config = { corpus: "photos", fields: { image: "image" } };
+  const root = makeFolder(await pictureProject(1, () => ({}), { config, files }));
+  await lflens(root, "label", "--out", "out.jsonl");
+  const { id } = readJsonLines(root, "out.jsonl").find(({ label }) => label === "red");
+  expect((await lflens(root, "explain", "--id", id)).stdout).toContain("\nphotos/red/a.png\n");
+});
+
 test("rules on captions train a model that needs only the picture, wherever it is used", async () => {
   const files = await pictureProject(30, (at) => ({ text: at < 24 ? `It is ${COLOURS[at % 3]}.` : "No finding." }), {
     config: { test: "new/test.jsonl", checks: { testScore: 0.9 } },
