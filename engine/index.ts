@@ -47,7 +47,7 @@ export { type ExplainedEntry, explainEntries, mostTelling } from "./project/expl
 export type { Judgement } from "./project/explorer/lists/differences.ts";
 export type { SpansDetail, TagsDetail } from "./project/explorer/lists/list-detail.ts";
 export { handLabelOf, hasSpans, type NamedSpan } from "./project/explorer/lists/offsets.ts";
-export { hasOnlyPlainVotes, type TaskWords, wordsOf } from "./project/explorer/task-words.ts";
+export { hasOnlyPlainVotes, type TaskWords, wordsOf } from "./project/explorer/words/task-words.ts";
 export { type LfOrder, sortLfs } from "./project/explorer/lf-list.ts";
 export { scoreLabels } from "./project/label-score.ts";
 
@@ -239,7 +239,7 @@ export {
   describeSet,
   type SetWords,
   type Summary,
-} from "./project/explorer/describe-view.ts";
+} from "./project/explorer/words/describe-view.ts";
 export {
   describeFigures,
   describeGroup,
@@ -247,7 +247,7 @@ export {
   describeTest,
   listEvidence,
   listFigures,
-} from "./project/explorer/figure-words.ts";
+} from "./project/explorer/words/figure-words.ts";
 
 // Give figures and failures to programs, as JSON.
 export { codeOf, failureAsJson, figuresAsJson, problemAsJson } from "./project/report/as-json.ts";

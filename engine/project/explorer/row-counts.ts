@@ -6,13 +6,13 @@ import { InputError } from "../../core/problem.ts";
 import { sliceFigures } from "../slices/figures.ts";
 import { describeSlice } from "../slices/words.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { describeSet } from "./describe-view.ts";
 import { isLikeQuery, likeQuery, phraseOfRow, readLikeQuery } from "./like.ts";
 import { resolveRow } from "./row-detail.ts";
 import type { RowName } from "./row-list.ts";
 import { rowsOf } from "./row-sets.ts";
 import { type ClassMix, classMix, findMatches, readQuery } from "./search.ts";
 import type { View } from "./view.ts";
+import { describeSet } from "./words/describe-view.ts";
 
 export type RowCounts = Record<"gold" | "uncovered" | "wrong" | "doubted", number> & {
   uncoveredTitle: string;

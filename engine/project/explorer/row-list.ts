@@ -14,8 +14,8 @@ import { similaritiesTo } from "./like.ts";
 import { contestedSpans, differingSpans, type Judgement, judgeLabel, judgeVote } from "./lists/differences.ts";
 import { hasSpans, inUnits, numberOfSpans, spansOf } from "./lists/offsets.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
-import { hasOnlyPlainVotes } from "./task-words.ts";
 import type { View } from "./view.ts";
+import { hasOnlyPlainVotes } from "./words/task-words.ts";
 
 /** Names a row. The index tells apart rows that share an id, and the id finds one again when the data has changed. */
 export interface RowName {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { applyEdits } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { draftLf } from "../../../engine/project/editing/new-lf.ts";
-import { describeFigures } from "../../../engine/project/explorer/figure-words.ts";
+import { describeFigures } from "../../../engine/project/explorer/words/figure-words.ts";
 import { languageOf, languages } from "../../../engine/sources/languages.ts";
 import { CONFIG, ROWS } from "../../support/comments.ts";
 import { errorsOf, openProject, problemsOf, snapshotOf, votesOf } from "../../support/engine.ts";

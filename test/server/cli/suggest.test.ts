@@ -1,8 +1,8 @@
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { describeClue } from "../../../engine/analysis/suggestions/clue.ts";
-import { listEvidence } from "../../../engine/project/explorer/figure-words.ts";
 import { suggestLfs } from "../../../engine/project/explorer/suggestions/suggest.ts";
+import { listEvidence } from "../../../engine/project/explorer/words/figure-words.ts";
 import { lflens, lflensJson } from "../../support/cli.ts";
 import { comments, IMPORT } from "../../support/comments.ts";
 import { snapshotOf } from "../../support/engine.ts";

@@ -1,7 +1,7 @@
 // What the same figures and lists are called in each task.
-import type { AnswerShape } from "../../analysis/answers.ts";
-import type { Task } from "../../tasks/task.ts";
-import type { Fit } from "../fit.ts";
+import type { AnswerShape } from "../../../analysis/answers.ts";
+import type { Task } from "../../../tasks/task.ts";
+import type { Fit } from "../../fit.ts";
 
 export interface TaskWords {
   /** What a class is called. */

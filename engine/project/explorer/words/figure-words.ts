@@ -1,11 +1,11 @@
 // The figures of an LF, a suggestion or a group in words, as lists, so that a front end can join, reorder or stack them.
-import { type AnyClue, describeClue } from "../../analysis/suggestions/clue.ts";
-import { counted, excerpt, formatCount, percent } from "../../core/wording.ts";
-import type { Task } from "../../tasks/task.ts";
-import { describeEstimate, describeGold } from "../describe.ts";
-import type { ShownLf } from "../sampling/with-samples.ts";
-import type { Group, Groups } from "./suggestions/groups.ts";
-import type { Suggestion } from "./suggestions/suggestion.ts";
+import { type AnyClue, describeClue } from "../../../analysis/suggestions/clue.ts";
+import { counted, excerpt, formatCount, percent } from "../../../core/wording.ts";
+import type { Task } from "../../../tasks/task.ts";
+import { describeEstimate, describeGold } from "../../describe.ts";
+import type { ShownLf } from "../../sampling/with-samples.ts";
+import type { Group, Groups } from "../suggestions/groups.ts";
+import type { Suggestion } from "../suggestions/suggestion.ts";
 import { wordsOf } from "./task-words.ts";
 
 export interface Figure {

@@ -1,17 +1,17 @@
 // The words for what the explorer lists.
 
-import { describeClue } from "../../analysis/suggestions/clue.ts";
-import { counted, excerpt, formatCount, percent } from "../../core/wording.ts";
-import { describeEffect, describeLabelScore } from "../describe.ts";
-import type { Comparison } from "../edits/comparison.ts";
-import { mainScoreOf, scoreLabels } from "../label-score.ts";
-import type { Shown } from "../sampling/with-samples.ts";
-import { hasFigures, sliceFigures } from "../slices/figures.ts";
-import { describeSlice } from "../slices/words.ts";
+import { describeClue } from "../../../analysis/suggestions/clue.ts";
+import { counted, excerpt, formatCount, percent } from "../../../core/wording.ts";
+import { describeEffect, describeLabelScore } from "../../describe.ts";
+import type { Comparison } from "../../edits/comparison.ts";
+import { mainScoreOf, scoreLabels } from "../../label-score.ts";
+import type { Shown } from "../../sampling/with-samples.ts";
+import { hasFigures, sliceFigures } from "../../slices/figures.ts";
+import { describeSlice } from "../../slices/words.ts";
+import { type RowSet, STRONG_DOUBT } from "../row-sets.ts";
+import type { View } from "../view.ts";
 import { describeFigures } from "./figure-words.ts";
-import { type RowSet, STRONG_DOUBT } from "./row-sets.ts";
 import { hasOnlyPlainVotes, wordsOf } from "./task-words.ts";
-import type { View } from "./view.ts";
 
 export interface SetWords {
   title: string;
