@@ -85,6 +85,7 @@ export {
   detailOf,
   type OfferedRow,
   offerRow,
+  positionIn,
   resolveRow,
   type RowDetail,
   type RowSource,

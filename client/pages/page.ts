@@ -1,13 +1,13 @@
 // What all pages share. They run in a webview, where users' text only ever becomes text nodes.
 import { percent } from "../../engine/core/wording.ts";
 import { type Notice, type Pages, READY, type Thumbnails } from "./messages.ts";
+import { goToPlace, type Place, readPlace, startAfter } from "./place.ts";
 
-interface PageState {
-  getState(): unknown;
-  setState(state: unknown): void;
-}
-
-declare function acquireVsCodeApi(): PageState & { postMessage(message: unknown): void };
+declare function acquireVsCodeApi(): {
+  getState(): Record<string, unknown> | undefined;
+  setState(state: Record<string, unknown>): void;
+  postMessage(message: unknown): void;
+};
 
 const COLOURS = 8;
 
@@ -15,7 +15,12 @@ const extension = acquireVsCodeApi();
 let drawLatest = (): Child[] => [];
 
 /** What a page keeps here is still there when it has been hidden and loads again. */
-export const pageState: PageState = extension;
+export function pageState<Value>(key: string): { get(): Value | undefined; set(value: Value): void } {
+  return {
+    get: () => extension.getState()?.[key] as Value | undefined,
+    set: (value) => extension.setState({ ...extension.getState(), [key]: value }),
+  };
+}
 
 export type Child = Node | string | false | null | undefined;
 
@@ -74,31 +79,37 @@ export function colourOf(place: number): string {
 }
 
 /**
- * Draws each content that the panel posts, and returns the function that sends a message back. Scroll positions are
- * kept for as long as `placeOf` gives the same value.
+ * Draws each content that the panel posts, and returns the function that sends a message back. The user's place is
+ * kept for as long as `subjectOf` gives the same value, even if the page is hidden or shows a notice meanwhile.
  */
 export function startPage<Name extends keyof Pages>(
   draw: (content: Pages[Name]["to"]) => Child[],
-  placeOf: (content: Pages[Name]["to"]) => unknown,
+  subjectOf: (content: Pages[Name]["to"]) => unknown,
 ): (message: Pages[Name]["from"]) => void {
-  let drawn: { json: string; place: string } | undefined;
+  const kept = pageState<{ subject: string; place: Place }>("place");
+  let drawn: { json: string; subject?: string } | undefined;
+  const keepPlace = (): void => {
+    if (drawn?.subject !== undefined) kept.set({ subject: drawn.subject, place: readPlace() });
+  };
   window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["to"] | Notice | Thumbnails>) => {
     if ("thumbnails" in data) return;
-    const next = { json: JSON.stringify(data), place: "notice" in data ? "" : JSON.stringify(placeOf(data)) };
-    if (next.json === drawn?.json) return;
+    const json = JSON.stringify(data);
+    if (json === drawn?.json) return;
+    keepPlace();
+    const [subject, last] = ["notice" in data ? undefined : JSON.stringify([subjectOf(data)]), kept.get()];
     drawLatest = () => ("notice" in data ? [element("p", "", data.notice)] : draw(data));
-    redraw(next.place === drawn?.place);
-    drawn = next;
+    redraw(last && last.subject === subject ? last.place : startAfter(readPlace()));
+    drawn = { json, subject };
+    keepPlace();
   });
+  // A page gets no warning before VS Code drops it.
+  for (const event of ["scroll", "focusin"]) window.addEventListener(event, keepPlace, true);
   extension.postMessage(READY);
   return (message) => extension.postMessage(message);
 }
 
 /** Draws the latest content again, after the page's own state has changed. */
-export function redraw(keepsPositions = true): void {
-  const scrollers = (): Element[] => [document.documentElement, ...Array.from(document.querySelectorAll(".scrolls"))];
-  const positions = keepsPositions ? scrollers().map((each) => [each.scrollLeft, each.scrollTop]) : [];
+export function redraw(place = readPlace()): void {
   document.body.replaceChildren(element("main", "", ...drawLatest()));
-  for (const [index, scroller] of scrollers().entries())
-    scroller.scrollTo(positions[index]?.[0] ?? 0, positions[index]?.[1] ?? 0);
+  goToPlace(place);
 }

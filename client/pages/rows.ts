@@ -29,7 +29,7 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
   const [first, last, all] = [offset + 1, offset + rows.length, total].map(formatCount);
   return element(
     "nav",
-    "",
+    "pager",
     element("span", "grows", `Rows ${first} to ${last} of ${all}`),
     pageButton("Previous", -1, offset === 0),
     pageButton("Next", 1, offset + rows.length >= total),

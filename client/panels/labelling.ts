@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { counted, formatCount, quoted } from "../../engine/core/wording.ts";
 import {
   type HandLabel,
   LabelRequest,
   NextRowRequest,
   type OfferedRow,
+  PositionRequest,
   type RowName,
   type RowSource,
   type Undo,
@@ -16,6 +18,8 @@ interface Place {
   source: RowSource;
   /** The row is null once the source's rows have run out, and missing while the project has no figures. */
   row?: OfferedRow | null;
+  /** Where the row last stood in its list, which a label or an edit may take it out of. */
+  position?: number;
 }
 
 /** A row that was skipped, or labelled. */
@@ -29,7 +33,7 @@ interface Step extends Place {
 export class Labelling {
   place?: Place;
   note?: { text: string; isFailure: boolean };
-  private readonly steps: Step[] = [];
+  private steps: Step[] = [];
 
   constructor(private readonly server: Server) {}
 
@@ -38,14 +42,27 @@ export class Labelling {
   }
 
   async start(project: string, source: RowSource, row?: RowName): Promise<void> {
+    if (this.place?.project !== project || !isDeepStrictEqual(this.place.source, source)) this.end();
     this.note = undefined;
-    this.place = { project, source, row: row && { ...row, picked: source.kind } };
+    this.place = { project, source, row: row && { picked: source.kind, ...row } };
     await this.resume();
   }
 
-  /** Finds a first row, if there is none yet. */
-  async resume(): Promise<void> {
-    if (this.place?.row === undefined) await this.attempt(() => this.advance());
+  /** Undo must not change a label in a list that the user has left. */
+  end(): void {
+    this.steps = [];
+    this.place = undefined;
+  }
+
+  /** Finds a first row, if there is none yet, and notes where the row stands now. */
+  resume(): Promise<void> {
+    return this.attempt(async () => {
+      if (this.place?.row === undefined) await this.advance();
+      const { place } = this;
+      if (!place?.row || place.source.kind === "queue") return;
+      const params = { project: place.project, set: place.source, name: place.row };
+      place.position = (await this.server.ask(PositionRequest, params)) ?? place.position;
+    });
   }
 
   /** `entry` is what the project's labels are lists of, if they are. */
@@ -99,10 +116,10 @@ export class Labelling {
 
   private async advance(): Promise<void> {
     if (!this.place) return;
-    const { project, source, row } = this.place;
+    const { project, source, row, position } = this.place;
     const seen = this.steps.filter((step) => step.source === source).map((step) => step.row.id);
-    const next = await this.server.ask(NextRowRequest, { project, source, after: row?.row, seen });
-    if (this.place.source === source) this.place = { project, source, row: next?.row };
+    const next = await this.server.ask(NextRowRequest, { project, source, after: row?.row, position, seen });
+    if (this.place.source === source) this.place = { project, source, row: next?.row, position };
   }
 
   private attempt(work: () => Promise<void>): Promise<void> {

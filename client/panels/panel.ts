@@ -14,6 +14,7 @@ export interface Content<Name extends keyof Pages> {
   /** Posts the data for the page to draw, once or as it comes. Null says that the project has no figures. */
   fill(post: (data: Pages[Name]["to"] | null) => void, token: vscode.CancellationToken): Promise<void>;
   receive?(message: Pages[Name]["from"]): unknown;
+  onClose?(): void;
 }
 
 /** A webview beside the code. It runs the page of the same name, and is filled again whenever the figures change. */
@@ -21,13 +22,35 @@ export class Panel<Name extends keyof Pages> {
   private panel?: vscode.WebviewPanel;
   private content?: Content<Name>;
   private filling?: vscode.CancellationTokenSource;
+  private readonly assets: vscode.Uri;
 
+  /** When a reload of the window brings the tab back, `reopen` gets what `remember` was last given. */
   constructor(
     private readonly name: Name,
     private readonly server: Server,
+    reopen: (...subject: never[]) => unknown,
   ) {
+    this.assets = vscode.Uri.joinPath(server.context.extensionUri, "dist/pages");
+    const deserializeWebviewPanel = async (panel: vscode.WebviewPanel): Promise<void> => {
+      const subject = server.context.workspaceState.get<never[]>(this.viewType);
+      // A hidden tab comes back only once it is shown, and by then a newer one may have taken its place.
+      if (this.panel || !subject) return void panel.dispose();
+      this.panel = this.adopt(panel);
+      void reopen(...subject);
+    };
+    server.context.subscriptions.push(
+      vscode.window.registerWebviewPanelSerializer(this.viewType, { deserializeWebviewPanel }),
+    );
     server.onFigures(() => this.update());
     server.context.subscriptions.push({ dispose: () => this.panel?.dispose() });
+  }
+
+  private get viewType(): string {
+    return `lflens.${this.name}`;
+  }
+
+  remember(...subject: unknown[]): void {
+    void this.server.context.workspaceState.update(this.viewType, subject);
   }
 
   show(title: string, content: Content<Name>, takesFocus = false): Promise<void> {
@@ -60,17 +83,16 @@ export class Panel<Name extends keyof Pages> {
   }
 
   private create(takesFocus: boolean): vscode.WebviewPanel {
-    const assets = vscode.Uri.joinPath(this.server.context.extensionUri, "dist/pages");
     const { Beside, Two } = vscode.ViewColumn;
     const viewColumn = [...opened][0]?.viewColumn ?? (vscode.window.activeTextEditor ? Beside : Two);
-    const panel = vscode.window.createWebviewPanel(
-      `lflens.${this.name}`,
-      "LF Lens",
-      { viewColumn, preserveFocus: !takesFocus },
-      { enableScripts: true, enableFindWidget: true, localResourceRoots: [assets] },
-    );
+    const where = { viewColumn, preserveFocus: !takesFocus };
+    return this.adopt(vscode.window.createWebviewPanel(this.viewType, "LF Lens", where, { enableFindWidget: true }));
+  }
+
+  private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
     const { webview } = panel;
-    const asset = (file: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(assets, file));
+    webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
+    const asset = (file: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, file));
 
     webview.html = `<!DOCTYPE html>
       <html lang="en">
@@ -87,6 +109,7 @@ export class Panel<Name extends keyof Pages> {
     panel.onDidDispose(() => {
       opened.delete(panel);
       this.panel = undefined;
+      this.content?.onClose?.();
     });
     return panel;
   }

@@ -25,16 +25,16 @@ export class Panels {
 
   constructor(private readonly server: Server) {
     this.row = new RowPanel(server);
-    this.rows = new Panel("rows", server);
-    this.heatMap = new Panel("heat-map", server);
-    this.run = new Panel("run", server);
-    this.comparison = new Panel("runs", server);
+    this.rows = new Panel("rows", server, this.showRows.bind(this));
+    this.heatMap = new Panel("heat-map", server, this.showHeatMap.bind(this));
+    this.run = new Panel("run", server, this.showRun.bind(this));
+    this.comparison = new Panel("runs", server, this.showComparison.bind(this));
   }
 
-  showRows(project: string, set: RowSet): Promise<void> {
-    let offset = 0;
+  showRows(project: string, set: RowSet, offset = 0): Promise<void> {
     const content: Content<"rows"> = {
       fill: async (post, token) => {
+        this.rows.remember(project, set, offset);
         const params = { project, set, offset, limit: PAGE_SIZE, contentLength: CONTENT_LENGTH };
         const page = await this.server.ask(RowsRequest, params, token);
         if (token.isCancellationRequested) return;
@@ -61,6 +61,7 @@ export class Panels {
   }
 
   showHeatMap(project: string): Promise<void> {
+    this.heatMap.remember(project);
     return this.heatMap.show("Conflict Heat Map", {
       fill: (post, token) => this.server.ask(ConflictMapRequest, { project }, token).then(post),
       receive: ({ a, b }) => this.showRows(project, { kind: "conflict", a, b }),
@@ -68,6 +69,7 @@ export class Panels {
   }
 
   showRun(project: string, number: number): Promise<void> {
+    this.run.remember(project, number);
     return this.run.show(`Run ${number}`, {
       fill: (post) => this.server.ask(RunRequest, { project, number }).then((run) => post(run && { ...run, number })),
       receive: ({ goTo }) => goToLf(this.server, project, goTo),
@@ -76,6 +78,7 @@ export class Panels {
 
   showComparison(project: string, a: number, b: number): Promise<void> {
     const runs: [number, number] = [Math.min(a, b), Math.max(a, b)];
+    this.comparison.remember(project, a, b);
     return this.comparison.show(`Runs ${runs.join(" and ")}`, {
       fill: async (post) => {
         const comparison = await this.server.ask(CompareRunsRequest, { project, runs });

@@ -18,15 +18,17 @@ export class RowPanel implements Content<"row"> {
   private keys: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly server: Server) {
-    this.panel = new Panel("row", server);
+    this.panel = new Panel("row", server, (project: string, source: RowSource, row?: RowName) =>
+      this.show(project, source, row, false),
+    );
     this.labelling = new Labelling(server);
   }
 
   /** Without a row, it starts at the first row of the source. */
-  show(project: string, source: RowSource, row?: RowName): Promise<unknown> {
+  show(project: string, source: RowSource, row?: RowName, takesFocus = true): Promise<unknown> {
     return this.inTurn(async () => {
       await this.labelling.start(project, source, row);
-      void this.panel.show("Row", this, true);
+      void this.panel.show("Row", this, takesFocus);
     });
   }
 
@@ -35,6 +37,7 @@ export class RowPanel implements Content<"row"> {
     const { place, note, canUndo } = this.labelling;
     if (!place) return;
     const { project, source, row } = place;
+    this.panel.remember(project, source, row);
     const [list, detail] = await Promise.all([
       source.kind === "queue"
         ? undefined
@@ -84,6 +87,10 @@ export class RowPanel implements Content<"row"> {
       else await labelling.label(message.label, message.isFirstOffer, spans ? "span" : tags && "tag");
       void this.panel.update();
     });
+  }
+
+  onClose(): void {
+    void this.inTurn(async () => this.labelling.end());
   }
 
   private inTurn(work: () => Promise<void>): Promise<unknown> {

@@ -232,8 +232,10 @@ export const RowCountsRequest = query<object, engine.RowCounts>("rowCounts");
 
 export const RowRequest = query<{ name: engine.RowName }, engine.RowDetail>("row");
 export const MatchedRequest = query<{ name: engine.RowName }, engine.Matched[]>("matched");
+/** The answer is null if the set doesn't have the row. */
+export const PositionRequest = query<{ set: engine.RowSet; name: engine.RowName }, number | null>("position");
 export const NextRowRequest = query<
-  { source: engine.RowSource; after?: number; seen: string[] },
+  { source: engine.RowSource; after?: number; position?: number; seen: string[] },
   { row: engine.OfferedRow | null }
 >("nextRow");
 /** These two answer once gold.jsonl has the line. Offsets of spans count UTF-16 units of the text in `RowDetail`. */

@@ -4,9 +4,6 @@ import { element } from "../page.ts";
 const tiles = (): HTMLElement[] => Array.from(document.querySelectorAll(".grid .content"));
 
 export function drawGrid(items: HTMLElement[]): HTMLElement {
-  // New figures redraw the page, which must not cost the keyboard its place.
-  const focused = tiles().indexOf(document.activeElement as HTMLElement);
-  if (focused >= 0 && document.hasFocus()) queueMicrotask(() => tiles()[focused]?.focus({ preventScroll: true }));
   return element("ul", "grid", ...items);
 }
 

@@ -9,6 +9,8 @@ const MOST_DRAFTS = 20;
 
 type Drafts = [key: string, entries: unknown[]][];
 
+const drafts = pageState<Drafts>("drafts");
+
 /** A draft holds for as long as the row's content, its gold and the classes stay the same. */
 export function keyOfDraft({ id, cells, classes, explanation, tags, spans }: RowDetail): string {
   const facts = JSON.stringify([cells, classes, !tags, !spans, explanation.goldLabels, explanation.goldSpans]);
@@ -61,12 +63,13 @@ export class Draft<Entry> {
   private keep(entries: Entry[] | undefined): void {
     this.changed = entries;
     const others = stored().filter(([key]) => key !== this.key);
-    pageState.setState((entries ? [...others, [this.key, entries]] : others).slice(-MOST_DRAFTS));
+    if (entries) others.push([this.key, entries]);
+    drafts.set(others.slice(-MOST_DRAFTS));
   }
 }
 
 function stored(): Drafts {
-  return (pageState.getState() as Drafts | undefined) ?? [];
+  return drafts.get() ?? [];
 }
 
 /** `words` name what the draft has, and a label without entries. */

@@ -127,11 +127,19 @@ function shownClassesOf(explanation: Explanation, classes: string[]): number[] {
   );
 }
 
-/** The next row to label: the first after `after` that has not been `seen`, going round to the start of the list. */
+export async function positionIn(view: View, set: RowSet, { row }: RowName, job: Job): Promise<number | null> {
+  const position = Array.prototype.indexOf.call(await rowsOf(view, set, job), row);
+  return position < 0 ? null : position;
+}
+
+/**
+ * The next row to label: the first after `after` that has not been `seen`, going round to the start of the list. If
+ * `after` has left the list, the search starts at the `position` that it had.
+ */
 export async function offerRow(
   view: View,
   source: RowSource,
-  { after, seen }: { after?: number; seen: string[] },
+  { after, position = 0, seen }: { after?: number; position?: number; seen: string[] },
   job: Job,
 ): Promise<OfferedRow | null> {
   if (source.kind === "queue") {
@@ -140,7 +148,7 @@ export async function offerRow(
   }
   const rows = Uint32Array.from(await rowsOf(view, source, job));
   const idOf = (row: number): string => view.snapshot.dataset.rows.at(row).id;
-  const [passed, start] = [new Set(seen), rows.indexOf(after ?? -1) + 1];
+  const [passed, start] = [new Set(seen), rows.indexOf(after ?? -1) + 1 || position];
   const isOpen = (row: number): boolean => !passed.has(idOf(row));
   const row = rows.subarray(start).find(isOpen) ?? rows.subarray(0, start).find(isOpen);
   return row === undefined ? null : { row, id: idOf(row), picked: source.kind };

@@ -4,12 +4,13 @@ import {
   hasSpans,
   labelByHand,
   offerRow,
+  positionIn,
   resolveRow,
   type Standing,
   startOfLabelling,
   undoLabel,
 } from "../../../engine/index.ts";
-import { LabelRequest, MatchedRequest, NextRowRequest, RowRequest, UndoRequest } from "../messages.ts";
+import { LabelRequest, MatchedRequest, NextRowRequest, PositionRequest, RowRequest, UndoRequest } from "../messages.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
 import type { OnQuery } from "./handlers.ts";
 
@@ -26,6 +27,7 @@ export function serveLabelling(onQuery: OnQuery): void {
     // The panel shows spans as they are, so the LFs need not run again.
     hasSpans(snapshot.task) ? [] : project.engine.matches(snapshot, resolveRow(snapshot, name), job),
   );
+  onQuery(PositionRequest, (view, { set, name }, { job }) => positionIn(view, set, name, job));
   onQuery(NextRowRequest, async (view, { source, ...history }, { job }) => ({
     row: await offerRow(view, source, history, job),
   }));
