@@ -41,6 +41,7 @@ export async function tryJob<Params, Result>(
       }),
     );
     try {
+      await saveSettings(params.project);
       return { result: await server.request<Result>(type.method, { ...params, progressToken }, cancellation) };
     } catch (error) {
       return cancellation.isCancellationRequested ? {} : { failure: error as Failure };
@@ -48,6 +49,16 @@ export async function tryJob<Params, Result>(
       listener.dispose();
     }
   });
+}
+
+/** A job uses unsaved LFs as they are, but reads these files from the disk. */
+async function saveSettings(project: string): Promise<void> {
+  for (const name of ["lflens.json", "gold.jsonl"]) {
+    const file = vscode.Uri.joinPath(vscode.Uri.parse(project), name).toString();
+    const open = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === file);
+    if (open?.isDirty && !(await open.save()))
+      throw new Error(`${name} has changes that couldn't be saved. Save or undo them, and try again.`);
+  }
 }
 
 export type Failure = Error & { data?: JobFailure };

@@ -173,7 +173,7 @@ export class Server {
   }
 
   whyNoFigures(): string {
-    return this.exploredProject()?.failure ?? "The figures aren't in yet.";
+    return this.exploredProject()?.caveat ?? "The figures aren't in yet.";
   }
 
   /** The project of the active editor, or the only one. */

@@ -9,9 +9,12 @@ import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
 const CLASSES_OFFERED = 2;
 
 export async function listRowSets({ project, ask }: ListRequest, search: Search | undefined): Promise<Listing> {
-  const { gold, uncovered, uncoveredTitle, wrong, doubted, overruled, slices = [] } = await ask(RowCountsRequest, {});
   // A search may fail on newer rows, as by taking too long, and that must not hide the other lists.
   const found = search && (await ask(SearchRequest, search).catch(() => undefined));
+  // Nor does a search need the votes, which the other lists wait for.
+  const counts = await ask(RowCountsRequest, {}).catch((error: Error) => (found ? error : Promise.reject(error)));
+  if (counts instanceof Error) return { nodes: [found && searchNode(project, found)], message: counts.message };
+  const { gold, uncovered, uncoveredTitle, wrong, doubted, overruled, slices = [] } = counts;
   const ofGold = (rows: number): string =>
     gold === 0 ? "no gold yet" : `${formatCount(rows)} of ${counted(gold, "gold row")}`;
   const node = (

@@ -6,7 +6,7 @@ import { type Listing, type ListRequest, type Node, onClick } from "./tree.ts";
 
 export async function listRuns({ project, limit, ask }: ListRequest): Promise<Listing> {
   const { runs, total } = await ask(RunsRequest, { limit });
-  return { nodes: runs.map((run) => runNode(project, run)), more: total - runs.length };
+  return { nodes: runs.map((run) => runNode(project, run)), more: total - runs.length, isStored: true };
 }
 
 function runNode(project: string, { number, file, record, failure, scores }: ScoredRun): Node {

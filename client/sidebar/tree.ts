@@ -32,6 +32,8 @@ export interface Listing {
   more?: number;
   /** A message for the top of the view, or for the end of a node's children. */
   message?: string;
+  /** Whether it shows what was saved earlier, which holds whatever state the LFs are in now. */
+  isStored?: boolean;
 }
 
 export interface ListRequest {
@@ -80,8 +82,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    const status = this.server.exploredProject();
-    const project = parent?.project ?? status?.project;
+    const project = parent?.project ?? this.server.exploredProject()?.project;
     if (project === undefined) {
       this.view.message = "Looking for projects…";
       return [];
@@ -96,9 +97,10 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     };
     const list = async (): Promise<Listing> =>
       (parent?.children ?? this.top)({ project, ask, limit: this.limits.get(id) ?? PAGE_SIZE });
-    const { nodes, more = 0, message } = await list().catch(({ message }: Error): Listing => ({ nodes: [], message }));
+    const listing = await list().catch(({ message }: Error): Listing => ({ nodes: [], message }));
+    const { nodes, more = 0, message, isStored } = listing;
 
-    const notice = status?.caveat ?? message;
+    const notice = (isStored ? undefined : this.server.exploredProject()?.caveat) ?? message;
     if (!parent) this.notice = notice && withoutLinks(notice);
     this.view.message = this.notice;
     const last =

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Task } from "../../../engine/index.ts";
+import type { RowSet, Summary, Task, View } from "../../../engine/index.ts";
 import {
   classTableOf,
   compareRuns,
@@ -49,6 +49,7 @@ import {
   ThumbnailsRequest,
 } from "../messages.ts";
 import { toUri } from "../places.ts";
+import type { LiveProject } from "../workspace/live-project.ts";
 import type { OnQuery } from "./handlers.ts";
 
 const OBSTACLES: Record<Obstacle, string> = {
@@ -56,6 +57,8 @@ const OBSTACLES: Record<Obstacle, string> = {
   "lf-error": "can't compare: an LF has an error",
   running: "running…",
 };
+
+const SETS_WITHOUT_VOTES: RowSet["kind"][] = ["search", "slice"];
 
 /** The requests behind the sidebar's lists. */
 export function serveExplorer(onQuery: OnQuery): void {
@@ -77,7 +80,7 @@ export function serveExplorer(onQuery: OnQuery): void {
     lfs: sortLfs(view.snapshot, order)
       .slice(0, limit)
       .map((lf) => toListedLf(lf, view.snapshot.task, order)),
-    score: describeScore(view.snapshot),
+    score: scoreOf(view, project),
     edits: describeEdits(view),
     muting: describeMuting(view),
     noBaseline:
@@ -92,10 +95,11 @@ export function serveExplorer(onQuery: OnQuery): void {
     return { file: toUri(path.resolve(root, file)), line, cell };
   });
 
-  onQuery(RowsRequest, async (view, { set, ...page }, { job }) => ({
-    ...(await listRows(view, set, page, job)),
-    ...describeSet(view, set),
-  }));
+  onQuery(RowsRequest, async (view, { set, ...page }, { job, project }) =>
+    project.incomplete?.lacksVotes && !SETS_WITHOUT_VOTES.includes(set.kind)
+      ? null
+      : { ...(await listRows(view, set, page, job)), ...describeSet(view, set) },
+  );
   onQuery(ThumbnailsRequest, ({ snapshot }, wanted, { job }) => thumbnailsOf(snapshot.dataset, wanted, job));
   onQuery(RowCountsRequest, (view, _, { job }) => countRowSets(view, job));
 
@@ -126,6 +130,11 @@ export function serveExplorer(onQuery: OnQuery): void {
       await readReport(root, second),
     ]),
   );
+}
+
+function scoreOf({ snapshot }: View, { incomplete }: LiveProject): Summary | undefined {
+  if (!incomplete?.lacksVotes || snapshot.sample) return describeScore(snapshot);
+  return { brief: incomplete.state === "running" ? "running…" : "no votes to score", full: incomplete.message };
 }
 
 function conflictWordsOf(snapshot: Snapshot): ConflictWords | undefined {

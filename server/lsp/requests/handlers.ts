@@ -15,6 +15,9 @@ import {
 } from "../../../engine/index.ts";
 import {
   CompareRunsRequest,
+  ConflictMapRequest,
+  ConflictsRequest,
+  GroupsRequest,
   type JobFailure,
   type JobParams,
   JobProgress,
@@ -23,8 +26,10 @@ import {
   MuteRequest,
   PlaceRequest,
   type Query,
+  RowCountsRequest,
   RunRequest,
   RunsRequest,
+  SuggestionsRequest,
 } from "../messages.ts";
 import { toPath, toUri } from "../places.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
@@ -53,9 +58,23 @@ const WITHOUT_ROWS = [LfsRequest, MuteRequest, PlaceRequest, RunsRequest, RunReq
   ({ method }) => method,
 );
 
+/** While no LF has votes, because all are running or broken, these would report that no row is covered. */
+const ABOUT_VOTES = [ConflictsRequest, ConflictMapRequest, RowCountsRequest, GroupsRequest, SuggestionsRequest].map(
+  ({ method }) => method,
+);
+
+function canAnswer({ isPreviewing, incomplete }: LiveProject, method: string): boolean {
+  if (isPreviewing) return WITHOUT_ROWS.includes(method);
+  return !(incomplete?.lacksVotes && ABOUT_VOTES.includes(method));
+}
+
 export type OnQuery = <Params, Result>(
   type: Query<Params, Result>,
-  work: (view: View, params: Params, context: { job: Job; project: LiveProject }) => Result | Promise<Result>,
+  work: (
+    view: View,
+    params: Params,
+    context: { job: Job; project: LiveProject },
+  ) => Result | null | Promise<Result | null>,
 ) => void;
 
 /** If newer figures arrive while a query is being answered, its work starts again on those. */
@@ -65,7 +84,7 @@ export function queryHandler(connection: Connection, workspace: Workspace): OnQu
       const root = toPath(params.project);
       return respond(root, token, async (cancelled) => {
         const project = workspace.find(root);
-        while (project?.view && (!project.isPreviewing || WITHOUT_ROWS.includes(type.method))) {
+        while (project?.view && canAnswer(project, type.method)) {
           const { view, outdated } = project;
           try {
             const job = { signal: AbortSignal.any([cancelled, outdated]), report: reporter(connection, params) };

@@ -15,6 +15,7 @@ import {
   View,
 } from "../../../engine/index.ts";
 import { PrintLimiter } from "../../print-limiter.ts";
+import { type Incompleteness, incompletenessOf } from "./completeness.ts";
 import { InterimFigures } from "./interim-figures.ts";
 
 /** What the editor has set, and how to reach it. */
@@ -42,6 +43,8 @@ export class LiveProject {
   view?: View;
   /** The revision grows with each new view. */
   revision = 0;
+  /** Set while the view lacks the present votes of some LFs. */
+  incomplete?: Incompleteness;
   /** Why edits can't be compared with anything. */
   noBaseline?: string;
   private readonly muted = new Set<string>();
@@ -116,7 +119,10 @@ export class LiveProject {
     if (this.rowsToLoad === "unloaded") return this.failure?.message;
     if (this.rowsToLoad === "outdated") return "The script's rows are out of date. Run Load Rows to load them again.";
     if (this.failure) return `Nothing is updated until this is fixed: ${this.failure.message}`;
-    return this.needsTrust ? "LFs that are code don't vote until you trust this workspace." : undefined;
+    if (!this.view || this.isPreviewing) return "Reading the rows…";
+    if (this.incomplete?.state === "broken" && this.missingEncoder)
+      return "Some LFs don't vote until you run Download Encoder.";
+    return this.incomplete?.message;
   }
 
   /** This signal fires when `view` gives way to a newer one. */
@@ -141,7 +147,7 @@ export class LiveProject {
   /** Without names, it unmutes all. */
   mute(lfs: string[] | undefined, isMuted: boolean): void {
     for (const name of lfs ?? [...this.muted]) this.muted[isMuted ? "add" : "delete"](name);
-    this.publish(this.view?.whole, this.failure, this.view?.interim);
+    this.publish(this.view?.whole, this.failure, this.incomplete?.state === "running" ? this.view?.interim : undefined);
   }
 
   setUnsavedText(file: string, text: string | undefined): void {
@@ -281,6 +287,7 @@ export class LiveProject {
   private publish(snapshot: Snapshot | undefined, failure: InputError | undefined, interim?: View["interim"]): void {
     const baseline = failure || this.noBaseline ? undefined : this.engine.baseline();
     this.view = snapshot && new View(snapshot, this.muted, baseline, interim);
+    this.incomplete = snapshot && incompletenessOf(snapshot, interim !== undefined);
     this.revision++;
     this.viewOutdated.abort();
     this.viewOutdated = new AbortController();
