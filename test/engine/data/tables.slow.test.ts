@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as sdk from "../../../engine/sources/typescript/sdk/index.ts";
+import { pdf, table, text } from "../../support/data/pdfs.ts";
 import { openProject, problemsOf, snapshotOf, votesOf } from "../../support/engine.ts";
 import { writeFiles } from "../../support/folders.ts";
 
@@ -122,6 +123,35 @@ test("the three languages answer alike", async () => {
   );
   const expected = ["ts", "py", "lfr"].flatMap((language) => cases.map(([votes], at) => [language + at, votes]));
   expect(votesOf(snapshot)).toEqual(Object.fromEntries(expected));
+});
+
+test("the three languages agree on a PDF's pages and on what lines up there", async () => {
+  // The rows are X1 with 45 beside it, 30 below it, 100 across from it, and 200 on the next page.
+  const first = table([50, 200], 100, [
+    ["X1", "45"],
+    ["30", "100"],
+  ]);
+  const cases = [
+    ["1---", "sdk.alignedHorizontally(row)", "lflens.aligned_horizontally(x)", "aligned horizontally"],
+    ["-1--", "sdk.alignedVertically(row)", "lflens.aligned_vertically(x)", "aligned vertically"],
+    ["111-", "sdk.samePage(row)", "lflens.same_page(x)", "same page"],
+    ["---1", 'sdk.page(row, "b") === 2', 'lflens.page(x, "b") == 2', "page(b) = 2"],
+  ];
+  const lines = (write) => cases.map(write).join("\n");
+  const files = {
+    "sheet.pdf": pdf([[first], [text(50, 100, "200")]]),
+    "lfs/a.ts": `import * as sdk from "lflens";\n${lines((each, at) => `export const ts${at} = sdk.lf((row) => (${each[1]} ? 1 : null));`)}`,
+    "lfs/b.py": `import lflens\n${lines((each, at) => `py${at} = lflens.LabelingFunction("py${at}", lambda x: 1 if ${each[2]} else -1)`)}`,
+    "lfs/c.lfr": lines((each, at) => `rule lfr${at}: YES if ${each[3]}`),
+  };
+  const expected = ["ts", "py", "lfr"].flatMap((language) => cases.map(([votes], at) => [language + at, votes]));
+  expect(votesOf(await snapshotOf(project(BY_MENTION, files, { corpus: "*.pdf" })))).toEqual(
+    Object.fromEntries(expected),
+  );
+  const onPage = await rowsOf({ pair: ["Part", "Number"], within: "page", entities: ENTITIES }, files, {
+    corpus: "*.pdf",
+  });
+  expect(namesOf(onPage)).toBe("X1:45 X1:30 X1:100");
 });
 
 test("a cell's row has the cells that a grid of the table has in its rows", async () => {
