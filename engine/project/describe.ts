@@ -88,6 +88,7 @@ export function describeRun({
   trainedOn,
   goldRows,
   alsoInTest,
+  missedFacts,
   test,
   positive,
 }: NonNullable<ListedRun["record"]>): string[] {
@@ -95,10 +96,15 @@ export function describeRun({
   return [
     `Trained the label model and the ${model} end model on ${counted(trainedOn, "row")} (${gold}).`,
     test
-      ? `On ${counted(test.rows, "test row")}: ${describeScores(test, positive)}.`
+      ? `On ${counted(test.rows, "test row")}${withoutMissed(missedFacts)}: ${describeScores(test, positive)}.`
       : 'It has no score, since the project has no test set: name a file of gold rows with "test" in lflens.json.',
     ...(alsoInTest > 0 ? [`Left out ${counted(alsoInTest, "row")} whose content is also in the test set.`] : []),
   ];
+}
+
+/** What follows a count of test rows whose scores would mislead without it. */
+export function withoutMissed(missedFacts: number | undefined): string {
+  return missedFacts ? `, which leave out ${counted(missedFacts, "true fact")} without a candidate` : "";
 }
 
 export function describeWritten({ file, rows, labelled }: Written, what: "a label" | "a vote"): string {

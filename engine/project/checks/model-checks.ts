@@ -5,6 +5,7 @@ import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { counted, didYouMean, formatCount, percent, quotedList, withInterval } from "../../core/wording.ts";
 import type { Config } from "../config/schema.ts";
+import { withoutMissed } from "../describe.ts";
 import { mainScoreOf } from "../label-score.ts";
 import { casesIn, scoreSlice, slicesOnTest, type TestSlice } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -113,7 +114,7 @@ function checkFall(snapshot: Snapshot, now: Score, baseline: TestedModel, before
 
 function describeMeasure({ task, dataset }: Snapshot, { cases }: Score): string {
   const rows = counted(cases.length, dataset.test?.bags ? "test bag" : "test row");
-  return `On ${rows}, the ${mainScoreOf(task).name}`;
+  return `On ${rows}${withoutMissed(dataset.test?.missedFacts)}, the ${mainScoreOf(task).name}`;
 }
 
 /** Does the work on the first call, and gives every call its result or its failure. */

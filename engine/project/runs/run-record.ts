@@ -14,6 +14,8 @@ export const runFactsSchema = z.object({
   goldRows: z.number(),
   /** How many rows were left out because the test set has their content. */
   alsoInTest: z.number(),
+  /** The true facts of the test set that had no candidate. */
+  missedFacts: z.number().optional(),
   test: z
     .object({
       rows: z.number(),

@@ -91,6 +91,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
       test: test?.scores ?? null,
       goldRows: trainingSet.drawnFrom?.gold ?? targets.filter(({ source }) => source !== "votes").length,
       alsoInTest: dataset.alsoInTest.size,
+      missedFacts: dataset.test?.missedFacts || undefined,
       classes,
       positive: positive === undefined ? null : classes[positive],
       labelModel: { name: config.labelModel, summary: labelModel.summary, prior: labelModel.prior },
