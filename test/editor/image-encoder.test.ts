@@ -30,6 +30,7 @@ test("the editor asks for the image encoder, makes an LF of the pictures like on
 
   await editor.openSidebar();
   const rows = editor.tree("Rows");
+  await expect.poll(rows.texts).toContainEqual(expect.stringMatching(/Overruled by the picture.*0 rows/));
   await editor.run("LF Lens: Search Rows");
   await editor.answer("Search where?", "photo");
   await editor.waitForQuestion("Search Rows");
@@ -42,8 +43,6 @@ test("the editor asks for the image encoder, makes an LF of the pictures like on
   await rows.click("New LF for another class");
   await editor.pick("blue");
   await expect.poll(editor.status).toBe("36 rows · coverage 100.0%");
-
-  await expect.poll(rows.texts).toContainEqual(expect.stringMatching(/Overruled by the picture.*0 rows/));
 
   await editor.run("LF Lens: Train");
   await expect.poll(editor.notifications).toContain("embedding end model on 36 rows");

@@ -48,9 +48,11 @@ export async function thumbnailsOf(
 /** The rows with votes whose label comes from their picture, against those votes. Gold that the models see settles a row. */
 export function overruledRows({ dataset, softModel, usableGold }: Snapshot): number[] {
   if (!softModel?.overruled) return [];
+  // The model keeps these, so the count and the figures of an edit share the work.
+  const labels = softModel.labels();
   const rows: number[] = [];
   for (let row = 0; row < dataset.corpusSize; row++)
-    if (usableGold[row] < 0 && softModel.overruled(row) !== undefined) rows.push(row);
+    if (usableGold[row] < 0 && labels[row] >= 0 && softModel.overruled(row) !== undefined) rows.push(row);
   return rows;
 }
 
