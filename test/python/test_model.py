@@ -15,6 +15,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from lflens.frames import frame_of_labels
+from PIL import Image
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.metrics import get_scorer
@@ -237,7 +238,8 @@ def test_pictures_as_bytes_and_as_paths(tmp_path: Path, monkeypatch: pytest.Monk
     blue = base64.b64decode("UklGRjoAAABXRUJQVlA4IC4AAACQAQCdASoBAAEAAUAmJaACdLoAA5gA/vtV4/+lwf/S4P/pcH/pcH8bss4bpAAA")
     (tmp_path / "blue.webp").write_bytes(blue)
     monkeypatch.chdir(tmp_path)
-    lines = model.predict([{"photo": blue}, {"image": blue}, {"photo": "blue.webp"}, blue])
-    assert [line["label"] for line in lines] == ["blue"] * 4
+    opened = Image.open("blue.webp")
+    rows = [{"photo": blue}, {"image": blue}, {"photo": "blue.webp"}, blue, {"photo": opened}, opened.convert("CMYK")]
+    assert [line["label"] for line in model.predict(rows)] == ["blue"] * 6
     with pytest.raises(lflens.InputError, match="Row 2: .*no JPEG"):
         model.predict([blue, b"text"])

@@ -6,9 +6,11 @@ import base64
 import datetime
 import decimal
 import enum
+import io
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ Record = dict[str, Any]
 
 MAX_NESTING = 64
 DOCUMENT_COLUMN = "document"
+PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 
 
 def records_of(rows: Any, names: Sequence[str]) -> list[Record]:
@@ -49,6 +52,8 @@ def _record_of(row: Any, names: Sequence[str], number: int) -> Record:
         row = row._asdict()
     if hasattr(row, "items"):
         return {str(name): cell for name, cell in row.items()}
+    if _is_pil_image(row):
+        row = _png_of(row)
     cells = row if isinstance(row, (list, tuple, np.ndarray)) else [row]
     if len(cells) != len(names) or not (cells is row or isinstance(row, str) or value_of(row) != str(row)):
         listed = ", ".join(f'"{name}"' for name in names[:12])
@@ -99,10 +104,21 @@ def has_document(record: Record) -> bool:
 
 def _file_of(cell: Any) -> Record | None:
     """Turns bytes, alone or as the `bytes` of a dictionary, into the `base64` that JSON can hold."""
-    file = dict(cell) if isinstance(cell, Mapping) else {"bytes": cell}
+    file = dict(cell) if isinstance(cell, Mapping) else {"bytes": _png_of(cell) if _is_pil_image(cell) else cell}
     if isinstance(file.get("bytes"), (bytes, bytearray, memoryview)):
         file["base64"] = base64.b64encode(file.pop("bytes")).decode()
     return file if "base64" in file else None
+
+
+def _is_pil_image(cell: Any) -> bool:
+    return type(cell).__module__.startswith("PIL.") and hasattr(cell, "getexif")
+
+
+def _png_of(image: Any) -> bytes:
+    """Hugging Face's data sets give their pictures as PIL images. PNG keeps every pixel."""
+    upright, file = import_module("PIL.ImageOps").exif_transpose(image), io.BytesIO()
+    (upright if upright.mode in PNG_MODES else upright.convert("RGB")).save(file, "PNG")
+    return file.getvalue()
 
 
 def as_json_lines(records: Iterable[Record], of_pictures: str | None = None) -> bytes:
