@@ -8,7 +8,7 @@ import { NONE } from "../analysis/votes.ts";
 import { counted, excerpt, formatCount, percent, quoted, quotedList } from "../core/wording.ts";
 import type { UncertaintyCause } from "../label-model/model.ts";
 import type { Task } from "../tasks/task.ts";
-import type { Effect } from "./edits/comparison.ts";
+import type { Effect, EffectOnVotes } from "./edits/comparison.ts";
 import type { ConflictingPair } from "./explorer/conflicts.ts";
 import type { Explanation } from "./explorer/explain.ts";
 import type { Written } from "./export/write-labels.ts";
@@ -130,7 +130,7 @@ function describeList({ label, source, gold }: Explanation): string {
 
 /** As in `+38 rows · 12 labels changed · gold 9 fixed, 1 broken`. */
 export function describeEffect(
-  { added, removed, switched, labels, fixed, broken }: Effect,
+  { added, removed, switched, labels, fixed = 0, broken = 0 }: EffectOnVotes & Partial<Effect>,
   { lists }: Task,
   noun = "row",
 ): string {
@@ -138,7 +138,7 @@ export function describeEffect(
   return [
     reach.length > 0 && `${reach.join(" ")} ${noun}${added + removed === 1 ? "" : "s"}`,
     switched > 0 && `${counted(switched, "vote")} changed`,
-    `${labels > 0 ? counted(labels, "label") : "no label"} changed`,
+    labels !== undefined && `${labels > 0 ? counted(labels, "label") : "no label"} changed`,
     fixed + broken > 0 &&
       (lists
         ? `gold rows: ${formatCount(fixed)} now wholly right, ${formatCount(broken)} no longer`

@@ -1,14 +1,17 @@
 import { haveSameVotes, voteChanges } from "../../analysis/vote-changes.ts";
-import { NONE } from "../../analysis/votes.ts";
+import { NONE, type VoteColumn } from "../../analysis/votes.ts";
 import { classesFromVotes } from "../labels.ts";
-import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
+import { fitFigures, isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 
-/** What an edit has changed, in corpus rows. Labels are those from the votes alone. */
-export interface Effect {
-  /** Rows that have gained a vote, lost one, or got one for another class. */
+/** The corpus rows that have gained a vote, lost one, or got one for another class. */
+export interface EffectOnVotes {
   added: number;
   removed: number;
   switched: number;
+}
+
+/** What an edit has changed, in corpus rows. Labels are those from the votes alone. */
+export interface Effect extends EffectOnVotes {
   /** Rows whose label has changed. */
   labels: number;
   /** Gold rows, those of `dev` too, whose label has become right, or wrong. */
@@ -18,9 +21,18 @@ export interface Effect {
   rows(): Uint32Array;
 }
 
-export function hasEffect({ added, removed, switched, labels, fixed, broken }: Effect): boolean {
+export function hasEffect(effect: EffectOnVotes & Partial<Effect>): boolean {
+  const { added, removed, switched, labels = 0, fixed = 0, broken = 0 } = effect;
   return added + removed + switched + labels + fixed + broken > 0;
 }
+
+/** The LFs that one place made before an edit, and those that it makes now. */
+interface Edit {
+  was: LfFigures[];
+  is: LfFigures[];
+}
+
+const MOST_EDITS_FITTED = 5;
 
 /** What can happen to a row, as bits, in the order in which rows are listed. */
 const CHANGES = { broken: 1, fixed: 2, labels: 4, added: 8, removed: 16, switched: 32 };
@@ -31,6 +43,8 @@ export class Comparison {
   /** LFs of `before` whose name is gone, less those that were only renamed. */
   private readonly gone: LfFigures[];
   private readonly changed: Set<string>;
+  private readonly editedPlaces: number;
+  private readonly isolated = new Map<string, Comparison>();
   private readonly effects = new Map<string, Effect>();
   private readonly present: Map<string, LfFigures>;
   private knownLabellings?: Labelling[];
@@ -51,7 +65,9 @@ export class Comparison {
       const earlier = this.earlier.get(name);
       return earlier ? !haveSameVotes(earlier.column, column) : column.rows.length > 0;
     };
-    this.changed = new Set(is.filter(hasChanged).map(({ name }) => name));
+    const changed = is.filter(hasChanged);
+    this.changed = new Set(changed.map(({ name }) => name));
+    this.editedPlaces = new Set(changed.map(placeOf)).size;
   }
 
   labelBefore(row: number): number | null {
@@ -70,34 +86,61 @@ export class Comparison {
       const changes = new Uint8Array(is.length);
       for (let row = 0; row < is.length; row++)
         if (had[was[row]] !== has[is[row]]) changes[row] = has[is[row]] ? CHANGES.added : CHANGES.removed;
-      return this.count(changes, true);
+      return this.count(changes);
     });
   }
 
-  /**
-   * The effect of the LFs made at one place. Refitting the label model moves labels on other rows too. If LFs elsewhere
-   * have also changed, those can't be put down to any one edit, so only rows where these LFs' votes differ count.
-   */
+  /** The effect of the edit to the LFs that are made at one place, which is what undoing that edit alone would take back. */
   at(lfNames: string[]): Effect | undefined {
-    const lfs = lfNames.flatMap((name) => this.present.get(name) ?? []);
-    const names = new Set(lfs.map(({ name }) => name));
-    const kept = lfs.flatMap(({ name }) => this.earlier.get(name) ?? []);
-    const places = (kept.length > 0 ? kept : lfs).map(({ location }) => location);
-    const replaced = this.gone.filter(({ location }) =>
-      places.some((place) => place?.file === location?.file && place?.line === location?.line),
-    );
-    if (replaced.length === 0 && !lfs.some(({ name }) => this.changed.has(name))) return undefined;
-    return this.once(JSON.stringify([...names]), () => {
-      const [was, is] = [[...kept, ...replaced], lfs].map((each) => each.map(({ column }) => column));
-      const ofVotes = voteChanges(was, is);
-      const changes = new Uint8Array(this.after.table.ofRow.length);
-      for (const change of ["added", "removed", "switched"] as const)
-        for (const row of ofVotes[change]) changes[row] = CHANGES[change];
-      return this.count(
-        changes,
-        replaced.length === this.gone.length && [...this.changed].every((name) => names.has(name)),
-      );
-    });
+    const edit = this.editAt(lfNames);
+    return edit && this.once(keyOf(edit), () => this.isolate(edit).count(this.changesOfVotes(edit)));
+  }
+
+  /** The same, if that is quick. Each edit takes a fit of the label model, so among many it gives only the votes' part. */
+  quicklyAt(lfNames: string[]): Effect | EffectOnVotes | undefined {
+    if (this.editedPlaces <= MOST_EDITS_FITTED) return this.at(lfNames);
+    const edit = this.editAt(lfNames);
+    if (!edit) return undefined;
+    const changes = voteChanges(columnsOf(edit.was), columnsOf(edit.is));
+    const inCorpus = (rows: number[]): number => rows.filter((row) => row < this.after.dataset.corpusSize).length;
+    return { added: inCorpus(changes.added), removed: inCorpus(changes.removed), switched: inCorpus(changes.switched) };
+  }
+
+  /** Compares the present with itself as it would be without the edit to these LFs. */
+  only(lfNames: string[]): Comparison | undefined {
+    const edit = this.editAt(lfNames);
+    return edit && this.isolate(edit);
+  }
+
+  private editAt(lfNames: string[]): Edit | undefined {
+    const is = lfNames.flatMap((name) => this.present.get(name) ?? []);
+    const kept = is.flatMap(({ name }) => this.earlier.get(name) ?? []);
+    const places = new Set((kept.length > 0 ? kept : is).map(placeOf));
+    const replaced = this.gone.filter((lf) => places.has(placeOf(lf)));
+    const hasChanged = replaced.length > 0 || is.some(({ name }) => this.changed.has(name));
+    return hasChanged ? { was: [...kept, ...replaced], is } : undefined;
+  }
+
+  private isolate(edit: Edit): Comparison {
+    const { after } = this;
+    const names = new Set(edit.is.map(({ name }) => name));
+    if (this.gone.every((lf) => edit.was.includes(lf)) && [...this.changed].every((name) => names.has(name)))
+      return this;
+    const undone = (): Comparison => {
+      const lfs = [...after.lfs.filter(({ name }) => !names.has(name)), ...edit.was];
+      return new Comparison(fitFigures(after, { ...after.run, lfs }, []).figures, after);
+    };
+    const comparison = this.isolated.get(keyOf(edit)) ?? undone();
+    this.isolated.set(keyOf(edit), comparison);
+    return comparison;
+  }
+
+  private changesOfVotes({ was, is }: Edit): Uint8Array {
+    const ofVotes = voteChanges(columnsOf(was), columnsOf(is));
+    const changes = new Uint8Array(this.after.table.ofRow.length);
+    for (const change of ["added", "removed", "switched"] as const)
+      for (const row of ofVotes[change]) changes[row] = CHANGES[change];
+    return changes;
   }
 
   private once(key: string, work: () => Effect): Effect {
@@ -111,9 +154,9 @@ export class Comparison {
     return this.knownLabellings;
   }
 
-  private count(changes: Uint8Array, isOfEveryRow: boolean): Effect {
+  private count(changes: Uint8Array): Effect {
     const { dataset, gold } = this.after;
-    markLabels(changes, isOfEveryRow, this.labellings, gold.classes);
+    markLabels(changes, this.labellings, gold.classes);
     for (let row = dataset.corpusSize; row < changes.length; row++) changes[row] &= CHANGES.broken | CHANGES.fixed;
     const rowsOfChange = countByChanges(changes);
     const rowsWith = (bit: number): number =>
@@ -130,13 +173,24 @@ export class Comparison {
   }
 }
 
+function placeOf({ location }: LfFigures): string {
+  return JSON.stringify([location?.file, location?.cell, location?.line]);
+}
+
+function keyOf({ is }: Edit): string {
+  return JSON.stringify(is.map(({ name }) => name));
+}
+
+function columnsOf(lfs: LfFigures[]): VoteColumn[] {
+  return lfs.map(({ column }) => column);
+}
+
 /** Gives a row's label, or NONE. */
 type Labelling = (row: number) => number;
 
-/** Adds to `changes` what became of the labels, on every row or only on those that have a change. */
-function markLabels(changes: Uint8Array, isOfEveryRow: boolean, [was, is]: Labelling[], gold: Int32Array): void {
+/** Adds to `changes` what became of the labels. */
+function markLabels(changes: Uint8Array, [was, is]: Labelling[], gold: Int32Array): void {
   for (let row = 0; row < changes.length; row++) {
-    if (!isOfEveryRow && changes[row] === 0) continue;
     const old = was(row);
     const now = is(row);
     if (old === now) continue;

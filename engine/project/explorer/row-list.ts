@@ -8,6 +8,7 @@ import { pictureDigestOf } from "../../data/rows.ts";
 import type { Cell } from "../../data/table.ts";
 import type { TextRange } from "../../sources/lf-files/runner.ts";
 import type { Dataset } from "../dataset/dataset.ts";
+import type { Comparison } from "../edits/comparison.ts";
 import { labelsFromVotes, nameOfLabel } from "../labels.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { similaritiesTo } from "./like.ts";
@@ -152,7 +153,7 @@ export async function describeRows(
 ): Promise<ListedRow[]> {
   const { dataset, table, canonicalLfs, gold, task } = view.snapshot;
   const answer = labelsFromVotes(view.snapshot);
-  const comparison = set.kind === "edited" ? view.edits : set.kind === "muted" ? view.muting : undefined;
+  const comparison = comparisonOf(view, set);
   const subjects = lfsOf(set).map((name) => canonicalLfs.findIndex((lf) => lf.name === name));
   const isPlain = hasOnlyPlainVotes(view.snapshot);
   const isByMeaning = set.kind === "search" && set.clue.kind === "like";
@@ -202,6 +203,11 @@ export async function describeRows(
       moreVotes: pattern.lfs.length - votes.length,
     };
   });
+}
+
+function comparisonOf(view: View, set: RowSet): Comparison | undefined {
+  if (set.kind === "edited") return set.lfs ? view.edits?.only(set.lfs) : view.edits;
+  return set.kind === "muted" ? view.muting : undefined;
 }
 
 function lfsOf(set: RowSet): string[] {

@@ -1,5 +1,5 @@
 import type { Earlier } from "../edits/baseline.ts";
-import { Comparison, type Effect, hasEffect } from "../edits/comparison.ts";
+import { Comparison, type Effect, type EffectOnVotes, hasEffect } from "../edits/comparison.ts";
 import type { PartialFigures } from "../sampling/partial-figures.ts";
 import { type Shown, withSamples } from "../sampling/with-samples.ts";
 import { fitFigures, type Snapshot } from "../snapshot.ts";
@@ -11,7 +11,8 @@ export type Obstacle = "baseline-error" | "lf-error" | "running";
 export class View {
   readonly snapshot: Shown;
   readonly obstacle?: Obstacle;
-  private readonly hasMuted: boolean;
+  /** The names of the muted LFs that there are now. */
+  private readonly muted: ReadonlySet<string>;
   private comparisons: { edits?: Comparison; muting?: Comparison } = {};
 
   constructor(
@@ -21,23 +22,27 @@ export class View {
     private readonly baseline?: Earlier,
     readonly interim: Omit<PartialFigures, "snapshot"> = { samples: [] },
   ) {
-    this.hasMuted = whole.allLfs.some(({ name }) => muted.has(name));
-    this.snapshot = withSamples(this.hasMuted ? withMuted(whole, muted) : whole, interim.samples, muted);
+    this.muted = new Set(whole.allLfs.map(({ name }) => name).filter((name) => muted.has(name)));
+    this.snapshot = withSamples(withMuted(whole, this.muted), interim.samples, muted);
     this.obstacle = this.findObstacle();
   }
 
-  /** There is no comparison while an obstacle stands, or where no vote has changed, which saves fitting the baseline. */
+  /**
+   * Both of its sides leave out the muted LFs. There is no comparison while an obstacle stands, or where no vote has
+   * changed, which saves fitting the baseline.
+   */
   get edits(): Comparison | undefined {
     if (!this.baseline || this.obstacle) return undefined;
     const [was, is] = [this.baseline.run.lfs, this.whole.allLfs];
     const isSame =
       was.length === is.length && was.every((lf, at) => lf.column === is[at].column && lf.isUnused === is[at].isUnused);
-    if (!isSame) this.comparisons.edits ??= new Comparison(this.baseline.figures(), this.whole);
+    if (!isSame)
+      this.comparisons.edits ??= new Comparison(withMuted(this.baseline.figures(), this.muted), this.snapshot);
     return this.comparisons.edits;
   }
 
   get muting(): Comparison | undefined {
-    if (this.hasMuted) this.comparisons.muting ??= new Comparison(this.whole, this.snapshot);
+    if (this.muted.size > 0) this.comparisons.muting ??= new Comparison(this.whole, this.snapshot);
     return this.comparisons.muting;
   }
 
@@ -45,6 +50,12 @@ export class View {
   effectOfEdits(names?: string[]): Effect | undefined {
     if (!names) return this.edits?.overall();
     const effect = this.edits?.at(names);
+    return effect && hasEffect(effect) ? effect : undefined;
+  }
+
+  /** The same for a lens, which must not wait for many fits, and so may leave out the labels. */
+  quickEffectOfEdits(names: string[]): Effect | EffectOnVotes | undefined {
+    const effect = this.edits?.quicklyAt(names);
     return effect && hasEffect(effect) ? effect : undefined;
   }
 
@@ -58,6 +69,7 @@ export class View {
 
 /** Muting changes the figures, but the problems remain those of the user's code. */
 function withMuted(whole: Snapshot, muted: ReadonlySet<string>): Snapshot {
+  if (muted.size === 0) return whole;
   const { figures } = fitFigures(whole, { ...whole.run, lfs: whole.allLfs }, whole.codeFiles, muted);
   return { ...figures, problems: whole.problems };
 }

@@ -23,7 +23,7 @@ function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] 
         range: headOfLf(location, lines),
         command: { title, command, arguments: [target] },
       });
-      const effect = !lfs.every(({ isMuted }) => isMuted) && view.effectOfEdits(lfs.map(({ name }) => name));
+      const effect = view.quickEffectOfEdits(lfs.map(({ name }) => name));
       return [
         lens(lfs.length === 1 ? target.lfs[0].figures : describeGroup(lfs), SHOW_ROWS),
         ...(lfs.some(isWorthAsking) ? [lens("Ask…", ASK)] : []),

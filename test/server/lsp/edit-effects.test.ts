@@ -50,6 +50,46 @@ test("each of several edits has its own effect; a new name has none, and a delet
     .toBe("accuracy 75.0% → 50.0% · −1 covered row · 1 label changed · gold 0 fixed, 1 broken");
 });
 
+const rule = (name, word, vote) =>
+  `export const ${name} = lf((row) => (/${word}/.test(row.text) ? "${vote}" : null));\n`;
+
+test("of two new LFs on the same row, each lens and list has what undoing that one would take back", async () => {
+  const saved = IMPORT + rule("song", "nice", "HAM");
+  const client = await startExploring(project({ [RULES]: saved }));
+  // Row a is SPAM. Two right votes outweigh the wrong one, but either alone would only tie with it.
+  await client.type(
+    RULES,
+    saved + rule("right", "now", "SPAM") + rule("also", "y n", "SPAM") + rule("wrong", "now", "HAM"),
+  );
+  const fixes = "+1 row · 1 label changed · gold 1 fixed, 0 broken";
+  await expect.poll(() => effects(client)).toEqual([`3: ${fixes}`, `4: ${fixes}`, "5: +1 row · no label changed"]);
+  expect((await client.rows({ kind: "edited", lfs: ["wrong"] })).rows).toMatchObject([
+    { id: "a", labelBefore: "SPAM", label: "SPAM" },
+  ]);
+  expect((await client.rows({ kind: "edited" })).rows).toMatchObject([{ id: "a", labelBefore: null, label: "SPAM" }]);
+});
+
+test("among many edits a lens counts only votes, and its list has the labels too", async () => {
+  const client = await startExploring(project());
+  const names = ["one", "two", "three", "four", "five", "six"];
+  await client.type(RULES, LFS + names.map((name, at) => rule(name, at === 0 ? "hello" : "now", "SPAM")).join(""));
+  await expect
+    .poll(async () => (await client.lensTitles(RULES)).filter((title) => title.includes("+")))
+    .toEqual(names.map((_, at) => `${6 + at}: +1 row`));
+  expect((await client.rows({ kind: "edited", lfs: ["one"] })).about).toBe("+1 row · 1 label changed");
+});
+
+test("with an LF muted, the labels before and after an edit are both without it", async () => {
+  const client = await startExploring(project());
+  await client.ask("mute", { lfs: ["free"], isMuted: true });
+  await client.type(RULES, LFS.replace("/song/", "/song|hugs/"));
+  await expect.poll(() => effects(client)).toEqual(["5: +1 row · 1 label changed · gold 1 fixed, 0 broken"]);
+  for (const lfs of [["song"], undefined])
+    expect((await client.rows({ kind: "edited", lfs })).rows).toMatchObject([
+      { id: "d", labelBefore: null, label: "HAM" },
+    ]);
+});
+
 test("changing a word of a list counts the LF that it replaced", async () => {
   const list = (words) =>
     `${IMPORT}export const all = ${JSON.stringify(words)}.map((word) => lf(word, (row) => (row.text.includes(word) ? 0 : null)));`;
