@@ -98,6 +98,8 @@ export interface Program {
   anchor(frames: unknown[]): Anchor | undefined;
   /** Finds an anchor again. If the same code is in several places, it takes the one nearest to `line` of `cell`. */
   locate(anchor: Anchor | undefined, line?: number, cell?: number): Location | undefined;
+  /** Finds a top-level statement, by the number that the worker gives its watchdog while that statement runs. */
+  locateStatement(statement: number): Location | undefined;
   /** Finds the threshold of the comparison by meaning at an anchor. `sources` are those of the program's compilation. */
   thresholdPlace(anchor: Anchor, near: Location, sources: ReadonlyMap<string, string>): ThresholdPlace | undefined;
 }

@@ -13,7 +13,7 @@ import { readCells } from "../lf-files/notebook.ts";
 import { type RunnerContext, tooManyLfs } from "../lf-files/runner.ts";
 import type { LfRun, LfState, RunResult } from "../result.ts";
 import type { InstalledFiles } from "./installed.ts";
-import type { Compilation, Defined, Lf, Program } from "./language.ts";
+import type { Anchor, Compilation, Defined, Lf, Program } from "./language.ts";
 import { likenessesOf } from "./meaning/likenesses.ts";
 import type { Outcome } from "./outcome.ts";
 import type { PartialVotes } from "./partial-votes.ts";
@@ -184,8 +184,12 @@ export class LfFile {
     }
     // An LF whose statement is half typed keeps its last figures, and its place follows its line.
     const [follow, names] = [this.follower(), new Set(lfs.map(({ name }) => name))];
-    const lost = isIncomplete ? this.lfs.filter(({ name }) => !names.has(name)) : [];
-    this.lfs = [...lfs, ...lost.map((lf) => ({ ...lf, location: follow(lf.location), isBroken: true }))];
+    const lost = (isIncomplete ? this.lfs.filter(({ name }) => !names.has(name)) : []).flatMap((lf) => {
+      const location = follow(lf.location);
+      const isReplaced = lf.isAlone && lfs.some((other) => location && isSameLine(other.location, location));
+      return location && !isReplaced ? { ...lf, location, isBroken: true } : [];
+    });
+    this.lfs = [...lfs, ...lost];
     this.problemsOf = problems;
     this.lastWorking = { program, sources: this.compilation?.sources ?? new Map(), definitions, externals };
     this.isDefined = true;
@@ -228,7 +232,10 @@ export class LfFile {
     const codeAt = this.codeFinder();
     const problems = this.failure ? [this.failure] : this.problemsOf(codeAt, counted);
     const shownLfs = this.lfs.filter(
-      (lf) => counted.has(lf) && (!lf.isBroken || this.lastOutcomes.get(lf.name)?.wasStopped === false),
+      (lf) =>
+        counted.has(lf) &&
+        (!lf.isBroken || this.lastOutcomes.get(lf.name)?.wasStopped === false) &&
+        (this.isDefined || follow(lf.location)),
     );
     const outcomes = shownLfs.map((lf) => (this.failure || lf.isBroken ? undefined : this.outcomeOf(lf)));
     const { program, compilation, isDefined } = this;
@@ -239,12 +246,14 @@ export class LfFile {
     );
     const lfs = shownLfs.map(({ name, location, isAlone, isBroken, uses, listedAt, isUnused }, at): LfRun => {
       const fresh = outcomes[at];
+      const placeOf = (anchor: Anchor | undefined): Location =>
+        follow(this.lastWorking?.program.locate(anchor, location.line, location.cell) ?? location) ?? location;
       for (const { code, message, failure, anchor, change, quickFixes } of fresh?.findings ?? [])
         problems.push({
           ...problem(
             code,
             failure ? describeFailure(name, failure) : `${quoted(name)} ${message}`,
-            follow(this.lastWorking?.program.locate(anchor, location.line, location.cell) ?? location),
+            placeOf(anchor),
             [name],
             change ? changeLf(codeAt(location, isAlone), change) : quickFixes,
           ),
@@ -254,7 +263,7 @@ export class LfFile {
       return {
         name,
         state: stateOf(fresh, shown),
-        location: follow(location),
+        location: follow(location) ?? location,
         code: isBroken ? undefined : codeAt(location, isAlone),
         uses,
         listedAt,
@@ -286,7 +295,7 @@ export class LfFile {
     const reads = [...this.sureReads].sort();
     const [follow, codeAt] = [this.follower(), this.codeFinder()];
     const lfs = this.lfs
-      .filter((lf) => counted.has(lf) && !lf.isBroken)
+      .filter((lf) => counted.has(lf) && !lf.isBroken && (this.isDefined || follow(lf.location)))
       .map(
         ({ name, location, fingerprint, definition, uses, listedAt, isUnused, mayUseMeaning }): LfRun => ({
           ...{ name, uses, listedAt, isUnused },
@@ -299,7 +308,7 @@ export class LfFile {
             columns: columns?.[definition] ?? undefined,
             memos: memos?.[definition],
           },
-          location: follow(location),
+          location: follow(location) ?? location,
           column: NO_VOTES,
           errors: 0,
           state: this.isDefined ? "fresh" : "stale",
@@ -317,9 +326,9 @@ export class LfFile {
     return (location, isAlone) => ({ location, sources, isAlone });
   }
 
-  /** Moves a place in the last working version to where its line is now. */
-  private follower(): (location: Location) => Location {
-    const followers = new Map<string, (line: number) => number>();
+  /** Moves a place in the last working version to where its line is now. It gives nothing for a deleted line. */
+  private follower(): (location: Location) => Location | undefined {
+    const followers = new Map<string, ReturnType<typeof lineFollower>>();
     return (location) => {
       const file = path.resolve(this.context.root, location.file);
       const [before, now] = [this.lastWorking?.sources.get(file), this.compilation?.sources.get(file)];
@@ -328,9 +337,14 @@ export class LfFile {
       const part = (text: string): string => (cell === undefined ? text : (readCells(text)?.[cell - 1]?.text ?? ""));
       const follow = followers.get(`${cell}:${file}`) ?? lineFollower(part(before), part(now));
       followers.set(`${cell}:${file}`, follow);
-      return { ...location, line: follow(location.line ?? 1) };
+      const line = follow(location.line ?? 1);
+      return line === undefined ? undefined : { ...location, line };
     };
   }
+}
+
+function isSameLine(a: Location, b: Location): boolean {
+  return a.file === b.file && a.cell === b.cell && a.line === b.line;
 }
 
 function stateOf(fresh: Outcome | undefined, shown: Outcome | undefined): LfState {

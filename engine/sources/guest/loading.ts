@@ -57,5 +57,5 @@ function failureOf(result: WorkResult, { start }: LfFile, { program, load }: Run
   if (result.type === "unanswered") return problem(result.code, `This file ${describeCrash(result)}`, start);
   if (result.type !== "stalled") return problem("lf-error", `This file ${describeCrash(result)}`, start);
   const message = `This file was stopped after ${result.seconds ?? load.seconds} s. Look for an endless loop outside its LFs.`;
-  return problem("lf-timeout", message, start);
+  return problem("lf-timeout", message, program.locateStatement(result.row) ?? start);
 }

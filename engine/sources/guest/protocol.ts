@@ -146,7 +146,10 @@ export type Request =
 
 /** The worker has run out of time or memory, and is of no more use. */
 export type LimitExceeded =
-  /** `row` is -1 if it isn't known. `seconds` is set if the worker allowed more time, as for importing packages. */
+  /**
+   * `row` is -1 if it isn't known. While a file loads, it is the number of a top-level statement instead. `seconds` is
+   * set if the worker allowed more time, as for importing packages.
+   */
   { type: "stalled"; row: number; seconds?: number } | { type: "overflowed"; megabytes: number };
 
 /** Something beside the code and the row that votes may depend on. It is sent before it is used, in case of a kill. */

@@ -106,6 +106,11 @@ export class PythonProgram implements Program {
       .sort((a, b) => distance(a) - distance(b))[0];
   }
 
+  locateStatement(statement: number): Location | undefined {
+    const location = this.analysis.steps[statement];
+    return location && this.inProject(location);
+  }
+
   thresholdPlace(anchor: Anchor, near: Location, sources: ReadonlyMap<string, string>): ThresholdPlace | undefined {
     const start = this.locate(anchor, near.line, near.cell);
     if (!start) return undefined;

@@ -17,6 +17,8 @@ export interface Analysed {
   /** A pickle, which only the worker reads. */
   plan: string;
   fragments: Fragment[];
+  /** Where each step of the plan is, through all of its runs. */
+  steps: Location[];
   /** A digest of the code whose changes to the process or its packages outlast a load, if there is any. */
   lastingDigest: string | null;
   survey: ScriptSummary;

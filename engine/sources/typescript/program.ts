@@ -23,7 +23,7 @@ import { withoutSlices } from "./analysis/slices.ts";
 import { contains, keyOf, nameOf } from "./ast.ts";
 import type { Bundle } from "./compile.ts";
 import { packageNameOf } from "./installed.ts";
-import type { Definition, Frame, Payload } from "./protocol.ts";
+import { type Definition, type Frame, HOST, type Payload } from "./protocol.ts";
 import { withLaterNames } from "./sdk/bundled.ts";
 
 const NOT_EXPORTED = {
@@ -41,6 +41,8 @@ export class BundledProgram implements Program {
   private readonly misreadings: Map<AnyNode, Misreading>;
   /** The offsets at which the bundle takes a helper that compares by meaning. */
   private readonly meaningAt: number[];
+  /** The offset of each top-level statement. */
+  private readonly statementStarts: number[];
   private readonly localOfExport = new Map<string, string>();
 
   constructor(
@@ -68,7 +70,9 @@ export class BundledProgram implements Program {
       for (const [name, local] of names) this.localOfExport.set(name, local);
       returned = `{${names.map(([name, local]) => `[${JSON.stringify(name)}]: ${local}`)}}`;
     }
-    const statements = last?.type.startsWith("Export") ? code.slice(0, last.start) : code;
+    const body = last?.type.startsWith("Export") ? tree.body.slice(0, -1) : tree.body;
+    this.statementStarts = body.map(({ start }) => start);
+    const statements = withStatementMarks(code, body);
     this.payload = { code: `${withLaterNames(statements.replace(/^#!.*/, ""))}\nreturn ${returned};`, packages };
   }
 
@@ -221,6 +225,11 @@ export class BundledProgram implements Program {
     return anchor && this.find(anchor, line)?.location;
   }
 
+  locateStatement(statement: number): Location | undefined {
+    const start = this.statementStarts[statement];
+    return start === undefined ? undefined : this.locateOffset(start);
+  }
+
   thresholdPlace(
     anchor: Anchor,
     { line = 1 }: Location,
@@ -274,6 +283,16 @@ export class BundledProgram implements Program {
     const file = spellings.map((name) => path.resolve(this.root, name)).find((name) => this.sourceFiles.has(name));
     return file === undefined ? undefined : { file: relativePath(this.root, file), line, column };
   }
+}
+
+/**
+ * Has each statement, once it has run, tell the worker the number of the next. esbuild ends the line after every
+ * statement, so no code moves.
+ */
+function withStatementMarks(code: string, statements: AnyNode[]): string {
+  return statements
+    .map(({ end }, at) => `${code.slice(statements[at - 1]?.end ?? 0, end)};${HOST}.atStatement(${at + 1});`)
+    .join("");
 }
 
 function decodePath(source: string): string {

@@ -42,6 +42,7 @@ export async function loadBundle(
   packages: Record<string, Exports>,
   meaning: MeaningHelpers,
   spans: SpanHelpers,
+  atStatement: (statement: number) => void,
 ): Promise<LoadedFile> {
   const made = new Map<unknown, { definition: Definition; lfFunction: LfFunction }>();
   const makerOf =
@@ -64,7 +65,8 @@ export async function loadBundle(
   const source = `"use strict"; return async () => {\n${body}\n}`;
   // V8 would keep a script, and so every version that has been typed.
   const evaluate = vm.compileFunction(source, [HOST, "require"], { filename: BUNDLE_NAME, lineOffset: -1 });
-  const host = { ...sdk, ...meaning, ...Object.fromEntries(spanLfs), lf, slice, knownPairs, packages };
+  const host = { ...sdk, ...meaning, ...Object.fromEntries(spanLfs), lf, slice, knownPairs, packages, atStatement };
+  atStatement(0);
   const exported: unknown = await evaluate(host, createRequire(file))();
 
   const byName = made.has(exported) || Array.isArray(exported) ? { default: exported } : (exported ?? {});

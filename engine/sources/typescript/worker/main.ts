@@ -101,7 +101,9 @@ async function load({ file, program, seconds }: LoadRequest): Promise<Answer> {
     isImporting = false;
   });
   begin(seconds);
-  const loaded = await loadBundle(file, code, imported, meaningHelpers(questions.compare), spans);
+  const loaded = await loadBundle(file, code, imported, meaningHelpers(questions.compare), spans, (statement) =>
+    heartbeat.beat(statement),
+  );
   await setImmediate();
   if (strayErrors.length > 0) throw strayErrors[0];
   files.set(file, loaded);

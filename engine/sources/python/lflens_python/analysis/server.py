@@ -70,6 +70,7 @@ def _analyse(reader: SourceReader, request: Message) -> Message:
         "type": "analysed",
         "plan": base64.b64encode(pickle.dumps(plan)).decode(),
         "fragments": [fragment for file in plan.files.values() for fragment in _fragments_of(file)],
+        "steps": [step.position.location() for run in plan.runs for step in run.steps],
         "lastingDigest": planner.lasting_digest(),
         "survey": planner.summary,
         "hasSlices": has_slices,

@@ -142,8 +142,9 @@ class Execution:
     def steps(self, reusable: Reusable, reads: list[str]) -> Iterator[Step]:
         """Runs the steps, and gives each once it has run. The guards add to `reads` as files are read."""
         seed_random()
-        for step in self.run.steps:
-            heartbeat.beat()
+        earlier_runs = itertools.takewhile(lambda run: run is not self.run, self.plan.runs)
+        for number, step in enumerate(self.run.steps, sum(len(run.steps) for run in earlier_runs)):
+            heartbeat.at_statement(number)
             self._inherit(step.namespace)
             reads.clear()
             first = len(self.made)
@@ -156,6 +157,7 @@ class Execution:
             for variable in [*step.binds, *((number, path[0]) for number, path in step.changes)] if reads else []:
                 self.files[variable] = [*self.files.get(variable, []), *reads]
             yield step
+        heartbeat.at_statement(-1)
         labeling.listeners.clear()
         self._is_loading = False
         for number in range(len(self.modules)):

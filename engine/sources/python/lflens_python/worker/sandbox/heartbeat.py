@@ -47,6 +47,12 @@ def beat() -> None:
     slots[BEATS] = (slots[BEATS] + 1) % LONGEST_MS
 
 
+def at_statement(number: int) -> None:
+    """The watchdog reports this number, in place of a row's, if the file's load stalls. -1 stands for none."""
+    slots[ROW] = number
+    beat()
+
+
 def limit_time(seconds: float) -> None:
     """From now on, the process is killed if this long passes without a beat or a new row."""
     slots[ROW] = -1
