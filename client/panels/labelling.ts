@@ -26,6 +26,7 @@ interface Place {
 interface Step extends Place {
   row: OfferedRow;
   undo?: Undo;
+  isTakenBack?: boolean;
   isFirstOffer?: boolean;
 }
 
@@ -72,9 +73,9 @@ export class Labelling {
       const undo = saved(
         await this.server.ask(LabelRequest, { project, name: row, label: { label, picked: row.picked } }),
       );
-      this.steps.push({ ...step, undo, isFirstOffer });
+      this.steps.push({ ...step, undo, isTakenBack: label === null, isFirstOffer });
       const did = label === null ? "Took back the label" : `Saved ${describe(label, entry)}`;
-      const labelled = this.steps.filter((each) => each.undo && each.project === project);
+      const labelled = this.labelled();
       const offered = formatCount(labelled.filter((each) => each.isFirstOffer).length);
       return `${did} in gold.jsonl. ${counted(labelled.length, "label")} so far, ${offered} ${entry ? "as proposed" : "for the likeliest class"}.`;
     });
@@ -91,7 +92,7 @@ export class Labelling {
     return this.attempt(async () => {
       const step = this.steps.at(-1);
       if (!step) return;
-      const { undo, isFirstOffer: _, ...place } = step;
+      const { undo, isFirstOffer: _, isTakenBack: __, ...place } = step;
       const { isUndone } = undo
         ? saved(await this.server.ask(UndoRequest, { project: step.project, id: step.row.id, undo }))
         : { isUndone: true };
@@ -103,6 +104,12 @@ export class Labelling {
         isFailure: !isUndone,
       };
     });
+  }
+
+  /** The steps whose labels still stand. A row that was labelled twice counts once. */
+  private labelled(): Step[] {
+    const latest = new Map(this.steps.filter(({ undo }) => undo).map((step) => [step.row.id, step]));
+    return [...latest.values()].filter(({ isTakenBack }) => !isTakenBack);
   }
 
   /** Does something to the present row, and moves on only if that succeeds. `act` returns the note to show. */
