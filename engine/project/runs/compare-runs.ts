@@ -1,14 +1,20 @@
 import type { ClassScores } from "../../analysis/scores.ts";
+import { increment } from "../../core/grouping.ts";
 import { formatCount, percent, withInterval } from "../../core/wording.ts";
+import { compareLfs } from "./compare-lfs.ts";
+import { NONE, points, type RunDifference, shown, signed } from "./differences.ts";
+import type { WrongRow } from "./run-details.ts";
 import type { RunFacts } from "./run-record.ts";
-import type { RunReport, SliceReport, TestReport } from "./run-report.ts";
+import type { SliceReport, TestReport } from "./run-report.ts";
+import { readDetails, readReport, readRun } from "./runs.ts";
 
-/** A line of a table with a column for each run. */
-export interface RunDifference {
-  name: string;
-  first: string;
-  second: string;
-  change: string;
+export type { RunDifference };
+
+/** Test rows that one run got wrong and the other right. `label` is the wrong one. */
+export interface ChangedRows {
+  total: number;
+  /** The first few, in the order of the test set. */
+  rows: Omit<WrongRow, "digest">[];
 }
 
 export interface RunComparison {
@@ -19,15 +25,32 @@ export interface RunComparison {
   slices?: RunDifference[];
   /** The LFs that differ between the runs come first. */
   lfs: RunDifference[];
+  /** What the second run fixed and broke. It is missing unless both runs recorded their mistakes on the same test. */
+  testRows?: Record<"fixed" | "broken", ChangedRows>;
   caveats: string[];
 }
 
-const NONE = "–";
+const MOST_ROWS = 100;
 const Z_90 = 1.645;
 
-/** `reports` are those of the two runs, where they have one. */
-export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunReport | undefined)[] = []): RunComparison {
-  const tests = reports.map((report) => report?.test);
+export async function compareRuns(root: string, numbers: [number, number]): Promise<RunComparison> {
+  const runs = await Promise.all(
+    numbers.map(async (number) => ({
+      number,
+      record: await readRun(root, number),
+      test: (await readReport(root, number))?.test,
+      details: await readDetails(root, number),
+    })),
+  );
+  const [first, second] = runs.map(({ record }) => record);
+  const tests = runs.map(({ test }) => test);
+  const obstacle = whyNotComparable(first, second, tests);
+  const [was, is] = runs.map(({ details }) => details?.wrong);
+  const gaps = runs.flatMap(({ number, test, details }) => {
+    if (details) return [];
+    const unknown = obstacle || test?.digest ? "" : " It may also have had another test set.";
+    return `Run ${number} has no record of its votes and mistakes, so a change of class or of a test row's label can't be shown.${unknown}`;
+  });
   const slices = compareSlices(tests[0], tests[1]);
   const classes = compareClasses(tests[0], tests[1]);
   const line = (name: string, read: (run: RunFacts) => string, change = ""): RunDifference => ({
@@ -37,7 +60,7 @@ export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunRepo
     change,
   });
   const share = (name: string, read: (run: RunFacts) => number | undefined): RunDifference =>
-    line(name, (run) => shown(read(run)), points(read(first), read(second)));
+    line(name, (run) => shown(read(run)), obstacle ? "" : points(read(first), read(second)));
   const count = (name: string, read: (run: RunFacts) => number): RunDifference =>
     line(name, (run) => formatCount(read(run)), signed(read(second) - read(first), formatCount));
   return {
@@ -52,9 +75,18 @@ export function compareRuns(first: RunFacts, second: RunFacts, reports: (RunRepo
     ],
     ...(classes.length > 0 && { classes }),
     ...(slices.length > 0 && { slices }),
-    lfs: compareLfs(first, second),
-    caveats: caveatsOf(first, second, tests),
+    lfs: compareLfs(runs),
+    ...(!obstacle && was && is && { testRows: { fixed: onlyIn(was, is), broken: onlyIn(is, was) } }),
+    caveats: [...(obstacle ? [obstacle] : caveatsOf(first, second, tests[0])), ...gaps],
   };
+}
+
+/** The rows that are among `wrong` but not among `other`. A row may be in a test set more than once. */
+function onlyIn(wrong: WrongRow[], other: WrongRow[]): ChangedRows {
+  const [inOther, seen] = [new Map<string, number>(), new Map<string, number>()];
+  for (const { digest } of other) increment(inOther, digest);
+  const rows = wrong.filter(({ digest }) => increment(seen, digest) > (inOther.get(digest) ?? 0));
+  return { total: rows.length, rows: rows.slice(0, MOST_ROWS).map(({ digest: _, ...row }) => row) };
 }
 
 function hasLists({ test }: RunFacts): boolean {
@@ -115,28 +147,22 @@ function shownSlice(slice: SliceReport | undefined, test: TestReport | undefined
   return `${measure} ${withInterval(score)} · ${formatCount(slice.rows ?? 0)}`;
 }
 
-function compareLfs(...runs: RunFacts[]): RunDifference[] {
-  const [first, second] = runs.map(({ lfs }) => new Map(lfs.map((lf) => [lf.name, lf])));
-  const lines = [...new Set([...first.keys(), ...second.keys()])].map((name): RunDifference => {
-    const [was, is] = [first.get(name), second.get(name)];
-    const figures = (lf: typeof was): string => (lf ? `${shown(lf.coverage)} · ${shown(lf.learnedAccuracy)}` : NONE);
-    const moved = was?.coverage === is?.coverage ? "" : `coverage ${points(was?.coverage, is?.coverage) || "changed"}`;
-    return { name, first: figures(was), second: figures(is), change: !was ? "added" : !is ? "removed" : moved };
-  });
-  return lines.sort((a, b) => Number(a.change === "") - Number(b.change === ""));
-}
-
-function caveatsOf(first: RunFacts, second: RunFacts, tests: (TestReport | undefined)[]): string[] {
+function whyNotComparable(first: RunFacts, second: RunFacts, tests: (TestReport | undefined)[]): string | undefined {
   const [a, b] = [first.test, second.test];
-  if (!a || !b) return ['A run has scores only where the project has a test set: see "test" in lflens.json.'];
+  if (!a || !b) return 'A run has scores only where the project has a test set: see "test" in lflens.json.';
   // Runs of earlier releases have no digest.
   const digests = new Set(tests.flatMap((test) => test?.digest ?? []));
   if (digests.size > 1 || a.rows !== b.rows || String(first.classes) !== String(second.classes))
-    return ["The runs have different test sets or classes, so their scores can't be compared."];
-  if (hasLists(first) !== hasLists(second))
-    return ["The runs have different tasks, so their scores can't be compared."];
+    return "The runs have different test sets or classes, so their scores can't be compared.";
+  if (hasLists(first) !== hasLists(second)) return "The runs have different tasks, so their scores can't be compared.";
+  return undefined;
+}
+
+/** How to take the changes of scores that can be compared. */
+function caveatsOf(first: RunFacts, second: RunFacts, test: TestReport | undefined): string[] {
+  const a = first.test as NonNullable<RunFacts["test"]>;
   if (hasLists(first)) {
-    const interval = tests[0]?.groups[0].endModel;
+    const interval = test?.groups[0].endModel;
     const about = interval && (50 * (interval.high - interval.low)).toFixed(1);
     return about ? [`On ${formatCount(a.rows)} test rows, a micro F1 is known to about ±${about} points.`] : [];
   }
@@ -147,17 +173,4 @@ function caveatsOf(first: RunFacts, second: RunFacts, tests: (TestReport | undef
       ? []
       : ['The runs differ in "positive", so their F1 is not the same figure.']),
   ];
-}
-
-function shown(share: number | null | undefined): string {
-  return typeof share === "number" ? percent(share) : NONE;
-}
-
-function points(before: number | undefined, after: number | undefined): string {
-  if (before === undefined || after === undefined) return "";
-  return signed(Math.round(1000 * after) - Math.round(1000 * before), (tenths) => (tenths / 10).toFixed(1));
-}
-
-function signed(change: number, format: (size: number) => string): string {
-  return change === 0 ? "" : `${change > 0 ? "+" : "−"}${format(Math.abs(change))}`;
 }

@@ -15,6 +15,7 @@ import { StoredFormat } from "../../storage/stored-format.ts";
 import { renameWhenFree, withDraft } from "../../storage/write-atomically.ts";
 import { type Provenance, provenanceSchema } from "./provenance.ts";
 import { reportAsMarkdown } from "./report-markdown.ts";
+import { type RunDetails, runDetailsSchema } from "./run-details.ts";
 import { type RunFacts, type RunRecord, runFactsSchema } from "./run-record.ts";
 import { type RunReport, runReportSchema } from "./run-report.ts";
 import { type StoredModel, storedModelSchema } from "./stored-model.ts";
@@ -59,6 +60,7 @@ export async function saveRun(
   record: RunRecord,
   model: StoredModel,
   report: RunReport,
+  details: RunDetails,
 ): Promise<RunSummary> {
   try {
     await ensureStateFolder(root);
@@ -68,6 +70,7 @@ export async function saveRun(
       await fs.mkdir(draft);
       await write("model.json", RUN_FORMAT.stringify(model));
       await write("report.json", RUN_FORMAT.stringify(report));
+      await write("details.json", RUN_FORMAT.stringify(details));
       await write(READABLE_REPORT, reportAsMarkdown(record, report));
       await write("run.json", `${RUN_FORMAT.stringify(record, 2)}\n`);
       return claimFolder(root, draft);
@@ -111,14 +114,22 @@ export async function listRuns(root: string, limit: number): Promise<{ runs: Lis
   return { runs: await Promise.all(runs), total: numbers.length };
 }
 
-export function readRun(root: string, number: number): Promise<RunFacts> {
-  return readStored(root, `${runFolder(number)}/run.json`, runFactsSchema);
+export async function readRun(root: string, number: number): Promise<RunFacts> {
+  const file = `${runFolder(number)}/run.json`;
+  if (!existsSync(path.join(root, file))) throw new InputError(`Run ${number} has been deleted.`);
+  return readStored(root, file, runFactsSchema);
 }
 
 /** Runs of version 1 have no report. */
 export async function readReport(root: string, number: number): Promise<RunReport | undefined> {
   const file = `${runFolder(number)}/report.json`;
   return existsSync(path.join(root, file)) ? readStored(root, file, runReportSchema) : undefined;
+}
+
+/** Runs of earlier releases have none. */
+export async function readDetails(root: string, number: number): Promise<RunDetails | undefined> {
+  const file = `${runFolder(number)}/details.json`;
+  return existsSync(path.join(root, file)) ? readStored(root, file, runDetailsSchema) : undefined;
 }
 
 export interface LoadedModel extends StoredModel {

@@ -5,11 +5,12 @@ import type { Row } from "../../core/row.ts";
 import { counted, percent, quoted, quotedList } from "../../core/wording.ts";
 import type { Prediction } from "../../end-model/saved.ts";
 import { nameOfLabel } from "../labels.ts";
+import type { WrongRow } from "../runs/run-details.ts";
 import type { SliceReport, TestReport } from "../runs/run-report.ts";
 import { casesIn, scoreSlice, type TestSlice } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { scoreWithInterval } from "./score-interval.ts";
-import { digestOfCases } from "./test-digest.ts";
+import { digestOfCases, digestOfEach } from "./test-digest.ts";
 import type { TestVotes } from "./test-votes.ts";
 
 /** One thing to score: a test row, or a bag of them. */
@@ -68,7 +69,7 @@ export function evaluate(
   };
   const covered = cases.filter(({ votes }) => votes.length > 0);
   const uncovered = cases.filter(({ votes }) => votes.length === 0);
-  const wrong = cases.filter(({ prediction, gold }) => (prediction.label ?? (lists && EMPTY_LIST)) !== gold);
+  const wrong = wrongCases(snapshot, cases);
   const confidence = ({ prediction }: Case): number => task.confidenceOf({ ...prediction, source: "model" });
   return {
     measure: lists ? "micro F1" : positive === undefined ? "accuracy" : `F1 of ${classes[positive]}`,
@@ -109,6 +110,24 @@ export function evaluate(
         'Some slices have problems, and may have no score here. "lflens stats" lists the problems.',
     ].filter((caveat) => typeof caveat === "string"),
   };
+}
+
+function wrongCases({ task: { lists } }: Snapshot, cases: Case[]): Case[] {
+  return cases.filter(({ prediction, gold }) => (prediction.label ?? (lists && EMPTY_LIST)) !== gold);
+}
+
+/** All of the end model's mistakes, in brief. */
+export function wrongRowsOf(snapshot: Snapshot, cases: Case[]): WrongRow[] {
+  const { task, dataset } = snapshot;
+  const wrong = wrongCases(snapshot, cases);
+  const digests = digestOfEach(snapshot, wrong);
+  return wrong.map(({ row, gold, prediction }, at) => ({
+    digest: digests[at],
+    id: row.id,
+    content: dataset.rowKind.summary(row, MOST.contentLength),
+    gold: task.describe(gold, row),
+    label: nameOfLabel(task, prediction.label, row),
+  }));
 }
 
 /** A tie goes to the commoner class. */

@@ -9,17 +9,21 @@ import type { Snapshot } from "../snapshot.ts";
  * text, or else by its cells, so ids and the order of rows or classes don't matter. Runs store the result, so this must
  * not change.
  */
-export function digestOfCases({ dataset, task }: Snapshot, cases: { items: number[]; gold: number }[]): string {
+export function digestOfCases(snapshot: Snapshot, cases: { items: number[]; gold: number }[]): string {
+  return hashOf(digestOfEach(snapshot, cases).sort());
+}
+
+/** A digest of each case's content and gold. */
+export function digestOfEach({ dataset, task }: Snapshot, cases: { items: number[]; gold: number }[]): string[] {
   const { schema, rowKind, test } = dataset;
   const rows = [...(test?.rows ?? [])];
   const ownKeys = schema.text === undefined ? contentColumns(schema).map(({ key }) => key) : ["text"];
   const keys = schema.image ? [schema.image.digest] : ownKeys.sort();
   const digestOfRow = (row: Row): string => hashOf([rowKind.name?.(row), ...keys.map((key) => row[key])]);
-  const digests = cases.map(({ items, gold }) =>
+  return cases.map(({ items, gold }) =>
     hashOf([
       task.lists ? [task.cellOf(gold, rows[items[0]])].flat().map(cellText).sort() : task.classes[gold],
       items.map((item) => digestOfRow(rows[item])).sort(),
     ]),
   );
-  return hashOf(digests.sort());
 }

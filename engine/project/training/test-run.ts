@@ -8,11 +8,12 @@ import type { InputColumn } from "../../model-runner/inputs.ts";
 import type { Thread } from "../../model-runner/thread.ts";
 import { poolingOfLabels } from "../dataset/grouping.ts";
 import { labelFromModel } from "../labels.ts";
+import type { WrongRow } from "../runs/run-details.ts";
 import type { TestReport } from "../runs/run-report.ts";
 import { slicesOnTest } from "../slices/test-scores.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { caseOfBag } from "./bags.ts";
-import { type Case, evaluate } from "./evaluate.ts";
+import { type Case, evaluate, wrongRowsOf } from "./evaluate.ts";
 import { scoreWithInterval } from "./score-interval.ts";
 import { voteOnTest } from "./test-votes.ts";
 
@@ -30,7 +31,7 @@ export async function testRun(
     pooling,
   }: { thread: Thread; trainingSet: TrainingSet; inputs: InputColumn[]; pooling?: Pooling },
   job: Job,
-): Promise<{ scores: Scores; report: TestReport } | undefined> {
+): Promise<{ scores: Scores; report: TestReport; wrong: WrongRow[] } | undefined> {
   const { test } = snapshot.dataset;
   if (!test) return undefined;
   const { positive } = trainingSet;
@@ -73,5 +74,6 @@ export async function testRun(
   return {
     scores: snapshot.task.score(...outcome(cases)),
     report: { ...evaluate(snapshot, cases, voted.missing, await slicesOnTest(snapshot, job)), curve },
+    wrong: wrongRowsOf(snapshot, cases),
   };
 }

@@ -18,6 +18,7 @@ import type { RunReport } from "../runs/run-report.ts";
 import { type RunSummary, saveRun } from "../runs/runs.ts";
 import { dataWarnings, requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
 import { type DownloadOptions, endModelOf, hasConsent, provideEncoder } from "./download.ts";
+import { detailsOfLf } from "./lf-details.ts";
 import { testRun } from "./test-run.ts";
 import { trainingSetOf } from "./training-set.ts";
 
@@ -108,6 +109,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     },
     { task: config.task, classes: config.classes, inputs, saved },
     report,
+    { lfs: lfs.map((lf) => detailsOfLf(snapshot, lf)), wrong: test?.wrong },
   );
 }
 

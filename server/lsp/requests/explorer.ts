@@ -124,12 +124,7 @@ export function serveExplorer(onQuery: OnQuery): void {
       classes: test?.classes && classTableOf(test.classes),
     };
   });
-  onQuery(CompareRunsRequest, async ({ snapshot: { root } }, { runs: [first, second] }) =>
-    compareRuns(await readRun(root, first), await readRun(root, second), [
-      await readReport(root, first),
-      await readReport(root, second),
-    ]),
-  );
+  onQuery(CompareRunsRequest, ({ snapshot: { root } }, { runs }) => compareRuns(root, runs));
 }
 
 function scoreOf({ snapshot }: View, { incomplete }: LiveProject): Summary | undefined {

@@ -13,7 +13,7 @@ import { makeFolder, readJsonLines, readText, writeFiles } from "../../support/f
 const project = (rows, config) => makeFolder(comments({ "rows.csv": manyRows(rows) }, config));
 const runsOf = (root) => filesIn(root).filter((name) => /^\.lflens\/runs\/\d+\//.test(name));
 const filesOfRun = (run) =>
-  ["model.json", "report.json", "report.md", "run.json"].map((name) => `.lflens/runs/${run}/${name}`);
+  ["details.json", "model.json", "report.json", "report.md", "run.json"].map((name) => `.lflens/runs/${run}/${name}`);
 
 async function onFullDisk(cwd, fileBytes, ...args) {
   const child = startLflens(args, { cwd, fileBytes });

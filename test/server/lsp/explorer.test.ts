@@ -153,8 +153,7 @@ test("runs are listed with their scores, a damaged one is named, and two can be 
   expect(scores).toContainEqual({ name: "rows trained on", first: "4", second: "5", change: "+1" });
   expect(lfs.map(({ name, change }) => `${name}: ${change}`)).toEqual([
     "buy: coverage +20.0",
-    "free: removed",
-    "gratis: added",
+    "gratis: renamed from free",
     "song: ",
   ]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compareRuns } from "../../../../engine/project/runs/compare-runs.ts";
-import { readReport, readRun } from "../../../../engine/project/runs/runs.ts";
+import { readReport } from "../../../../engine/project/runs/runs.ts";
 import { lflens, lflensJson } from "../../../support/cli.ts";
 import { makeFolder, readText, writeFiles } from "../../../support/folders.ts";
 
@@ -68,8 +68,7 @@ test("a run scores each slice, and two runs are compared only on the same rows",
   });
   expect((await lflens(root, "label", "--fill", "--out", "labels.csv")).status).toBe(0);
   await lflens(root, "train");
-  const compare = async (a, b) =>
-    compareRuns(await readRun(root, a), await readRun(root, b), [await readReport(root, a), await readReport(root, b)]);
+  const compare = (a, b) => compareRuns(root, [a, b]);
   const { slices, caveats } = await compare(1, 2);
   expect(slices.map(({ name, change }) => `${name}: ${change}`)).toEqual([
     "web: ",

@@ -1,8 +1,8 @@
 // What the views are told while LFs are broken or running.
 import { expect, onTestFinished, test } from "vitest";
-import { comments, IMPORT, LFS } from "../../support/comments.ts";
-import { makeFolder } from "../../support/folders.ts";
-import { LspClient, RULES, startExploring } from "../../support/lsp-client.ts";
+import { comments, IMPORT, LFS } from "../../../support/comments.ts";
+import { makeFolder } from "../../../support/folders.ts";
+import { LspClient, RULES, startExploring } from "../../../support/lsp-client.ts";
 
 const ABOUT_VOTES = [
   ["conflicts", { limit: 5 }],
