@@ -60,8 +60,8 @@ export class StatusBar {
   }
 }
 
-function describe({ totals, progress, failure }: ProjectStatus): string {
-  const parts = totals && !failure ? describeTotals(totals) : ["LF Lens"];
+function describe({ totals, progress, failure, caveat }: ProjectStatus): string {
+  const parts = totals && !failure ? describeTotals(totals, caveat !== undefined) : ["LF Lens"];
   if (progress) {
     const share = progress.fraction === undefined ? "" : ` ${percent(progress.fraction, 0)}`;
     return `$(sync~spin) ${[...parts, withoutIcons(progress.message) + share].join(" · ")}`;
@@ -72,16 +72,18 @@ function describe({ totals, progress, failure }: ProjectStatus): string {
   return `$(beaker) ${parts.join(" · ")}`;
 }
 
-function describeTotals({ rows, isCounting, coverage, sampledRows }: NonNullable<ProjectStatus["totals"]>): string[] {
+/** While LFs are running or broken, a coverage of zero says nothing about them. */
+function describeTotals(totals: NonNullable<ProjectStatus["totals"]>, isIncomplete: boolean): string[] {
+  const { rows, isCounting, coverage, sampledRows } = totals;
   return [
     isCounting ? `≈ ${counted(Number(rows.toPrecision(2)), "row")}` : counted(rows, "row"),
-    `${sampledRows ? "≈ " : ""}coverage ${percent(coverage)}`,
+    ...(isIncomplete && coverage === 0 ? [] : [`${sampledRows ? "≈ " : ""}coverage ${percent(coverage)}`]),
   ];
 }
 
-function describeAtLength({ project, totals }: ProjectStatus): string {
-  const title = `LF Lens: ${vscode.workspace.asRelativePath(vscode.Uri.parse(project))}`;
-  if (!totals) return title;
+function describeAtLength({ project, totals, caveat }: ProjectStatus): string {
+  const title = `LF Lens: ${vscode.workspace.asRelativePath(vscode.Uri.parse(project))}${caveat ? `\n${caveat}` : ""}`;
+  if (!totals || (caveat && totals.coverage === 0)) return title;
   const sample = totals.sampledRows ? `\n≈ From a sample of ${counted(totals.sampledRows, "row")}, for now:` : "";
   return `${title}\nLFs: ${totals.lfs}${sample}\nRows with a vote: ${percent(totals.coverage)}\nRows where LFs disagree: ${percent(totals.conflict)}\nLabel model: ${totals.labelModel}`;
 }
