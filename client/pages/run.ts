@@ -1,10 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import { counted, formatCount, percent, withInterval } from "../../engine/core/wording.ts";
 import type { TestReport } from "../../server/lsp/messages.ts";
+import { drawConfusionMatrix } from "./matrix/confusion.ts";
 import type { Pages } from "./messages.ts";
-import { badge, barCell, type Child, definitions, element, header, lfLink, startPage, tableLine } from "./page.ts";
+import { badge, type Child, definitions, element, header, lfLink, redraw, startPage, tableLine } from "./page.ts";
 
 const send = startPage<"run">(draw, ({ number }) => number);
+window.addEventListener("resize", () => redraw());
 
 function draw({ number, summary, report, slices, classes }: Pages["run"]["to"]): Child[] {
   const top = [header(`Run ${number}`), element("p", "quiet", summary)];
@@ -76,19 +78,10 @@ function drawClasses(table: Pages["run"]["to"]["classes"]): Child[] {
 
 function drawConfusion({ confusion }: TestReport): Child[] {
   if (!confusion) return [];
-  const { classes, rows } = confusion;
-  const names = rows.some((counts) => counts.at(-1)) ? [...classes, "no label"] : classes;
-  const lines = rows.map((counts, gold) => {
-    const total = counts.reduce((sum, count) => sum + count, 0);
-    const cells = counts
-      .slice(0, names.length)
-      .map((count, label) => barCell(count > 0 && formatCount(count), label === gold ? 0 : 1, total && count / total));
-    return tableLine("td", classes[gold], cells);
-  });
   return section(
     "Confusion matrix",
     "Each line holds the test rows of one true class, split by the label that the end model gave them.",
-    element("table", "", tableLine("th", "", names), ...lines),
+    ...drawConfusionMatrix(confusion),
   );
 }
 
@@ -96,7 +89,7 @@ function drawCurve({ curve, measure }: TestReport): Child[] {
   if (curve.length < 2) return [];
   const points = curve.map(({ trainedOn, score }) => ({ trainedOn, ...score }));
   const plot = Plot.plot({
-    ariaLabel: "Learning curve",
+    ariaLabel: `Learning curve: ${curve.map(({ trainedOn, score }) => `${withInterval(score)} with ${counted(trainedOn, "row")}`).join(", ")}`,
     width: Math.min(640, window.innerWidth - 50),
     height: 200,
     marginBottom: 36,
@@ -115,6 +108,8 @@ function drawCurve({ curve, measure }: TestReport): Child[] {
     ],
   });
   plot.querySelector("style")?.remove();
+  plot.role = "img";
+  for (const part of Array.from(plot.children)) part.ariaHidden = "true";
   return section(
     "Learning curve",
     "While the score still rises, more rows with votes would help. Once it is flat, better LFs would.",

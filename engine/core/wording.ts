@@ -67,6 +67,25 @@ export function widestInEms(texts: readonly string[]): number {
   return texts.reduce((most, text) => Math.max(most, 0.61 * text.replace(/[\u2e80-\u{10ffff}]/gu, "..").length), 0);
 }
 
+const LONGEST_NAME_IN_A_CONFLICT = 200;
+
+/** What a cell of a heat map of conflicts stands for. */
+export function describeConflict(pair: {
+  a: string;
+  b: string;
+  rows: number;
+  gold: { rows: number; a: number; b: number } | null;
+  kinds?: Record<string, number>;
+}): string {
+  const { a, b, rows, gold, kinds = {} } = pair;
+  const [first, second] = [a, b].map((name) => excerpt(name, LONGEST_NAME_IN_A_CONFLICT));
+  const byGold = gold
+    ? `Of ${formatCount(gold.rows)} with gold, ${first} is right on ${formatCount(gold.a)} and ${second} on ${formatCount(gold.b)}.`
+    : "No gold says which is right.";
+  const byKind = Object.entries(kinds).map(([kind, count]) => `${formatCount(count)} on ${kind}`);
+  return `${first} and ${second} disagree on ${counted(rows, "row")}${byKind.length > 0 ? `: ${byKind.join(", ")}` : ""}.\n${byGold}`;
+}
+
 export function quoted(text: string): string {
   return `"${excerpt(text)}"`;
 }

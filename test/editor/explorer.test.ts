@@ -72,9 +72,9 @@ export const song = lf((row) => (/song/.test(row.text) ? "HAM" : null));\n`,
   await editor.page.mouse.move(700, 500);
 
   await editor.run("LF Lens: Show Conflict Heat Map");
-  const map = await editor.panel("svg a");
-  expect(await map.locator("svg").textContent()).toContain(NAME);
-  await click(map.locator("svg a"));
+  const map = await editor.panel(".matrix .count");
+  expect(await map.locator(".matrix").textContent()).toContain(NAME);
+  await click(map.locator(".matrix .count"));
   expect(await (await editor.panel("li .content")).locator("li .content").allInnerTexts()).toEqual([
     `${MARKUP} buy song`,
   ]);

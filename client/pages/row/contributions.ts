@@ -1,11 +1,12 @@
 // Shows what each vote adds to each class of a single-label row.
-import { excerpt, formatTerm, percent } from "../../../engine/core/wording.ts";
+import { excerpt, formatTerm, percent, shortNames } from "../../../engine/core/wording.ts";
 import type { Matched, RowDetail } from "../../../server/lsp/messages.ts";
-import { badge, barCell, type Child, element, lfLink } from "../page.ts";
+import { badge, barCell, type Child, colourOf, element, lfLink } from "../page.ts";
 import type { RowActions } from "./editor.ts";
 
 const MATCH_LENGTH = 30;
 const GROUP_LENGTH = 60;
+const LONGEST_ABOVE_A_COLUMN = 8;
 
 export function drawContributions(detail: RowDetail, matched: Matched[], send: RowActions["send"]): Child[] {
   const about = "Each number adds to the log odds of its class, and together they give the probabilities.";
@@ -45,20 +46,13 @@ function drawTable(
     element(
       "tr",
       "",
-      element("td", "", name),
-      element("td", "", vote),
+      Object.assign(element("th", "", name, " ", vote), { scope: "row" }),
       ...shownClasses.map((index) => cell(index, formatTerm(part[index]), Math.abs(part[index]) / largest)),
     );
   return element(
     "table",
     "parts",
-    element(
-      "tr",
-      "",
-      element("th", "", "from"),
-      element("th", "", "vote"),
-      ...shownClasses.map((index) => element("th", "number", ...breakable(classes[index]))),
-    ),
+    drawHead(shownClasses.map((index) => classes[index])),
     line("class balance", "", prior),
     ...votes.map(({ lf, vote, reason, contribution, classes: allowed }) =>
       line(
@@ -72,14 +66,20 @@ function drawTable(
     element(
       "tr",
       "total",
-      element("td", "", "probability"),
-      element("td", ""),
+      Object.assign(element("th", "", "probability"), { scope: "row" }),
       ...shownClasses.map((index) => cell(index, percent(probabilities[index]), probabilities[index])),
     ),
   );
 }
 
-/** Lets a name such as `card_payment_fee` wrap between its words. */
-function breakable(name: string): Child[] {
-  return name.split(/(?<=_)/).flatMap((word) => [word, element("wbr", "")]);
+/** Long names would be cut to scraps above columns of numbers, so each gets a line of its own, as steps of a stair. */
+function drawHead(names: string[]): HTMLElement {
+  const short = shortNames(names);
+  const headings = names.map((name, step) => {
+    const heading = element("th", `number ${colourOf(step)}`, element("span", "", short[step]));
+    heading.style.setProperty("--step", String(step + 1));
+    return Object.assign(heading, { scope: "col", title: name, ariaLabel: name });
+  });
+  const isStair = names.some((name) => name.length > LONGEST_ABOVE_A_COLUMN);
+  return element("tr", isStair ? "stair" : "", element("th", "", "from, and its vote"), ...headings);
 }

@@ -1,6 +1,7 @@
 // Shows what each vote adds to each tag or span.
 import { formatTerm, percent } from "../../../engine/core/wording.ts";
 import type { ExplainedEntry, RowDetail } from "../../../server/lsp/messages.ts";
+import { breakable } from "../names.ts";
 import { barCell, type Child, element, lfLink } from "../page.ts";
 import type { RowActions } from "./editor.ts";
 
@@ -21,7 +22,7 @@ export function drawEntries(
     element(
       "tr",
       "total",
-      element("td", "", entry.name),
+      Object.assign(element("th", "", ...breakable(entry.name)), { scope: "row" }),
       element("td", "quiet", standingOf(entry)),
       barCell(percent(entry.probability), -1, entry.probability),
     ),
@@ -29,8 +30,8 @@ export function drawEntries(
       element(
         "tr",
         "term",
-        element("td", "", vote === undefined ? from : lfLink(from, "", send)),
-        element("td", "", vote),
+        Object.assign(element("th", "", vote === undefined ? from : lfLink(from, "", send)), { scope: "row" }),
+        element("td", "", ...breakable(vote ?? "")),
         barCell(formatTerm(logOdds), logOdds < 0 ? TAKES : ADDS, Math.abs(logOdds) / largest),
       ),
     ),

@@ -35,8 +35,9 @@ export function listenForKeys(takerOf: () => KeyTaker | undefined): void {
     const endsChord = isInChord;
     isInChord = (event.ctrlKey || event.metaKey) && event.code === "KeyK";
     const [key, taker] = [keyOf(event), takerOf()];
-    // A button that has the focus keeps the keys that press it.
-    if (endsChord || (event.target instanceof HTMLButtonElement && (key === "Enter" || key === "Space"))) return;
+    // A button or a fold that has the focus keeps the keys that press it.
+    const isOnControl = event.target instanceof Element && event.target.matches("button, summary");
+    if (endsChord || (isOnControl && (key === "Enter" || key === "Space"))) return;
     const pressed = taker?.wantsKey(key) ? undefined : (buttonOf(key) ?? (key === UNDO ? buttonOf("U") : undefined));
     if (!pressed) return taker?.takeKey(event, key);
     event.preventDefault();

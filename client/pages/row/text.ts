@@ -10,7 +10,11 @@ const SIDES = ["a", "b"];
 /** Draws a row's text. A pair shows its two entities and the sentences that mention both, and then the whole document. */
 export function drawText(cell: Cell, matched: Matched[], detail: RowDetail): Child[] {
   const box = (...children: Child[]): HTMLElement =>
-    Object.assign(element("div", "text scrolls", ...children), { tabIndex: 0 });
+    Object.assign(element("div", "text scrolls", ...children), {
+      tabIndex: 0,
+      role: "group",
+      ariaLabel: "The row's text",
+    });
   const whole = (): HTMLElement => box(...drawCell(cell, matched, detail));
   const structured =
     detail.document && drawDocument(detail.document, (excerpt) => drawCell({ ...cell, ...excerpt }, matched, detail));

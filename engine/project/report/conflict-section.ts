@@ -31,6 +31,6 @@ export function conflictSection({ lfs, conflicts, answers }: ReportContent, docu
         : []),
       ...(withoutConflict > 0 ? [`It has no line for the ${counted(withoutConflict, "LF")} without a conflict.`] : []),
     ],
-    figure: drawHeatMap({ lfs: [...shown], pairs, leftOut }, { document }),
+    figure: drawHeatMap({ lfs: [...shown], pairs, leftOut }, document),
   };
 }

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { drawHeatMap } from "../../../engine/project/report/heat-map.ts";
 import { lflens, lflensJson } from "../../support/cli.ts";
 import { comments, IMPORT, LFS, ROWS } from "../../support/comments.ts";
 import { exists, makeFolder, readText, toJsonLines } from "../../support/folders.ts";
@@ -220,22 +219,4 @@ test.each([
     stderr: expect.stringMatching(message),
   });
   expect(readText(root, "link.html")).toBe(ROWS);
-});
-
-test("a heat map's cells can be links, which their counts don't cover", () => {
-  const pairs = [
-    { a: "b", b: "c", rows: 4, gold: { rows: 3, a: 2, b: 1 } },
-    { a: "a", b: "c", rows: 1, gold: null },
-  ];
-  const map = drawHeatMap(
-    { lfs: ["a", "b", "c"], pairs, leftOut: 0 },
-    { document: parseHTML("<html></html>").document, hrefOf: ({ a, b }) => `#${a}${b}` },
-  );
-  const links = all(map, "a");
-  expect(links.map((link) => link.getAttribute("href"))).toEqual(["#ac", "#bc", "#ac", "#bc"]);
-  expect(links[1].getAttribute("aria-label")).toBe(
-    "b and c disagree on 4 rows. Of 3 with gold, b is right on 2 and c on 1.",
-  );
-  expect(numberIn(links[1].firstChild, "fill-opacity")).toBeGreaterThan(numberIn(links[0].firstChild, "fill-opacity"));
-  expect(map.querySelector('[aria-label="text"]').getAttribute("pointer-events")).toBe("none");
 });
