@@ -1,6 +1,8 @@
 // What all pages share. They run in a webview, where users' text only ever becomes text nodes.
 import { percent } from "../../engine/core/wording.ts";
+import { announceChanges, liveRegion } from "./announce.ts";
 import { type Notice, type Pages, READY, type Thumbnails } from "./messages.ts";
+import { breakable } from "./names.ts";
 import { goToPlace, type Place, readPlace, startAfter } from "./place.ts";
 
 declare function acquireVsCodeApi(): {
@@ -13,6 +15,8 @@ const COLOURS = 8;
 
 const extension = acquireVsCodeApi();
 let drawLatest = (): Child[] => [];
+const main = element("main", "");
+document.body.append(main, liveRegion);
 
 /** What a page keeps here is still there when it has been hidden and loads again. */
 export function pageState<Value>(key: string): { get(): Value | undefined; set(value: Value): void } {
@@ -26,8 +30,12 @@ export type Child = Node | string | false | null | undefined;
 
 export function element(tag: string, className: string, ...children: Child[]): HTMLElement {
   const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children.filter((child): child is Node | string => Boolean(child)));
+  made.append(...children.filter(isDrawn));
   return made;
+}
+
+function isDrawn(child: Child): child is Node | string {
+  return Boolean(child);
 }
 
 export function button(className: string, onclick: () => void, ...children: Child[]): HTMLButtonElement {
@@ -38,8 +46,16 @@ export function header(title: string, about?: string, ...more: Child[]): HTMLEle
   return element("header", "", element("h1", "", title), about !== undefined && element("p", "quiet", about), ...more);
 }
 
+/** A row of buttons, with the name that a screen reader gives it. */
+export function buttonRow(className: string, ariaLabel: string, ...buttons: Child[]): HTMLElement {
+  return Object.assign(element("nav", className, ...buttons), { ariaLabel });
+}
+
 export function definitions(className: string, entries: [term: string, ...definition: Child[]][]): HTMLElement {
-  const pairs = entries.flatMap(([term, ...definition]) => [element("dt", "", term), element("dd", "", ...definition)]);
+  const pairs = entries.flatMap(([term, ...definition]) => [
+    element("dt", "", ...breakable(term)),
+    element("dd", "", ...definition),
+  ]);
   return element("dl", className, ...pairs);
 }
 
@@ -48,7 +64,9 @@ export function tableLine(tag: "th" | "td", name: string, figures: (string | HTM
   const cells = figures.map((figure) =>
     typeof figure === "string" ? element(tag, "number", ...keepingIntervalsWhole(figure)) : figure,
   );
-  return element("tr", "", element(tag, "", name), ...cells);
+  const scope = tag === "th" ? "col" : "row";
+  const first = name === "" ? element("td", "") : Object.assign(element("th", "", ...breakable(name)), { scope });
+  return element("tr", "", first, ...cells);
 }
 
 /** A narrow column would break "(88–97)" at its dash. */
@@ -65,13 +83,13 @@ export function barCell(text: Child, colour: number, share: number): HTMLElement
 
 /** An LF's name as a link to its code, followed by a note such as its vote. */
 export function lfLink(lf: string, note: Child, send: (message: { goTo: string }) => void): HTMLElement {
-  const link = button("link", () => send({ goTo: lf }), lf);
+  const link = button("link", () => send({ goTo: lf }), ...breakable(lf));
   return element("span", "", link, " ", note);
 }
 
 /** A class's name, in the colour of its place among the classes that are shown. */
 export function badge(name: string, place = -1): HTMLElement {
-  return element("span", `badge ${colourOf(place)}`, name);
+  return element("span", `badge ${colourOf(place)}`, ...breakable(name));
 }
 
 export function colourOf(place: number): string {
@@ -97,7 +115,7 @@ export function startPage<Name extends keyof Pages>(
     if (json === drawn?.json) return;
     keepPlace();
     const [subject, last] = ["notice" in data ? undefined : JSON.stringify([subjectOf(data)]), kept.get()];
-    drawLatest = () => ("notice" in data ? [element("p", "", data.notice)] : draw(data));
+    drawLatest = () => ("notice" in data ? [element("p", "spoken", data.notice)] : draw(data));
     redraw(last && last.subject === subject ? last.place : startAfter(readPlace()));
     drawn = { json, subject };
     keepPlace();
@@ -110,6 +128,8 @@ export function startPage<Name extends keyof Pages>(
 
 /** Draws the latest content again, after the page's own state has changed. */
 export function redraw(place = readPlace()): void {
-  document.body.replaceChildren(element("main", "", ...drawLatest()));
+  main.replaceChildren(...drawLatest().filter(isDrawn));
+  document.title = main.querySelector("h1")?.textContent ?? "LF Lens";
   goToPlace(place);
+  announceChanges();
 }

@@ -1,7 +1,7 @@
 // The row panel's page. What it takes to label a row depends on the task, and is a `LabelEditor` in row/.
 import type { RowDetail } from "../../server/lsp/messages.ts";
 import type { Pages } from "./messages.ts";
-import { button, type Child, definitions, element, header, redraw, startPage } from "./page.ts";
+import { button, buttonRow, type Child, definitions, element, header, redraw, startPage } from "./page.ts";
 import { pictureDrawer } from "./pictures/picture.ts";
 import { ClassEditor } from "./row/classes.ts";
 import { keyOfDraft } from "./row/draft.ts";
@@ -12,6 +12,8 @@ import { TagEditor } from "./row/tags.ts";
 import { drawCell } from "./row/text.ts";
 
 const PICTURE_SIDE = 1280;
+/** More empty columns than this share one line. */
+const MOST_EMPTY_LINES = 2;
 
 /** It outlives a redraw of the same row, so that new figures don't wipe what is being typed or marked. */
 let open: { key: string; editor: LabelEditor } | undefined;
@@ -33,7 +35,8 @@ listenForKeys(() => open?.editor);
 window.addEventListener("message", ({ data }) => {
   if ("thumbnails" in data) return;
   document.body.classList.remove("busy");
-  if (document.hasFocus()) open?.editor.focus();
+  // New figures leave the focus on a control that the user has moved to.
+  if (document.hasFocus() && document.activeElement === document.body) open?.editor.focus();
 });
 window.addEventListener("focus", () => open?.editor.focus());
 window.addEventListener("mouseup", (event) => open?.editor.takeSelection?.(event));
@@ -56,22 +59,32 @@ function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["t
   const top = header(
     title,
     reason,
-    element("nav", "", ...(editor ? drawActions(editor) : []), drawUndo(editor, canUndo)),
+    buttonRow("", "Actions", ...(editor ? drawActions(editor) : []), drawUndo(editor, canUndo)),
     editor?.drawTools?.(),
-    Object.assign(element("p", `note ${note?.isFailure ? "wrong" : "quiet"}`, note?.text), { role: "status" }),
+    element("p", `note spoken ${note?.isFailure ? "wrong" : "quiet"}`, note?.text),
   );
   if (!editor) return [top];
   const { id, row, cells, picture, caveats, verdict, gains } = editor.detail;
   const text = cells.find(({ column }) => column === "text");
+  const others = cells.filter((cell) => cell !== text);
+  const empty = others.filter((cell) => cell.text.trim() === "");
+  const folded = empty.length > MOST_EMPTY_LINES ? empty : [];
   const columns = [
     { column: "id", text: id },
     ...(picture?.place ? [{ column: "file", text: picture.place }] : []),
-    ...cells.filter((cell) => cell !== text),
+    ...others.filter((cell) => !folded.includes(cell)),
   ];
   const drawnColumns = definitions(
     "scrolls",
     columns.map((cell) => [cell.column, ...drawCell(cell, matched, editor.detail)]),
   );
+  if (folded.length > 0)
+    drawnColumns.append(
+      element("dt", "", "empty"),
+      element("dd", "quiet", folded.map(({ column }) => column).join(", ")),
+    );
+  // The keyboard must be able to scroll it.
+  drawnColumns.tabIndex = 0;
   return [
     top,
     ...caveats.map((caveat) => element("p", "caveat", caveat)),

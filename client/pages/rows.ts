@@ -1,8 +1,8 @@
 import { formatCount } from "../../engine/core/wording.ts";
 import type { ListedRow, RowSet, RowsPage } from "../../server/lsp/messages.ts";
+import { listenForArrowKeys } from "./list-keys.ts";
 import type { Pages } from "./messages.ts";
-import { badge, button, type Child, element, header, lfLink, startPage } from "./page.ts";
-import { drawGrid } from "./pictures/grid.ts";
+import { badge, button, buttonRow, type Child, element, header, lfLink, startPage } from "./page.ts";
 import { pictureDrawer } from "./pictures/picture.ts";
 
 /** Twice the size of a tile, for sharp screens. */
@@ -10,13 +10,14 @@ const THUMBNAIL_SIDE = 320;
 
 const send = startPage<"rows">(draw, ({ set, offset }) => [set, offset]);
 const drawPicture = pictureDrawer(THUMBNAIL_SIDE, send);
+listenForArrowKeys();
 
 function draw({ set, offset, page }: Pages["rows"]["to"]): Child[] {
   const { title, about, empty, total, rows, hasText } = page;
   if (total === 0) return [header(title, about), element("p", "", empty)];
   const items = rows.map((row) => drawRow(row, set, hasText));
   const isGrid = rows.some(({ picture }) => picture !== undefined);
-  return [header(title, about, drawPager(offset, page)), isGrid ? drawGrid(items) : element("ul", "", ...items)];
+  return [header(title, about, drawPager(offset, page)), element("ul", isGrid ? "grid" : "", ...items)];
 }
 
 function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
@@ -27,10 +28,10 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
       { disabled },
     );
   const [first, last, all] = [offset + 1, offset + rows.length, total].map(formatCount);
-  return element(
-    "nav",
+  return buttonRow(
     "pager",
-    element("span", "grows", `Rows ${first} to ${last} of ${all}`),
+    "Pages",
+    element("span", "grows spoken", `Rows ${first} to ${last} of ${all}`),
     pageButton("Previous", -1, offset === 0),
     pageButton("Next", 1, offset + rows.length >= total),
   );
@@ -59,7 +60,11 @@ function drawRow(
     ...others.map(({ lf, vote }) => lfLink(lf, vote, send)),
     moreVotes > 0 && element("span", "", `and ${formatCount(moreVotes)} more votes`),
     picture === undefined && element("span", "id", id),
-    (hasText || picture) && button("link", () => send({ like: { row, id } }), "More Like This"),
+    (hasText || picture) &&
+      Object.assign(
+        button("link", () => send({ like: { row, id } }), "More Like This"),
+        { ariaLabel: `More Like This: row ${id}` },
+      ),
   );
   const open = (): void => send({ open: { row, id } });
   if (picture === undefined) return element("li", "", notes, button("content", open, content || "(empty)"));

@@ -26,7 +26,7 @@ export class Panels {
   constructor(private readonly server: Server) {
     this.row = new RowPanel(server);
     this.rows = new Panel("rows", server, this.showRows.bind(this));
-    this.heatMap = new Panel("heat-map", server, this.showHeatMap.bind(this));
+    this.heatMap = new Panel("heat-map", server, (project: string) => this.showHeatMap(project, false));
     this.run = new Panel("run", server, this.showRun.bind(this));
     this.comparison = new Panel("runs", server, this.showComparison.bind(this));
   }
@@ -60,12 +60,13 @@ export class Panels {
     return this.rows.show("Rows", content);
   }
 
-  showHeatMap(project: string): Promise<void> {
+  showHeatMap(project: string, takesFocus = true): Promise<void> {
     this.heatMap.remember(project);
-    return this.heatMap.show("Conflict Heat Map", {
+    const content: Content<"heat-map"> = {
       fill: (post, token) => this.server.ask(ConflictMapRequest, { project }, token).then(post),
       receive: ({ a, b }) => this.showRows(project, { kind: "conflict", a, b }),
-    });
+    };
+    return this.heatMap.show("Conflict Heat Map", content, takesFocus);
   }
 
   showRun(project: string, number: number): Promise<void> {

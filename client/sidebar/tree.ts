@@ -78,7 +78,9 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    return node;
+    // Left to itself, VS Code has a screen reader say the tooltip in place of what the line shows.
+    const shown = [typeof node.label === "object" ? node.label.label : node.label, node.description];
+    return { ...node, accessibilityInformation: { label: shown.filter(Boolean).join(", ") } };
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {

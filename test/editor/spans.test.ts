@@ -37,17 +37,17 @@ test("spans are fixed from the keyboard and marked with the mouse, and new figur
   await editor.page.mouse.down();
   await row.locator(".words").hover({ position: to });
   await editor.page.mouse.up();
-  await row.getByText("“flu” is not marked").waitFor();
+  await row.locator("main").getByText("“flu” is not marked").waitFor();
   await press("2");
 
   writeFiles(root, { "lflens.json": { ...spanned()["lflens.json"], voteColumns: ["drugs"] } });
   await expect.poll(() => row.locator(".lane .name").allTextContents()).toEqual(["label", "drugs"]);
   await press("Enter");
-  await row.getByText("Saved 3 spans").waitFor();
+  await row.locator("main").getByText("Saved 3 spans").waitFor();
   await press("u");
-  await row.getByText("Undid the label").waitFor();
+  await row.locator("main").getByText("Undid the label").waitFor();
   await press("n");
-  await row.getByText('Saved "no spans"').waitFor();
+  await row.locator("main").getByText('Saved "no spans"').waitFor();
   expect(readJsonLines(root, "gold.jsonl").map(({ spans }) => spans)).toEqual([
     [
       { start: 2, end: 9, label: "Drug" },

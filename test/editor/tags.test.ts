@@ -27,13 +27,13 @@ test("tags start as proposed, are found among hundreds and toggled, and an empty
   await expect.poll(chosen).toEqual(["eggs"]);
   expect(exists(root, "gold.jsonl")).toBe(false);
   await press("Enter");
-  await row.getByText("Saved 1 tag").waitFor();
+  await row.locator("main").getByText("Saved 1 tag").waitFor();
 
   // Undo comes back to the tags as they were left.
   await press("ControlOrMeta+z");
-  await row.getByText("Undid the label").waitFor();
+  await row.locator("main").getByText("Undid the label").waitFor();
   await expect.poll(chosen).toEqual(["eggs"]);
   await press("Shift+Enter");
-  await row.getByText('Saved "none of these"').waitFor();
+  await row.locator("main").getByText('Saved "none of these"').waitFor();
   expect(readJsonLines(root, "gold.jsonl").map(({ labels }) => labels)).toEqual([["eggs"], null, []]);
 });

@@ -1,5 +1,6 @@
 // Offers the likeliest of many classes, and finds the others by what the user types.
 import { formatCount } from "../../../engine/core/wording.ts";
+import { announce } from "../announce.ts";
 import { element } from "../page.ts";
 import { DIGITS } from "./keys.ts";
 
@@ -19,6 +20,7 @@ export class ClassPicker<Offer extends { label: string }> {
     oninput: () => {
       this.selected = undefined;
       this.list();
+      this.announceMarked();
     },
   });
   private readonly offers = element("div", "offers");
@@ -72,7 +74,18 @@ export class ClassPicker<Offer extends { label: string }> {
       const step = this.hasMarked ? (key === "ArrowDown" ? 1 : -1) : 0;
       this.selected = this.matches[this.place() + step]?.label ?? this.selected;
       this.list();
+      this.announceMarked();
     }
+  }
+
+  /** The focus stays in the box, so a screen reader wouldn't say which offer Enter takes. */
+  private announceMarked(): void {
+    const [place, { matches }] = [this.place(), this];
+    announce(
+      matches.length > 0
+        ? `${matches[place].label}, ${formatCount(place + 1)} of ${formatCount(matches.length)}`
+        : `No ${this.options.nouns[0]} has that name.`,
+    );
   }
 
   private place(): number {

@@ -104,5 +104,5 @@ export function drawStanding<Entry>({ explanation }: RowDetail, draft: Draft<Ent
     : explanation.gold !== null
       ? [isEmpty ? `Labelled: its gold says that it has no ${entries}.` : `Labelled: these ${entries} are its gold.`]
       : [`Not labelled yet. The votes propose ${isEmpty ? "no" : "the marked"} ${entries}.`];
-  return element("p", "standing quiet", ...words);
+  return element("p", "standing spoken quiet", ...words);
 }

@@ -1,7 +1,8 @@
 // Labels a row that has any number of tags.
 import { counted, percent } from "../../../engine/core/wording.ts";
 import type { LikelyClass, Matched, RowDetail } from "../../../server/lsp/messages.ts";
-import { button, type Child, element, redraw } from "../page.ts";
+import { announce } from "../announce.ts";
+import { button, buttonRow, type Child, element, redraw } from "../page.ts";
 import { ClassPicker } from "./class-picker.ts";
 import { Draft, drawSaveButtons, drawStanding } from "./draft.ts";
 import type { LabelEditor, RowActions } from "./editor.ts";
@@ -41,7 +42,7 @@ export class TagEditor implements LabelEditor {
     const tags = this.picker
       ? draft.entries.map(chip)
       : this.offers().map((offer) => this.tagButton(offer, DIGITS[detail.classes.indexOf(offer.label)]));
-    return element("div", "tools", element("nav", "tags", ...tags), drawStanding(detail, draft, "tags"));
+    return element("div", "tools", buttonRow("tags", "Tags", ...tags), drawStanding(detail, draft, "tags"));
   }
 
   drawText(cell: RowDetail["cells"][number], matched: Matched[]): Child[] {
@@ -86,6 +87,7 @@ export class TagEditor implements LabelEditor {
     this.draft.set(entries.includes(tag) ? entries.filter((each) => each !== tag) : [...entries, tag]);
     this.picker?.clear();
     redraw();
+    announce(`${tag} is ${entries.includes(tag) ? "off" : "on"}.`);
     this.focus();
   }
 }

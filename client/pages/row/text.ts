@@ -10,7 +10,7 @@ const SIDES = ["a", "b"];
 /** Draws a row's text. A pair shows its two entities and the sentences that mention both, and then the whole document. */
 export function drawText(cell: Cell, matched: Matched[], detail: RowDetail): Child[] {
   const box = (...children: Child[]): HTMLElement =>
-    Object.assign(element("div", "text scrolls", ...children), {
+    Object.assign(element("div", "text scrolls spoken", ...children), {
       tabIndex: 0,
       role: "group",
       ariaLabel: "The row's text",

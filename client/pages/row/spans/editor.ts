@@ -1,7 +1,7 @@
 // Labels a row that has spans.
 import { counted, excerpt } from "../../../../engine/core/wording.ts";
 import type { NamedSpan, RowDetail, SpansDetail } from "../../../../server/lsp/messages.ts";
-import { type Child, colourOf, element, redraw } from "../../page.ts";
+import { buttonRow, type Child, colourOf, element, redraw } from "../../page.ts";
 import { ClassPicker } from "../class-picker.ts";
 import { Draft, drawSaveButtons, drawStanding } from "../draft.ts";
 import type { LabelEditor, RowActions } from "../editor.ts";
@@ -52,9 +52,9 @@ export class SpanEditor implements LabelEditor {
     const openPicker = this.doing(() => {
       this.picker = new ClassPicker({ marksFirst: true, hasDigits: false });
     });
-    const tools = element(
-      "nav",
+    const tools = buttonRow(
       "",
+      "Classes",
       ...detail.classes.slice(0, DIGITS.length).map((label, at) => this.classButton(label, DIGITS[at])),
       detail.classes.length > DIGITS.length && keyButton("/", ["Another class…"], openPicker, selected !== undefined),
       keyButton(
@@ -82,7 +82,7 @@ export class SpanEditor implements LabelEditor {
       this.view = { shows, of: new SpanText({ text, classes: detail.classes, votes, onPick, onLf }) };
     }
     this.view.of.update({ marks: this.draft.entries, offers: marker.offers(), selected: marker.selected });
-    return [this.view.of.root];
+    return [Object.assign(this.view.of.root, { tabIndex: 0, role: "group", ariaLabel: "The row's text" })];
   }
 
   /** The selection, the keys that move it, and what the votes say of it. */
@@ -95,9 +95,9 @@ export class SpanEditor implements LabelEditor {
       ({ index }) => selected && overlap(spans.candidates[index], selected),
     );
     return [
-      element(
-        "nav",
+      buttonRow(
         "help quiet",
+        "Keys",
         ...HELP.map(([keys, does]) => element("span", "unbroken", element("kbd", "", keys), does)),
         toggle("C", "by characters", marker.step === "character", () => {
           marker.step = marker.step === "word" ? "character" : "word";
@@ -106,7 +106,7 @@ export class SpanEditor implements LabelEditor {
           showsLfs = !showsLfs;
         }),
       ),
-      Object.assign(element("p", "selection", this.describeSelection()), { role: "status" }),
+      element("p", "selection spoken", this.describeSelection()),
       ...drawEntries(
         detail,
         entries.sort((a, b) => b.probability - a.probability),
