@@ -62,6 +62,11 @@ export function shortNames(names: readonly string[]): string[] {
   return short.map((name, place) => (short.indexOf(name) === short.lastIndexOf(name) ? name : `${name} #${place + 1}`));
 }
 
+/** Cuts a name such as `card_payment_fee` or `cardPaymentFee` where a line may break. */
+export function wordsOfName(name: string): string[] {
+  return name.split(/(?<=[_./])(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})/u);
+}
+
 /** The width of the widest text in a monospaced font, in ems. East Asian scripts and emoji take about two places. */
 export function widestInEms(texts: readonly string[]): number {
   return texts.reduce((most, text) => Math.max(most, 0.61 * text.replace(/[\u2e80-\u{10ffff}]/gu, "..").length), 0);

@@ -2,7 +2,7 @@ import { counted, formatCount } from "../../core/wording.ts";
 import type { ReportContent } from "./content.ts";
 import { drawHeatMap } from "./heat-map.ts";
 import { MOST_LFS_IN_A_PLOT } from "./look.ts";
-import { heaviest, type Section } from "./section.ts";
+import { heaviest, LARGEST_CELLS, type Section, table } from "./section.ts";
 
 export function conflictSection({ lfs, conflicts, answers }: ReportContent, document: Document): Section {
   const title = "Conflicts";
@@ -18,6 +18,14 @@ export function conflictSection({ lfs, conflicts, answers }: ReportContent, docu
   const pairs = conflicts.pairs.filter(({ a, b }) => shown.has(a) && shown.has(b));
   const leftOut = conflicts.leftOut + conflicts.lfs.length - shown.size;
   const withoutConflict = lfs.length - shown.size - leftOut;
+  const largest = conflicts.pairs
+    .slice(0, LARGEST_CELLS)
+    .map(({ a, b, rows, gold }) => [
+      a,
+      b,
+      formatCount(rows),
+      gold ? `${formatCount(gold.a)} and ${formatCount(gold.b)} of ${formatCount(gold.rows)}` : "",
+    ]);
   return {
     title,
     sentences: [
@@ -32,5 +40,11 @@ export function conflictSection({ lfs, conflicts, answers }: ReportContent, docu
       ...(withoutConflict > 0 ? [`It has no line for the ${counted(withoutConflict, "LF")} without a conflict.`] : []),
     ],
     figure: drawHeatMap({ lfs: [...shown], pairs, leftOut }, document),
+    ...(shown.size > LARGEST_CELLS && {
+      largest: {
+        title: "Largest conflicts",
+        table: table(document, ["LF", "against", "rows", "right by gold"], largest),
+      },
+    }),
   };
 }

@@ -3,7 +3,7 @@ import { counted, formatCount, shortNames } from "../../core/wording.ts";
 import { classTableOf } from "../runs/class-table.ts";
 import type { ReportContent } from "./content.ts";
 import { BLUE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
-import { heaviest, type Section, table } from "./section.ts";
+import { heaviest, LARGEST_CELLS, type Section, table } from "./section.ts";
 
 const MOST_CLASSES_IN_A_MATRIX = 15;
 const NO_LABEL = "no label";
@@ -49,6 +49,11 @@ export function confusionSection({ classes, confusion, classScores }: ReportCont
     if (label === gold && !shown.includes(gold)) rightAmongPooled += rows;
   }
 
+  const commonest = confusion
+    .filter(({ gold, label }) => label !== gold)
+    .sort((a, b) => b.rows - a.rows)
+    .slice(0, LARGEST_CELLS)
+    .map(({ gold, label, rows }) => [classes[gold], label === null ? NO_LABEL : classes[label], formatCount(rows)]);
   const amongPooled = grid[shown.length]?.[shown.length].rows ?? 0;
   return {
     title,
@@ -62,6 +67,13 @@ export function confusionSection({ classes, confusion, classScores }: ReportCont
         : []),
     ],
     figure: drawMatrix(grid, names, document),
+    ...(classes.length > LARGEST_CELLS &&
+      commonest.length > 0 && {
+        largest: {
+          title: "Commonest confusions",
+          table: table(document, ["gold", "label from votes", "rows"], commonest),
+        },
+      }),
   };
 }
 

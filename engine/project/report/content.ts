@@ -7,6 +7,10 @@ import type { OnRowsAsked } from "../rows-asked.ts";
 
 /** All that a report shows. It holds no rows, so the page can't give any away. */
 export interface ReportContent {
+  /** The name of the project's folder. */
+  project: string;
+  /** The day on which the report is written, such as 2026-03-31. */
+  date: string;
   rows: number;
   coverage: number;
   conflict: number;

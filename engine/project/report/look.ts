@@ -23,23 +23,27 @@ export const STYLE_SHEET = `
 @media screen and (prefers-color-scheme: dark) {
   :root { color-scheme: dark; --text: #e6edf3; --quiet: #9da7b3; --line: #363d47; --paper: #14181e; }
 }
+@media (prefers-contrast: more) {
+  :root { --quiet: var(--text); --line: var(--text); }
+}
 body {
   max-width: ${PAGE_WIDTH}px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere;
   font: 15px/1.5 system-ui, sans-serif; color: var(--text); background: var(--paper);
 }
-h1 { font-size: 1.6rem; }
+h1 { margin-bottom: 0; font-size: 1.6rem; }
 h2 { margin: 2.5rem 0 0.25rem; font-size: 1.15rem; break-after: avoid; }
+h3 { margin: 1rem 0 0.25rem; font-size: 1rem; break-after: avoid; }
 p { margin: 0.25rem 0 0.75rem; }
-section > p, dt, thead { color: var(--quiet); }
+h1 + p, section > p, dt, thead { color: var(--quiet); }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.25rem 1.5rem; }
 dd { margin: 0; }
 ul { margin: 0; padding-left: 1.25rem; }
 figure { margin: 0; overflow-x: auto; }
-svg { display: block; max-width: ${PAGE_WIDTH}px; height: auto; overflow: visible; }
+svg { forced-color-adjust: auto; display: block; max-width: ${PAGE_WIDTH}px; height: auto; overflow: visible; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.5rem; border-bottom: 1px solid var(--line); text-align: right; white-space: nowrap; }
 th { font-weight: normal; }
-tr > :nth-child(-n + 2) { min-width: 5rem; text-align: left; white-space: normal; }
+tr > :nth-child(-n + 2) { min-width: 5rem; text-align: left; white-space: normal; overflow-wrap: break-word; }
 tbody th { font-family: ${MONOSPACE}; }
 @media print {
   body { margin: 0; padding: 0; font-size: 12px; }

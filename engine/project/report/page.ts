@@ -14,9 +14,8 @@ const BLANK_PAGE = `<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>LF Lens report</title>
 <style>${STYLE_SHEET}</style>
-</head><body><main><h1>LF Lens report</h1></main></body></html>`;
+</head><body><main></main></body></html>`;
 
 const MOST_CLASSES_IN_A_LIST = 8;
 
@@ -27,13 +26,22 @@ const SECTIONS = [coverageSection, accuracySection, conflictSection, spreadSecti
 export function drawPage(content: ReportContent): string {
   const { document } = parseHTML(BLANK_PAGE);
   const main = document.querySelector("main") as Element;
+  const { project, date } = content;
+  document.head.append(titleOf(`${project}: LF Lens report of ${date}`, document));
   main.append(
+    element(document, "h1", project),
+    element(document, "p", `LF Lens report of ${date}`),
     drawSummary(content, document),
     ...SECTIONS.map((each) => drawSection(each(content, document), document)),
   );
   // Plot's own style sheets would shrink the plots' text on a narrow screen.
   for (const sheet of Array.from(main.querySelectorAll("style"))) sheet.remove();
   return `${document.toString()}\n`;
+}
+
+/** linkedom writes a title's text as it is, so a name with "</title>" in it must be escaped here. */
+function titleOf(text: string, document: Document): Element {
+  return element(document, "title", text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
 }
 
 function drawSummary(content: ReportContent, document: Document): Element {
@@ -62,13 +70,32 @@ function listClasses(classes: string[]): string {
   return `${names.join(", ")}${more > 0 ? ` and ${formatCount(more)} more` : ""}`;
 }
 
-function drawSection({ title, sentences, figure }: Section, document: Document): Element {
+function drawSection({ title, sentences, figure, largest }: Section, document: Document): Element {
   const section = element(
     document,
     "section",
     element(document, "h2", title),
     element(document, "p", sentences.join(" ")),
   );
-  if (figure) section.append(element(document, "figure", figure));
+  if (!figure) return section;
+  if (figure.localName === "svg") nameMarks(figure, title);
+  // A figure scrolls on a narrow screen, which the keyboard can do only where it has the focus.
+  const box = element(document, "figure", figure);
+  box.setAttribute("tabindex", "0");
+  box.setAttribute("aria-label", title);
+  section.append(box);
+  if (largest) section.append(element(document, "h3", largest.title), largest.table);
   return section;
+}
+
+/** A screen reader gets each mark's tooltip, and none of the loose numbers and names on the axes. */
+function nameMarks(plot: Element, title: string): void {
+  plot.setAttribute("role", "group");
+  plot.setAttribute("aria-label", `${title}: plot`);
+  for (const group of Array.from(plot.children)) {
+    const marks = Array.from(group.querySelectorAll("title"), ({ parentElement }) => parentElement);
+    if (marks.length > 0) group.setAttribute("role", "group");
+    else group.setAttribute("aria-hidden", "true");
+    for (const mark of marks) mark?.setAttribute("role", "img");
+  }
 }

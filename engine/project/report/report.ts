@@ -1,3 +1,4 @@
+import path from "node:path";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { counted } from "../../core/wording.ts";
 import { describeEstimate, describeGold, describeLabelScore } from "../describe.ts";
@@ -9,7 +10,7 @@ import type { ReportContent } from "./content.ts";
 import { tallyLabels } from "./label-tallies.ts";
 import { shareableWarnings } from "./shareable-warnings.ts";
 
-/** Writes the project's figures as one HTML page, which holds nothing of the rows or of the machine. */
+/** Writes the project's figures as one HTML page, which holds nothing of the rows, and no path. */
 export async function writeReport(
   snapshot: Snapshot,
   out: string,
@@ -30,6 +31,8 @@ export async function writeReport(
 async function contentOf(snapshot: Snapshot, job: Job): Promise<ReportContent> {
   const { config, task, dataset, coverage, conflict, labelModel, lfs, problems } = snapshot;
   return {
+    project: path.basename(snapshot.root),
+    date: today(),
     rows: dataset.corpusSize,
     coverage,
     conflict,
@@ -50,6 +53,12 @@ async function contentOf(snapshot: Snapshot, job: Job): Promise<ReportContent> {
     conflicts: await conflictMap(snapshot, job),
     ...(await tallyLabels(snapshot, job)),
   };
+}
+
+/** The day where the user is, which UTC's may not be. */
+function today(): string {
+  const now = new Date();
+  return [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0")).join("-");
 }
 
 /** A reader who didn't make the project can't know what to make of the score alone. */

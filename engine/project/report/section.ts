@@ -1,10 +1,17 @@
+import { wordsOfName } from "../../core/wording.ts";
+
 /** A part of the page. */
 export interface Section {
   title: string;
   /** These say how to read the figure and what it leaves out. If there is no figure, they say how to get one. */
   sentences: string[];
   figure?: Element;
+  /** The largest cells of a matrix that is too big to take in, with their names in full. */
+  largest?: { title: string; table: Element };
 }
+
+/** A matrix with more lines than this also lists this many of its cells. */
+export const LARGEST_CELLS = 10;
 
 /** The `most` items that weigh most, in the order that they came in. */
 export function heaviest<Item>(items: readonly Item[], most: number, weightOf: (item: Item) => number): Item[] {
@@ -19,10 +26,19 @@ export function element(document: Document, tag: string, ...children: (Node | st
   return parent;
 }
 
+/** Lets a name such as `card_payment_fee` wrap between its words, and not within one. */
+function breakable(name: string, document: Document): (Node | string)[] {
+  return wordsOfName(name).flatMap((word, at) => (at > 0 ? [document.createElement("wbr"), word] : [word]));
+}
+
 /** Each line's first cell is its heading. */
 export function table(document: Document, head: string[], lines: string[][]): Element {
   const line = (cells: string[], tag: string): Element =>
-    element(document, "tr", ...cells.map((cell, at) => element(document, at === 0 ? "th" : tag, cell)));
+    element(
+      document,
+      "tr",
+      ...cells.map((cell, at) => element(document, at === 0 ? "th" : tag, ...breakable(cell, document))),
+    );
   return element(
     document,
     "table",

@@ -1,5 +1,6 @@
 // Records what the built command and the language server say, as text that is the same on any machine.
 import { createHash } from "node:crypto";
+import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { lflens } from "../../support/cli.ts";
@@ -73,10 +74,11 @@ export class Transcript {
     this.add(`${name} (${lines.length} lines, SHA-256 ${digest})`, `${head.join("\n")}\n…`);
   }
 
-  /** Adds the page's words, and leaves out its markup and the day on which it was written. */
+  /** Adds the page's words, and leaves out its markup, its folder's name and the day on which it was written. */
   async writeReport() {
     await this.run("report --out report.html");
     const words = readText(this.root, "report.html")
+      .replaceAll(path.basename(this.root), "PROJECT")
       .replace(/<(style|script|title)>.*?<\/\1>/gs, "")
       .replace(/<\/(p|h\d|tr|li|svg|figure|caption)>/g, "\n")
       .replace(/<[^>]*>/g, " ")

@@ -128,7 +128,7 @@ test("an empty plot says how to fill it", async () => {
   expect(sections["Labels against gold"].textContent).toContain("gold.jsonl");
 });
 
-test("the page loads nothing, quotes no row, names no folder, and is the same wherever it is made", async () => {
+test("the page loads nothing, quotes no row, holds no path, and is otherwise the same wherever it is made", async () => {
   const pages = [];
   for (const _ of [1, 2]) {
     const outside = makeFolder({ "rows.csv": `${ROWS}secret,buy secret,secret,\nsecret,buy secret too,1,\n` });
@@ -142,13 +142,37 @@ export const fickle = lf((row) => (row.text === "buy secret" && asked++ === 0 ? 
     expect(stderr).toContain("secret");
     for (const warning of ["answered differently", "same id", "match no single row", "looks like numbers"])
       expect(summary.Warnings).toContain(warning);
-    for (const hidden of ["secret", "hugs", path.basename(root), path.basename(outside), "url("])
+    for (const hidden of ["secret", "hugs", path.dirname(root) + path.sep, path.basename(outside), "url("])
       expect(html).not.toContain(hidden);
     expect(all(document, "script, link, [src], [href]")).toEqual([]);
     expect(document.querySelector("[http-equiv]").content).toBe("default-src 'none'; style-src 'unsafe-inline'");
-    pages.push(html);
+    pages.push(html.replaceAll(path.basename(root), "").replace(/\d{4}-\d\d-\d\d/g, ""));
   }
   expect(pages[0]).toBe(pages[1]);
+});
+
+test("the page names its project and the day, as text", async () => {
+  const name = "R&amp;D mail";
+  const files = Object.entries(comments()).map(([file, content]) => [`${name}/${file}`, content]);
+  const today = () => new Date().toLocaleDateString("sv");
+  const before = today();
+  const { html, document } = await reportOf(path.join(makeFolder(Object.fromEntries(files)), name));
+  const day = `(${before}|${today()})`;
+  expect(texts(document, "h1, h1 + p")).toEqual([name, expect.stringMatching(`^LF Lens report of ${day}$`)]);
+  expect(html).toMatch(new RegExp(`<title>R&amp;amp;D mail: LF Lens report of ${day}</title>`));
+});
+
+test("the commonest confusions of many classes are listed, also those that the matrix pools", async () => {
+  const classes = Array.from({ length: 20 }, (_, index) => `c${index}`);
+  const right = classes.slice(0, 15).flatMap((_, label) => Array(5).fill({ label, votes: [label] }));
+  const rows = [...right, { label: 17, votes: [-1] }, ...Array(2).fill({ label: 19, votes: [18] })];
+  const config = { ...MAJORITY, corpus: "rows.jsonl", classes, voteColumns: ["votes"] };
+  const lines = toJsonLines(rows.map((row, id) => ({ id: `r${id}`, ...row })));
+  const { sections } = await reportOf(makeFolder({ "lflens.json": config, "rows.jsonl": lines }));
+  expect(all(sections["Labels against gold"], "tbody tr").map((line) => texts(line, "th, td"))).toEqual([
+    ["c19", "c18", "2"],
+    ["c17", "no label", "1"],
+  ]);
 });
 
 test("names stay text, apart and in order", async () => {
@@ -162,7 +186,7 @@ test("names stay text, apart and in order", async () => {
   const files = { "rows.csv": "text,label\nx,1e3\n", "lfs/rules.ts": IMPORT + rules.join("") };
   const { document, sections } = await reportOf(makeFolder(comments(files, { classes })));
   expect(all(document, "script, img")).toEqual([]);
-  expect(texts(document, "tbody th")).toEqual(names);
+  expect(texts(sections["All LFs"], "tbody th")).toEqual(names);
   expect(ticks(sections["Labels against gold"], "x")).toEqual([...classes, "no label"]);
   for (const title of ["Coverage", "Accuracy", "Conflicts"])
     expect(ticks(sections[title], "y")).toEqual([
@@ -193,6 +217,7 @@ test("with many LFs and classes, the plots keep the largest and say what they le
   expect(sections.Coverage.textContent).toContain("has all 62");
   expect(sections.Conflicts.textContent).toContain("leaves out 12 LFs");
   expect(all(sections["All LFs"], "tbody tr")).toHaveLength(62);
+  expect(texts(sections.Conflicts, "tbody tr:first-child > *")).toEqual(["votes[1]", "votes[61]", "2", "2 and 0 of 2"]);
   expect(texts(sections.Probabilities, "title")).toEqual(["65% to 70%: 60 rows"]);
   expect(readMatrix(sections["Labels against gold"])).toMatchObject({ "c14 / c14": "3", "5 others / 5 others": "15" });
   expect(sections["Labels against gold"].textContent).toContain("right on 15");
