@@ -1,6 +1,6 @@
 // A matrix of counts, with a name for each line and column. Its cells never shrink below text: it scrolls, and the
 // names stay in sight. A run of empty cells is one element, so 200 lines cost only as much as their counts.
-import { formatCount, widestInEms } from "../../../engine/core/wording.ts";
+import { formatCount, shortNames, widestInEms } from "../../../engine/core/wording.ts";
 import { breakable } from "../names.ts";
 import { colourOf, element } from "../page.ts";
 import { cellAfter, type Position } from "./moves.ts";
@@ -50,7 +50,8 @@ export function drawMatrix(matrix: Matrix): HTMLElement {
       ...gap(columns.length - (own.at(-1)?.column ?? -1) - 1),
     ),
   );
-  const head = element("tr", "", drawName(corner, "col"), ...columns.map((name) => drawName(name, "col")));
+  const headings = shortNames(columns).map((short, column) => drawName(columns[column], "col", short));
+  const head = element("tr", "", drawName(corner, "col"), ...headings);
   const table = Object.assign(element("table", "", element("thead", "", head), element("tbody", "", ...body)), {
     role: "grid",
     ariaLabel: title,
@@ -63,7 +64,7 @@ export function drawMatrix(matrix: Matrix): HTMLElement {
   let marked: (Element | undefined)[] = [];
   const point = (cell: MatrixCell): void => {
     for (const each of marked) each?.classList.remove("pointed");
-    marked = [drawn.get(cell), body[cell.line].children[0], head.children[cell.column + 1]];
+    marked = [drawn.get(cell), body[cell.line].children[0], headings[cell.column]];
     for (const each of marked) each?.classList.add("pointed");
     readout.textContent = cell.description;
   };
@@ -100,8 +101,8 @@ function idOf({ line, column }: Position): string {
   return `cell-${line}-${column}`;
 }
 
-function drawName(name: string, scope: "row" | "col"): HTMLElement {
-  return Object.assign(element("th", "", element("span", "", ...breakable(name))), { scope, title: name });
+function drawName(name: string, scope: "row" | "col", shown = name): HTMLElement {
+  return Object.assign(element("th", "", element("span", "", ...breakable(shown))), { scope, title: name, ariaLabel: name });
 }
 
 function drawCell(cell: MatrixCell): HTMLElement {
