@@ -31,7 +31,7 @@ export class Panels {
     this.comparison = new Panel("runs", server, this.showComparison.bind(this));
   }
 
-  showRows(project: string, set: RowSet, offset = 0): Promise<void> {
+  showRows(project: string, set: RowSet, offset = 0, takesFocus = false): Promise<void> {
     const content: Content<"rows"> = {
       fill: async (post, token) => {
         this.rows.remember(project, set, offset);
@@ -57,14 +57,14 @@ export class Panels {
         return this.rows.update();
       },
     };
-    return this.rows.show("Rows", content);
+    return this.rows.show("Rows", content, takesFocus);
   }
 
   showHeatMap(project: string, takesFocus = true): Promise<void> {
     this.heatMap.remember(project);
     const content: Content<"heat-map"> = {
       fill: (post, token) => this.server.ask(ConflictMapRequest, { project }, token).then(post),
-      receive: ({ a, b }) => this.showRows(project, { kind: "conflict", a, b }),
+      receive: ({ a, b }) => this.showRows(project, { kind: "conflict", a, b }, 0, true),
     };
     return this.heatMap.show("Conflict Heat Map", content, takesFocus);
   }

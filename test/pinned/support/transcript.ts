@@ -79,6 +79,7 @@ export class Transcript {
     await this.run("report --out report.html");
     const words = readText(this.root, "report.html")
       .replaceAll(path.basename(this.root), "PROJECT")
+      .replaceAll("<wbr>", "")
       .replace(/<(style|script|title)>.*?<\/\1>/gs, "")
       .replace(/<\/(p|h\d|tr|li|svg|figure|caption)>/g, "\n")
       .replace(/<[^>]*>/g, " ")
