@@ -25,6 +25,7 @@ export * from "./project/commands/index.ts";
 
 // Follow long work, and handle what goes wrong.
 export type { Job, Progress } from "./core/job.ts";
+export { OneAtATime } from "./core/one-at-a-time.ts";
 export { serveParent } from "./execution/subprocess-entry.ts";
 export {
   BrokenLfsError,
@@ -103,6 +104,8 @@ export { adviseOnThresholds, type ThresholdAdvice } from "./project/thresholds/a
 export { thresholdEdit } from "./project/thresholds/edit.ts";
 export { describeOffer, listNearRows } from "./project/thresholds/words.ts";
 export { draftLf } from "./project/editing/new-lf.ts";
+export { createRulesFile } from "./project/editing/new-rules-file.ts";
+export { unlistedLfsIn } from "./project/editing/unlisted-files.ts";
 export { commentMarkOf, groupWithCode } from "./project/editing/suggest-with-code.ts";
 export { type Group, groupUncovered } from "./project/explorer/suggestions/groups.ts";
 export { adviseOnSuggestions, suggestLfs } from "./project/explorer/suggestions/suggest.ts";
@@ -179,7 +182,7 @@ export const loadSpark = () => import("./project/spark/run.ts");
 // Start a project around a data file or a Snorkel script.
 export { formats } from "./data/formats/index.ts";
 export type { Format } from "./data/table.ts";
-export { type Created, createProject, type Plan, requireNoProject } from "./project/init/create.ts";
+export { type Created, createProject, loadPlan, type Plan, requireNoProject } from "./project/init/create.ts";
 export { type MeaningOffer, offerMeaning } from "./project/init/offer-meaning.ts";
 export { starterLanguages } from "./project/init/starter/templates.ts";
 export { findScriptChoices, type ScriptChoice } from "./project/init/choose-scripts.ts";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { counted, describeTokens, formatCount, quoted, quotedList } from "../../engine/core/wording.ts";
-import { type Asking, AskRequest, type Quote, QuoteRequest } from "../../server/lsp/messages.ts";
+import { type Asking, AskRequest, GiveUpCallsRequest, type Quote, QuoteRequest } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
 import { MANAGE_TRUST, notify } from "../ui/notifications.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
@@ -26,7 +26,16 @@ export async function askOnDemand(server: Server, project: string, lfs?: string[
     if (!chosen) return;
     const grant = chosen.callsLlm ? await grantLlm(server, project) : undefined;
     if (chosen.callsLlm && !grant) return;
-    const result = await runJob(server, "On demand", AskRequest, { project, lfs, grant, ...chosen.asking });
+    const result = await runJob(
+      server,
+      "On demand",
+      AskRequest,
+      { project, lfs, grant, ...chosen.asking },
+      {
+        reason: "waiting for the calls that have started. Cancel to give up their answers.",
+        giveUp: () => server.request(GiveUpCallsRequest.method, { project }),
+      },
+    );
     if (result) showResult(server, result);
   };
   if (open.length > 0) return choose(open, choicesFor(open));

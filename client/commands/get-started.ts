@@ -1,6 +1,7 @@
 // The first steps: the walkthrough, the examples, and opening a project that has just been made.
-import { existsSync } from "node:fs";
+import fs from "node:fs";
 import os from "node:os";
+import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { notify } from "../ui/notifications.ts";
@@ -44,9 +45,10 @@ export async function openExample(context: vscode.ExtensionContext): Promise<voi
       defaultUri: vscode.workspace.workspaceFolders?.[0].uri ?? vscode.Uri.file(os.homedir()),
     })) ?? [];
   if (!parent) return;
-  const folder = vscode.Uri.joinPath(parent, example.copy);
-  if (!existsSync(folder.fsPath))
-    await vscode.workspace.fs.copy(vscode.Uri.joinPath(context.extensionUri, example.source), folder);
+  const folder = path.basename(parent.fsPath) === example.copy ? parent : vscode.Uri.joinPath(parent, example.copy);
+  // An earlier copy is opened as it is, and no file is ever written over.
+  if (!fs.existsSync(path.join(folder.fsPath, "lflens.json")))
+    await fs.promises.cp(context.asAbsolutePath(example.source), folder.fsPath, { recursive: true, force: false });
   await openProject(context, folder, vscode.Uri.joinPath(folder, example.firstFile));
 }
 

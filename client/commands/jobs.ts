@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { percent } from "../../engine/core/wording.ts";
 import {
@@ -12,14 +13,27 @@ import type { Server } from "../connection/server.ts";
 import { type Actions, notify } from "../ui/notifications.ts";
 import { withoutLinks } from "../ui/plain-text.ts";
 
+/** A cancelled job that hasn't ended after this long is shown again. */
+const STOPPING_MS = 1000;
+
+/** For a job that goes on for a while after Cancel: why it does, and what a second Cancel does. */
+export interface Stopping {
+  reason: string;
+  giveUp(): unknown;
+}
+
+/** The jobs that are under way, so that a double click starts only one. */
+const running = new Map<string, object>();
+
 /** Runs a request with progress and Cancel, and shows its failure. Returns nothing if it is cancelled or fails. */
 export async function runJob<Params, Result>(
   server: Server,
   title: string,
   type: JobRequest<Params, Result>,
   params: NoInfer<JobParams & Params>,
+  stopping?: Stopping,
 ): Promise<Result | undefined> {
-  const { result, failure } = await tryJob(server, title, type, params);
+  const { result, failure } = await tryJob(server, title, type, params, stopping);
   if (failure) void showFailure(server, failure);
   return result;
 }
@@ -30,8 +44,13 @@ export async function tryJob<Params, Result>(
   title: string,
   type: JobRequest<Params, Result>,
   params: NoInfer<JobParams & Params>,
+  stopping?: Stopping,
 ): Promise<{ result?: Result; failure?: Failure }> {
   await server.start();
+  const [key, own] = [JSON.stringify([type.method, params]), {}];
+  if (running.has(key)) return {};
+  running.set(key, own);
+  const release = (): unknown => running.get(key) === own && running.delete(key);
   const options = { title: `LF Lens: ${title}`, location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, async (progress, cancellation) => {
     const progressToken = randomUUID();
@@ -42,12 +61,32 @@ export async function tryJob<Params, Result>(
     );
     try {
       await saveSettings(params.project);
-      return { result: await server.request<Result>(type.method, { ...params, progressToken }, cancellation) };
+      const request = server.request<Result>(type.method, { ...params, progressToken }, cancellation);
+      cancellation.onCancellationRequested(() => {
+        release();
+        void showStopping(title, Promise.allSettled([request]), stopping);
+      });
+      return { result: await request };
     } catch (error) {
       return cancellation.isCancellationRequested ? {} : { failure: error as Failure };
     } finally {
+      release();
       listener.dispose();
     }
+  });
+}
+
+/** VS Code hides a job's progress at Cancel, whether or not the job has ended. */
+async function showStopping(title: string, ended: Promise<object>, stopping?: Stopping): Promise<void> {
+  if (await Promise.race([ended, setTimeout(STOPPING_MS)])) return;
+  const options = {
+    title: `LF Lens: ${title}: ${stopping?.reason ?? "stopping…"}`,
+    location: vscode.ProgressLocation.Notification,
+    cancellable: stopping !== undefined,
+  };
+  await vscode.window.withProgress(options, (_, cancellation) => {
+    cancellation.onCancellationRequested(() => stopping?.giveUp());
+    return ended;
   });
 }
 

@@ -5,6 +5,11 @@ import { openCode, showCode } from "../ui/code-editor.ts";
 import { pickName } from "../ui/dialogs.ts";
 import { showFailure } from "./jobs.ts";
 
+/** Each LF's edits are worked out for the text that the one before it has left. */
+let additions: Promise<unknown> = Promise.resolve();
+/** The last LF that was added, and its file's version just after that. */
+let last: { key: string; document: vscode.TextDocument; version: number; show(): Promise<void> } | undefined;
+
 /** Adds an LF to the open LF file, unsaved, so that its lens shows what it does. Without a class, it asks for one. */
 export async function addLf(
   server: Server,
@@ -12,14 +17,23 @@ export async function addLf(
   { clue, className: given }: Pick<Draft, "clue"> & Partial<Draft>,
   classes: string[] = [],
 ): Promise<void> {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
   const className = given ?? (await pickName("Which class should the new LF vote for?", classes));
   if (className === undefined) return;
+  const added = additions.then(() => insertLf(server, project, { clue, className }));
+  additions = Promise.allSettled([added]);
+  await added;
+}
+
+async function insertLf(server: Server, project: string, draft: Draft): Promise<void> {
+  // The second click of a double click finds its LF there already.
+  const key = JSON.stringify([project, draft]);
+  if (last?.key === key && !last.document.isClosed && last.document.version === last.version) return last.show();
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
   const documents = [activeTextEditor ?? [], visibleTextEditors].flat().map(({ document }) => document);
   const notebook = vscode.window.activeNotebookEditor?.notebook ?? [];
   const openFiles = [notebook, documents, vscode.workspace.textDocuments].flat().map(({ uri }) => uri.toString());
   const made = await server
-    .ask(NewLfRequest, { project, draft: { clue, className }, openFiles })
+    .ask(NewLfRequest, { project, draft, openFiles })
     .catch((failure) => showFailure(server, failure));
   if (!made) return;
 
@@ -36,7 +50,9 @@ export async function addLf(
   const { cell } = made.changes.find(({ edits }) => edits.some(({ newText }) => newText.includes(made.name))) ?? {};
   const document = await openCode(uri, cell);
   const name = document.positionAt(document.getText().search(new RegExp(`${made.name}(?!\\p{ID_Continue})`, "u")));
-  await showCode(uri, cell, new vscode.Range(name, name.translate(0, made.name.length)));
+  const show = (): Promise<void> => showCode(uri, cell, new vscode.Range(name, name.translate(0, made.name.length)));
+  last = { key, document, version: document.version, show };
+  await show();
 }
 
 /** The LF's place is looked up at the click, since the list that was clicked may be older than the last edit. */

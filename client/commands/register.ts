@@ -31,6 +31,7 @@ import { addLf, goToLf } from "./lfs.ts";
 import { clearLlmKey, setLlmKey } from "./llm-access.ts";
 import { loadRows } from "./load-rows.ts";
 import { newProject } from "./new-project/new-project.ts";
+import { newRulesFile } from "./new-rules-file.ts";
 import { train } from "./train.ts";
 
 const QUEUES: (vscode.QuickPickItem & { source: RowSource })[] = [
@@ -66,6 +67,7 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
   const commands: Record<string, (...args: never[]) => unknown> = {
     getStarted: () => getStarted(context),
     newProject: () => newProject(context, server),
+    newRulesFile: inProject((project) => newRulesFile(server, project)),
     openExample: () => openExample(context),
     loadRows: () => loadRows(server),
     downloadEncoder: (target?: { project: string }) => downloadEncoder(server, target?.project),

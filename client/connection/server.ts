@@ -2,6 +2,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { ErrorCodes, LanguageClient, ResponseError, TransportKind } from "vscode-languageclient/node";
 import {
+  ADD_LF_FILE,
   CompareWithNotification,
   type InitializationOptions,
   type LensTarget,
@@ -71,11 +72,11 @@ export class Server {
           knowsPython: true,
         }),
         middleware: {
-          executeCommand: (command, args, next) => {
+          executeCommand: async (command, args, next) => {
             if (command in this.lensCommands) return this.lensCommands[command](args[0]);
-            if (command === SAVE_CONFIG)
-              return vscode.workspace.openTextDocument(vscode.Uri.parse(args[0])).then((config) => config.save());
-            return next(command, args);
+            if (command !== SAVE_CONFIG && command !== ADD_LF_FILE) return next(command, args);
+            const edited = command === SAVE_CONFIG ? args[0] : await next(command, args);
+            return edited && (await vscode.workspace.openTextDocument(vscode.Uri.parse(edited))).save();
           },
         },
       },

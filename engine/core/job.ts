@@ -9,6 +9,8 @@ export interface Progress {
 /** How a front end follows and cancels long work. */
 export interface Job {
   signal?: AbortSignal;
+  /** After `signal`, some work waits for answers that are paid for. This ends that wait too. */
+  givenUp?: AbortSignal;
   report?: (progress: Progress) => void;
   /** Tells the user something that must be seen even where progress isn't shown. */
   announce?: (message: string) => void;

@@ -52,6 +52,7 @@ export type ConfigQuickFix =
   | Respelling
   | UseFrame
   | { kind: "learn-from-positives" }
+  | { kind: "add-lf-file"; file: string }
   | { kind: "use-encoder"; encoder: string }
   | { kind: "set-notation"; column: string; notation: string }
   | { kind: "declare" | "undeclare"; dependency: Dependency<string> }

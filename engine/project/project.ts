@@ -34,7 +34,7 @@ export class Project {
   private latest?: Snapshot;
   /** The refresh in progress, once its sources run. */
   private running?: { request: SourceRequest; signal: AbortSignal };
-  private isAsking = false;
+  private asking?: { job: Job; givenUp: AbortController; asked: Promise<Asked> };
   private readonly refreshes = new OneAtATime();
   private readonly rowLoads = new OneAtATime();
 
@@ -118,13 +118,24 @@ export class Project {
 
   /** Asks those LFs, and stores their answers for the next refresh. When cancelled, it gives what it has got. */
   async ask(asking: Asking, job: Job): Promise<Asked> {
+    await this.giveUpCancelledCalls();
     if (!this.loader.last) return { answered: 0, problems: [] };
-    if (this.isAsking)
-      throw new InputError("LFs of this project are being asked already. Wait for that, or cancel it.");
-    this.isAsking = true;
-    return this.loader.last.applier.ask({ ...asking, rowsOf: rowChooser(this.latest) }, job).finally(() => {
-      this.isAsking = false;
-    });
+    if (this.asking) throw new InputError("LFs of this project are being asked already. Wait for that, or cancel it.");
+    const givenUp = new AbortController();
+    const asked = this.loader.last.applier
+      .ask({ ...asking, rowsOf: rowChooser(this.latest) }, { ...job, givenUp: givenUp.signal })
+      .finally(() => {
+        this.asking = undefined;
+      });
+    this.asking = { job, givenUp, asked };
+    return asked;
+  }
+
+  /** Stops waiting for the calls that were under way when `ask` was cancelled. Their rows stay unanswered. */
+  async giveUpCancelledCalls(): Promise<void> {
+    if (!this.asking?.job.signal?.aborted) return;
+    this.asking.givenUp.abort();
+    await Promise.allSettled([this.asking.asked]);
   }
 
   /** The LFs that the refresh in progress has yet to run. */

@@ -31,6 +31,9 @@ export const ASK = "lflens.ask";
 /** Follows a quick fix that edits lflens.json or gold.jsonl, which takes effect once it is saved. Its argument is the file's URI. */
 export const SAVE_CONFIG = "lflens.saveConfig";
 
+/** Adds a file to `lfs`. Its argument has `project` and a relative `file`. It gives the config's URI, which is then to be saved. */
+export const ADD_LF_FILE = "lflens.addLfFile";
+
 /** Sets the threshold that an LF's hover offers. It is the only command that a link in a hover may run. */
 export const SET_THRESHOLD = "lflens.setThreshold";
 
@@ -129,10 +132,14 @@ export const PredictRequest = job<{ input: string; out: string } & engine.RunCho
 export const ExportModelRequest = job<{ out: string } & engine.RunChoice, FileResult>("exportModel");
 /** `text` is what `lflens drift` prints. */
 export const DriftRequest = job<{ input: string }, JobResult & { text: string }>("drift");
+/** The `file` that is sent is relative to the project. */
+export const NewRulesFileRequest = job<{ file: string }, { file: string; isListed: boolean }>("newRulesFile");
 export const LoadRowsRequest = job<object, JobResult>("loadRows");
 /** Asks how many calls the on-demand LFs would make. `AskRequest` then makes them. */
 export const QuoteRequest = job<{ lfs?: string[] }, engine.Quote[]>("quote");
 export const AskRequest = job<Omit<engine.Asking, "llm"> & { grant?: LlmGrant }, JobResult>("ask");
+/** A cancelled `AskRequest` waits for the calls that have started, since they are paid for. This ends that wait. */
+export const GiveUpCallsRequest = job<object, void>("giveUpCalls");
 /** Asks for the server that the project's `llm` names. */
 export const LlmServerRequest = job<object, LlmServer | null>("llmServer");
 
@@ -164,6 +171,7 @@ export const ProposeRequest = job<{ data: string; reading: Reading; scripts?: en
   "propose",
 );
 export const PlanRequest = job<{ proposal: engine.Proposal; answers: engine.Answers }, engine.Step>("plan");
+/** It fails if the plan doesn't load, so that an answer is refused before the last questions. */
 export const OfferMeaningRequest = job<{ plan: engine.Plan }, engine.MeaningOffer | null>("offerMeaning");
 export const CreateProjectRequest = job<{ plan: engine.Plan }, FileResult>("createProject");
 

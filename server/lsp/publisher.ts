@@ -1,5 +1,6 @@
 import type { Connection, Diagnostic } from "vscode-languageserver";
 import { diagnosticsOf } from "./features/diagnostics.ts";
+import { allUnlisted, diagnosticOfUnlisted } from "./features/unlisted-files.ts";
 import { type ProjectStatus, StatusNotification } from "./messages.ts";
 import { toUri } from "./places.ts";
 import type { LiveProject } from "./workspace/live-project.ts";
@@ -30,7 +31,8 @@ export class Publisher {
   sendDiagnostics(workspace: Workspace): void {
     const { documents } = workspace;
     const byUri = new Map<string, Diagnostic[]>([...this.sent.keys()].map((uri) => [uri, []]));
-    for (const [uri, diagnostic] of workspace.projects.flatMap((project) => diagnosticsOf(project, documents))) {
+    const ofProjects = workspace.projects.flatMap((project) => diagnosticsOf(project, documents));
+    for (const [uri, diagnostic] of [...ofProjects, ...allUnlisted(workspace).map(diagnosticOfUnlisted)]) {
       if (!byUri.has(uri)) byUri.set(uri, []);
       byUri.get(uri)?.push(diagnostic);
     }

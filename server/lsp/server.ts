@@ -12,6 +12,7 @@ import { COMMANDS, serveCommands } from "./features/commands.ts";
 import { hoverAt } from "./features/hover.ts";
 import { lensesFor } from "./features/lenses.ts";
 import { thresholdActionsFor } from "./features/thresholds.ts";
+import { allUnlisted, lensOfUnlisted } from "./features/unlisted-files.ts";
 import {
   CompareWithNotification,
   type InitializationOptions,
@@ -86,7 +87,11 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     // An editor that can't be told to ask again would keep an empty first answer.
     if (!publisher.canRefreshLenses) await Promise.all(workspace.projects.map(({ hasStarted }) => hasStarted));
-    return workspace.projects.flatMap(({ view }) => (view ? lensesFor(view, documents.spell(uri), documents) : []));
+    const own = documents.spell(uri);
+    const offers = allUnlisted(workspace)
+      .filter(({ place }) => place.uri === own)
+      .map(lensOfUnlisted);
+    return [...offers, ...workspace.projects.flatMap(({ view }) => (view ? lensesFor(view, own, documents) : []))];
   });
   connection.onHover(async ({ textDocument: { uri }, position }) => {
     const hovers = workspace.projects.map((project) => hoverAt(project, documents.spell(uri), position, documents));

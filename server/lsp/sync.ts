@@ -10,8 +10,10 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { CONFIG_FILE, NOTEBOOK } from "../../engine/index.ts";
+import { findUnlisted } from "./features/unlisted-files.ts";
 import { toPath } from "./places.ts";
 import type { Publisher } from "./publisher.ts";
+import type { OpenCell } from "./workspace/documents.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 export const SYNC_CAPABILITIES: ServerCapabilities = {
@@ -35,9 +37,17 @@ export function followEditor(connection: Connection, workspace: Workspace, publi
     opened(uri);
     workspace.checkDisk();
   };
+  // The config and files outside `lfs` bring no new figures as they are typed, but their diagnostics may change.
+  const changed = (uri: string, content: string | OpenCell[]): void => {
+    const file = toPath(uri);
+    const wasUnlisted = findUnlisted(workspace, file);
+    workspace.documents.set(uri, content);
+    if (path.basename(file) === CONFIG_FILE || wasUnlisted || findUnlisted(workspace, file))
+      publisher.sendDiagnostics(workspace);
+  };
   const changedCells = ({ uri, cells }: NotebookDocument): void => {
     if (!NOTEBOOK.test(toPath(uri))) return;
-    workspace.documents.set(
+    changed(
       uri,
       cells.map((cell) => ({
         uri: cell.document,
@@ -48,10 +58,7 @@ export function followEditor(connection: Connection, workspace: Workspace, publi
   };
 
   texts.onDidOpen(({ document }) => opened(document.uri));
-  texts.onDidChangeContent(({ document }) => {
-    workspace.documents.set(document.uri, document.getText());
-    if (path.basename(toPath(document.uri)) === CONFIG_FILE) publisher.sendDiagnostics(workspace);
-  });
+  texts.onDidChangeContent(({ document }) => changed(document.uri, document.getText()));
   texts.onDidSave(({ document }) => saved(document.uri));
   texts.onDidClose(({ document }) => closed(document.uri));
   notebooks.onDidOpen((notebook) => {

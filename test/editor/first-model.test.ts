@@ -136,6 +136,7 @@ test("New Project asks what to pair, and which class is the relation", async () 
   await editor.quickInput.locator(".monaco-list-row.focused").waitFor({ state: "hidden" });
   await editor.keyboard.press("Enter");
   await editor.answer("which class says that a pair is related", "HARMS");
+  await editor.answer("which language");
 
   await expect
     .poll(() => JSON.parse(readText(root, "lflens.json")))

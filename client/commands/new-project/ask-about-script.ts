@@ -2,21 +2,18 @@
 
 import * as vscode from "vscode";
 import { FramesRequest, type Proposal, type Script, ScriptRequest } from "../../../server/lsp/messages.ts";
-import type { Server } from "../../connection/server.ts";
 import { explainTrust } from "../../ui/notifications.ts";
 import { withoutIcons } from "../../ui/plain-text.ts";
-import { runJob } from "../jobs.ts";
 import type { Wizard } from "./wizard.ts";
 
 /** If the result has no proposal, a data file is still to be chosen. There is no result if the user leaves. */
 export async function askAboutScript(
   wizard: Wizard,
-  server: Server,
   project: string,
   file: string,
 ): Promise<{ scripts: Script[]; proposal?: Proposal } | undefined> {
   if (!vscode.workspace.isTrusted) return void explainTrust();
-  const found = await runJob(server, "Reading the script", ScriptRequest, { project, file });
+  const found = await wizard.job("Reading the script", ScriptRequest, { project, file });
   if (!found?.loading) return found;
   const { scripts, loading } = found;
   const chosen = await wizard.pick("run the statements behind the script's rows?", [
@@ -24,6 +21,6 @@ export async function askAboutScript(
     { agrees: false, label: "Use a data file", detail: "The script gives only its LFs and its classes." },
   ]);
   if (!chosen?.agrees) return chosen && { scripts };
-  const proposal = await runJob(server, "Loading the rows", FramesRequest, { project, script: scripts[0] });
+  const proposal = await wizard.job("Loading the rows", FramesRequest, { project, script: scripts[0] });
   return proposal && { scripts, proposal };
 }

@@ -1,9 +1,7 @@
 // New Project's last questions: whether to start from the class names, and in which language the LFs are.
 import * as vscode from "vscode";
 import { type MeaningOffer, OfferMeaningRequest, type Plan } from "../../../server/lsp/messages.ts";
-import type { Server } from "../../connection/server.ts";
 import { withoutIcons } from "../../ui/plain-text.ts";
-import { runJob } from "../jobs.ts";
 import type { Wizard } from "./wizard.ts";
 
 export interface Start {
@@ -18,22 +16,17 @@ const LANGUAGES: (vscode.QuickPickItem & Start)[] = [
   { language: "python", label: "Python", description: "As in Snorkel" },
 ];
 
-/** Only a project of texts is asked both. There is no result if the user leaves, or if the data doesn't load. */
-export async function askHowToStart(
-  wizard: Wizard,
-  server: Server,
-  project: string,
-  plan: Plan,
-): Promise<Start | undefined> {
+/** Only a project of texts is asked both. There is no result if the user leaves. It throws if the plan doesn't load. */
+export async function askHowToStart(wizard: Wizard, project: string, plan: Plan): Promise<Start | undefined> {
+  const offer = await wizard.job("Reading the data", OfferMeaningRequest, { project, plan });
+  if (offer === undefined) return undefined;
   // A Snorkel script brings its own LFs.
   if (plan.lfs) return {};
   const askForLanguage = async (): Promise<Start | undefined> => {
     const written = await wizard.pick("which language will you write LFs in?", LANGUAGES);
     return written && { language: written.language };
   };
-  if (plan.image) return askForLanguage();
-  const offer = await runJob(server, "Reading the data", OfferMeaningRequest, { project, plan });
-  if (!offer) return offer === null ? {} : undefined;
+  if (!offer) return askForLanguage();
 
   const yes = { meaning: offer, ...describe(offer) };
   const no = { meaning: undefined, label: "No: start from LFs alone", detail: "Nothing is downloaded." };

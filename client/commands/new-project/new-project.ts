@@ -1,3 +1,4 @@
+import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
@@ -6,6 +7,7 @@ import {
   DataFilesRequest,
   DocumentFoldersRequest,
   DownloadEncoderRequest,
+  type FileResult,
   PictureFoldersRequest,
   type Plan,
   PlanRequest,
@@ -20,8 +22,9 @@ import type { Server } from "../../connection/server.ts";
 import { askForDataFile } from "../../ui/dialogs.ts";
 import { withoutIcons, withoutMarkup } from "../../ui/plain-text.ts";
 import { openProject } from "../get-started.ts";
-import { runJob, showFailure, showResult, tryJob } from "../jobs.ts";
+import { showResult, tryJob } from "../jobs.ts";
 import { askAboutScript } from "./ask-about-script.ts";
+import { askForFolder } from "./ask-for-folder.ts";
 import { askHowToRead } from "./ask-how-to-read.ts";
 import { askHowToStart, type Start } from "./ask-how-to-start.ts";
 import { Wizard } from "./wizard.ts";
@@ -29,70 +32,84 @@ import { Wizard } from "./wizard.ts";
 const NOTIFICATION_GAP_MS = 1000;
 
 export async function newProject(context: vscode.ExtensionContext, server: Server): Promise<void> {
-  const wizard = new Wizard("New Project");
-  const chosen = await askForPlan(wizard, server).finally(() => wizard.dispose());
-  if (!chosen) return;
+  const wizard = new Wizard("New Project", server);
+  const made = await wizard.run(() => makeProject(wizard));
+  if (!made) return;
+  const { folder, result, hasMeaning, whyLeftOff } = made;
+  const leftOff = 'Without the encoder, meaning is off. To try again, add "meaning": true to lflens.json.';
+  // VS Code hides the fourth notification within 800 ms, and a quick download adds its progress to the wizard's.
+  if (whyLeftOff !== undefined || hasMeaning) await setTimeout(NOTIFICATION_GAP_MS);
+  // There is only one notification. With meaning, it comes later and offers Train.
+  if (whyLeftOff !== undefined) showResult(server, { ...result, warnings: [leftOff, whyLeftOff] });
+  else if (hasMeaning) server.log.info(result.summary);
+  else showResult(server, result);
+  await openProject(context, folder, vscode.Uri.parse(result.file));
+}
+
+async function makeProject(
+  wizard: Wizard,
+): Promise<{ folder: vscode.Uri; result: FileResult; hasMeaning?: boolean; whyLeftOff?: string } | undefined> {
+  const chosen = await askForPlan(wizard);
+  if (!chosen) return undefined;
+  wizard.hide();
   const { folder, language, meaning } = chosen;
   const project = String(folder);
   const download = vscode.workspace.isTrusted ? meaning?.download : undefined;
   const fetched =
     download &&
-    (await tryJob(server, "Getting the encoder", DownloadEncoderRequest, { project, encoder: download.name }));
+    (await wizard.once(() =>
+      tryJob(wizard.server, "Getting the encoder", DownloadEncoderRequest, { project, encoder: download.name }),
+    ));
   // The key is consent on the command line, so it must not outlast a download that was cancelled.
   const isLeftOff = fetched && !fetched.result;
   const plan = { ...chosen.plan, ...(isLeftOff ? {} : meaning?.settings), language };
-  const result = await runJob(server, "Creating the project", CreateProjectRequest, { project, plan });
-  if (!result) return;
-  const leftOff = 'Without the encoder, meaning is off. To try again, add "meaning": true to lflens.json.';
-  // VS Code hides the fourth notification within 800 ms, and a quick download adds its progress to the wizard's.
-  if (isLeftOff || plan.meaning) await setTimeout(NOTIFICATION_GAP_MS);
-  // There is only one notification. With meaning, it comes later and offers Train.
-  if (isLeftOff) showResult(server, { ...result, warnings: [leftOff, fetched.failure?.message ?? ""] });
-  else if (plan.meaning) server.log.info(result.summary);
-  else showResult(server, result);
-  await openProject(context, folder, vscode.Uri.parse(result.file));
+  const result = await wizard.job("Creating the project", CreateProjectRequest, { project, plan });
+  const whyLeftOff = isLeftOff ? (fetched.failure?.message ?? "") : undefined;
+  return result && { folder, result, hasMeaning: Boolean(plan.meaning), whyLeftOff };
 }
 
 /** This and the functions below return nothing if the user leaves the wizard. */
-async function askForPlan(
-  wizard: Wizard,
-  server: Server,
-): Promise<({ folder: vscode.Uri; plan: Plan } & Start) | undefined> {
-  const first = await chooseData(wizard, server, true);
+async function askForPlan(wizard: Wizard): Promise<({ folder: vscode.Uri; plan: Plan } & Start) | undefined> {
+  const first = await chooseData(wizard, true);
   if (!first) return undefined;
-  const folder = vscode.workspace.getWorkspaceFolder(first)?.uri ?? vscode.Uri.joinPath(first, "..");
+  const folder = await askForFolder(wizard, first);
+  if (!folder) return undefined;
   const project = folder.toString();
   const isScript = /\.(?:py|ipynb)$/i.test(first.path);
+  // Python starts in the project's folder.
+  if (isScript) await vscode.workspace.fs.createDirectory(folder);
   const found = isScript
-    ? await askAboutScript(wizard, server, project, first.path.slice(folder.path.length + 1))
+    ? await askAboutScript(wizard, project, path.posix.relative(folder.path, first.path))
     : { scripts: [] };
   if (!found) return undefined;
   const { scripts, proposal } = found;
   let read = proposal && { proposal, reading: {} };
   if (!read) {
-    const file = isScript ? await chooseData(wizard, server, false) : first;
-    read = file && (await readData(wizard, server, project, file, scripts));
+    const file = isScript ? await chooseData(wizard, false) : first;
+    read = file && (await readData(wizard, project, file, scripts));
   }
   if (!read) return undefined;
-  const answered = await askQuestions(wizard, server, project, read.proposal);
+  const answered = await askQuestions(wizard, project, read.proposal);
   if (!answered) return undefined;
   const plan = { ...answered, ...read.reading };
-  const start = await askHowToStart(wizard, server, project, plan);
+  const start = await askHowToStart(wizard, project, plan);
   return start && { folder, plan, ...start };
 }
 
 /** Reads the file, and asks for whatever it can't be read without, such as its encoding or its sheet. */
 async function readData(
   wizard: Wizard,
-  server: Server,
   project: string,
   file: vscode.Uri,
   scripts: Script[],
 ): Promise<{ proposal: Proposal; reading: Reading } | undefined> {
+  const { server } = wizard;
   const reading: Reading = {};
   for (let data = file; ; ) {
     const params = { project, data: data.toString(), reading, scripts };
-    const { result: proposal, failure } = await tryJob(server, "Reading the data", ProposeRequest, params);
+    const { result: proposal, failure } = await wizard.once(() =>
+      tryJob(server, "Reading the data", ProposeRequest, params),
+    );
     if (!failure) return proposal && { proposal, reading };
     const key = failure.data?.fixedBy;
     if (key) {
@@ -101,8 +118,11 @@ async function readData(
       Object.assign(reading, answer);
       continue;
     }
-    const parts = data === file ? await server.client.sendRequest(DataFilesRequest, { project: file.toString() }) : [];
-    if (parts.length === 0) return void showFailure(server, failure);
+    const parts =
+      data === file
+        ? await wizard.once(() => server.client.sendRequest(DataFilesRequest, { project: file.toString() }))
+        : [];
+    if (parts.length === 0) throw failure;
     const items = parts.map((name) => ({ name, label: withoutIcons(name) }));
     const part = await wizard.pick("which sheet or table holds the rows?", items);
     if (!part) return undefined;
@@ -110,10 +130,20 @@ async function readData(
   }
 }
 
-async function chooseData(wizard: Wizard, server: Server, offersScripts: boolean): Promise<vscode.Uri | undefined> {
-  await server.start();
+type DataItem = vscode.QuickPickItem & { uri?: vscode.Uri };
+
+async function chooseData(wizard: Wizard, offersScripts: boolean): Promise<vscode.Uri | undefined> {
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
-  const found: (vscode.QuickPickItem & { uri?: vscode.Uri })[] = [];
+  const found = await wizard.once(() => findData(wizard.server, folders, offersScripts));
+  const question = "which file holds the rows?";
+  const browse: DataItem = { label: "$(folder-opened) Browse…" };
+  const chosen = found.length > 0 ? await wizard.pick(question, [...found, browse]) : browse;
+  return chosen && (chosen.uri ?? wizard.once(() => askForDataFile(`New Project: ${question}`, folders[0])));
+}
+
+async function findData(server: Server, folders: vscode.Uri[], offersScripts: boolean): Promise<DataItem[]> {
+  await server.start();
+  const found: DataItem[] = [];
   const kinds = [
     ...(offersScripts ? [{ type: ScriptFilesRequest, description: "Snorkel LFs" }] : []),
     { type: DataFilesRequest },
@@ -126,20 +156,12 @@ async function chooseData(wizard: Wizard, server: Server, offersScripts: boolean
         const uri = vscode.Uri.joinPath(folder, name);
         found.push({ uri, label: withoutIcons(vscode.workspace.asRelativePath(uri)), ...description });
       }
-  const question = "which file holds the rows?";
-  const browse: (typeof found)[number] = { label: "$(folder-opened) Browse…" };
-  const chosen = found.length > 0 ? await wizard.pick(question, [...found, browse]) : browse;
-  return chosen && (chosen.uri ?? askForDataFile(`New Project: ${question}`, folders[0]));
+  return found;
 }
 
-async function askQuestions(
-  wizard: Wizard,
-  server: Server,
-  project: string,
-  proposal: Proposal,
-): Promise<Plan | undefined> {
+async function askQuestions(wizard: Wizard, project: string, proposal: Proposal): Promise<Plan | undefined> {
   for (const answers: Answers = {}; ; ) {
-    const step = await server.client.sendRequest(PlanRequest, { project, proposal, answers });
+    const step = await wizard.server.client.sendRequest(PlanRequest, { project, proposal, answers });
     if ("plan" in step) return step.plan;
     const answer = await ask(wizard, step.question, answers);
     if (!answer) return undefined;
@@ -169,5 +191,5 @@ async function ask(
     label: withoutIcons(label),
     description: withoutIcons(detail),
   }));
-  return (await wizard[needsAnswer ? "pickWithoutDefault" : "pick"](wording, items, hint))?.answer;
+  return (await wizard.pick(wording, items, hint, !needsAnswer))?.answer;
 }

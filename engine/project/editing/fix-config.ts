@@ -27,6 +27,7 @@ export function fixConfig(quickFix: ConfigQuickFix, text: string): Fix | undefin
     return setNotation(quickFix.column, quickFix.notation as NotationName, config, text);
   if (quickFix.kind === "use-frame") return switchToFrame(quickFix, config, text);
   if (quickFix.kind === "use-encoder") return switchEncoder(quickFix.encoder, config, text);
+  if (quickFix.kind === "add-lf-file") return addLfFile(quickFix.file, config, text);
   const declared = config.dependencies;
   const { kind, from, to } = quickFix.dependency;
   const claim = `${quoted(from)} ${VERBS[kind]} ${quoted(to)}`;
@@ -74,6 +75,16 @@ function learnFromPositives(config: Config, text: string): Fix | undefined {
   return {
     title: "Train the end model by positive-unlabelled learning",
     edits: write(["endModel", "loss"], loss, text),
+  };
+}
+
+function addLfFile(file: string, config: Config, text: string): Fix | undefined {
+  const globs = [config.lfs].flat();
+  if (globs.includes(file)) return undefined;
+  const isList = nodeAt(text, ["lfs"])?.type === "array";
+  return {
+    title: `Add ${file} to "lfs" in lflens.json`,
+    edits: isList ? write(["lfs", -1], file, text) : write(["lfs"], [...globs, file], text),
   };
 }
 

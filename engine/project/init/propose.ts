@@ -99,6 +99,8 @@ export async function propose(
   const readSpans = async (): Promise<Proposal> => ({
     ...spanColumnsOf(await readCorpus(root, files, { ...options, task: "spans" }, host)),
     ...{ corpus, hasSpans: false, task: "spans" },
+    // A CoNLL file has only tokens, which its reader joins into the text.
+    ...(isConll(root, files[0], options) && { known: { text: fieldsOf(options).text } }),
   });
   if (answers.task === "spans" || (!answers.task && isConll(root, files[0], options))) return readSpans();
   const mayBeSpans = !answers.task && !answers.pair;

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import pRetry, { type RetryContext } from "p-retry";
 import { sum } from "../../analysis/math/arithmetic.ts";
@@ -79,7 +80,7 @@ class ServiceBusy extends Error {
 /**
  * Asks about each item once, and says for each LF how that went. While the service is busy all calls wait, for as long
  * as it asks or twice as long each time. After Cancel, calls that are on their way still give their answers, since
- * those are paid for.
+ * those are paid for, unless the job is given up.
  */
 export async function makeCalls<Item extends { lf: string }>(
   { batches, rowOf, askers, onAnswer }: Calls<Item>,
@@ -115,7 +116,7 @@ export async function makeCalls<Item extends { lf: string }>(
       await setTimeout(resumeAt - Date.now(), undefined, { signal }).catch(() => {});
     }
     if (signal.aborted || made.get(item.lf)?.isStopped) return undefined;
-    const outcome = await asker.ask(item.lf, rowOf(item));
+    const outcome = await unlessGivenUp(asker.ask(item.lf, rowOf(item)), job);
     if (outcome && "failure" in outcome && isBusy(outcome)) throw new ServiceBusy(outcome);
     return outcome;
   };
@@ -146,6 +147,16 @@ export async function makeCalls<Item extends { lf: string }>(
   if (items.length > 0) report();
   await allOrStop(askers.map(work), () => stop.abort());
   return made;
+}
+
+/** The call itself ends when its asker is closed. */
+function unlessGivenUp(call: Promise<Outcome>, { givenUp }: Job): Promise<Outcome> {
+  if (!givenUp) return call;
+  return new Promise((resolve, reject) => {
+    // A signal of its own for each call keeps Node from warning of too many listeners.
+    const listener = addAbortListener(AbortSignal.any([givenUp]), () => resolve(undefined));
+    call.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
 }
 
 function count(progress: Progress, outcome: Outcome): void {

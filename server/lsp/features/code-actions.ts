@@ -4,6 +4,7 @@ import { CONFIG_FILE, type FileFix, type Fixable, Fixer, GOLD_FILE, isInside } f
 import { FETCH_ENCODER, LOAD_ROWS, SAVE_CONFIG } from "../messages.ts";
 import { toPath, toTextEdits, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { allUnlisted, diagnosticOfUnlisted, editToAdd } from "./unlisted-files.ts";
 
 /** Each problem's fix costs a parse of its file, and a selection may span a thousand LFs. */
 const MOST_PROBLEMS = 20;
@@ -45,6 +46,11 @@ export async function codeActionsFor(
         const diagnostics = context.diagnostics.filter((diagnostic) => diagnostic.message === message);
         actions.set(key, toAction(fix, [...new Set([...(actions.get(key)?.diagnostics ?? []), ...diagnostics])]));
       }
+  }
+  for (const unlisted of allUnlisted(workspace)) {
+    const [uri, diagnostic] = diagnosticOfUnlisted(unlisted);
+    const fix = uri === documents.spell(textDocument.uri) && (await editToAdd(workspace, unlisted.root, unlisted.file));
+    if (fix) actions.set(uri, toAction(fix, [diagnostic]));
   }
   return [...actions.values()];
 }

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { type Connection, MessageType, ShowMessageNotification } from "vscode-languageserver";
-import { describeLoaded, examplesOf, listRows, messageOf, type View } from "../../../engine/index.ts";
+import { describeLoaded, examplesOf, listRows, messageOf, OneAtATime, type View } from "../../../engine/index.ts";
 import {
+  ADD_LF_FILE,
   ASK,
   FETCH_ENCODER,
   type LensTarget,
@@ -11,11 +12,21 @@ import {
   SHOW_EFFECT,
   SHOW_ROWS,
 } from "../messages.ts";
-import { toPath } from "../places.ts";
+import { toPath, toTextEdits, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { editOfChoice } from "./thresholds.ts";
+import { editToAdd } from "./unlisted-files.ts";
 
-export const COMMANDS = [SHOW_ROWS, SHOW_EFFECT, ASK, SAVE_CONFIG, LOAD_ROWS, SET_THRESHOLD, FETCH_ENCODER];
+export const COMMANDS = [
+  SHOW_ROWS,
+  SHOW_EFFECT,
+  ASK,
+  SAVE_CONFIG,
+  LOAD_ROWS,
+  SET_THRESHOLD,
+  FETCH_ENCODER,
+  ADD_LF_FILE,
+];
 
 const ROWS_IN_A_MESSAGE = { offset: 0, limit: 5, contentLength: 100 };
 
@@ -23,6 +34,7 @@ const ROWS_IN_A_MESSAGE = { offset: 0, limit: 5, contentLength: 100 };
 export function serveCommands(connection: Connection, workspace: Workspace): void {
   const show = (message: string): Promise<void> =>
     connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+  const additions = new OneAtATime();
   connection.onExecuteCommand(async ({ command, arguments: [target] = [] }) => {
     if (command === SAVE_CONFIG) return show(`The change takes effect once ${path.basename(toPath(target))} is saved.`);
     if (command === ASK)
@@ -33,6 +45,14 @@ export function serveCommands(connection: Connection, workspace: Workspace): voi
         ? void (await connection.workspace.applyEdit(edit))
         : show("The LF has changed. Hover over it again.");
     }
+    if (command === ADD_LF_FILE)
+      // The second click of a double click must see the first one's edit.
+      return additions.run(async () => {
+        const fix = await editToAdd(workspace, toPath(target.project), target.file);
+        if (!fix) return null;
+        await connection.workspace.applyEdit({ changes: { [toUri(fix.file)]: toTextEdits(fix.text, fix.edits) } });
+        return toUri(fix.file);
+      });
     const { project, lfs, areSlices } = target as LensTarget;
     if (command === LOAD_ROWS)
       return show(await workspace.projectAt(toPath(project)).loadRows({}, true).then(describeLoaded, messageOf));

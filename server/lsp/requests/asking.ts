@@ -11,7 +11,7 @@ import {
   requireAskable,
 } from "../../../engine/index.ts";
 import { KEY_FROM_ENVIRONMENT } from "../../llm-key.ts";
-import { AskRequest, type LlmGrant, LlmServerRequest, QuoteRequest } from "../messages.ts";
+import { AskRequest, GiveUpCallsRequest, type LlmGrant, LlmServerRequest, QuoteRequest } from "../messages.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { OnJob } from "./handlers.ts";
 
@@ -37,6 +37,7 @@ export function serveAsking(onJob: OnJob, workspace: Workspace): void {
     const publicKey = ownKeyPair().publicKey.export({ type: "spki", format: "pem" }).toString();
     return { origin, publicKey, isLoopback: isLoopback(origin), hasKey: KEY_FROM_ENVIRONMENT !== undefined };
   });
+  onJob(GiveUpCallsRequest, (root) => workspace.projectAt(root).engine.giveUpCancelledCalls());
   onJob(AskRequest, async (root, { grant, ...asking }, job) => {
     const project = workspace.projectAt(root);
     requireAskable(await project.settled(job));

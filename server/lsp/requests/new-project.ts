@@ -1,6 +1,7 @@
 import path from "node:path";
 import {
   createProject,
+  createRulesFile,
   findDataFiles,
   findDocumentFolders,
   findPictureFolders,
@@ -8,6 +9,7 @@ import {
   findScriptFiles,
   type InitHost,
   type Job,
+  loadPlan,
   nextStep,
   offerMeaning,
   propose,
@@ -20,6 +22,7 @@ import {
   DataFilesRequest,
   DocumentFoldersRequest,
   FramesRequest,
+  NewRulesFileRequest,
   OfferMeaningRequest,
   PictureFoldersRequest,
   PlanRequest,
@@ -31,7 +34,7 @@ import { toPath, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { OnJob } from "./handlers.ts";
 
-/** The requests behind New Project. */
+/** The requests behind New Project and New Rules File. */
 export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
   const hostOf = (root: string, job: Job): InitHost => ({ ...job, trusted: workspace.hostAt(root).trusted });
   onJob(DataFilesRequest, async (root) => findDataFiles(root));
@@ -48,10 +51,16 @@ export function serveNewProject(onJob: OnJob, workspace: Workspace): void {
     return withScripts(await propose(root, toPath(data), reading, {}, hostOf(root, job)), scripts);
   });
   onJob(PlanRequest, async (_, { proposal, answers }) => nextStep(proposal, answers));
-  onJob(
-    OfferMeaningRequest,
-    async (root, { plan }, job) => (await offerMeaning(root, plan, hostOf(root, job))) ?? null,
-  );
+  onJob(OfferMeaningRequest, async (root, { plan }, job) => {
+    const offer = plan.lfs ? undefined : await offerMeaning(root, plan, hostOf(root, job));
+    if (!offer) await loadPlan(root, plan, hostOf(root, job));
+    return offer ?? null;
+  });
+  onJob(NewRulesFileRequest, async (root, { file }, job) => {
+    const project = workspace.projectAt(root);
+    const made = createRulesFile(project.view?.whole ?? (await project.settled(job)), file);
+    return { ...made, file: toUri(made.file) };
+  });
   onJob(CreateProjectRequest, async (root, { plan }, job) => {
     const { files, firstFile, warnings } = await createProject(root, plan, hostOf(root, job));
     workspace.discoverFrom(path.join(root, firstFile));

@@ -41,7 +41,14 @@ export function sampleOf(size: number, most: number): number[] {
   return Array.from({ length: Math.ceil(size / stride) }, (_, at) => at * stride);
 }
 
-export function writeStarter(root: string, dataset: Dataset, config: Config, name: StarterLanguage): Starter {
+/** A file that is not the project's first gets only examples, since LFs from the names or the gold may be there already. */
+export function writeStarter(
+  root: string,
+  dataset: Dataset,
+  config: Config,
+  name: StarterLanguage,
+  isFirst = true,
+): Starter {
   const [{ classes, meaning }, { schema }, template] = [config, dataset, templates[name]];
   const file = `lfs/starter.${template.extension}`;
   const { comment, writeLf } = languageOf(file) as Language;
@@ -52,7 +59,7 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
   const gold = sample.map((at) => (dataset.gold[at] === NONE ? undefined : task.classesOf(dataset.gold[at])));
   const hasSpans = config.task === "spans";
   // `meaning` reads the names and the gold itself, and LFs that did so too would only repeat it.
-  const readsNames = !meaning && !hasSpans && !schema.hasPairs && schema.text !== undefined;
+  const readsNames = isFirst && !meaning && !hasSpans && !schema.hasPairs && schema.text !== undefined;
   const texts = rows.map(({ text }) => text);
   const { tests: named, unseen } = testsFromNames(readsNames ? classes : [], texts);
   const tests = named.filter((test) => !isRefuted(test, rows, gold));
@@ -76,11 +83,12 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
     rows.flatMap(({ text }, at) =>
       gold[at] ? { text, spans: spansOfList(dataset.lists.at(dataset.gold[sample[at]])) } : [],
     );
-  const clues = hasSpans
-    ? cluesFromGoldSpans(marked())
-    : meaning
-      ? []
-      : cluesFromGold(rows, gold, schema).filter((each) => !repeatsAName(each, tests, rows));
+  const clues =
+    isFirst && hasSpans
+      ? cluesFromGoldSpans(marked())
+      : meaning || !isFirst
+        ? []
+        : cluesFromGold(rows, gold, schema).filter((each) => !repeatsAName(each, tests, rows));
   const learned = clues.flatMap(({ clue, label }) => add(clue, label));
   if (learned.length > 0) {
     const note = commented("The LFs below were picked to fit the gold labels, so their gold accuracy flatters them.\n");
@@ -93,7 +101,7 @@ export function writeStarter(root: string, dataset: Dataset, config: Config, nam
     const examples = proposed.flatMap((clue) => add(clue, label));
     const why = meaning
       ? '"meaning" in lflens.json votes on every row. Write LFs for what it gets wrong.'
-      : "Nothing votes yet.";
+      : `Nothing ${isFirst ? "" : "in this file "}votes yet.`;
     const note = commented(`${why}\nTo start, uncomment an example, and put in what you know of your data.\n\n`);
     for (const [at, code] of examples.entries()) text = text.replace(code, () => (at ? "" : note) + commented(code));
   }
