@@ -1,0 +1,11 @@
+// Records the manual's animation in the real editor. It is no part of `npm test`.
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/recording/lens.ts"],
+    globalSetup: ["test/support/set-up.ts", "test/editor/set-up.ts"],
+    testTimeout: 600_000,
+    expect: { poll: { timeout: 120_000, interval: 200 } },
+  },
+});
