@@ -173,8 +173,13 @@ export class Server {
     return project && this.projects.length > 1 ? vscode.Uri.parse(project).path.split("/").at(-1) : undefined;
   }
 
-  whyNoFigures(): string {
-    return this.exploredProject()?.caveat ?? "The figures aren't in yet.";
+  /** Why a project's figures can't be taken as they are. The default is the project that the sidebar shows. */
+  caveatOf(project = this.exploredProject()?.project): string | undefined {
+    return this.projects.find((each) => each.project === project)?.caveat;
+  }
+
+  whyNoFigures(project?: string): string {
+    return this.caveatOf(project) ?? "The figures aren't in yet.";
   }
 
   /** The project of the active editor, or the only one. */

@@ -63,6 +63,11 @@ export interface Thumbnails {
 /** A page sends this when it loads, which it does again each time that it has been hidden. */
 export const READY = "ready";
 
+/** Comes with a page's content, and is shown above it. */
+export interface Caveat {
+  caveat?: string;
+}
+
 /** Shown in place of a page's content. */
 export interface Notice {
   notice: string;

@@ -1,7 +1,7 @@
 // What all pages share. They run in a webview, where users' text only ever becomes text nodes.
 import { percent } from "../../engine/core/wording.ts";
 import { announceChanges, liveRegion } from "./announce.ts";
-import { type Notice, type Pages, READY, type Thumbnails } from "./messages.ts";
+import { type Caveat, type Notice, type Pages, READY, type Thumbnails } from "./messages.ts";
 import { breakable } from "./names.ts";
 import { goToPlace, type Place, readPlace, startAfter } from "./place.ts";
 
@@ -109,13 +109,16 @@ export function startPage<Name extends keyof Pages>(
   const keepPlace = (): void => {
     if (drawn?.subject !== undefined) kept.set({ subject: drawn.subject, place: readPlace() });
   };
-  window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["to"] | Notice | Thumbnails>) => {
+  window.addEventListener("message", ({ data }: MessageEvent<(Pages[Name]["to"] & Caveat) | Notice | Thumbnails>) => {
     if ("thumbnails" in data) return;
     const json = JSON.stringify(data);
     if (json === drawn?.json) return;
     keepPlace();
     const [subject, last] = ["notice" in data ? undefined : JSON.stringify([subjectOf(data)]), kept.get()];
-    drawLatest = () => ("notice" in data ? [element("p", "spoken", data.notice)] : draw(data));
+    drawLatest = () =>
+      "notice" in data
+        ? [element("p", "spoken", data.notice)]
+        : [data.caveat && element("p", "caveat", data.caveat), ...draw(data)];
     redraw(last && last.subject === subject ? last.place : startAfter(readPlace()));
     drawn = { json, subject };
     keepPlace();

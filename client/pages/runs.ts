@@ -8,14 +8,18 @@ type ChangedRows = NonNullable<RunComparison["testRows"]>["fixed"];
 startPage<"runs">(draw, ({ runs }) => runs);
 
 function draw(comparison: Pages["runs"]["to"]): Child[] {
-  const { runs, scores, classes, slices, lfs, testRows, caveats } = comparison;
+  const { runs, scores, classes, slices, lfs, testRows, areScoresComparable, caveats } = comparison;
   const [first, second] = runs;
   const section = (title: string, lines: RunDifference[]): HTMLElement[] => [
     tableLine("th", title, [`Run ${first}`, `Run ${second}`, "change"]),
     ...lines.map((line) => tableLine("td", line.name, [line.first, line.second, line.change])),
   ];
   return [
-    header(`Run ${first} and run ${second}`, caveats.join(" ")),
+    header(
+      `Run ${first} and run ${second}`,
+      undefined,
+      element("p", areScoresComparable ? "quiet" : "caveat", caveats.join(" ")),
+    ),
     element(
       "table",
       "",

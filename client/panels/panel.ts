@@ -9,8 +9,12 @@ const opened = new Set<vscode.WebviewPanel>();
 /** These may show the pictures that the server has made for them, and nothing from a file or a URL. */
 const PAGES_WITH_PICTURES = ["rows", "row"];
 
+/** These show the present votes, so they say when LFs are broken or running. The page of one row has its own caveats. */
+const PAGES_OF_VOTES = ["rows", "heat-map"];
+
 /** What a panel shows. */
 export interface Content<Name extends keyof Pages> {
+  readonly project: string | undefined;
   /** Posts the data for the page to draw, once or as it comes. Null says that the project has no figures. */
   fill(post: (data: Pages[Name]["to"] | null) => void, token: vscode.CancellationToken): Promise<void>;
   receive?(message: Pages[Name]["from"]): unknown;
@@ -76,8 +80,10 @@ export class Panel<Name extends keyof Pages> {
     this.filling = new vscode.CancellationTokenSource();
     const { token } = this.filling;
     const post = (data: Pages[Name]["to"] | Notice | null): void => {
-      if (!token.isCancellationRequested)
-        void this.panel?.webview.postMessage(data ?? { notice: this.server.whyNoFigures() });
+      if (token.isCancellationRequested) return;
+      const project = this.content?.project;
+      const caveat = PAGES_OF_VOTES.includes(this.name) ? this.server.caveatOf(project) : undefined;
+      void this.panel?.webview.postMessage(data ? { ...data, caveat } : { notice: this.server.whyNoFigures(project) });
     };
     await this.content?.fill(post, token).catch(({ message }: Error) => post({ notice: message }));
   }

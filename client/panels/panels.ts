@@ -33,6 +33,7 @@ export class Panels {
 
   showRows(project: string, set: RowSet, offset = 0, takesFocus = false): Promise<void> {
     const content: Content<"rows"> = {
+      project,
       fill: async (post, token) => {
         this.rows.remember(project, set, offset);
         const params = { project, set, offset, limit: PAGE_SIZE, contentLength: CONTENT_LENGTH };
@@ -63,6 +64,7 @@ export class Panels {
   showHeatMap(project: string, takesFocus = true): Promise<void> {
     this.heatMap.remember(project);
     const content: Content<"heat-map"> = {
+      project,
       fill: (post, token) => this.server.ask(ConflictMapRequest, { project }, token).then(post),
       receive: ({ a, b }) => this.showRows(project, { kind: "conflict", a, b }, 0, true),
     };
@@ -72,6 +74,7 @@ export class Panels {
   showRun(project: string, number: number): Promise<void> {
     this.run.remember(project, number);
     return this.run.show(`Run ${number}`, {
+      project,
       fill: (post) => this.server.ask(RunRequest, { project, number }).then((run) => post(run && { ...run, number })),
       receive: ({ goTo }) => goToLf(this.server, project, goTo),
     });
@@ -81,6 +84,7 @@ export class Panels {
     const runs: [number, number] = [Math.min(a, b), Math.max(a, b)];
     this.comparison.remember(project, a, b);
     return this.comparison.show(`Runs ${runs.join(" and ")}`, {
+      project,
       fill: async (post) => {
         const comparison = await this.server.ask(CompareRunsRequest, { project, runs });
         post(comparison && { ...comparison, runs });

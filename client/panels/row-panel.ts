@@ -24,6 +24,10 @@ export class RowPanel implements Content<"row"> {
     this.labelling = new Labelling(server);
   }
 
+  get project(): string | undefined {
+    return this.labelling.place?.project;
+  }
+
   /** Without a row, it starts at the first row of the source. */
   show(project: string, source: RowSource, row?: RowName, takesFocus = true): Promise<unknown> {
     return this.inTurn(async () => {

@@ -102,7 +102,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     const listing = await list().catch(({ message }: Error): Listing => ({ nodes: [], message }));
     const { nodes, more = 0, message, isStored } = listing;
 
-    const notice = (isStored ? undefined : this.server.exploredProject()?.caveat) ?? message;
+    const notice = (isStored ? undefined : this.server.caveatOf()) ?? message;
     if (!parent) this.notice = notice && withoutLinks(notice);
     this.view.message = this.notice;
     const last =

@@ -27,6 +27,8 @@ export interface RunComparison {
   lfs: RunDifference[];
   /** What the second run fixed and broke. It is missing unless both runs recorded their mistakes on the same test. */
   testRows?: Record<"fixed" | "broken", ChangedRows>;
+  /** Whether both runs took the same test, as far as they recorded that. If not, the first caveat says why. */
+  areScoresComparable: boolean;
   caveats: string[];
 }
 
@@ -77,6 +79,7 @@ export async function compareRuns(root: string, numbers: [number, number]): Prom
     ...(slices.length > 0 && { slices }),
     lfs: compareLfs(runs),
     ...(!obstacle && was && is && { testRows: { fixed: onlyIn(was, is), broken: onlyIn(is, was) } }),
+    areScoresComparable: !obstacle,
     caveats: [...(obstacle ? [obstacle] : caveatsOf(first, second, tests[0])), ...gaps],
   };
 }

@@ -83,9 +83,7 @@ export function serveExplorer(onQuery: OnQuery): void {
     score: scoreOf(view, project),
     edits: describeEdits(view),
     muting: describeMuting(view),
-    noBaseline:
-      project.noBaseline ??
-      (project.failure ? "can't compare: bad config or data" : view.obstacle && OBSTACLES[view.obstacle]),
+    noBaseline: project.noBaseline ?? whyNotCompared(view, project),
   }));
   onQuery(MuteRequest, (_, { lfs, isMuted }, { project }) => project.mute(lfs, isMuted));
   onQuery(PlaceRequest, ({ snapshot: { root, allLfs, locate } }, { lf: name }) => {
@@ -125,6 +123,12 @@ export function serveExplorer(onQuery: OnQuery): void {
     };
   });
   onQuery(CompareRunsRequest, ({ snapshot: { root } }, { runs }) => compareRuns(root, runs));
+}
+
+function whyNotCompared({ obstacle }: View, { failure, incomplete }: LiveProject): string | undefined {
+  if (failure) return "can't compare: bad config or data";
+  if (incomplete?.state === "running") return OBSTACLES.running;
+  return obstacle ? OBSTACLES[obstacle] : incomplete && "can't compare: some votes are old or missing";
 }
 
 function scoreOf({ snapshot }: View, { incomplete }: LiveProject): Summary | undefined {

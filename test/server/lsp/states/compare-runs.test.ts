@@ -46,7 +46,7 @@ test("a comparison names flipped classes and the test rows that they fixed and b
   const other = await client.ask("compareRuns", { runs: [2, 3] });
   expect(changes(other)[0]).toBe("buy: as many votes, but not the same");
   expect(other.caveats).toEqual([expect.stringContaining("different test sets")]);
-  expect([other.scores[0].change, other.testRows]).toEqual(["", undefined]);
+  expect([other.areScoresComparable, other.scores[0].change, other.testRows]).toEqual([false, "", undefined]);
 
   fs.rmSync(path.join(client.root, ".lflens/runs/0002"), { recursive: true });
   await expect(client.ask("run", { number: 2 })).rejects.toThrow("Run 2 has been deleted.");

@@ -37,6 +37,8 @@ test("with an error from the start no view gets a figure, and with a later one t
     .poll(() => client.status[0].caveat)
     .toBe("Some votes are old or missing until the error at lfs/rules.ts:6 is fixed.");
   expect([await answered(client), await score(client)]).toEqual([ABOUT_VOTES.length, whole]);
+  const { noBaseline } = await client.ask("lfs", { order: { by: "source" }, limit: 0 });
+  expect(noBaseline).toMatch(/^can't compare/);
 });
 
 test("while the LFs first run, the views say so, also after one is muted", async () => {
