@@ -10,6 +10,9 @@ import { fileURLToPath } from "node:url";
 import threads from "node:worker_threads";
 import { realPathOf, tryOnDisk } from "../../../storage/files.ts";
 
+const ON_DEMAND =
+  '. To call a service, do so inside an LF whose file "onDemand" names in lflens.json. That runs only when you ask';
+
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
 /** Has each of the named methods call `before` first. */
@@ -28,9 +31,9 @@ export function wrap(owner: object, names: string[], before: (...args: unknown[]
   syncBuiltinESMExports();
 }
 
-function refusal(action: string): () => never {
+function refusal(action: string, advice = ""): () => never {
   return () => {
-    throw new Error(`An LF may not ${action}: it runs on every row at every edit`);
+    throw new Error(`An LF may not ${action}: it runs on every row at every edit${advice}`);
   };
 }
 
@@ -48,7 +51,7 @@ export function guardProcess(): void {
 }
 
 export function guardNetwork(isOpen: () => boolean, onUse: () => void): void {
-  const refuse = (): void => (isOpen() ? unreported(onUse) : refusal("open a network connection")());
+  const refuse = (): void => (isOpen() ? unreported(onUse) : refusal("open a network connection", ON_DEMAND)());
   wrap(globalThis, ["fetch"], refuse);
   wrap(net.Socket.prototype, ["connect"], refuse);
   wrap(net.Server.prototype, ["listen"], refuse);

@@ -227,7 +227,7 @@ test("only an LF on demand reaches a service, waits when told to, and keeps its 
   const opener = "urllib.request.build_opener(urllib.request.ProxyHandler({}))";
   const source = `import urllib.request\n${lf("asks", `return int(${opener}.open("http://127.0.0.1:${server.address().port}").read())`)}`;
   expect([faultsOf(await snapshotOf(python(source))), requests]).toEqual([
-    [expect.stringContaining("may not open a network")],
+    [expect.stringMatching(/may not open a network.*"onDemand".*when you ask/)],
     0,
   ]);
 

@@ -282,7 +282,10 @@ describe("guards", () => {
       const head = `import http from "node:http"; import net from "node:net"; const port = ${port}, url = "http://127.0.0.1:${port}/";`;
       const { problems } = await snapshotOf(beside(`${head}\nexport const bad = lf(async () => { ${call}; });`));
       expect(problems).toMatchObject([
-        { code: "lf-error", message: expect.stringContaining("may not open a network connection") },
+        {
+          code: "lf-error",
+          message: expect.stringMatching(/may not open a network connection.*"onDemand".*when you ask/),
+        },
       ]);
       expect(connections).toBe(0);
     },

@@ -33,6 +33,9 @@ LOOK_UPS = [
     (pathlib.Path, "exists is_file is_dir"),
     (os, "access readlink"),
 ]
+ON_DEMAND = (
+    '. To call a service, do so inside an LF whose file "onDemand" names in lflens.json. That runs only when you ask'
+)
 WORKER_FOLDER = os.path.join(OWN_FOLDER, "worker")
 
 
@@ -40,8 +43,8 @@ class Refused(PermissionError):
     pass
 
 
-def _refuse(action: str) -> NoReturn:
-    raise Refused(f"An LF may not {action}: it runs on every row at every edit")
+def _refuse(action: str, advice: str = "") -> NoReturn:
+    raise Refused(f"An LF may not {action}: it runs on every row at every edit{advice}")
 
 
 def is_refusal(error: BaseException | None) -> bool:
@@ -222,7 +225,7 @@ class Guards:
         if sys._getframe(2).f_code.co_name.endswith("socketpair"):
             return
         if event != "socket.bind" or self._caller() != "import":
-            _refuse("open a network connection")
+            _refuse("open a network connection", ON_DEMAND)
 
     def _report_look_ups(self) -> None:
         """Asking whether a file exists raises no event, and yet its answer can change votes."""
