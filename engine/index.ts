@@ -77,6 +77,7 @@ export {
   searchLikeRow,
   type SearchResult,
   searchRows,
+  searchView,
 } from "./project/explorer/row-counts.ts";
 export type { RowSet } from "./project/explorer/row-sets.ts";
 export type { ClassMix } from "./project/explorer/search.ts";
@@ -92,6 +93,9 @@ export {
   type RowSource,
 } from "./project/explorer/row-detail.ts";
 export { type Standing, startOfLabelling } from "./project/gold/gains.ts";
+export { addTestSet } from "./project/editing/fix-config.ts";
+export { keyOfStep, recommendStep, type RecommendedStep } from "./project/next-step/steps.ts";
+export { describeStep, type StepWords } from "./project/next-step/words.ts";
 export { GOLD_FILE } from "./project/gold/gold-lines.ts";
 export { type HandLabel, labelByHand, type Undo, undoLabel } from "./project/gold/label-by-hand.ts";
 export { type LikelyClass, likeliestClassesOf } from "./project/gold/likeliest.ts";

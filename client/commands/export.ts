@@ -12,6 +12,7 @@ import {
   PredictRequest,
   ReportRequest,
   type RunChoice,
+  RunsRequest,
 } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
 import type { Subject } from "../sidebar/tree.ts";
@@ -40,7 +41,9 @@ const LABEL_FILES = {
 export async function exportLabels(server: Server): Promise<void> {
   const project = await chooseTrustedProject(server);
   const choice = project && (await vscode.window.showQuickPick(LABEL_CHOICES, { title: "Export Labels" }));
-  const out = project && choice && (await askForOutput("Export Labels", project, "labels.csv", LABEL_FILES));
+  if (!project || !choice || (choice.options.fill && !(await ensureModel(server, project, "fill the gaps with"))))
+    return;
+  const out = await askForOutput("Export Labels", project, "labels.csv", LABEL_FILES);
   if (!out) return;
   const withoutModel = { label: "Export without filling the gaps", params: { fill: false } };
   await exportWithModel(
@@ -76,18 +79,19 @@ export async function writeReport(server: Server): Promise<void> {
 /** `subject` is a run that was clicked in the sidebar. Without one, the latest run is used. */
 export async function predictFile(server: Server, subject?: Subject): Promise<void> {
   const project = subject?.project ?? (await chooseProject(server));
-  const input = project && (await askForDataFile("Rows to Classify", vscode.Uri.parse(project)))?.toString();
-  const out = project && input && (await askForOutput("Save Predictions", project, "predictions.csv", LABEL_FILES));
+  if (!project || !(await ensureModel(server, project, "classify rows with"))) return;
+  const input = (await askForDataFile("Rows to Classify", vscode.Uri.parse(project)))?.toString();
+  const out = input && (await askForOutput("Save Predictions", project, "predictions.csv", LABEL_FILES));
   const result =
     out && (await runJob(server, "Predicting", PredictRequest, { project, input, out, run: subject?.run }));
   if (result) showResult(server, result, { Open: () => openFile(result.file) });
 }
 
-export async function exportModel(server: Server, subject?: Subject): Promise<void> {
+/** Returns whether a model was exported. */
+export async function exportModel(server: Server, subject?: Subject): Promise<boolean> {
   const project = subject?.project ?? (await chooseTrustedProject(server));
-  if (!project) return;
-  const { runs, total } = subject ? { runs: [] } : await offerRuns(server, project);
-  if (total === 0) return notify("info", "There is no trained model to export.", { Train: "lflens.train" });
+  if (!project || !(await ensureModel(server, project, "export"))) return false;
+  const { runs } = subject ? { runs: [] } : await offerRuns(server, project);
   const chosen =
     runs.length > 1
       ? await vscode.window.showQuickPick(runs, { title: "Export the model of which run?" })
@@ -95,9 +99,17 @@ export async function exportModel(server: Server, subject?: Subject): Promise<vo
   const out = chosen && (await askForFolder("Export Model", project, "model"));
   const result =
     out && (await runJob(server, "Exporting the model", ExportModelRequest, { project, out, run: chosen.number }));
-  if (!result) return;
+  if (!result) return false;
   const card = vscode.Uri.parse(result.file);
   showResult(server, result, { "Open Model Card": () => vscode.commands.executeCommand("markdown.showPreview", card) });
+  return true;
+}
+
+/** Says that there is no model before the user is asked for files. A project that has no figures yet leaves it to the job. */
+async function ensureModel(server: Server, project: string, purpose: string): Promise<boolean> {
+  if ((await server.ask(RunsRequest, { project, limit: 0 }))?.total !== 0) return true;
+  void notify("info", `There is no trained model to ${purpose}.`, { Train: "lflens.train" });
+  return false;
 }
 
 interface Choice<Params> extends vscode.QuickPickItem {

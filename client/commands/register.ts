@@ -7,6 +7,7 @@ import {
   type LensTarget,
   LOAD_ROWS,
   MuteRequest,
+  type NextStep,
   type RowName,
   type RowSet,
   type RowSource,
@@ -17,6 +18,7 @@ import {
 import type { Server } from "../connection/server.ts";
 import type { Panels } from "../panels/panels.ts";
 import { askWhatToCompareWith } from "../settings.ts";
+import type { StepNode } from "../sidebar/next-step.ts";
 import type { Sidebar } from "../sidebar/sidebar.ts";
 import type { Subject } from "../sidebar/tree.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
@@ -32,6 +34,7 @@ import { clearLlmKey, setLlmKey } from "./llm-access.ts";
 import { loadRows } from "./load-rows.ts";
 import { newProject } from "./new-project/new-project.ts";
 import { newRulesFile } from "./new-rules-file.ts";
+import { startStep } from "./next-step.ts";
 import { train } from "./train.ts";
 
 const QUEUES: (vscode.QuickPickItem & { source: RowSource })[] = [
@@ -103,10 +106,14 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
       return compareRuns(server, panels, project, runs);
     }),
     switchProject: () => pickProject(server).then((project) => project && server.explore(project)),
+    showSkippedSteps: inProject((project) => sidebar.nextStep.skip(project)),
     sortLfs: () => sidebar.sortLfs(),
     compareEditsWith: askWhatToCompareWith,
 
     // Clicks on the sidebar's nodes.
+    startStep: (project: string, next: NextStep) => startStep({ server, sidebar, panels }, project, next),
+    skipStep: ({ project, step }: Subject & StepNode) => sidebar.nextStep.skip(project, step),
+    searchList: ({ project, set }: Required<Subject>) => sidebar.search(project, set),
     clearSearch: ({ project }: Subject) => sidebar.clearSearch(project),
     showSearch: (project: string, search: Search) => sidebar.showSearch(project, search),
     moreLikeThis: ({ project, row }: Required<Subject>) => sidebar.searchLike(project, row),

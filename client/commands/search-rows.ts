@@ -6,6 +6,7 @@ import {
   DownloadRequest,
   LikeRowRequest,
   type RowName,
+  type RowSet,
   RowsRequest,
   type Search,
   SearchRequest,
@@ -14,7 +15,7 @@ import {
 import type { Server } from "../connection/server.ts";
 import { pickName } from "../ui/dialogs.ts";
 import { notify } from "../ui/notifications.ts";
-import { withoutMarkup } from "../ui/plain-text.ts";
+import { withoutIcons, withoutMarkup } from "../ui/plain-text.ts";
 import { askWithProgress } from "../ui/progress.ts";
 import { ensureEncoder } from "./download-encoder.ts";
 import { runJob, showFailure } from "./jobs.ts";
@@ -27,13 +28,18 @@ const isByMeaning = (query: string): boolean => BY_MEANING.test(query) && query.
 const phraseOf = (query: string): string => query.replace(BY_MEANING, "").trim();
 
 /** Asks for a search, and counts its matches as the user types. */
-export async function askForSearch(server: Server, project: string, last?: Search): Promise<Search | undefined> {
+export async function askForSearch(
+  server: Server,
+  project: string,
+  last?: Search,
+  within?: RowSet,
+): Promise<Search | undefined> {
   const columns = await server.ask(ColumnsRequest, { project });
   if (!columns) void notify("info", server.whyNoFigures());
   const column = columns ? await askForColumn(columns) : undefined;
   if (column === undefined) return undefined;
-  const query = await askForQuery(server, project, { query: last?.query ?? "", column });
-  return query ? prepared(server, project, { query, column }) : undefined;
+  const search = await askForQuery(server, project, { query: last?.query ?? "", column, within });
+  return search?.query ? prepared(server, project, search) : undefined;
 }
 
 /** The search for the rows that mean much the same as this one. */
@@ -58,13 +64,20 @@ async function prepared(server: Server, project: string, search: Search): Promis
   return (await runJob(server, "Searching by meaning", SearchRequest, { project, ...search })) ? search : undefined;
 }
 
-function askForQuery(server: Server, project: string, { query: first, column }: Search): Promise<string | undefined> {
+async function askForQuery(server: Server, project: string, start: Search): Promise<Search | undefined> {
+  const { query: first, column } = start;
+  const list = start.within ?? { kind: "uncovered" };
+  const page = await server.ask(RowsRequest, { project, set: list, offset: 0, limit: 0, contentLength: 0 });
+  const listName = withoutIcons(page?.title ?? "the List");
+  let { within } = start;
+  const title = (): string => (within ? `Search Rows in ${listName}` : "Search Rows");
+  const limiting = { iconPath: new vscode.ThemeIcon("filter"), tooltip: `Switch Between All Rows and ${listName}` };
   const { Info, Error: Refusal } = vscode.InputBoxValidationSeverity;
   const box = Object.assign(vscode.window.createInputBox(), {
-    title: "Search Rows",
+    title: title(),
     prompt: "Whole words, a regular expression such as /check.*out/i, or a meaning such as ~ my card is late",
     value: first,
-    buttons: [{ iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Switch Between Words and Meaning" }],
+    buttons: [{ iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Switch Between Words and Meaning" }, limiting],
   });
   const missingEncoder = (query: string): Promise<unknown> =>
     server.request(DownloadRequest.method, { project, phrase: phraseOf(query) }).catch(() => null);
@@ -81,21 +94,23 @@ function askForQuery(server: Server, project: string, { query: first, column }: 
     };
     if (query.trim() === "") return say(null);
     if (isByMeaning(query) && (await missingEncoder(query))) return say(NEEDS_ENCODER);
-    await askWithProgress(server, SearchRequest, { project, query, column }, say, token).then(
+    await askWithProgress(server, SearchRequest, { project, query, column, within }, say, token).then(
       (found) => say(found && describeMatches(found)),
       ({ message }: Error) => say(message, Refusal),
     );
   };
   box.onDidChangeValue(count);
-  box.onDidTriggerButton(() => {
-    box.value = BY_MEANING.test(box.value) ? box.value.replace(BY_MEANING, "") : `~ ${box.value}`;
+  box.onDidTriggerButton((button) => {
+    if (button === limiting) within = within ? undefined : list;
+    else box.value = BY_MEANING.test(box.value) ? box.value.replace(BY_MEANING, "") : `~ ${box.value}`;
+    box.title = title();
     box.valueSelection = [box.value.length, box.value.length];
     void count(box.value);
   });
   box.show();
   void count(first);
-  return new Promise<string | undefined>((resolve) => {
-    box.onDidAccept(() => box.value !== refused && resolve(box.value.trim()));
+  return new Promise<Search | undefined>((resolve) => {
+    box.onDidAccept(() => box.value !== refused && resolve({ query: box.value.trim(), column, within }));
     box.onDidHide(() => resolve(undefined));
   }).finally(() => {
     counting?.cancel();
@@ -108,11 +123,12 @@ async function askForColumn(columns: string[]): Promise<string | undefined> {
   return columns.length <= 1 ? columns[0] : pickName("Search where?", columns);
 }
 
-export function describeMatches({ clue, rows, mix }: SearchResult): string {
-  if (rows === 0) return "No row matches.";
+export function describeMatches({ clue, rows, rowsInAll, mix }: SearchResult): string {
+  const inAll = rowsInAll === undefined ? "" : ` in this list, and ${formatCount(rowsInAll)} in the whole corpus`;
+  if (rows === 0) return `No row matches${inAll}.`;
   const near = clue.kind === "like" ? ` with a similarity of at least ${clue.threshold}` : "";
   const gold = mix.gold.length > 0 ? ` Gold: ${describeMix(mix.gold)}.` : "";
-  return `${counted(rows, "row")}${near}. Labels: ${describeMix(mix.labels, mix.unlabelled)}.${gold}`;
+  return `${counted(rows, "row")}${near}${inAll}. Labels: ${describeMix(mix.labels, mix.unlabelled)}.${gold}`;
 }
 
 export function describeMix(counts: ClassMix["labels"], unlabelled = 0): string {

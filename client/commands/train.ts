@@ -5,8 +5,8 @@ import { chooseTrustedProject } from "./choose-project.ts";
 import { ensureEncoder } from "./download-encoder.ts";
 import { runJob, showResult } from "./jobs.ts";
 
-export async function train(server: Server): Promise<void> {
-  const project = await chooseTrustedProject(server);
+export async function train(server: Server, given?: string): Promise<void> {
+  const project = given ?? (await chooseTrustedProject(server));
   const result = project && (await trainModel(server, project));
   if (!result) return;
   await vscode.commands.executeCommand("lflens.openRun", { project, run: result.run });

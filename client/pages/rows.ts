@@ -37,9 +37,20 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
   );
 }
 
+function withMarks(text: string, marks: ListedRow["marks"] = []): Child[] {
+  const endOf = (index: number): number => marks[index]?.[1] ?? 0;
+  return [
+    ...marks.flatMap(([start, end], at) => [
+      text.slice(endOf(at - 1), start),
+      element("mark", "", text.slice(start, end)),
+    ]),
+    text.slice(endOf(marks.length - 1)),
+  ];
+}
+
 /** In the list of one LF's rows, the gold is compared with that LF's vote. Elsewhere it is compared with the label. */
 function drawRow(
-  { row, id, content, picture, similarity, label, labelBefore, gold, byGold, votes, moreVotes }: ListedRow,
+  { row, id, content, marks, picture, similarity, label, labelBefore, gold, byGold, votes, moreVotes }: ListedRow,
   set: RowSet,
   hasText: boolean,
 ): HTMLElement {
@@ -67,8 +78,12 @@ function drawRow(
       ),
   );
   const open = (): void => send({ open: { row, id } });
-  if (picture === undefined) return element("li", "", notes, button("content", open, content || "(empty)"));
+  if (picture === undefined)
+    return element("li", "", notes, button("content", open, ...withMarks(content || "(empty)", marks)));
   // A screen reader has the same words from the picture.
-  const caption = Object.assign(element("span", "caption", content), { title: content, ariaHidden: picture && "true" });
+  const caption = Object.assign(element("span", "caption", ...withMarks(content, marks)), {
+    title: content,
+    ariaHidden: picture && "true",
+  });
   return element("li", "", button("content", open, drawPicture(picture, content), caption), notes);
 }

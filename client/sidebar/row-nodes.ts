@@ -61,12 +61,16 @@ function rowNode(project: string, set: RowSet, listed: ListedRow, isList = false
     message: moreVotes > 0 ? `and ${counted(moreVotes, "more vote")}` : undefined,
   });
   const near = similarity?.toFixed(2) ?? "";
+  const text = (near && `${near} · `) + (excerpt(content, LABEL_LENGTH) || "(empty)");
+  const highlights = listed.marks?.flatMap(([start, end]): [number, number][] =>
+    start < text.length ? [[start, Math.min(end, text.length)]] : [],
+  );
   const icon =
     gold === null || label === null ? "circle-small" : (byGold?.isRight ?? gold === label) ? "check" : "close";
   return {
     key: `row ${row}`,
     row: { row, id },
-    label: (near && `${near} · `) + (excerpt(content, LABEL_LENGTH) || "(empty)"),
+    label: highlights?.length ? { label: text, highlights } : text,
     description,
     tooltip: `${near && `similarity ${near} · `}${description}\n${content}`,
     iconPath: new vscode.ThemeIcon(icon),

@@ -10,7 +10,8 @@ const CLASSES_OFFERED = 2;
 
 export async function listRowSets({ project, ask }: ListRequest, search: Search | undefined): Promise<Listing> {
   // A search may fail on newer rows, as by taking too long, and that must not hide the other lists.
-  const found = search && (await ask(SearchRequest, search).catch(() => undefined));
+  const result = search && (await ask(SearchRequest, search).catch(() => undefined));
+  const found = result && { ...result, within: search.within };
   // Nor does a search need the votes, which the other lists wait for.
   const counts = await ask(RowCountsRequest, {}).catch((error: Error) => (found ? error : Promise.reject(error)));
   if (counts instanceof Error) return { nodes: [found && searchNode(project, found)], message: counts.message };
@@ -46,8 +47,8 @@ export async function listRowSets({ project, ask }: ListRequest, search: Search 
   };
 }
 
-function searchNode(project: string, found: SearchResult): Node {
-  const { clue, title, mix, classes, rows, nearby = [] } = found;
+function searchNode(project: string, found: SearchResult & Pick<Search, "within">): Node {
+  const { clue, title, mix, classes, rows, rowsInAll = rows, within, nearby = [] } = found;
   const likely = [...new Set([...[...mix.labels, ...mix.gold].map(({ className }) => className), ...classes])];
   const thresholdNodes = nearby.map(({ threshold, search }): Node => {
     const isWider = clue.kind === "like" && threshold < clue.threshold;
@@ -66,10 +67,12 @@ function searchNode(project: string, found: SearchResult): Node {
   const first = [
     ...mixNode("Labels", describeMix(mix.labels, mix.unlabelled)),
     ...mixNode("Gold", describeMix(mix.gold)),
-    ...addLfNodes(project, clue, likely, CLASSES_OFFERED),
+    ...addLfNodes(project, clue, likely, CLASSES_OFFERED).map((node) =>
+      within ? { ...node, description: `on all ${counted(rowsInAll, "matching row")}` } : node,
+    ),
   ];
   return rowSetNode(
-    { kind: "search", clue },
+    { kind: "search", clue, within },
     {
       label: title,
       description: `${clue.kind === "like" ? `at least ${clue.threshold} · ` : ""}${counted(rows, "row")}`,

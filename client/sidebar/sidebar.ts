@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { MuteRequest, type RowName, type Search } from "../../server/lsp/messages.ts";
+import { MuteRequest, type RowName, type RowSet, type Search } from "../../server/lsp/messages.ts";
 import { askForSearch, searchLikeRow, showIfPictures } from "../commands/search-rows.ts";
 import type { Server } from "../connection/server.ts";
 import { listConflicts } from "./conflicts.ts";
 import { listGroups } from "./groups.ts";
 import { LfList } from "./lfs.ts";
+import { NextStepLine } from "./next-step.ts";
 import { listRowSets } from "./rows.ts";
 import { listRuns } from "./runs.ts";
 import { listSuggestions } from "./suggestions.ts";
@@ -17,9 +18,13 @@ export class Sidebar {
   private readonly searches = new Map<string, Search>();
   private readonly trees: Record<"conflicts" | "lfs" | "rows" | "groups" | "suggestions" | "runs", Tree>;
 
+  readonly nextStep: NextStepLine;
+
   constructor(private readonly server: Server) {
+    this.nextStep = new NextStepLine(server);
+    this.nextStep.onDidChange(() => this.trees.conflicts.refresh());
     this.trees = {
-      conflicts: new Tree("lflens.conflicts", server, listConflicts, { showCollapseAll: true }),
+      conflicts: new Tree("lflens.conflicts", server, this.nextStep.above(listConflicts), { showCollapseAll: true }),
       lfs: new Tree("lflens.lfs", server, (request) => this.lfList.list(request)),
       rows: new Tree("lflens.rows", server, (request) => listRowSets(request, this.searches.get(request.project))),
       groups: new Tree("lflens.groups", server, listGroups),
@@ -30,7 +35,7 @@ export class Sidebar {
     server.context.subscriptions.push(runFiles);
     runFiles.onDidCreate(() => this.refreshRuns());
     runFiles.onDidDelete(() => this.refreshRuns());
-    this.trees.runs.view.onDidChangeVisibility(() => this.refreshRuns());
+    this.trees.runs.view.onDidChangeVisibility(() => this.trees.runs.refresh());
     server.onFigures(() => {
       this.trees.conflicts.view.description = server.nameOf(server.exploredProject()?.project);
     });
@@ -50,6 +55,8 @@ export class Sidebar {
 
   refreshRuns(): void {
     this.trees.runs.refresh();
+    // The next step goes by the latest run.
+    this.trees.conflicts.refresh();
   }
 
   async sortLfs(): Promise<void> {
@@ -58,8 +65,8 @@ export class Sidebar {
     lfs.refresh();
   }
 
-  async search(project: string): Promise<void> {
-    await this.showSearch(project, await askForSearch(this.server, project, this.searches.get(project)));
+  async search(project: string, within?: RowSet): Promise<void> {
+    await this.showSearch(project, await askForSearch(this.server, project, this.searches.get(project), within));
   }
 
   async searchLike(project: string, row: RowName): Promise<void> {

@@ -28,7 +28,7 @@ export function orderKeys({ strata, columns }: PatternCounts, { keyOf }: VoteLog
 }
 
 /** Scrambles two integers, so that sums of the results seldom collide. */
-function mix(key: number, classIndex: number): number {
+export function mix(key: number, classIndex: number): number {
   const spread = Math.imul(key ^ Math.imul(classIndex + 1, 0x9e3779b1), 0x85ebca6b);
   const folded = Math.imul(spread ^ (spread >>> 15), 0xc2b2ae35);
   return folded ^ (folded >>> 16);

@@ -278,6 +278,13 @@ export interface NewLf {
 /** `openFiles` are where the user would rather have the LF, best first. */
 export const NewLfRequest = query<{ draft: engine.Draft; openFiles: string[] }, NewLf>("newLf");
 
+/** The place of a `fix` step has a URI as its file. `key` is what `skipped` takes to pass over the step. */
+export type NextStep = engine.StepWords & { step: engine.RecommendedStep; key?: string };
+
+export const NextStepRequest = query<{ skipped: string[] }, NextStep>("nextStep");
+/** Gives the edits to `configText` that name `data` as the test set. */
+export const AddTestSetRequest = query<{ data: string; configText: string }, TextEdit[]>("addTestSet");
+
 export type ScoredRun = engine.ListedRun & { scores: string };
 
 export type ClassTable = ReturnType<typeof engine.classTableOf>;

@@ -28,6 +28,7 @@ import { serveJobs } from "./requests/jobs.ts";
 import { serveLabelling } from "./requests/labelling.ts";
 import { serveNewLfs } from "./requests/new-lfs.ts";
 import { serveNewProject } from "./requests/new-project.ts";
+import { serveNextStep } from "./requests/next-step.ts";
 import { ruleFeatures } from "./rules/capabilities.ts";
 import { ruleHoverAt } from "./rules/hover.ts";
 import { serveRules } from "./rules/serve.ts";
@@ -48,6 +49,7 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   };
   const workspace = new Workspace(editor);
   const { documents } = workspace;
+  let takesSnippets = false;
 
   connection.onInitialize(({ initializationOptions, capabilities, workspaceFolders, rootUri, rootPath }) => {
     const options: InitializationOptions = initializationOptions ?? {};
@@ -58,6 +60,7 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
     publisher.canRefreshLenses = capabilities.workspace?.codeLens?.refreshSupport ?? false;
     const root = rootUri ?? (rootPath ? toUri(rootPath) : undefined);
     const folders = workspaceFolders?.length ? workspaceFolders.map(({ uri }) => uri) : root ? [root] : [];
+    takesSnippets = capabilities.textDocument?.completion?.completionItem?.snippetSupport ?? false;
     const rules = ruleFeatures(capabilities);
     connection.onInitialized(() => {
       rules.register(connection);
@@ -116,7 +119,8 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   serveExplorer(onQuery);
   serveLabelling(onQuery);
   serveNewLfs(onQuery, workspace);
-  serveRules(connection, workspace);
+  serveNextStep(onQuery);
+  serveRules(connection, workspace, () => takesSnippets);
 
   connection.onShutdown(() => workspace.close());
 

@@ -15,8 +15,8 @@ test("on the example: open the top conflict, read a row, label it, edit the LF, 
   const editor = await openEditor(root, { viewport: { width: 2200, height: 1000 } });
   await editor.openSidebar();
   const conflicts = editor.tree("Conflicts");
-  await expect.poll(async () => (await conflicts.texts())[0]).toMatch(/↔.* rows · .* is right on/);
-  const [top] = await conflicts.texts();
+  await expect.poll(async () => (await conflicts.texts())[1]).toMatch(/↔.* rows · .* is right on/);
+  const [, top] = await conflicts.texts();
   const [, a, b] = /^(\w+) ↔ (\w+?) ?\d/.exec(top);
 
   await conflicts.click(`${a} ↔ ${b}`);

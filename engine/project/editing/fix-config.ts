@@ -137,6 +137,11 @@ function switchToFrame({ corpus, dev, test, renamed }: UseFrame, config: Config,
   return { title: `Use the script's own rows: ${corpus}`, edits: [{ offset: 0, length: text.length, content }] };
 }
 
+/** The edits that make these rows the test set. `data` is relative to the project. */
+export function addTestSet(text: string, data: string): Edit[] {
+  return write(["test"], data, text);
+}
+
 function write(path: Respelling["path"], value: unknown, text: string): Edit[] {
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };

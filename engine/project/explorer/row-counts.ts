@@ -9,7 +9,7 @@ import type { Snapshot } from "../snapshot.ts";
 import { isLikeQuery, likeQuery, phraseOfRow, readLikeQuery } from "./like.ts";
 import { resolveRow } from "./row-detail.ts";
 import type { RowName } from "./row-list.ts";
-import { rowsOf } from "./row-sets.ts";
+import { type RowSet, rowsOf } from "./row-sets.ts";
 import { type ClassMix, classMix, findMatches, readQuery } from "./search.ts";
 import type { View } from "./view.ts";
 import { describeSet } from "./words/describe-view.ts";
@@ -43,12 +43,16 @@ export async function countRowSets(view: View, job: Job): Promise<RowCounts> {
 export interface Search {
   query: string;
   column: string;
+  /** The list to search in, in place of the whole corpus. */
+  within?: RowSet;
 }
 
 export interface SearchResult {
   clue: AnyClue;
   title: string;
   rows: number;
+  /** For a search within a list, how many rows of the whole corpus match. An LF made from it votes on all of those. */
+  rowsInAll?: number;
   mix: ClassMix;
   classes: string[];
   /** For a search by meaning, the same search with a higher and a lower threshold, where there is one. */
@@ -73,6 +77,23 @@ export async function searchRows(snapshot: Snapshot, { query, column }: Search, 
     mix: classMix(snapshot, rows),
     classes: config.classes,
     nearby: clue.kind === "like" ? nearbySearches(clue) : undefined,
+  };
+}
+
+/** Like `searchRows`, but it keeps to the search's list, if that has one. */
+export async function searchView(view: View, search: Search, job: Job): Promise<SearchResult> {
+  const inAll = await searchRows(view.snapshot, search, job);
+  const { within } = search;
+  if (!within) return inAll;
+  const set = { kind: "search", clue: inAll.clue, within } as const;
+  const rows = Array.from(await rowsOf(view, set, job));
+  return {
+    ...inAll,
+    title: describeSet(view, set).title,
+    rows: rows.length,
+    rowsInAll: inAll.rows,
+    mix: classMix(view.snapshot, rows),
+    nearby: inAll.nearby?.map((each) => ({ ...each, search: { ...each.search, within } })),
   };
 }
 

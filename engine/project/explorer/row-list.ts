@@ -14,6 +14,7 @@ import type { Snapshot } from "../snapshot.ts";
 import { similaritiesTo } from "./like.ts";
 import { contestedSpans, differingSpans, type Judgement, judgeLabel, judgeVote } from "./lists/differences.ts";
 import { hasSpans, inUnits, numberOfSpans, spansOf } from "./lists/offsets.ts";
+import { type Mark, marksOf } from "./match-marks.ts";
 import { type RowSet, rowsOf } from "./row-sets.ts";
 import type { View } from "./view.ts";
 import { hasOnlyPlainVotes } from "./words/task-words.ts";
@@ -26,6 +27,8 @@ export interface RowName {
 
 export interface ListedRow extends RowName {
   content: string;
+  /** In a search by words or a pattern, where the matches are in `content`. */
+  marks?: Mark[];
   /** Where rows have pictures: the digest of this row's, or null if it can't be read. */
   picture?: string | null;
   /** In a search by meaning, the cosine between the row and the phrase. */
@@ -65,6 +68,8 @@ export interface Page {
 const MOST_VOTES = 20;
 /** How much text comes before a span. A sidebar shows little more than twice this. */
 const SPAN_LEAD = 20;
+/** How much text comes before the first match of a search. */
+const leadOf = (contentLength: number): number => Math.floor(contentLength / 16);
 
 export function contentOf({ rows, rowKind }: Dataset, row: number, length: number): string {
   return rowKind.summary(rows.at(row), length);
@@ -138,6 +143,8 @@ export async function listRows(
   const shown = Array.from({ length: Math.max(0, Math.min(limit, all.length - offset)) }, (_, at) => all[offset + at]);
   const rows = await describeRows(view, set, shown, contentLength, job);
   const { dataset, task } = view.snapshot;
+  if (set.kind === "search")
+    for (const row of rows) row.marks = marksOf(set.clue, dataset, row.row, row.content, leadOf(contentLength));
   if (dataset.schema.image)
     for (const row of rows) row.picture = pictureDigestOf(dataset.rows.at(row.row), dataset.schema) ?? null;
   return { total: all.length, rows, hasText: dataset.schema.text !== undefined, hasLists: task.lists && true };
@@ -191,7 +198,7 @@ export async function describeRows(
       id: own.id,
       content:
         set.kind === "search"
-          ? contentAround(set.clue, dataset, row, contentLength, Math.floor(contentLength / 8))
+          ? contentAround(set.clue, dataset, row, contentLength, leadOf(contentLength))
           : withSpans(view.snapshot, row, hasSpans(task) ? telling() : [], contentLength),
       similarity: similarities?.[row],
       label: nameOf(byVotes.label),

@@ -2,12 +2,13 @@ import type { AnyClue } from "../../analysis/suggestions/clue.ts";
 import { voteChanges } from "../../analysis/vote-changes.ts";
 import { NO_VOTES } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
+import { rowsToSettle } from "../gold/settling.ts";
 import { labelsFromVotes } from "../labels.ts";
 import { isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
 import { doubtOfGold } from "./doubt.ts";
 import { maskOfKind } from "./lists/differences.ts";
 import { overruledRows } from "./pictures.ts";
-import { findMatches } from "./search.ts";
+import { findMatches, matchesWithDev } from "./search.ts";
 import type { View } from "./view.ts";
 
 /** Rows worth reading, named so that they can be found again after an edit. */
@@ -17,7 +18,10 @@ export type RowSet =
   /** `only` is one of the task's kinds of conflict. */
   | { kind: "conflict"; a: string; b: string; only?: string }
   | { kind: "uncovered" | "uncertain" | "wrong" | "doubted" | "overruled" | "muted" }
-  | { kind: "search"; clue: AnyClue }
+  /** With `within`, only the matches among that set's rows. */
+  | { kind: "search"; clue: AnyClue; within?: RowSet }
+  /** The rows of an LF to label, in order to learn its accuracy. */
+  | { kind: "settle"; lf: string }
   /** The rows that the edits to these LFs have changed or, without `lfs`, that all edits have. */
   | { kind: "edited"; lfs?: string[] };
 
@@ -63,12 +67,26 @@ function find(view: View, set: RowSet, job: Job): ArrayLike<number> | Promise<Ar
     case "overruled":
       return overruledRows(snapshot);
     case "search":
-      return findMatches(snapshot, set.clue, job);
+      return set.within ? matchesWithin(view, set.clue, set.within, job) : findMatches(snapshot, set.clue, job);
+    case "settle": {
+      const lf = lfNamed(set.lf);
+      return lf ? rowsToSettle(snapshot, lf) : [];
+    }
     case "edited":
       return view.effectOfEdits(set.lfs)?.rows() ?? [];
     case "muted":
       return view.muting?.overall()?.rows() ?? [];
   }
+}
+
+/** They keep the list's order, except that a search by meaning has the nearest first. */
+async function matchesWithin(view: View, clue: AnyClue, within: RowSet, job: Job): Promise<Uint32Array> {
+  const listed = Uint32Array.from(await rowsOf(view, within, job));
+  const matches = await matchesWithDev(view.snapshot, clue, job);
+  const [ordered, other] = clue.kind === "like" ? [matches, listed] : [listed, matches];
+  const isInOther = new Uint8Array(view.snapshot.dataset.rows.length);
+  for (const row of other) isInOther[row] = 1;
+  return ordered.filter((row) => isInOther[row]);
 }
 
 function rowsWhere(count: number, holds: (row: number) => boolean): Uint32Array {

@@ -6,6 +6,8 @@ export const runFactsSchema = z.object({
   finishedAt: z.string(),
   /** The git commit at which it was trained, and whether the LFs or lflens.json differed from that. */
   commit: z.object({ id: z.string(), hasChanges: z.boolean() }).optional(),
+  /** From `digestOfProject`. Runs of earlier releases have none. */
+  digest: z.string().optional(),
   model: z.string(),
   classes: z.array(z.string()),
   positive: z.string().nullable(),

@@ -13,6 +13,7 @@ import { relativePath } from "../../storage/files.ts";
 import type { Task } from "../../tasks/task.ts";
 import { requireKinds, withKinds } from "../prediction/learned-columns.ts";
 import { commitOf } from "../runs/commit.ts";
+import { digestOfProject } from "../runs/project-digest.ts";
 import { provenanceOf } from "../runs/provenance.ts";
 import type { RunReport } from "../runs/run-report.ts";
 import { type RunSummary, saveRun } from "../runs/runs.ts";
@@ -103,6 +104,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
       })),
       codeFiles: snapshot.codeFiles.map((file) => relativePath(root, file)),
       provenance: provenanceOf(trainingSet, config),
+      digest: digestOfProject(snapshot),
       warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(targets, task)],
       commit,
       finishedAt: new Date().toISOString(),

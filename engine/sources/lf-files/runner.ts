@@ -11,6 +11,7 @@ import type { Row } from "../../core/row.ts";
 import { formatCount } from "../../core/wording.ts";
 import type { FileColumn } from "../../data/columns/file-columns.ts";
 import type { Notations } from "../../data/notation/notation.ts";
+import type { Schema } from "../../data/schema.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import type { Embeddings } from "../../model-runner/embeddings.ts";
 import type { PictureEmbeddings } from "../../model-runner/picture-embeddings.ts";
@@ -38,6 +39,7 @@ export interface RunnerContext {
   root: string;
   trusted: boolean;
   rows: RowStore;
+  dataset?: { schema: Schema };
   corpus: CorpusOutline;
   /** Whether each row has the entities `a` and `b`. */
   hasPairs: boolean;

@@ -17,7 +17,7 @@ import { readProjectText } from "./checks/project-files.ts";
 import type { LikeTests } from "./meaning/like-tests.ts";
 import type { Pass } from "./scanning/pass.ts";
 import type { RuleError } from "./syntax/errors.ts";
-import { parse } from "./syntax/parser.ts";
+import { parse, withSlipExplained } from "./syntax/parser.ts";
 import type { Statement } from "./syntax/tree.ts";
 
 export interface Rule {
@@ -156,7 +156,7 @@ export class RuleFile {
     this.hasSlices = statements.some(({ kind }) => kind === "slice");
     const isOwn = ({ kind }: Statement): boolean =>
       this.context.runsSlices ? kind === "slice" || kind === "list" : kind !== "slice";
-    this.statements = this.refusal ? [] : statements.filter(isOwn);
+    this.statements = this.refusal ? [] : statements.filter(isOwn).map(withSlipExplained);
   }
 
   private locate({ line, column, start, end }: RuleError["at"]): Location {

@@ -175,6 +175,7 @@ export class RuleRunner implements Runner {
         ...this.names,
         notations,
         hasPairs,
+        hasText: this.context.dataset?.schema.text !== undefined,
         samples: this.samples,
         library,
         questions: this.questions,

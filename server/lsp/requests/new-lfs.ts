@@ -14,7 +14,7 @@ import {
   type Snapshot,
   searchableColumns,
   searchLikeRow,
-  searchRows,
+  searchView,
   suggestLfs,
 } from "../../../engine/index.ts";
 import {
@@ -33,7 +33,9 @@ import type { OnQuery } from "./handlers.ts";
 /** The requests that lead to a new LF: searches, groups and suggestions. */
 export function serveNewLfs(onQuery: OnQuery, workspace: Workspace): void {
   onQuery(ColumnsRequest, ({ snapshot }) => searchableColumns(snapshot));
-  onQuery(SearchRequest, ({ snapshot }, { query, column }, { job }) => searchRows(snapshot, { query, column }, job));
+  onQuery(SearchRequest, (view, { query, column, within }, { job }) =>
+    searchView(view, { query, column, within }, job),
+  );
   onQuery(LikeRowRequest, ({ snapshot }, { name }) => searchLikeRow(snapshot, name));
   onQuery(GroupsRequest, async ({ snapshot, whole }, { limit }, context) => {
     const { classes } = whole.config;

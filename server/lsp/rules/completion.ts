@@ -1,4 +1,4 @@
-import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import { type CompletionItem, CompletionItemKind, InsertTextFormat, type Position } from "vscode-languageserver";
 import { completeRule, type Role, type RuleProject } from "../../../engine/index.ts";
 import type { OpenRules } from "./open-rules.ts";
 
@@ -17,15 +17,24 @@ export function completionsAt(
   { source, document, rangeOf }: OpenRules,
   position: Position,
   around: RuleProject | undefined,
+  takesSnippets: boolean,
 ): CompletionItem[] {
-  const { replaced, items } = completeRule(source, document.offsetAt(position), around);
+  const { replaced, items, snippets } = completeRule(source, document.offsetAt(position), around);
   // Editors filter by what is typed of the word, its opening quote included.
   const quote = /^[^\p{L}\p{N}_]?/u.exec(source.text.slice(replaced.start, replaced.end))?.[0] ?? "";
-  return items.map(({ role, label, code, meaning }) => ({
+  const words = items.map(({ role, label, code, meaning }) => ({
     label,
     kind: KINDS[role],
     documentation: meaning,
     filterText: quote + label + quote,
     textEdit: { range: rangeOf(replaced), newText: code },
   }));
+  const statements = (takesSnippets ? snippets : []).map(({ label, code, meaning }) => ({
+    label,
+    kind: CompletionItemKind.Snippet,
+    detail: meaning,
+    insertTextFormat: InsertTextFormat.Snippet,
+    textEdit: { range: rangeOf(replaced), newText: code },
+  }));
+  return [...words, ...statements];
 }

@@ -29,7 +29,7 @@ interface Cursor extends OpenRules {
 }
 
 /** Serves completion, definitions, rename, outline and formatting. Each answer is null for a file of another language. */
-export function serveRules(connection: Connection, workspace: Workspace): void {
+export function serveRules(connection: Connection, workspace: Workspace, takesSnippets: () => boolean): void {
   const opened = ({ uri }: TextDocumentIdentifier): OpenRules | undefined => openRules(workspace, toPath(uri));
   const atCursor =
     <Params extends TextDocumentPositionParams, Result>(answer: (cursor: Cursor, params: Params) => Result) =>
@@ -44,7 +44,9 @@ export function serveRules(connection: Connection, workspace: Workspace): void {
       }
     };
 
-  connection.onCompletion(atCursor((cursor, { position }) => completionsAt(cursor, position, cursor.around)));
+  connection.onCompletion(
+    atCursor((cursor, { position }) => completionsAt(cursor, position, cursor.around, takesSnippets())),
+  );
   connection.onDefinition(
     atCursor(({ source, token, around }) => {
       const location = token && findRuleDefinition(source, token, around);

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { startExploring } from "../../support/lsp-client.ts";
+import { makeFolder } from "../../support/folders.ts";
+import { LspClient, startExploring } from "../../support/lsp-client.ts";
 
 const FILE = "lfs/a.lfr";
 const dependencies = [{ kind: "similar", from: "worker", to: "begging" }];
@@ -66,6 +67,30 @@ test("completion offers what may stand at the cursor", async () => {
   const typed = "rule a: SPAM if `ho‸` is empty";
   const { textEdit } = (await ask("completion", typed)).find(({ label }) => label === "home town");
   expect(applied(typed, [textEdit])).toBe("rule a: SPAM if `home town` is empty");
+});
+
+test("snippets come only where a statement may start, and only those that fit the project", async () => {
+  const client = new LspClient(makeFolder(FILES));
+  onTestFinished(() => client.close());
+  await client.initialize({
+    capabilities: { textDocument: { completion: { completionItem: { snippetSupport: true } } } },
+  });
+  await client.open(FILE, "");
+  await expect.poll(() => client.status[0]?.totals).toBeDefined();
+  const snippetsAt = async (text) => {
+    await client.type(FILE, text.replace("‸", ""));
+    const position = TextDocument.create("", "", 0, text).positionAt(text.indexOf("‸"));
+    const items = await client.request("textDocument/completion", {
+      textDocument: { uri: client.uri(FILE) },
+      position,
+    });
+    return items.filter(({ insertTextFormat }) => insertTextFormat === 2).map(({ label }) => label);
+  };
+  const rule = 'rule a: SPAM if text has "x"';
+  for (const text of ["‸", `${rule}\nru‸`, `‸\n${rule}`]) expect(await snippetsAt(text), text).toContain("rule-like");
+  expect((await snippetsAt("‸")).filter((label) => /^(span|pair)-/.test(label))).toEqual([]);
+  for (const text of ["rule a: ‸", "rule a: SPAM if l‸", `${rule} and\n  ‸`, `${rule} ‸`, `‸${rule}`, "# r‸", '"r‸'])
+    expect(await snippetsAt(text), text).toEqual([]);
 });
 
 test("hovers show lists, files, columns and keywords as plain text", async () => {

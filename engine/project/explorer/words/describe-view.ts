@@ -109,12 +109,18 @@ export function describeSet(view: View, set: RowSet): SetWords {
       };
     case "search":
       return {
-        title: describeClue(set.clue),
+        title: describeClue(set.clue) + (set.within ? ` in ${describeSet(view, set.within).title}` : ""),
         about:
           set.clue.kind === "like"
             ? `The rows with a similarity of at least ${set.clue.threshold}, the nearest first.`
             : "The rows that match.",
         empty: "No row matches.",
+      };
+    case "settle":
+      return {
+        title: `Rows to settle ${excerpt(set.lf)}`,
+        about: "They are drawn at random from the rows that it votes on. Their gold shows how accurate it is.",
+        empty: "Enough of its rows have gold.",
       };
     case "edited": {
       const effect = view.effectOfEdits(set.lfs);

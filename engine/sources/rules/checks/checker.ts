@@ -8,6 +8,7 @@ import type { Pair } from "../../../core/pairs/pair.ts";
 import { counted, foldName, formatCount, quoted, quotedList } from "../../../core/wording.ts";
 import type { Notations } from "../../../data/notation/notation.ts";
 import { NEEDS_SPANS_TASK } from "../../lf-files/answer-rules.ts";
+import { replacement } from "../../lf-files/fixer.ts";
 import { fileResource, patternResource, type Resource } from "../../lf-files/resource.ts";
 import { ANSWER, type Questions } from "../../llm/questions.ts";
 import { AnswerMarks } from "../asking/answer-marks.ts";
@@ -15,9 +16,11 @@ import { asks, scansOf } from "../asking/open-answers.ts";
 import type { ItemList } from "../matching/item-list.ts";
 import { NameList } from "../matching/name-list.ts";
 import { LikeMarks } from "../meaning/like-tests.ts";
+import { explainSlip } from "../slips/explain.ts";
+import { NAME_SLIPS } from "../slips/table.ts";
 import { misspelling, RuleError } from "../syntax/errors.ts";
 import { PAIR_WORDS } from "../syntax/pair-words.ts";
-import { spellName } from "../syntax/spelling.ts";
+import { spellName, spellText } from "../syntax/spelling.ts";
 import { type Token, wordOf } from "../syntax/tokens.ts";
 import type {
   Condition,
@@ -55,6 +58,8 @@ export interface Scope {
   columns: Names<string>;
   notations: Notations;
   hasPairs: boolean;
+  /** Whether a column is the rows' text. */
+  hasText: boolean;
   /** One row for each combination of entity types, on which files of known pairs are tried. */
   samples: readonly Pair[];
   library: ListStore;
@@ -91,6 +96,7 @@ export class Checker {
   private found: { errors: RuleError[] } & Pick<CheckedRule, "uses" | "likes"> = { errors: [], uses: [], likes: [] };
   /** The class that it votes for, unless it votes something else. */
   private className?: string;
+  private tokens: Token[] = [];
 
   constructor(
     statements: Statement[],
@@ -104,7 +110,8 @@ export class Checker {
   }
 
   /** Returns nothing for a rule that has an error. */
-  check({ name, vote, search, condition, error }: Statement): CheckedRule | undefined {
+  check({ name, vote, search, condition, error, tokens }: Statement): CheckedRule | undefined {
+    this.tokens = tokens;
     this.found = { errors: error ? [error] : [], uses: [], likes: [] };
     const { votes } = this.scope;
     const codes = vote && !error ? this.recover([0], () => votes.codesOf(vote)) : [0];
@@ -134,6 +141,17 @@ export class Checker {
     return standIn;
   }
 
+  /** Adds what is known of slips to the error about an unknown name. `maybeText` is a name that may only lack quotes. */
+  private explained(error: RuleError, maybeText?: Token): RuleError {
+    const slip = explainSlip(this.tokens, error.at, NAME_SLIPS);
+    const own = error.fixes;
+    if (slip) return own.length > 0 ? new RuleError(error.at, error.message, [...own, ...slip.fixes]) : slip;
+    if (!maybeText || own.length > 0) return error;
+    const text = spellText(maybeText.value);
+    const quoting = { title: `Write ${text}`, edits: [replacement(maybeText, text)] };
+    return new RuleError(error.at, error.message, [quoting]);
+  }
+
   private declare(name: Token, items: Items | undefined, content: List | RuleError): void {
     if (content instanceof RuleError) this.report(content);
     const first = this.lists.get(foldName(name.value));
@@ -159,7 +177,7 @@ export class Checker {
       const message = `This file has no list named ${quoted(items.name.value)}.`;
       const known = [...this.lists.values()].map(({ name }) => name.value);
       const advice = ' Text goes in quotes, and a list is made by a line such as list pleas = "please", "plz".';
-      throw misspelling(items.name, message, known, spellName, advice);
+      throw this.explained(misspelling(items.name, message, known, spellName, advice), items.name);
     }
     const { name, content } = declared;
     if (content instanceof RuleError) throw content;
@@ -302,14 +320,15 @@ export class Checker {
     if (word && hasPairs) return pairSubjectOf(word, name, operand.kind === "call" ? operand.operands : []);
     if (operand.kind === "call") {
       if (word) throw new RuleError(name, needsPairs(name));
-      return callOf(
-        name,
-        operand.operands.map((each) => this.sideOf(each).subject),
-        hasPairs,
-      );
+      const operands = operand.operands.map((each) => this.sideOf(each).subject);
+      const call = attempt(RuleError, () => callOf(name, operands, hasPairs));
+      if (call instanceof RuleError) throw this.explained(call);
+      return call;
     }
     const key = columns.find(name.value);
     if (key !== undefined) return { kind: "column", key };
+    if (wordOf(name) === "words" && this.scope.hasText && !mayBeText)
+      return { kind: "call", name: "words", operands: [{ kind: "column", key: "text" }] };
     if (mayBeText && wordOf(name) === "like")
       throw new RuleError(name, 'After "like", write a phrase in quotes, a list or a file.');
     const advice = mayBeText
@@ -319,7 +338,7 @@ export class Checker {
     if (word && nearMatch(word, columns.all) === undefined)
       throw new RuleError(name, `${message}${advice} ${needsPairs(name)}`);
     const known = new Set([...columns.all, ...(hasPairs && name.kind === "word" ? PAIR_WORDS.keys() : [])]);
-    throw misspelling(name, message, [...known], spellName, advice);
+    throw this.explained(misspelling(name, message, [...known], spellName, advice), mayBeText ? name : undefined);
   }
 }
 

@@ -23,6 +23,7 @@ import {
   STATEMENT_KEYWORDS,
 } from "../syntax/vocabulary.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
+import { type Snippet, snippetsFor } from "./snippets.ts";
 
 export interface Completion {
   role: Role;
@@ -36,6 +37,8 @@ export interface Completions {
   /** The half-typed word that a completion replaces. */
   replaced: Extent;
   items: Completion[];
+  /** They come only where a statement may start, on a line that has nothing else. */
+  snippets: Snippet[];
 }
 
 /** Keywords that are always followed by a second one, and so are completed with it. */
@@ -120,7 +123,13 @@ export function completeRule(document: RuleDocument, offset: number, project: Ru
     return meaning ? { role: "keyword", label, code: label, meaning } : [];
   });
   const all = [...[...new Set(roles)].flatMap(completionsOf), ...keywords];
-  return { replaced, items: all.filter(({ role }) => fitsInto(touched, role)) };
+  const isLineFree = /^[^\S\r\n]*(?:$|[\r\n#])/.test(document.text.slice(replaced.end));
+  const startsStatement = words.includes("slice") && isLineFree && fitsInto(touched, "keyword");
+  return {
+    replaced,
+    items: all.filter(({ role }) => fitsInto(touched, role)),
+    snippets: startsStatement ? snippetsFor(project) : [],
+  };
 }
 
 /** `a` and `b` are left out, since they are offered as columns. A word that is also a column's name needs brackets. */

@@ -3,18 +3,15 @@
 import { limits } from "../../../core/limits.ts";
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
-import { plainNumber } from "../../../data/cells.ts";
 import type { Cursor } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
+import { close, isBareName, isLiteral, type Joiner, joinerAt, parseItems, takeLiteral } from "./items.ts";
 import { bareLike, parseThreshold, similarTo } from "./like.ts";
 import { ANY_MENTIONS, PAIR_WORDS, TWO_WORD_TESTS } from "./pair-words.ts";
 import { parseQuestion } from "./question.ts";
+import { acceptSynonym, endsTest, type Verb } from "./synonyms.ts";
 import { type Token, wordOf } from "./tokens.ts";
-import { COMPARISONS, type Condition, type Items, type Literal, type Operand } from "./tree.ts";
-
-/** These words name a column or a list only in backticks. */
-const CONNECTIVES = ["and", "or", "not", "if"];
-const QUOTE_ADVICE = ' Text goes in quotes, as in "this".';
+import { COMPARISONS, type Comparison, type Condition, type Operand, type SearchMode } from "./tree.ts";
 
 export function parseCondition(cursor: Cursor, depth = 0): Condition {
   const joined = (kind: "and" | "or", parsePart: () => Condition): Condition => {
@@ -45,54 +42,44 @@ function parseBracketed(cursor: Cursor, depth: number): Condition {
   return condition;
 }
 
-function close(cursor: Cursor, opening: Token, wanted: string): void {
-  if (cursor.accept(")")) return;
-  if (cursor.token) cursor.fail(wanted);
-  throw new RuleError(opening, "This bracket is never closed. Add the closing one.");
-}
-
 function parseTest(cursor: Cursor, depth: number): Condition {
+  // After a "not", an "and" between items could mean "not both" or "neither".
+  const isAfterNot = wordOf(cursor.previous) === "not";
   cursor.expected.words.push(...TWO_WORD_TESTS, ANY_MENTIONS);
   const subject = parseOperand(cursor, depth, 'a condition, such as text has "free"');
   const phrase = subject.kind === "column" && parsePairPhrase(cursor, subject.name, depth);
   if (phrase) return phrase;
-  const parseOther = (): Operand => {
-    if (cursor.accept("true", "false")) return { kind: "literal", value: wordOf(cursor.previous), at: cursor.previous };
-    const other = parseOperand(cursor, depth, "a number, text in quotes or a column");
-    if (cursor.previous.kind === "number" && /^[/:]$/.test(cursor.token?.raw ?? ""))
-      throw new RuleError(cursor.previous, 'A date or a time goes in quotes, as in "2025-12-30" or "14:05".');
-    return other;
+  const parseComparison = (comparison: Comparison): Condition => {
+    if (
+      (comparison === "=" || comparison === "!=") &&
+      isLiteral(cursor.token) &&
+      joinerAt(cursor.tokens, cursor.at + 1)
+    )
+      return parseMembership(cursor, subject, comparison === "!=");
+    return { kind: "compare", subject, comparison, other: parseOther(cursor, depth) };
+  };
+  const parseAfter = (verb: Verb, isNegated = false): Condition => {
+    if (verb === "in") return parseMembership(cursor, subject, isNegated);
+    if (isComparison(verb)) return parseComparison(verb);
+    const test =
+      verb === "matches" ? parsePattern(cursor, subject) : parseSearch(cursor, subject, verb, isNegated || isAfterNot);
+    return isNegated ? { kind: "not", part: test } : test;
   };
 
-  const finding = cursor.accept("contains", "has", "starts", "ends");
-  if (finding) {
-    const isAtEdge = finding === "starts" || finding === "ends";
-    if (isAtEdge) cursor.expect("with");
-    const quantity = isAtEdge ? cursor.accept("any") : cursor.accept("any", "all");
-    if (quantity) cursor.expect("of");
-    return { kind: "find", subject, finding, needsAll: quantity === "all", list: parseItems(cursor) };
-  }
-  if (cursor.accept("matches")) {
-    if (cursor.token?.kind !== "pattern") cursor.fail("a regular expression between slashes, such as /check.*out/i");
-    return { kind: "matches", subject, pattern: cursor.take() };
-  }
-  const comparison = cursor.accept(...COMPARISONS);
-  if (comparison) return { kind: "compare", subject, comparison, other: parseOther() };
+  const synonym = acceptSynonym(cursor);
+  if (synonym) return parseAfter(synonym.verb, synonym.isNegated);
+  const verb = cursor.accept("contains", "has", "starts", "ends", "matches", ...COMPARISONS);
+  if (verb === "starts" || verb === "ends") cursor.expect("with");
+  if (verb) return parseAfter(verb);
 
   const subjectEnd = cursor.previous.end;
   const saysIs = cursor.accept("is");
   const isNegated = cursor.accept("not") !== undefined;
-  if (cursor.accept("in")) {
-    const list = parseItems(cursor);
-    const mayHaveBy = wordOf(cursor.token) === "by" || (subject.kind !== "literal" && wordOf(subject.name) === "pair");
-    if (!mayHaveBy || !cursor.accept("by")) return { kind: "in", subject, isNegated, list };
-    const by = { at: cursor.previous, match: cursor.accept("id", "name") ?? cursor.fail('"id" or "name"') };
-    return { kind: "in", subject, isNegated, list, by };
-  }
+  if (cursor.accept("in")) return parseMembership(cursor, subject, isNegated);
   if (saysIs && cursor.accept("empty")) return { kind: "empty", subject, isNegated };
   if (saysIs && !isLastWord(cursor, "like") && cursor.accept("like")) {
     if (cursor.accept("any")) cursor.expect("of");
-    const list = parseItems(cursor, { mayEndInNumber: true });
+    const list = parseItems(cursor, { mayEndInNumber: true, joiners: ["or"] });
     return { kind: "like", subject, isNegated, list, last: cursor.previous, threshold: parseThreshold(cursor, list) };
   }
   const { token, tokens, at } = cursor;
@@ -100,7 +87,7 @@ function parseTest(cursor: Cursor, depth: number): Condition {
     cursor.fail('"like"');
   if (saysIs && wordOf(token) === "similar" && wordOf(tokens[at + 1]) === "to")
     throw similarTo(token as Token, tokens[at + 1]);
-  if (saysIs) return { kind: "compare", subject, comparison: isNegated ? "!=" : "=", other: parseOther() };
+  if (saysIs) return parseComparison(isNegated ? "!=" : "=");
   if (wordOf(cursor.token) === "like") throw bareLike(cursor.token as Token, subjectEnd);
   const negation = ' To turn a test around, put "not" first: not text contains "free".';
   if (isNegated) cursor.fail('"in"', negation);
@@ -117,13 +104,50 @@ function parseTest(cursor: Cursor, depth: number): Condition {
   return cursor.fail('a test, such as "has", "contains", "matches", "in", "=" or "<"', advice);
 }
 
+const isComparison = (verb: Verb): verb is Comparison => COMPARISONS.some((each) => each === verb);
+
+function parseOther(cursor: Cursor, depth: number): Operand {
+  if (cursor.accept("true", "false")) return { kind: "literal", value: wordOf(cursor.previous), at: cursor.previous };
+  const other = parseOperand(cursor, depth, "a number, text in quotes or a column");
+  if (cursor.previous.kind === "number" && /^[/:]$/.test(cursor.token?.raw ?? ""))
+    throw new RuleError(cursor.previous, 'A date or a time goes in quotes, as in "2025-12-30" or "14:05".');
+  return other;
+}
+
+function parsePattern(cursor: Cursor, subject: Operand): Condition {
+  if (cursor.token?.kind !== "pattern") cursor.fail("a regular expression between slashes, such as /check.*out/i");
+  return { kind: "matches", subject, pattern: cursor.take() };
+}
+
+function parseSearch(cursor: Cursor, subject: Operand, finding: SearchMode, isNegated: boolean): Condition {
+  const isAtEdge = finding === "starts" || finding === "ends";
+  // A list may be named "none".
+  const isNone = wordOf(cursor.token) === "none" && wordOf(cursor.tokens[cursor.at + 1]) === "of";
+  const quantity = isNone
+    ? wordOf(cursor.take("keyword"))
+    : isAtEdge
+      ? cursor.accept("any")
+      : cursor.accept("any", "all");
+  if (quantity) cursor.expect("of");
+  const joiners: Joiner[] =
+    quantity === "all" ? ["and"] : !quantity && (isAtEdge || isNegated) ? ["or"] : ["or", "and"];
+  const list = parseItems(cursor, { joiners });
+  const needsAll = quantity ? quantity === "all" : list.kind === "inline" && list.joiner === "and";
+  const test: Condition = { kind: "find", subject, finding, needsAll, list };
+  return isNone ? { kind: "not", part: test } : test;
+}
+
+function parseMembership(cursor: Cursor, subject: Operand, isNegated: boolean): Condition {
+  const list = parseItems(cursor, { joiners: isNegated ? ["or", "and"] : ["or"] });
+  const mayHaveBy = wordOf(cursor.token) === "by" || (subject.kind !== "literal" && wordOf(subject.name) === "pair");
+  if (!mayHaveBy || !cursor.accept("by")) return { kind: "in", subject, isNegated, list };
+  const by = { at: cursor.previous, match: cursor.accept("id", "name") ?? cursor.fail('"id" or "name"') };
+  return { kind: "in", subject, isNegated, list, by };
+}
+
 /** Whether the test ends with this word, which then names a column. */
 function isLastWord({ token, tokens, at }: Cursor, word: string): boolean {
   return wordOf(token) === word && endsTest(tokens[at + 1]);
-}
-
-function endsTest(token: Token | undefined): boolean {
-  return !token || ["and", "or", ")"].includes(wordOf(token));
 }
 
 /**
@@ -158,10 +182,6 @@ function parsePairPhrase(cursor: Cursor, first: Token, depth: number): Condition
   return undefined;
 }
 
-function isBareName(token: Token | undefined): boolean {
-  return token?.kind === "name" || (token?.kind === "word" && !CONNECTIVES.includes(wordOf(token)));
-}
-
 function parseOperand(cursor: Cursor, depth: number, wanted: string): Operand {
   cursor.expected.roles.push("column", "function");
   if (isLiteral(cursor.token)) return { kind: "literal", value: takeLiteral(cursor), at: cursor.previous };
@@ -178,58 +198,4 @@ function parseOperand(cursor: Cursor, depth: number, wanted: string): Operand {
   while (cursor.accept(",") && wordOf(cursor.token) !== ")");
   close(cursor, opening, '")"');
   return { kind: "call", name, operands };
-}
-
-function isLiteral(token: Token | undefined): boolean {
-  return token?.kind === "text" || token?.kind === "number";
-}
-
-/** Digits that a cell would keep as text, such as 007, are text here too. */
-function takeLiteral(cursor: Cursor): Literal {
-  const { kind, value } = cursor.take();
-  return kind === "number" ? (plainNumber(value.replace(/^[−–]/, "-").replace(/^\+/, "")) ?? value) : value;
-}
-
-export function parseItems(cursor: Cursor, { mayBeNamed = true, mayEndInNumber = false } = {}): Items {
-  if (cursor.accept("file")) {
-    if (cursor.token?.kind !== "text") cursor.fail('a path in quotes, such as "words.txt"');
-    return { kind: "file", path: cursor.take("path") };
-  }
-  if (mayBeNamed) {
-    cursor.expected.roles.push("list");
-    if (isBareName(cursor.token)) return { kind: "named", name: cursor.take("list") };
-  }
-  const opening = cursor.accept("(") && cursor.previous;
-  if (!isLiteral(cursor.token))
-    cursor.fail(mayBeNamed && !opening ? "text in quotes, a list or a file" : "an item", QUOTE_ADVICE);
-  const values: Literal[] = [];
-  const first = cursor.at;
-  do values.push(takeLiteral(cursor));
-  while (cursor.accept(",") && isLiteral(cursor.token));
-  const series = cursor.tokens.slice(first, cursor.at);
-  const tokens = series.filter(isLiteral);
-  refuseThousands(series);
-  const isThreshold = cursor.token?.kind === "number" && !opening && mayEndInNumber;
-  if (isLiteral(cursor.token) && !isThreshold) cursor.fail("a comma between the items");
-  if (opening) close(cursor, opening, 'an item in quotes, or ")"');
-  return { kind: "inline", values, tokens };
-}
-
-/**
- * Refuses a number with a thousands separator. `100,200` passes as two items, unless other items have spaces between
- * them.
- */
-function refuseThousands(series: Token[]): void {
-  const hasSpaces = series.some((token, at) => at > 0 && token.start > series[at - 1].end);
-  for (let at = 2; at < series.length; at += 2) {
-    const [before, after] = [series[at - 2], series[at]];
-    const isGrouped =
-      after.start === before.end + 1 &&
-      /^-?\p{Sc}?[1-9]\d{0,2},\d{3}(?:\.\d+)?[%\p{Sc}]?$/u.test(`${before.raw},${after.raw}`);
-    if (isGrouped && (hasSpaces || after.raw.startsWith("0")))
-      throw new RuleError(
-        { ...before, end: after.end },
-        `Write a number without commas, as in ${before.raw}${after.raw}. If these are two items, put a space after the comma.`,
-      );
-  }
 }

@@ -2,9 +2,12 @@
 
 import { nearMatch } from "../../../core/near-match.ts";
 import { quoted } from "../../../core/wording.ts";
-import { parseCondition, parseItems } from "./conditions.ts";
+import { explainSlip } from "../slips/explain.ts";
+import { SYNTAX_SLIPS } from "../slips/table.ts";
+import { parseCondition } from "./conditions.ts";
 import { Cursor, isKeyword } from "./cursor.ts";
 import { misspelling, RuleError } from "./errors.ts";
+import { parseItems } from "./items.ts";
 import { parseSpanSearch } from "./span-search.ts";
 import { isName, type Role, type Token, tokenise, wordOf } from "./tokens.ts";
 import type { Expected, Statement } from "./tree.ts";
@@ -37,6 +40,14 @@ export function parse(text: string): { tokens: Token[]; statements: Statement[] 
     parseStatement(kind, code.slice(at, starts[index + 1]?.at)),
   );
   return { tokens, statements };
+}
+
+/** Gives a statement's syntax error the words and the quick fixes of the slip behind it, if that is a known one. */
+export function withSlipExplained(statement: Statement): Statement {
+  const { tokens, error } = statement;
+  const findError = (text: string): number | undefined => parse(text).statements[0]?.error?.at.start;
+  const explained = error && explainSlip(tokens, error.at, SYNTAX_SLIPS, findError);
+  return explained ? { ...statement, error: explained } : statement;
 }
 
 /** Returns the kind of statement that a line starts, or nothing if the line may continue the statement above. */

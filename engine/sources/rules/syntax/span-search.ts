@@ -1,7 +1,8 @@
 // Parses the part of a rule that finds spans, such as `for each name in file "drugs.txt"`.
-import { parseItems } from "./conditions.ts";
+
 import type { Cursor } from "./cursor.ts";
 import { RuleError } from "./errors.ts";
+import { parseItems } from "./items.ts";
 import { type Token, wordOf } from "./tokens.ts";
 import type { SpanSearch } from "./tree.ts";
 

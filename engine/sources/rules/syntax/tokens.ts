@@ -27,6 +27,8 @@ const NUMBER = new RegExp(
   String.raw`[-−–+]?\p{Sc}?(?:\d{1,400}(?:\.\d{1,400})?|\.\d{1,400})(?:[eE][+-]?\d{1,4})?[%\p{Sc}]?(?![-.]?${LETTER})`,
   "uy",
 );
+const CONTRACTION = new RegExp(`(?:does|do|is)n['’]t(?!${LETTER})`, "iuy");
+const DOES_NOT = /\bdo(?:es)?(?:n['’]t|\s+not)\s+$/i;
 const SPACE = /[\s\u200b]*/y;
 const SYMBOL = /[<>=!]=|<>|./suy;
 const FLAGS = /[a-z]*/iy;
@@ -62,7 +64,8 @@ export function tokenise(text: string): Token[] {
       tokens.push({ kind, raw, value, line, column, start: index + column, end: index + end });
       if (kind !== "comment") {
         const word = kind === "word" ? raw.toLowerCase() : "";
-        expectsPattern = word === "matches" || (word === "of" && lastWord === "match");
+        const isMatchVerb = word === "match" && DOES_NOT.test(source.slice(Math.max(0, column - 20), column));
+        expectsPattern = word === "matches" || isMatchVerb || (word === "of" && lastWord === "match");
         lastWord = word;
       }
       column = endOf(SPACE, source, end);
@@ -88,7 +91,7 @@ function scan(line: string, start: number, expectsPattern: boolean): [Token["kin
   if (closers) return closed(first === "`" ? "name" : "text", endOfQuote(line, start, closers));
   const number = endOf(NUMBER, line, start);
   if (number) return ["number", number];
-  const word = endOf(WORD, line, start);
+  const word = endOf(CONTRACTION, line, start) || endOf(WORD, line, start);
   return word ? ["word", word] : ["symbol", endOf(SYMBOL, line, start)];
 }
 

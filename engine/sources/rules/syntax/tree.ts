@@ -23,8 +23,8 @@ export function tokenOf(operand: Operand): Token {
 
 /** A list, which is written out, declared elsewhere under a name, or read from a file. */
 export type Items =
-  /** `tokens` has the token of each value. */
-  | { kind: "inline"; values: Literal[]; tokens: Token[] }
+  /** `tokens` has the token of each value, and `joiner` is a word that stands for a comma. */
+  | { kind: "inline"; values: Literal[]; tokens: Token[]; joiner?: "and" | "or" }
   | { kind: "named"; name: Token }
   | { kind: "file"; path: Token };
 

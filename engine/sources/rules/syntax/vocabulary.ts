@@ -21,7 +21,7 @@ export const KEYWORDS = new Map(
     matches: "Takes a JavaScript regular expression, such as /check.*out/i. Without the i, letter case counts.",
     any: '"any of" holds where at least one of the phrases is found.',
     all: '"all of" holds where every one of the phrases is found, in any order.',
-    of: 'Part of "any of" and "all of".',
+    of: 'Part of "any of", "all of" and "none of".',
     in: "Holds where the whole cell is one of the items, in any letter case.",
     is: "The same as =. Holds where the whole cell is the value, in any letter case.",
     empty: '"is empty" holds where the cell has nothing in it but white space.',

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
+import { snippetsFor } from "../../../../engine/sources/rules/editing/snippets.ts";
 import { DEPENDENCY_VERBS, KEYWORDS } from "../../../../engine/sources/rules/syntax/vocabulary.ts";
 import manifest from "../../../../package.json";
 import { openProject } from "../../../support/engine.ts";
@@ -78,17 +79,10 @@ test("every keyword is coloured as one", () => {
 });
 
 test("every snippet is a sound file of rules as it stands", async () => {
-  const snippets = Object.values(JSON.parse(fs.readFileSync(manifest.contributes.snippets[0].path, "utf8")));
-  const filled = snippets
-    .filter(({ prefix }) => !prefix.startsWith("span-"))
-    .map(({ body }, at) => [
-      `lfs/${at}.lfr`,
-      [body]
-        .flat()
-        .join("\n")
-        .replace(/\$\{\d[:|]([^,}]*).*?\}/g, "$1")
-        .replace("rule name", `rule name${at}`),
-    ]);
+  const filled = snippetsFor({ answers: { shape: "one" }, hasPairs: true }).map(({ code }, at) => [
+    `lfs/${at}.lfr`,
+    code.replace(/\$\{\d[:|]([^,}]*).*?\}/g, "$1").replace("rule name", `rule name${at}`),
+  ]);
   const { project } = openProject({
     "lflens.json": {
       corpus: "rows.jsonl",
@@ -108,10 +102,9 @@ test("every snippet is a sound file of rules as it stands", async () => {
 });
 
 test("so is every snippet for spans", async () => {
-  const snippets = Object.values(JSON.parse(fs.readFileSync(manifest.contributes.snippets[0].path, "utf8")));
-  const rules = snippets
-    .filter(({ prefix }) => prefix.startsWith("span-"))
-    .map(({ body }, at) => body.replace(/\$\{\d:(.*?)\}/g, "$1").replace("name:", `name${at}:`));
+  const rules = snippetsFor({ answers: { shape: "spans" }, hasPairs: false })
+    .filter(({ label }) => label !== "dependency")
+    .map(({ code }, at) => code.replace(/\$\{\d:(.*?)\}/g, "$1").replace("name:", `name${at}:`));
   const config = { task: "spans", classes: ["CLASS"] };
   const files = answersProject(config, ["a pattern, cue word"], { lfr: rules.join("\n") }, { "words.txt": "a" });
   expect(Object.values(answersOf(await openProject(files).project.refresh())).flat()).toEqual([

@@ -1,0 +1,116 @@
+// What is most worth doing next in a project. It goes by figures that are there already, and reads no row.
+import path from "node:path";
+import type { Location } from "../../core/location.ts";
+import type { ProblemCode } from "../../core/problem.ts";
+import { GOLD_MODEL } from "../../end-model/gold-model.ts";
+import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
+import { hasAllVotes } from "../../sources/result.ts";
+import { labelsToSettle } from "../gold/settling.ts";
+import { digestOfProject } from "../runs/project-digest.ts";
+import { listRuns } from "../runs/runs.ts";
+import { blocksLabels, isCovered, type LfFigures, type Snapshot } from "../snapshot.ts";
+
+export type RecommendedStep =
+  /** `place.file` is an absolute path. */
+  | { kind: "fix"; message: string; place: Location }
+  | { kind: "trust" | "download" | "write" }
+  | { kind: "ask"; lf: string }
+  | { kind: "check"; lf: string; message: string }
+  | { kind: "balance"; className: string }
+  | { kind: "cover"; rows: number; share: number }
+  | { kind: "settle"; lf: string; rows: number; low: number; high: number }
+  /** `run` is the latest, which no longer fits the project. */
+  | { kind: "train"; run?: number }
+  | { kind: "test"; hasPictures: boolean }
+  | { kind: "export" | "predict"; run: number };
+
+/** Names a step across edits, so that the user can skip it. A step that the others depend on has no key. */
+export function keyOfStep(step: RecommendedStep): string | undefined {
+  if (step.kind === "ask" || step.kind === "check") return `${step.kind} ${step.lf}`;
+  if (step.kind === "export") return `export ${step.run}`;
+  // Whoever skips one class or one LF to settle doesn't want to skip fifty more.
+  return ["balance", "cover", "settle", "test"].includes(step.kind) ? step.kind : undefined;
+}
+
+/** More LFs come before training while this share of the rows has no vote. */
+const MOST_UNCOVERED = 1 / 3;
+/** An LF is worth settling if its accuracy's interval is this wide, and that leaves this share of all rows in doubt. */
+const UNSETTLED = { width: 0.2, shareInDoubt: 0.02 };
+
+/** Gives nothing while LFs run, since their votes may change the answer. */
+export async function recommendStep(
+  snapshot: Snapshot,
+  skipped: readonly string[] = [],
+): Promise<RecommendedStep | undefined> {
+  const obstacle = obstacleOf(snapshot);
+  if (obstacle) return obstacle;
+  if (snapshot.lfs.some(({ state }) => state !== "fresh")) return undefined;
+  for await (const step of stepsOf(snapshot)) if (!skipped.includes(keyOfStep(step) as string)) return step;
+  return undefined;
+}
+
+function obstacleOf({ problems, root, locate }: Snapshot): RecommendedStep | undefined {
+  const blocking = problems.find(blocksLabels);
+  if (!blocking) return undefined;
+  const { code, message, location = locate("lfs") } = blocking;
+  if (code === "untrusted") return { kind: "trust" };
+  if (code === "no-encoder") return { kind: "download" };
+  return { kind: "fix", message, place: { ...location, file: path.resolve(root, location.file) } };
+}
+
+/** The steps that apply, the most useful first. Each is worked out only if those before it are skipped. */
+async function* stepsOf(snapshot: Snapshot): AsyncGenerator<RecommendedStep> {
+  const { lfs, dataset, root } = snapshot;
+  for (const { name, answered } of lfs) if (answered?.rows === 0 && answered.of > 0) yield { kind: "ask", lf: name };
+  if (lfs.every(({ votes }) => votes === 0)) yield { kind: "write" };
+  for (const {
+    lfs: [lf],
+    message,
+  } of problemsOf(snapshot, "worse-than-chance"))
+    yield { kind: "check", lf, message };
+  yield* gaps(snapshot);
+  yield* unsettledLfs(snapshot);
+
+  const [latest] = (await listRuns(root, 1)).runs;
+  if (!latest?.record) yield { kind: "train" };
+  if (!dataset.test) yield { kind: "test", hasPictures: dataset.pictures !== undefined };
+  const run = latest.number;
+  if (latest.record?.digest !== digestOfProject(snapshot)) yield { kind: "train", run };
+  yield { kind: "export", run };
+  yield { kind: "predict", run };
+}
+
+const problemsOf = ({ problems }: Snapshot, code: ProblemCode): Snapshot["problems"] =>
+  problems.filter((problem) => problem.code === code);
+
+/** Classes and rows without a vote. A source with soft votes leaves none, and positive-unlabelled learning expects them. */
+function* gaps(snapshot: Snapshot): Generator<RecommendedStep> {
+  const { lfs, task, table, corpusSize, config } = snapshot;
+  if (lfs.some(({ softVotes }) => softVotes) || config.endModel.loss === "positive-unlabelled") return;
+  const voted = new Set(lfs.flatMap(({ polarity }) => polarity));
+  // A vote for a group of classes, or against a class, says something of the classes that it doesn't name.
+  const hasCoarseVotes = !task.lists && [...voted].some((code) => code >= task.classes.length);
+  const className = task.classes.find((_, index) => !voted.has(index));
+  if (className !== undefined && !hasCoarseVotes) yield { kind: "balance", className };
+  const rows = table.patterns.reduce((sum, pattern) => sum + (isCovered(snapshot, pattern) ? 0 : pattern.count), 0);
+  if (rows > MOST_UNCOVERED * corpusSize) yield { kind: "cover", rows, share: rows / corpusSize };
+}
+
+/** More gold changes these sources themselves, so it settles nothing about them. */
+const isFromGold = ({ name, code }: LfFigures): boolean => !code && [GOLD_MODEL, GOLD_NAMES].includes(name);
+
+function* unsettledLfs(snapshot: Snapshot): Generator<RecommendedStep> {
+  if (!snapshot.config.useGold) return;
+  const doubted = snapshot.lfs
+    .filter((lf) => hasAllVotes(lf) && !lf.softVotes && !isFromGold(lf))
+    .map((lf) => {
+      const { low, high } = lf.learnedAccuracy ?? { low: 0, high: 1 };
+      return { lf, low, high, shareInDoubt: lf.coverage * (high - low) };
+    })
+    .filter(({ low, high, shareInDoubt }) => high - low >= UNSETTLED.width && shareInDoubt >= UNSETTLED.shareInDoubt)
+    .sort((a, b) => b.shareInDoubt - a.shareInDoubt);
+  for (const { lf, low, high } of doubted) {
+    const rows = labelsToSettle(snapshot, lf);
+    if (rows > 0) yield { kind: "settle", lf: lf.name, rows, low, high };
+  }
+}

@@ -1,0 +1,18 @@
+import path from "node:path";
+import { addTestSet, describeStep, keyOfStep, recommendStep } from "../../../engine/index.ts";
+import { AddTestSetRequest, NextStepRequest } from "../messages.ts";
+import { toPath, toTextEdits, toUri } from "../places.ts";
+import type { OnQuery } from "./handlers.ts";
+
+/** The requests behind the line at the top of the sidebar. Muting is only a trial, so the step goes by all LFs. */
+export function serveNextStep(onQuery: OnQuery): void {
+  onQuery(NextStepRequest, async ({ whole }, { skipped }) => {
+    const found = await recommendStep(whole, skipped);
+    if (!found) return null;
+    const step = found.kind === "fix" ? { ...found, place: { ...found.place, file: toUri(found.place.file) } } : found;
+    return { step, key: keyOfStep(found), ...describeStep(found) };
+  });
+  onQuery(AddTestSetRequest, ({ whole: { root } }, { data, configText }) =>
+    toTextEdits(configText, addTestSet(configText, path.relative(root, toPath(data)).replaceAll(path.sep, "/"))),
+  );
+}

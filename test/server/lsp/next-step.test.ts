@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { readText, toJsonLines, writeFiles } from "../../support/folders.ts";
+import { startExploring } from "../../support/lsp-client.ts";
+
+const FILE = "lfs/a.lfr";
+const rowsOf = (word, count) =>
+  Array.from({ length: count }, (_, at) => ({ id: `${word}${at}`, text: `${word} ${at}` }));
+const ROWS = [...rowsOf("buy", 30), ...rowsOf("song", 25), ...rowsOf("hello", 45)];
+
+async function start(config, rules, rows = ROWS) {
+  const files = {
+    "lflens.json": JSON.stringify({ corpus: "rows.jsonl", classes: ["HAM", "SPAM"], ...config }),
+    "rows.jsonl": toJsonLines(rows),
+    "test.jsonl": toJsonLines([
+      { text: "buy it", label: "SPAM" },
+      { text: "a song", label: "HAM" },
+    ]),
+    [FILE]: rules,
+  };
+  const client = await startExploring(files);
+  await client.open(FILE, rules);
+  const next = (...skipped) => client.ask("nextStep", { skipped });
+  const expectNext = (title, ...skipped) => expect.poll(async () => (await next(...skipped))?.title).toBe(title);
+  return { client, next, expectNext };
+}
+
+test("doing each step leads from an empty file of rules to an exported model", async () => {
+  const { client, next, expectNext } = await start({}, "");
+  await expectNext("Write an LF that votes");
+  await client.type(FILE, "\nrule buy: SPAM if");
+  await expectNext("Fix the error in a.lfr");
+  expect((await next()).step.place).toMatchObject({ file: client.uri(FILE), line: 2 });
+  let rules = 'rule buy: SPAM if text has "buy"\n';
+  await client.type(FILE, rules);
+  await expectNext("Write an LF for HAM");
+  await client.type(FILE, `${rules}rule song: HAM if text has "song"`);
+  await expectNext("Cover 45 rows without a vote");
+  rules += 'rule kind: HAM if text has "song" or "hello"\n';
+  await client.type(FILE, rules);
+
+  for (const [lf, label, words] of [
+    ["kind", "HAM", /^(song|hello)/],
+    ["buy", "SPAM", /^buy/],
+  ]) {
+    await expectNext(`Label 20 to settle ${lf}`);
+    const seen = [];
+    const offered = async () => (await client.ask("nextRow", { source: { kind: "settle", lf }, seen })).row;
+    for (let row = await offered(); row; row = await offered()) {
+      await client.ask("label", { name: row, label: { label, picked: row.picked } });
+      seen.push(row.id);
+    }
+    expect(seen).toEqual(Array(20).fill(expect.stringMatching(words)));
+    const { figures } = (await client.ask("lfs", { order: { by: "source" }, limit: 9 })).lfs.find(
+      ({ name }) => name === lf,
+    );
+    expect(figures.join()).not.toContain("unknown");
+  }
+
+  await expectNext("Train a model");
+  await client.ask("train", {});
+  await expectNext("Add a test set");
+  await expectNext("Export the model of run 1", (await next()).key);
+  const configText = readText(client.root, "lflens.json");
+  const edits = await client.ask("addTestSet", { data: client.uri("test.jsonl"), configText });
+  writeFiles(client.root, {
+    "lflens.json": TextDocument.applyEdits(TextDocument.create("", "", 0, configText), edits),
+  });
+  await expectNext("Train again");
+  await client.ask("train", {});
+  await expectNext("Export the model of run 2");
+  await expectNext("Classify a file of new rows", (await next()).key);
+
+  await client.type(FILE, rules.replace('"buy"', '"buy" or "44"'));
+  await expectNext("Train again");
+  // Neither a new name nor muting changes what would be trained.
+  await client.type(FILE, rules.replace("rule buy", "rule purchase"));
+  await client.ask("mute", { lfs: ["kind"], isMuted: true });
+  await expectNext("Export the model of run 2");
+});
+
+test("an LF that gold shows to be worse than chance comes before new ones", async () => {
+  const rows = ROWS.map((row) => ({ ...row, label: row.text.startsWith("buy") ? "SPAM" : "HAM" }));
+  const { expectNext } = await start({}, 'rule wrong: SPAM if text has "song"', rows);
+  await expectNext("Check wrong");
+});
+
+const PAIRS = ROWS.map((row) => ({ ...row, span1: [0, 1], span2: [2, 3] }));
+
+test.for([
+  ["tags", { task: "multi-label" }, 'rule a: SPAM if text has "buy"\nrule b: HAM if text has "song"', ROWS],
+  ["spans", { task: "spans" }, 'rule a: SPAM for each name in "buy"\nrule b: HAM for each name in "song"', ROWS],
+  ["pairs", {}, 'rule a: SPAM if text has "buy" and a before b\nrule b: HAM if text has "song"', PAIRS],
+])("a project of %s is led in the same way, and each step can be skipped", async ([, config, rules, rows]) => {
+  const { next } = await start(config, rules, rows);
+  const [skipped, titles] = [[], []];
+  for (let step = await next(); ; step = await next(...skipped)) {
+    titles.push(step.title);
+    if (!step.key) break;
+    skipped.push(step.key);
+  }
+  expect(titles).toEqual(["Cover 45 rows without a vote", "Label 20 to settle a", "Train a model"]);
+});
