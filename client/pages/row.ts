@@ -38,6 +38,16 @@ window.addEventListener("message", ({ data }) => {
   // New figures leave the focus on a control that the user has moved to.
   if (document.hasFocus() && document.activeElement === document.body) open?.editor.focus();
 });
+// The second click of a double click must not label the next row unread.
+let firstClicked: typeof open;
+window.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail === 1) firstClicked = open;
+    if (event.detail === 2 && firstClicked !== open) event.stopPropagation();
+  },
+  true,
+);
 window.addEventListener("focus", () => open?.editor.focus());
 window.addEventListener("mouseup", (event) => open?.editor.takeSelection?.(event));
 window.addEventListener("resize", () => open?.editor.takeSelection && redraw());

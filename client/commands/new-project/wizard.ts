@@ -171,5 +171,5 @@ export class Wizard {
 /** A quick pick has no place for an error, so it is an item that can't be picked. Each of its two lines is cut to fit. */
 function itemOfRefusal(message: string): vscode.QuickPickItem {
   const [, start, rest] = /^(.{0,75})(?:\s+|$)(.*)/s.exec(message) ?? ["", message, ""];
-  return { label: `$(error) ${withoutIcons(start)}`, detail: withoutIcons(rest), alwaysShow: true };
+  return { label: `$(error) ${withoutIcons(start)}`, detail: withoutIcons(rest) };
 }
