@@ -216,7 +216,7 @@ describe("a bad LF is named, and the others keep their votes", () => {
       2,
       /"bad" was stopped/,
     ],
-    ["an endless loop outside the LFs", "for (;;);", "lf-timeout", 1, /This file was stopped/],
+    ["an endless loop outside the LFs", "for (;;);", "lf-timeout", 2, /This file was stopped/],
     [
       "a shared /g expression",
       "const re = /e/g;\nexport const bad = lf((row) => (re.test(row.text) ? 0 : null));",
