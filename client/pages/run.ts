@@ -76,12 +76,12 @@ function drawClasses(table: Pages["run"]["to"]["classes"]): Child[] {
   return section("Each class", table.about, element("table", "", drawn("th", table.head), ...lines));
 }
 
-function drawConfusion({ confusion }: TestReport): Child[] {
+function drawConfusion({ confusion, wholeConfusion }: TestReport): Child[] {
   if (!confusion) return [];
   return section(
     "Confusion matrix",
     "Each line holds the test rows of one true class, split by the label that the end model gave them.",
-    ...drawConfusionMatrix(confusion),
+    ...drawConfusionMatrix(confusion, wholeConfusion),
   );
 }
 

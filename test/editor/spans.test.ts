@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { makeFolder, readJsonLines, writeFiles } from "../support/folders.ts";
 import { spanned } from "../support/lists.ts";
+import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
 
 test("spans are fixed from the keyboard and marked with the mouse, and new figures leave them as they are", async () => {
@@ -38,6 +39,7 @@ test("spans are fixed from the keyboard and marked with the mouse, and new figur
   await row.locator(".words").hover({ position: to });
   await editor.page.mouse.up();
   await row.locator("main").getByText("“flu” is not marked").waitFor();
+  expect(await faultsOf(row)).toEqual([]);
   await press("2");
 
   writeFiles(root, { "lflens.json": { ...spanned()["lflens.json"], voteColumns: ["drugs"] } });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { exists, makeFolder, readJsonLines } from "../support/folders.ts";
 import { TAGS, tagged } from "../support/lists.ts";
+import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
 
 test("tags start as proposed, are found among hundreds and toggled, and an empty list is a label", async () => {
@@ -21,6 +22,7 @@ test("tags start as proposed, are found among hundreds and toggled, and an empty
 
   await press(..."egg", "Enter", ..."topic 17", "Enter");
   await expect.poll(chosen).toEqual(["cake", "eggs", "topic_17"]);
+  expect(await faultsOf(row)).toEqual([]);
   await press("ControlOrMeta+z");
   await expect.poll(chosen).toEqual(["cake", "eggs"]);
   await row.locator("nav.tags button", { hasText: "cake" }).click();

@@ -102,7 +102,11 @@ function idOf({ line, column }: Position): string {
 }
 
 function drawName(name: string, scope: "row" | "col", shown = name): HTMLElement {
-  return Object.assign(element("th", "", element("span", "", ...breakable(shown))), { scope, title: name, ariaLabel: name });
+  return Object.assign(element("th", "", element("span", "", ...breakable(shown))), {
+    scope,
+    title: name,
+    ariaLabel: name,
+  });
 }
 
 function drawCell(cell: MatrixCell): HTMLElement {

@@ -39,7 +39,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.25rem 1.5rem;
 dd { margin: 0; }
 ul { margin: 0; padding-left: 1.25rem; }
 figure { margin: 0; overflow-x: auto; }
-svg { forced-color-adjust: auto; display: block; max-width: ${PAGE_WIDTH}px; height: auto; overflow: visible; }
+svg { display: block; max-width: ${PAGE_WIDTH}px; height: auto; overflow: visible; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.5rem; border-bottom: 1px solid var(--line); text-align: right; white-space: nowrap; }
 th { font-weight: normal; }

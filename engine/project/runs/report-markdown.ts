@@ -7,11 +7,21 @@ import type { RunRecord } from "./run-record.ts";
 import { GROUP_NAMES, modelsIn, type RunReport, type TestReport } from "./run-report.ts";
 import { sliceTableOf } from "./slice-table.ts";
 
+const MOST_CONFUSIONS = 10;
+
 export function reportAsMarkdown(record: RunRecord, { test, strongest, tried }: RunReport): string {
   const blocks = [
     "# Training report",
     summarise(record),
-    ...(test ? [...scoresSection(test), ...slicesSection(test), ...confusionSection(test), ...curveSection(test)] : []),
+    ...(test
+      ? [
+          ...scoresSection(test),
+          ...slicesSection(test),
+          ...confusionSection(test),
+          ...commonestSection(test),
+          ...curveSection(test),
+        ]
+      : []),
     ...section(
       "Strongest features",
       "These features speak most for each class.",
@@ -87,6 +97,20 @@ function confusionSection({ confusion, classes: scores = [] }: TestReport): stri
     "Each line holds the test rows of one true class, split by the label that the end model gave them.",
     ["true class", ...classes, "no label"],
     rows.map((counts, gold) => [classes[gold], ...counts.map(formatCount)]),
+  );
+}
+
+/** A matrix that pools its smaller classes hides which of them are confused. */
+function commonestSection({ wholeConfusion }: TestReport): string[] {
+  const { classes = [], cells = [] } = wholeConfusion ?? {};
+  const wrong = cells.filter(({ gold, label }) => gold !== label).sort((a, b) => b.rows - a.rows);
+  return section(
+    "Commonest confusions",
+    "These are the wrong labels that the end model gave most often, among all classes.",
+    ["true class", "label", "rows"],
+    wrong
+      .slice(0, MOST_CONFUSIONS)
+      .map(({ gold, label, rows }) => [classes[gold], label === null ? "no label" : classes[label], formatCount(rows)]),
   );
 }
 

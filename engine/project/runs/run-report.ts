@@ -51,6 +51,13 @@ export const runReportSchema = z.object({
       slices: z.array(sliceReport).optional(),
       /** Each row is a true class. It has a count for each predicted class, and then one for no label. */
       confusion: z.object({ classes: z.array(z.string()), rows: z.array(z.array(z.number())) }).optional(),
+      /** Where `confusion` pools classes, this has the same counts with none pooled, and without the empty cells. */
+      wholeConfusion: z
+        .object({
+          classes: z.array(z.string()),
+          cells: z.array(z.object({ gold: z.number(), label: z.number().nullable(), rows: z.number() })),
+        })
+        .optional(),
       /** Tags and spans have these in place of `confusion`. */
       classes: z.array(classScores).optional(),
       curve: z.array(z.object({ trainedOn: z.number(), score: estimate })),

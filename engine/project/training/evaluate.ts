@@ -86,7 +86,10 @@ export function evaluate(
             cases.map(({ gold }) => gold),
           ).classes,
         }
-      : { confusion: confusionOf(cases, classes) }),
+      : {
+          confusion: confusionOf(cases, classes),
+          ...(classes.length > MOST.classes && { wholeConfusion: wholeConfusionOf(cases, classes) }),
+        }),
     wrong: wrong.length,
     mistakes: wrong
       .toSorted((a, b) => confidence(b) - confidence(a))
@@ -149,6 +152,21 @@ function confusionOf(cases: Case[], classes: string[]): NonNullable<TestReport["
   for (const { gold, prediction } of cases)
     rows[placeOf(gold)][prediction.label === null ? names.length : placeOf(prediction.label)]++;
   return { classes: names, rows };
+}
+
+function wholeConfusionOf(cases: Case[], classes: string[]): NonNullable<TestReport["wholeConfusion"]> {
+  // One number stands for each pair of a gold class and a label, with a last column for no label.
+  const columns = classes.length + 1;
+  const counts = countByClass(
+    cases.map(({ gold, prediction }) => gold * columns + (prediction.label ?? classes.length)),
+  );
+  const cells = [...counts]
+    .sort(([a], [b]) => a - b)
+    .map(([pair, rows]) => {
+      const label = pair % columns;
+      return { gold: Math.floor(pair / columns), label: label < classes.length ? label : null, rows };
+    });
+  return { classes, cells };
 }
 
 function describeMistake(

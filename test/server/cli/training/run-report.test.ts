@@ -45,6 +45,26 @@ test("the end model is scored beside the votes, on covered and uncovered rows", 
   expect(curve.map(({ trainedOn }) => trainedOn)).toEqual([13, 25, 50]);
 });
 
+test("with many classes, the confusions among the pooled ones are kept", async () => {
+  const classes = [..."abcdefghijklmn"].map((letter) => letter.repeat(4));
+  const right = classes.slice(0, 11).map((name) => `${name},${name}\n`.repeat(3));
+  const root = makeFolder({
+    "lflens.json": { corpus: "rows.csv", test: "test.csv", classes },
+    "rows.csv": `text\n${classes.map((name) => lines(10, name)).join("")}`,
+    "test.csv": `text,label\n${right.join("")}mmmm,nnnn\nmmmm too,nnnn\n`,
+    "lfs/rules.lfr": classes.map((name) => `rule has_${name}: ${name} if text has "${name}"\n`).join(""),
+  });
+  const { confusion, wholeConfusion } = (await lflensJson(root, "train")).report.test;
+  expect(confusion.classes).toEqual([...classes.slice(0, 11), "(others)"]);
+  expect(wholeConfusion).toEqual({
+    classes,
+    cells: [...right.map((_, gold) => ({ gold, label: gold, rows: 3 })), { gold: 13, label: 12, rows: 2 }],
+  });
+  expect(readText(root, REPORT).replace(/ +/g, " ")).toMatch(
+    /## Commonest confusions.*- \|\n\| nnnn \| mmmm \| 2 \|\n\n/s,
+  );
+});
+
 test("the terminal shows the scores and what to do next, and report.md has the rest", async () => {
   const root = project({}, { positive: "SPAM" });
   const { stdout, stderr } = await lflens(root, "train");
