@@ -20,7 +20,7 @@ test("lists, pages and tabs keep the user's place, and a double click adds one L
   const tree = editor.tree("Rows");
   const listLeastCertain = async () => {
     await tree.row("Least certain").hover();
-    await click(tree.row("Least certain").locator(".action-label"));
+    await click(tree.row("Least certain").locator(".codicon-list-flat"));
   };
   let list = await actUntil(listLeastCertain, () => editor.findPanel(".pager"));
   const focused = () => list.evaluate(() => document.activeElement.textContent);

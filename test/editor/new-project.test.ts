@@ -13,15 +13,17 @@ async function reachOffer(files, options = {}) {
     const file = files[url.split("/resolve/main/")[1]];
     response.writeHead(file ? 200 : 404).end(file);
   });
-  const root = makeFolder({ "empty.csv": "text\n", "rows.csv": "text\nbuy tablets\ncheap pills\na tune\nwhat a song\n" });
+  const root = makeFolder({
+    "empty.csv": "text\n",
+    "rows.csv": "text\nbuy tablets\ncheap pills\na tune\nwhat a song\n",
+  });
   const env = { HF_HOME: process.env.HF_HOME, HF_ENDPOINT: `http://${host}`, HF_HUB_CACHE: "" };
   const editor = await openEditor(root, { env, ...options });
   await editor.run("LF Lens: New Project");
   await editor.answer("which file holds the rows", "empty.csv");
   await editor.quickPickItem("The file is empty").waitFor();
   await editor.answer("which file holds the rows", "rows.csv");
-  for (const question of ["which column is the text", "which column has true labels"])
-    await editor.answer(question);
+  for (const question of ["which column is the text", "which column has true labels"]) await editor.answer(question);
   await editor.answer("what are the classes", "pills, song");
   await editor.waitForQuestion("meaning of the class names");
   await expect.poll(() => editor.quickInput.innerText()).toContain(`(91 MB) from ${host}`);
