@@ -167,6 +167,7 @@ export { exportLabels, exportVotes, type LabelOptions } from "./project/export/e
 export type { Destination } from "./project/export/destination.ts";
 export type { Written } from "./project/export/write-labels.ts";
 export {
+  requirePairs,
   describeFacts,
   exportFacts,
   extractFacts,

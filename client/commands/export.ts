@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import {
+  CheckExportRequest,
   ExportFactsRequest,
   ExportLabelsRequest,
   ExportModelRequest,
@@ -40,9 +41,9 @@ const LABEL_FILES = {
 
 export async function exportLabels(server: Server): Promise<void> {
   const project = await chooseTrustedProject(server);
-  const choice = project && (await vscode.window.showQuickPick(LABEL_CHOICES, { title: "Export Labels" }));
-  if (!project || !choice || (choice.options.fill && !(await ensureModel(server, project, "fill the gaps with"))))
-    return;
+  if (!project || !(await canExport(server, project, "labels"))) return;
+  const choice = await vscode.window.showQuickPick(LABEL_CHOICES, { title: "Export Labels" });
+  if (!choice || (choice.options.fill && !(await ensureModel(server, project, "fill the gaps with")))) return;
   const out = await askForOutput("Export Labels", project, "labels.csv", LABEL_FILES);
   if (!out) return;
   const withoutModel = { label: "Export without filling the gaps", params: { fill: false } };
@@ -57,7 +58,8 @@ export async function exportLabels(server: Server): Promise<void> {
 
 export async function exportFacts(server: Server): Promise<void> {
   const project = await chooseTrustedProject(server);
-  const out = project && (await askForOutput("Export Facts", project, "facts.csv"));
+  if (!project || !(await canExport(server, project, "facts"))) return;
+  const out = await askForOutput("Export Facts", project, "facts.csv");
   if (!out) return;
   const withoutModel = { label: "Export by the LFs' votes", params: { from: "votes" as const } };
   await exportWithModel(server, "Exporting facts", ExportFactsRequest, { project, out }, withoutModel);
@@ -65,7 +67,8 @@ export async function exportFacts(server: Server): Promise<void> {
 
 export async function writeReport(server: Server): Promise<void> {
   const project = await chooseTrustedProject(server);
-  const out = project && (await askForOutput("Write Report", project, "report.html", { "Web page": ["html"] }));
+  if (!project || !(await canExport(server, project, "labels"))) return;
+  const out = await askForOutput("Write Report", project, "report.html", { "Web page": ["html"] });
   const result = out && (await runJob(server, "Writing the report", ReportRequest, { project, out }));
   if (!result) return;
   // A browser can't open a file on a remote machine.
@@ -103,6 +106,17 @@ export async function exportModel(server: Server, subject?: Subject): Promise<bo
   const card = vscode.Uri.parse(result.file);
   showResult(server, result, { "Open Model Card": () => vscode.commands.executeCommand("markdown.showPreview", card) });
   return true;
+}
+
+/** Says what would stop an export before the user is asked for a file. */
+function canExport(server: Server, project: string, of: "labels" | "facts"): Promise<boolean> {
+  return server.ask(CheckExportRequest, { project, of }).then(
+    () => true,
+    (failure) => {
+      void showFailure(server, failure);
+      return false;
+    },
+  );
 }
 
 /** Says that there is no model before the user is asked for files. A project that has no figures yet leaves it to the job. */

@@ -285,6 +285,9 @@ export const NextStepRequest = query<{ skipped: string[] }, NextStep>("nextStep"
 /** Gives the edits to `configText` that name `data` as the test set. */
 export const AddTestSetRequest = query<{ data: string; configText: string }, TextEdit[]>("addTestSet");
 
+/** Fails as the export would, where that is known before a file is named. */
+export const CheckExportRequest = query<{ of: "labels" | "facts" }, void>("checkExport");
+
 export type ScoredRun = engine.ListedRun & { scores: string };
 
 export type ClassTable = ReturnType<typeof engine.classTableOf>;

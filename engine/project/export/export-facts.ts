@@ -33,6 +33,10 @@ export interface WrittenFacts {
 const NO_PAIRS =
   'Facts are pairs of entities, and these rows are none. Set "candidates" or "fields.spans" in lflens.json.';
 
+export function requirePairs({ dataset, locate }: Snapshot): void {
+  if (!dataset.pairing) throw new InputError(NO_PAIRS, locate("corpus"));
+}
+
 /** Writes the related pairs of the corpus as a table of facts. */
 export async function exportFacts(
   snapshot: Snapshot,
@@ -40,8 +44,8 @@ export async function exportFacts(
   options: FactOptions,
   job: Job,
 ): Promise<WrittenFacts> {
-  const { root, config, dataset, locate } = snapshot;
-  if (!dataset.pairing) throw new InputError(NO_PAIRS, locate("corpus"));
+  const { root, config, dataset } = snapshot;
+  requirePairs(snapshot);
   const output = outputTo(out, root, config, snapshot.codeFiles);
   const from = options.from ?? (options.run !== undefined || hasRun(root) ? "model" : "votes");
   if (from === "votes") requireEveryLf(snapshot);

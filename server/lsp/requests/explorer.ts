@@ -26,6 +26,8 @@ import {
   percent,
   readReport,
   readRun,
+  requireNoBrokenLf,
+  requirePairs,
   type ShownLf,
   type Snapshot,
   sliceTableOf,
@@ -34,6 +36,7 @@ import {
   wordsOf,
 } from "../../../engine/index.ts";
 import {
+  CheckExportRequest,
   CompareRunsRequest,
   ConflictMapRequest,
   ConflictsRequest,
@@ -100,6 +103,13 @@ export function serveExplorer(onQuery: OnQuery): void {
   );
   onQuery(ThumbnailsRequest, ({ snapshot }, wanted, { job }) => thumbnailsOf(snapshot.dataset, wanted, job));
   onQuery(RowCountsRequest, (view, _, { job }) => countRowSets(view, job));
+
+  onQuery(CheckExportRequest, ({ whole }, { of }, { project }) => {
+    // The job itself waits for a running refresh, which may clear an error.
+    if (project.failure || project.incomplete?.state === "running") return;
+    if (of === "facts") requirePairs(whole);
+    requireNoBrokenLf(whole);
+  });
 
   onQuery(RunsRequest, async ({ snapshot: { root } }, { limit }) => {
     const { runs, total } = await listRuns(root, limit);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { png } from "../../support/data/pictures.ts";
 import { readText, toJsonLines, writeFiles } from "../../support/folders.ts";
 import { startExploring } from "../../support/lsp-client.ts";
 
@@ -83,6 +84,32 @@ test("an LF that gold shows to be worse than chance comes before new ones", asyn
   const rows = ROWS.map((row) => ({ ...row, label: row.text.startsWith("buy") ? "SPAM" : "HAM" }));
   const { expectNext } = await start({}, 'rule wrong: SPAM if text has "song"', rows);
   await expectNext("Check wrong");
+});
+
+test("what would stop an export is known before a file is named", async () => {
+  const { client, expectNext } = await start({}, 'rule a: SPAM if text has "buy"');
+  expect(await client.ask("checkExport", { of: "labels" })).toBeNull();
+  await expect(client.ask("checkExport", { of: "facts" })).rejects.toThrow("Facts are pairs");
+  await client.type(FILE, "rule a: SPAM if");
+  await expectNext("Fix the error in a.lfr");
+  await expect(client.ask("checkExport", { of: "labels" })).rejects.toThrow("Some LFs can't vote");
+});
+
+test("a project of pictures is led too", async () => {
+  const client = await startExploring(
+    {
+      "lflens.json": { corpus: "photos", classes: ["night", "day"], fields: { image: "image" } },
+      "photos/a.png": await png("black", 40, 10),
+      "photos/b.png": await png("white", 10, 40),
+      "photos/c.png": await png("grey", 20, 20),
+      "photos/d.png": await png("red", 20, 20),
+      [FILE]: 'rule a: night if image ends with "a.png"\nrule b: day if image ends with "b.png"',
+    },
+    { trusted: false },
+  );
+  const titleWithout = async (...skipped) => (await client.ask("nextStep", { skipped })).title;
+  expect(await titleWithout()).toBe("Cover 2 rows without a vote");
+  expect(await titleWithout("cover")).toBe("Label 1 to settle a");
 });
 
 const PAIRS = ROWS.map((row) => ({ ...row, span1: [0, 1], span2: [2, 3] }));
