@@ -108,7 +108,8 @@ function* unsettledLfs(snapshot: Snapshot): Generator<RecommendedStep> {
       return { lf, low, high, shareInDoubt: lf.coverage * (high - low) };
     })
     .filter(({ low, high, shareInDoubt }) => high - low >= UNSETTLED.width && shareInDoubt >= UNSETTLED.shareInDoubt)
-    .sort((a, b) => b.shareInDoubt - a.shareInDoubt);
+    // Coverage doesn't change with each label, so the step stays with one LF until it is settled.
+    .sort((a, b) => b.lf.coverage - a.lf.coverage);
   for (const { lf, low, high } of doubted) {
     const rows = labelsToSettle(snapshot, lf);
     if (rows > 0) yield { kind: "settle", lf: lf.name, rows, low, high };
