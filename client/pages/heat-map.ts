@@ -1,12 +1,11 @@
 import { counted, describeConflict } from "../../engine/core/wording.ts";
 import { drawMatrix, type MatrixCell } from "./matrix/matrix.ts";
 import type { Pages } from "./messages.ts";
-import { type Child, element, header, redraw, startPage } from "./page.ts";
+import { type Child, element, header, startPage } from "./page.ts";
 
 const PLAIN_WORDS = { disagree: "vote for different classes", meet: "LFs for different classes meet on a row" };
 
 const send = startPage<"heat-map">(draw, () => "map");
-window.addEventListener("resize", () => redraw());
 
 function draw(map: Pages["heat-map"]["to"]): Child[] {
   const { disagree, meet } = map.words ?? PLAIN_WORDS;

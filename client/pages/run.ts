@@ -3,10 +3,9 @@ import { counted, formatCount, percent, withInterval } from "../../engine/core/w
 import type { TestReport } from "../../server/lsp/messages.ts";
 import { drawConfusionMatrix } from "./matrix/confusion.ts";
 import type { Pages } from "./messages.ts";
-import { badge, type Child, definitions, element, header, lfLink, redraw, startPage, tableLine } from "./page.ts";
+import { badge, type Child, definitions, element, header, lfLink, startPage, tableLine } from "./page.ts";
 
 const send = startPage<"run">(draw, ({ number }) => number);
-window.addEventListener("resize", () => redraw());
 
 function draw({ number, summary, report, slices, classes }: Pages["run"]["to"]): Child[] {
   const top = [header(`Run ${number}`), element("p", "quiet", summary)];

@@ -60,6 +60,8 @@ export function drawMatrix(matrix: Matrix): HTMLElement {
   const readout = element("p", "readout", matrix.hint);
   const box = element("div", "matrix", element("div", "scrolls", table), readout);
   setSizes(box, matrix);
+  // A page has one matrix, so the latest replaces the handler of the one before.
+  window.onresize = () => setSizes(box, matrix);
 
   let marked: (Element | undefined)[] = [];
   const point = (cell: MatrixCell): void => {
