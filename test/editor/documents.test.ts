@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { mail, oneLinePdf } from "../support/data/document-files.ts";
 import { pdf, table } from "../support/data/pdfs.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
+import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
 
 test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {
@@ -72,6 +73,7 @@ test("the row panel marks a candidate in its table or on its page, and draws non
     expect(mention.x).toBeGreaterThanOrEqual(label.x + label.width);
     expect(Math.abs(mention.y - label.y)).toBeLessThan(label.height / 2);
     seen[place] = await shown.getByRole("mark").innerText();
+    expect(await faultsOf(row)).toEqual([]);
     await editor.pressIn(row, "s");
     await expect.poll(() => row.locator("figcaption").allInnerTexts()).not.toEqual([place]);
   }
