@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { png } from "../support/data/pictures.ts";
 import { makeFolder, readJsonLines } from "../support/folders.ts";
+import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
 import { click } from "./workbench.ts";
 
@@ -23,16 +24,18 @@ test("New Project leads from a folder of pictures to a grid, whose keys open a p
 
   const uncovered = editor.tree("Rows").row("Uncovered");
   await uncovered.hover();
-  await click(uncovered.locator(".action-label"));
+  await click(uncovered.locator('[aria-label="Read These Rows"]'));
   const grid = await editor.panel(".grid");
   await expect.poll(() => widthsIn(grid)).toEqual([320, 30]);
   expect(await grid.locator(".unreadable").count()).toBe(1);
+  expect(await faultsOf(grid)).toEqual([]);
 
   await grid.locator("h1").click();
-  await grid.getByRole("button", { name: "a.png" }).focus();
+  await grid.getByRole("button", { name: "a.png", exact: true }).focus();
   for (const key of ["ArrowRight", "Enter"]) await editor.pressIn(grid, key);
   const row = await editor.panel("main > img[alt='b.png']");
   await expect.poll(() => widthsIn(row)).toEqual([30]);
+  expect(await faultsOf(row)).toEqual([]);
   await editor.pressIn(row, "2");
   await row.locator(".unreadable").waitFor();
   expect(readJsonLines(root, "gold.jsonl")).toMatchObject([{ id: "photos/b.png", label: "day" }]);
