@@ -66,7 +66,7 @@ module.exports = {
         path: "^(engine|server|scripts)/",
         pathNot: [
           "^server/lsp/messages\\.ts$",
-          "^engine/(core/wording|project/report/heat-map|sources/typescript/sdk/types-path)\\.ts$",
+          "^engine/(core/wording|sources/typescript/sdk/types-path)\\.ts$",
         ],
       },
     },
@@ -74,11 +74,6 @@ module.exports = {
       name: "messages-bring-no-engine-code",
       from: { path: "^server/lsp/messages\\.ts$" },
       to: { path: "^engine/", dependencyTypesNot: ["type-only"] },
-    },
-    {
-      name: "the-heat-map-brings-no-engine-code",
-      from: { path: "^engine/project/report/heat-map\\.ts$" },
-      to: { path: "^engine/", pathNot: "^engine/(project/report/|core/wording)", dependencyTypesNot: ["type-only"] },
     },
   ].map((rule) => ({ ...rule, severity: "error" })),
   options: {

@@ -64,3 +64,14 @@ export const sameTable = (row: Pair): boolean => firstRelated(row, inTable) !== 
 export const samePage = (row: Pair): boolean => firstRelated(row, onPage) !== undefined;
 export const alignedHorizontally = (row: Pair): boolean => firstRelated(row, sideBySide) !== undefined;
 export const alignedVertically = (row: Pair): boolean => firstRelated(row, stacked) !== undefined;
+
+/** Rules spell the tests by these names, and saved models name their features by them. */
+export const STRUCTURE_TESTS = {
+  "same cell": sameCell,
+  "same row": sameRow,
+  "same column": sameColumn,
+  "same table": sameTable,
+  "same page": samePage,
+  "aligned horizontally": alignedHorizontally,
+  "aligned vertically": alignedVertically,
+};

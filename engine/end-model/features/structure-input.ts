@@ -13,16 +13,6 @@ const MOST_CHARACTERS = 400;
 /** Later pages, rows and columns are not told apart. */
 const MOST_COUNTED = 5;
 
-const RELATIONS = {
-  "same cell": structure.sameCell,
-  "same row": structure.sameRow,
-  "same column": structure.sameColumn,
-  "same table": structure.sameTable,
-  "same page": structure.samePage,
-  "aligned horizontally": structure.alignedHorizontally,
-  "aligned vertically": structure.alignedVertically,
-};
-
 /** Gives nothing for plain text. */
 export function structureTerms(row: Pair): StructureTerms | undefined {
   const { a, b } = structure.closestInStructure(row);
@@ -73,7 +63,7 @@ function alignmentOf(row: Pair, b: Place): string[] {
   const isVariant = ({ text }: Entity): boolean =>
     name.startsWith(text.toLowerCase()) || text.toLowerCase().startsWith(name);
   const [variants, rivals] = [[row.a, ...others.filter(isVariant)], others.filter((other) => !isVariant(other))];
-  const terms = Object.entries(RELATIONS).map(([relation, holds]) => {
+  const terms = Object.entries(structure.STRUCTURE_TESTS).map(([relation, holds]) => {
     const holdsFor = (a: Entity): boolean => holds({ text: row.text, a, b: row.b });
     if (variants.some(holdsFor)) return relation;
     return rivals.some(holdsFor) ? `only a rival: ${relation}` : `not ${relation}`;

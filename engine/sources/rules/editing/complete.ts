@@ -1,4 +1,5 @@
 import { namesIn } from "../../../analysis/answers.ts";
+import { STRUCTURE_TESTS } from "../../../core/pairs/structure.ts";
 import { asPair } from "../../../data/rows.ts";
 import {
   ANY_MENTIONS,
@@ -6,7 +7,6 @@ import {
   PAIR_WORDS,
   SAME_SENTENCE,
   SIDES,
-  STRUCTURE_TESTS,
   STRUCTURE_WORDS,
 } from "../syntax/pair-words.ts";
 import { parse } from "../syntax/parser.ts";

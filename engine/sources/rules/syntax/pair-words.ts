@@ -32,23 +32,12 @@ export const PAIR_KEYWORDS = new Map(
   }),
 );
 
-/** The tests that only a structured document can pass, by their two words. */
-export const STRUCTURE_TESTS = {
-  "same cell": structure.sameCell,
-  "same row": structure.sameRow,
-  "same column": structure.sameColumn,
-  "same table": structure.sameTable,
-  "same page": structure.samePage,
-  "aligned horizontally": structure.alignedHorizontally,
-  "aligned vertically": structure.alignedVertically,
-};
-
-export const TWO_WORD_TESTS = [SAME_SENTENCE, ...Object.keys(STRUCTURE_TESTS)] as Layout[];
+export const TWO_WORD_TESTS = [SAME_SENTENCE, ...Object.keys(structure.STRUCTURE_TESTS)] as Layout[];
 
 /** The tests behind those phrases, and behind `a before b` and `b before a`. */
 export const LAYOUTS = {
   [SAME_SENTENCE]: sameSentence,
-  ...STRUCTURE_TESTS,
+  ...structure.STRUCTURE_TESTS,
   ab: (row: Pair): boolean => order(row) === "ab",
   ba: (row: Pair): boolean => order(row) === "ba",
 };
