@@ -64,10 +64,7 @@ module.exports = {
       from: { path: "^client/" },
       to: {
         path: "^(engine|server|scripts)/",
-        pathNot: [
-          "^server/lsp/messages\\.ts$",
-          "^engine/(core/wording|sources/typescript/sdk/types-path)\\.ts$",
-        ],
+        pathNot: ["^server/lsp/messages\\.ts$", "^engine/(core/wording|sources/typescript/sdk/types-path)\\.ts$"],
       },
     },
     {

@@ -1,6 +1,5 @@
 import { openModel } from "../../../engine/index.ts";
 import { SERVE_DEFAULTS, SERVE_MAXIMA } from "../../http/limits.ts";
-import { serveModel } from "../../http/server.ts";
 import { countParser, type ModelFlags, modelCommand, modelSource } from "../options.ts";
 import { job, print, tell, tellWarnings } from "../terminal.ts";
 
@@ -37,6 +36,8 @@ export const serveCommand = modelCommand("serve", "answer POST /predict over HTT
       tellWarnings(model.files.warnings);
       // Node takes an empty host, as from a variable that isn't set, for every address.
       const address = { host: host || SERVE_DEFAULTS.host, port, allowedHosts: allowHost };
+      // Its libraries are a tenth of the code that every command would otherwise load.
+      const { serveModel } = await import("../../http/server.ts");
       const server = await serveModel(model, { ...address, megabytes: maxMegabytes, rows: maxRows, log: tell });
       const stopping = firstSignal();
       print(`Listening on ${server.url}`);
