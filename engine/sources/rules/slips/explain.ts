@@ -28,7 +28,7 @@ export function explainSlip(
   const shift = Math.max(0, from - 1);
 
   for (const { finds, message, meant } of slips)
-    for (const { 0: match, index, indices } of matchesOf(finds, near)) {
+    for (const { 0: match, index, indices } of matchesOf(finds(), near)) {
       const [first, last] = [index + shift, index + shift + match.length];
       // The parser may fail only at the word after a slip, or blame the one before it.
       const isBeside = findError && !(masked.slice(last, place) + masked.slice(at.end - start, first)).trim();

@@ -4,7 +4,7 @@ import { spellText } from "../syntax/spelling.ts";
 
 export interface Slip {
   /** It is sought in a statement's text, where the inside of each quote or regular expression is masked. */
-  finds: RegExp;
+  finds(): RegExp;
   message: string;
   /** A text to replace the match with for each meaning, from the match's groups. */
   meant(groups: Record<string, string>): string[];
@@ -31,7 +31,13 @@ const PARTS: Record<string, string> = {
 
 function slip(pattern: string, message: string, meant: Slip["meant"]): Slip {
   const source = pattern.replaceAll(" ", String.raw`\s+`).replace(/\b[A-Z]{3,}\b/g, (name) => PARTS[name]);
-  return { finds: new RegExp(source, "dgiu"), message, meant };
+  // Parsing all the patterns as this file loads would slow the start of every command.
+  let compiled: RegExp | undefined;
+  const finds = (): RegExp => {
+    compiled ??= new RegExp(source, "dgiu");
+    return compiled;
+  };
+  return { finds, message, meant };
 }
 
 const { raw } = String;
