@@ -161,10 +161,11 @@ export const SYNTAX_SLIPS: Slip[] = [
     '"has" finds whole words and phrases, with nothing before the quotes.',
     () => ["has"],
   ),
-  slip(raw`\b(?:mentions|says)(?= TEXT)`, '"has" finds whole words, and "contains" finds parts of words too.', () => [
-    "has",
-    "contains",
-  ]),
+  slip(
+    raw`(?<!\bllm )\b(?:mentions|says)(?= TEXT)`,
+    '"has" finds whole words, and "contains" finds parts of words too.',
+    () => ["has", "contains"],
+  ),
   slip(raw`\b(?<verb>starts|ends|begins)(?= TEXT)`, 'The "with" is missing.', ({ verb }) => [`${verb} with`]),
   slip(raw`\bisn't(?= (?:empty|like)\b)`, 'Write "is not" here.', () => ["is not"]),
   slip(raw`START(?<column>COLUMN) (?<not>not )?empty\b`, 'The "is" is missing.', ({ column, not = "" }) => [

@@ -41,8 +41,8 @@ const LATER_GROUPS = [
 
 const LATER_NAMES = LATER_GROUPS.flat();
 
-/** The start of the object that esbuild makes of the module for `require`, or for `import * as`. */
-const MODULE_OBJECT = /^\/\/ sdk:lflens\nvar (\w+) = \{\};\n__export\d*\(\1, \{/m;
+/** The start of the object that esbuild makes of the module for `require`, or for `import * as`. A mark may follow a statement. */
+const MODULE_OBJECT = /^\/\/ sdk:lflens\nvar (\w+) = \{\};.*\n__export\d*\(\1, \{/m;
 
 export function sdkSource(names: string[]): string {
   return names.map((name) => `export const ${name} = ${HOST}.${name};`).join("\n");
