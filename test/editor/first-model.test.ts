@@ -21,12 +21,11 @@ test("from an empty window, through the walkthrough, to predictions", async () =
   );
   await click(newProject);
   await editor.chooseFile("which file holds the rows", path.join(root, "reviews.csv"));
-  for (const question of [
-    "which encoding",
-    "which column is the text",
-    "which column has true labels",
-    "what are the classes",
-  ])
+  await editor.answer("which encoding");
+  // A question that follows a file dialog has been seen to miss its first Enter on a busy machine.
+  const next = editor.quickInput.locator(".quick-input-title", { hasText: "which column is the text" });
+  await next.waitFor({ timeout: 20_000 }).catch(() => editor.answer("which encoding"));
+  for (const question of ["which column is the text", "which column has true labels", "what are the classes"])
     await editor.answer(question);
   await editor.answer("meaning of the class names", "No: start");
   await editor.answer("which language");
