@@ -1,5 +1,6 @@
 // Works out each mention's place once, so that the helpers of all three languages only have to read it.
 import { partitionPoint } from "../../core/arrays.ts";
+import { boxAround } from "../../core/documents/boxes.ts";
 import type { Block, Box, StructuredText, TableCell } from "../../core/documents/structure.ts";
 import { groupBy } from "../../core/grouping.ts";
 import type { Mention, Place } from "../../core/pairs/pair.ts";
@@ -132,17 +133,9 @@ export class DocumentPlaces {
 
   private boxOf({ start, end }: Range): Box | null {
     const { words = [] } = this.document;
-    let box: Box | null = null;
-    for (let at = firstEndingAfter(words, start); words[at]?.start < end; at++) {
-      const [word, known]: Box[] = [words[at], box ?? words[at]];
-      box = {
-        left: Math.min(known.left, word.left),
-        top: Math.min(known.top, word.top),
-        right: Math.max(known.right, word.right),
-        bottom: Math.max(known.bottom, word.bottom),
-      };
-    }
-    return box;
+    const after = partitionPoint(words, (word) => word.start < end);
+    const own = words.slice(firstEndingAfter(words, start), after);
+    return own.length > 0 ? boxAround(own) : null;
   }
 }
 

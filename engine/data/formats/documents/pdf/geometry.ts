@@ -1,3 +1,4 @@
+import { partitionPoint } from "../../../../core/arrays.ts";
 import { boxAround } from "../../../../core/documents/boxes.ts";
 import type { Box } from "../../../../core/documents/structure.ts";
 
@@ -63,13 +64,7 @@ export function overlapping<Item>(items: readonly Item[], intervalOf: (item: Ite
 
 /** How many of the rising numbers are less than `value`. */
 export function countBelow(rising: readonly number[], value: number): number {
-  let [low, high] = [0, rising.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (rising[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return partitionPoint(rising, (each) => each < value);
 }
 
 export function median(values: readonly number[]): number {

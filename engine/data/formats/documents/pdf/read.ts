@@ -2,6 +2,7 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { composeDocument } from "../../../../core/documents/compose.ts";
 import type { StructuredText } from "../../../../core/documents/structure.ts";
+import { addToGroup } from "../../../../core/grouping.ts";
 import { limits } from "../../../../core/limits.ts";
 import { InputError, messageOf, type Problem, problem } from "../../../../core/problem.ts";
 import { counted, formatCount } from "../../../../core/wording.ts";
@@ -65,7 +66,7 @@ async function readPages(pdf: PDFDocumentProxy, file: string): Promise<PdfDocume
   for (let number = 1; number <= pdf.numPages; number++) {
     const { result: drawing, warnings } = await withWarnings(() => drawPage(pdf, number));
     const loss = !drawing || warnings.some(tellsOfDamage) ? "damaged" : lossOf(drawing);
-    if (loss && !lost.get(loss)?.push(number)) lost.set(loss, [number]);
+    if (loss) addToGroup(lost, loss, number);
     pages.push({ width: drawing?.width ?? 0, height: drawing?.height ?? 0 });
     parts.push(drawing ? layOutPage(drawing) : []);
   }
