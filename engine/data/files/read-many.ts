@@ -10,8 +10,12 @@ import type { ReadOptions, Table } from "../table.ts";
 import { findDataFile, formatByExtension } from "./data-file.ts";
 import { readDataFile } from "./read-table.ts";
 
-export function isDocument({ format }: Pick<DataFile, "format">): boolean {
+function isDocument({ format }: Pick<DataFile, "format">): boolean {
   return FORMATS[format].isDocument === true;
+}
+
+export function isOneRow(source: DataFile): boolean {
+  return source.format === "text" || source.format === "image" || isDocument(source);
 }
 
 /** Whether the file's extension is that of a document. `ofProject` is the `format` in lflens.json. */

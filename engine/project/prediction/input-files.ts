@@ -9,7 +9,7 @@ import {
 } from "../../data/files/data-file.ts";
 import { isFolder, splitPart } from "../../data/files/data-path.ts";
 import { readInParts, type TablePart } from "../../data/files/read-in-parts.ts";
-import { isDocumentFile, requireSomeDocument, withDocumentsRead } from "../../data/files/read-many.ts";
+import { isDocumentFile, isOneRow, requireSomeDocument, withDocumentsRead } from "../../data/files/read-many.ts";
 import type { DataFile } from "../../data/formats/format.ts";
 import { isPictureFile } from "../../data/pictures/files.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
@@ -39,16 +39,15 @@ export async function* partsOf(input: string, root: string, settings: ModelSetti
     return part;
   };
   for await (const { file, source, table: document } of withDocumentsRead(files, sourceOf)) {
-    const isOneRow = document !== undefined || source.format === "text" || source.format === "image";
     for await (const part of document ? [{ ...document, fraction: 1 }] : readInParts(root, file, source.options)) {
       if (part.records.length === 0) {
         problems.push(...part.problems);
         continue;
       }
       hasRows = true;
-      const fits = isOneRow && batch.length < BATCH.files && blocks < BATCH.blocks && areAlike(batch[0], part);
+      const fits = isOneRow(source) && batch.length < BATCH.files && blocks < BATCH.blocks && areAlike(batch[0], part);
       if (batch.length > 0 && !fits) yield takeBatch();
-      if (isOneRow) batch.push(part);
+      if (isOneRow(source)) batch.push(part);
       else yield { ...part, fraction: (done + part.fraction) / files.length };
       blocks += part.structures?.[0].blocks.length ?? 0;
     }

@@ -9,8 +9,7 @@ import { GZIP_EXTENSION } from "../../../data/files/bytes.ts";
 import { findDataFile } from "../../../data/files/data-file.ts";
 import { splitPart } from "../../../data/files/data-path.ts";
 import { readInParts, type TablePart } from "../../../data/files/read-in-parts.ts";
-import { isDocument } from "../../../data/files/read-many.ts";
-import type { DataFile } from "../../../data/formats/format.ts";
+import { isOneRow } from "../../../data/files/read-many.ts";
 import { inferSchema, type Schema, talliesIn } from "../../../data/schema.ts";
 import { RowFile } from "../../../data/store/row-file.ts";
 import { specimensOf } from "../../../data/store/specimens.ts";
@@ -52,10 +51,6 @@ export function isLarge(
     bytes >= Math.max(leastBytes, (files.length - 1) * Math.min(leastBytes, LEAST_MEAN_BYTES)) &&
     !files.some((file) => isOneRow(findDataFile(root, file, options)))
   );
-}
-
-function isOneRow(source: DataFile): boolean {
-  return source.format === "text" || source.format === "image" || isDocument(source);
 }
 
 /** Hashes the files' content, since a file can change and keep its size and times. */

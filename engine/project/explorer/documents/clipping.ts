@@ -1,7 +1,8 @@
 // Chooses the piece of a page that shows some mentions with what gives them their meaning.
 import { boxAround } from "../../../core/documents/boxes.ts";
 import type { Box, Word } from "../../../core/documents/structure.ts";
-import type { Excerpt, Excerpts, Range } from "./excerpt.ts";
+import type { Range } from "../../../data/candidates/places.ts";
+import type { Excerpt, Excerpts } from "./excerpt.ts";
 
 export interface Clipping extends Box {
   words: (Excerpt & Box)[];

@@ -1,9 +1,5 @@
 import type { StructuredText } from "../../../core/documents/structure.ts";
-
-export interface Range {
-  start: number;
-  end: number;
-}
+import type { Range } from "../../../data/candidates/places.ts";
 
 /** Some of a document's text. `start` is its offset in the row's text, and lies outside if the row is a part only. */
 export interface Excerpt {
