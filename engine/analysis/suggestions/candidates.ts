@@ -61,6 +61,11 @@ export async function findCandidates(
 ): Promise<Candidate[]> {
   const likeliest = new Map(evidence.map((row) => [row, row.gold >= 0 ? row.gold : argmax(row.probabilities)]));
   const tested = shares.map(() => 0);
+  const knownTo = (rows: EvidenceRow[], holds: (known: number) => boolean): number =>
+    rows.filter(({ gold, label }) => holds(gold >= 0 ? gold : (label ?? -1))).length;
+  const rivalsIn = (rows: EvidenceRow[], classIndex: number): number =>
+    knownTo(rows, (known) => known >= 0 && known !== classIndex);
+  const rivals = shares.map((_, classIndex) => rivalsIn(evidence, classIndex));
   const found: { candidate: Candidate; merit: number; logRatio: number }[] = [];
   let read = 0;
   for (const { clue, matches, weight } of inTurn(proposals)) {
@@ -73,10 +78,12 @@ export async function findCandidates(
     const byGuess = commonest(matches.map((row) => likeliest.get(row) as number));
     for (const classIndex of new Set([byGuess, commonest(matches.map(({ gold }) => gold))])) {
       if (classIndex < 0) continue;
-      const support = matches.filter(({ gold, label }) => (gold >= 0 ? gold : label) === classIndex).length;
+      const support = knownTo(matches, (known) => known === classIndex);
       const utility = sum(sampled.map((row) => utilityOf(row, classIndex)));
       if (weight * support < LEAST_ROWS || utility < LEAST_ROWS) continue;
       tested[classIndex]++;
+      // Where one class is most rows, a clue such as "$" is precise for it, and yet tells it from no other.
+      if (rivals[classIndex] >= LEAST_ROWS && rivalsIn(matches, classIndex) === rivals[classIndex]) continue;
       // Of so many clues, some match a run of gold by luck. That matters where a clue has only its gold to stand on.
       const isExpected = mean(matches.map(({ probabilities }) => probabilities[classIndex])) >= LEAST_PRECISION;
       const logRatio = isExpected

@@ -195,3 +195,9 @@ test("a corpus past the sample's size gives the same in any order, also after a 
   for (const { clue, rows: count } of suggestions)
     expect(count).toBe(rows.filter(({ text }) => ` ${text} `.includes(` ${clue.words} `)).length);
 });
+
+test("a word that all known rows have is not suggested for the commonest class", async () => {
+  const rows = [...copies(620, { text: "dollars song" }), ...copies(40, { text: "dollars buy" })];
+  rows.push(...copies(40, (at) => ({ text: `dollars n${at}` })), ...copies(80, { text: "fee" }));
+  expect(gist(await suggest(project(rows, {}, BUY_AND_SONG)))).not.toContain('HAM "dollars"');
+});

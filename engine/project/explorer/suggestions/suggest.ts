@@ -94,9 +94,9 @@ export function adviseOnSuggestions(snapshot: Snapshot): string {
   const known = new Set([...new Set(usableGold)].flatMap((label) => (label < 0 ? [] : task.classesOf(label))));
   for (const { polarity } of lfs) for (const code of polarity) known.add(code);
   const unknown = task.classes.filter((_, index) => !known.has(index));
-  const gold = config.useGold ? "label more rows in gold.jsonl" : 'set "useGold" to true, so that gold may count';
+  const gold = config.useGold ? "label more rows" : 'set "useGold" to true, so that gold may count';
   return unknown.length > 0
-    ? `No vote or usable gold shows what ${quotedList(unknown, 5)} looks like. Write an LF for ${unknown.length > 1 ? "each" : "it"}, or ${gold}.`
+    ? `No vote or usable gold shows what ${quotedList(unknown, 5)} ${unknown.length > 1 ? "look" : "looks"} like. Write an LF for ${unknown.length > 1 ? "each" : "it"}, or ${gold}.`
     : `For more evidence, write another LF for each class, or ${gold}.`;
 }
 
