@@ -56,7 +56,9 @@ export async function tryJob<Params, Result>(
     const progressToken = randomUUID();
     const listener = server.client.onProgress(JobProgress, progressToken, ({ message, fraction }) =>
       progress.report({
-        message: withoutLinks(fraction === undefined ? message : `${message}, ${percent(fraction, 0)}`),
+        message: withoutLinks(
+          [message !== title && message, fraction !== undefined && percent(fraction, 0)].filter(Boolean).join(", "),
+        ),
       }),
     );
     try {

@@ -37,7 +37,6 @@ export class Panel<Name extends keyof Pages> {
     this.assets = vscode.Uri.joinPath(server.context.extensionUri, "dist/pages");
     const deserializeWebviewPanel = async (panel: vscode.WebviewPanel): Promise<void> => {
       const subject = server.context.workspaceState.get<never[]>(this.viewType);
-      // A hidden tab comes back only once it is shown, and by then a newer one may have taken its place.
       if (this.panel || !subject) return void panel.dispose();
       this.panel = this.adopt(panel);
       void reopen(...subject);
@@ -90,9 +89,17 @@ export class Panel<Name extends keyof Pages> {
 
   private create(takesFocus: boolean): vscode.WebviewPanel {
     const { Beside, Two } = vscode.ViewColumn;
-    const viewColumn = [...opened][0]?.viewColumn ?? (vscode.window.activeTextEditor ? Beside : Two);
+    // After a reload, a hidden tab has no panel until it is shown, so the new panel takes its place.
+    const { tabGroups } = vscode.window;
+    const restored = tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .find(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(this.viewType));
+    const viewColumn =
+      restored?.group.viewColumn ?? [...opened][0]?.viewColumn ?? (vscode.window.activeTextEditor ? Beside : Two);
     const where = { viewColumn, preserveFocus: !takesFocus };
-    return this.adopt(vscode.window.createWebviewPanel(this.viewType, "LF Lens", where, { enableFindWidget: true }));
+    const panel = vscode.window.createWebviewPanel(this.viewType, "LF Lens", where, { enableFindWidget: true });
+    if (restored) void tabGroups.close(restored, true);
+    return this.adopt(panel);
   }
 
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {

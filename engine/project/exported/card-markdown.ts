@@ -9,7 +9,7 @@ const KINDS: Record<ModelCard["inputs"][number]["kind"], string> = {
   text: "a text",
   pairs: "a text with pairs of entities",
   documents:
-    "a web page, PDF, Word file or mail, as a file or as its bytes in `document`. Each candidate in it gets a line",
+    'a web page, PDF, Word file or mail, as a file or as its bytes in "document". Each candidate in it gets a line',
   numbers: "a number",
   dates: "a date",
   lists: "a list or an object",

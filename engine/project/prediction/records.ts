@@ -29,6 +29,12 @@ export function recordsOfRequest(body: Buffer): unknown[] {
 /** In the columns `document`, `image` and `ofPictures`, a Uint8Array is a file, and not a list of numbers. */
 export function tableOfRecords(records: readonly unknown[], ofPictures?: string): Table {
   if (!Array.isArray(records)) throw new InputError('The rows must be a list of objects, such as [{"text": "…"}].');
+  const bare = records.findIndex(isBytes);
+  if (bare >= 0)
+    throw new InputError(
+      `Row ${bare + 1} is only bytes. Give a picture as { image: bytes }, and a document as { ${DOCUMENT_COLUMN}: bytes }.`,
+      { file: RECORDS },
+    );
   const ofFiles = [DOCUMENT_COLUMN, "image", ofPictures ?? "image"].map(foldName);
   return tableOfObjects(
     Array.from(records, (record, at) => cellOf(withFilesEncoded(record, ofFiles), limits.nesting, at)),
