@@ -199,6 +199,7 @@ export type { InitHost } from "./project/init/read-corpus.ts";
 export { arePlaceholders, listedRelations, nextStep, type Step } from "./project/init/plan.ts";
 export { findCorpus, type Proposal, propose } from "./project/init/propose.ts";
 export { proposeFrames, proposeUnloaded, withScripts } from "./project/init/propose-script.ts";
+export { valueKinds } from "./project/init/propose-values.ts";
 export type { Answers, Choice, Question } from "./project/init/question.ts";
 export { describeValues } from "./project/init/ask-classes.ts";
 

@@ -78,6 +78,8 @@ export async function openPendingFile(context: vscode.ExtensionContext): Promise
 
 /** A project that starts from its class names opens on its config, and can be trained at once. */
 async function showFirstFile(file: vscode.Uri): Promise<void> {
+  // The sidebar's first line leads on from here.
+  await vscode.commands.executeCommand("workbench.view.extension.lflens");
   const { document } = await vscode.window.showTextDocument(file, { preview: false });
   if (!/^\s*"meaning": true/m.test(document.getText())) return;
   const message =

@@ -282,8 +282,8 @@ export const NewLfRequest = query<{ draft: engine.Draft; openFiles: string[] }, 
 export type NextStep = engine.StepWords & { step: engine.RecommendedStep; key?: string };
 
 export const NextStepRequest = query<{ skipped: string[] }, NextStep>("nextStep");
-/** Gives the edits to `configText` that name `data` as the test set. */
-export const AddTestSetRequest = query<{ data: string; configText: string }, TextEdit[]>("addTestSet");
+/** Gives the edits to `configText` that name `data` as the test set, and `facts` as the file of its true facts. */
+export const AddTestSetRequest = query<{ data: string; facts?: string; configText: string }, TextEdit[]>("addTestSet");
 
 /** Fails as the export would, where that is known before a file is named. */
 export const CheckExportRequest = query<{ of: "labels" | "facts" }, void>("checkExport");

@@ -38,6 +38,54 @@ test("New Project on folders of documents names the one that can't be read, and 
   expect(readJsonLines(root, "out.jsonl").map(({ label }) => label)).toEqual(["invoice", "offer"]);
 });
 
+test("the next steps lead from an empty window to a model that finds invoices' totals", async () => {
+  const invoice = (at) => `<table><tr><td>Tea<td>${at}.50<tr><td>Tax<td>${at}.10<tr><td>Total<td>${2 * at}.60</table>`;
+  const invoices = (folder, numbers) => Object.fromEntries(numbers.map((at) => [`${folder}/${at}.html`, invoice(at)]));
+  const root = makeFolder({
+    ...invoices("in", [1, 2, 3, 4, 5, 6]),
+    ...invoices("held", [7, 8]),
+    "totals.csv": "document,Total\n7.html,14.60\n8.html,16.60\n",
+  });
+  const editor = await openEditor(undefined);
+  await editor.run("LF Lens: New Project");
+  await editor.chooseFile("which file holds the rows", path.join(root, "in/1.html"));
+  await editor.answer("Which documents?", "All 6");
+  await editor.answer("what is a label", "amounts");
+  await editor.answer("which amounts", "TOTAL");
+  await editor.answer("which language", "Rules");
+
+  // The sidebar opens by itself.
+  const steps = editor.tree("Conflicts");
+  await steps.row("Next: Write an LF that votes").waitFor();
+  writeFiles(root, {
+    "in/lfs/starter.lfr": 'rule a: TOTAL if row_text(a) has "total"\nrule b: OTHER if row_text(a) has "tea" or "tax"',
+  });
+  await steps.row("to settle").hover();
+  await click(steps.row("to settle").getByLabel("Skip This Step"));
+  await steps.click("Train a model");
+  await steps.click("Add a test set");
+  await editor.answer("Add a Test Set");
+  await editor.chooseFile("one of its documents", path.join(root, "held/7.html"));
+  await editor.answer("Which documents?", "All 2");
+  await editor.chooseFile("true facts", path.join(root, "totals.csv"));
+  await steps.click("Train again");
+  await expect.poll(editor.notifications).toContain("F1 of TOTAL 100.0%");
+  await steps.click("Export the model of run 2");
+  await editor.answer("Export Model");
+  await expect.poll(() => exists(root, "in/model/README.md")).toBe(true);
+
+  // The run's tab comes back hidden behind another, and is not opened a second time.
+  const tabs = editor.page.locator(".tabs-container .tab", { hasText: "Run 2" });
+  await editor.run("LF Lens: Show Conflict Heat Map");
+  await editor.page.locator(".tab.active", { hasText: "Conflict Heat Map" }).waitFor();
+  await Promise.all([editor.page.waitForEvent("load"), editor.run("Developer: Reload Window")]);
+  await editor.waitForFigures();
+  await tabs.waitFor();
+  await editor.run("LF Lens: Train");
+  await editor.page.locator(".tab.active", { hasText: "Run 3" }).waitFor();
+  await expect.poll(() => tabs.count()).toBe(0);
+});
+
 test("the row panel marks a candidate in its table or on its page, and draws none of the document's markup", async () => {
   const markup = "<img src=x>";
   const root = makeFolder({

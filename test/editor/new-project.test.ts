@@ -23,7 +23,8 @@ async function reachOffer(files, options = {}) {
   await editor.answer("which file holds the rows", "empty.csv");
   await editor.quickPickItem("The file is empty").waitFor();
   await editor.answer("which file holds the rows", "rows.csv");
-  for (const question of ["which column is the text", "which column has true labels"]) await editor.answer(question);
+  for (const question of ["which column is the text", "which column has true labels", "what is a label"])
+    await editor.answer(question);
   await editor.answer("what are the classes", "pills, song");
   await editor.waitForQuestion("meaning of the class names");
   await expect.poll(() => editor.quickInput.innerText()).toContain(`(91 MB) from ${host}`);

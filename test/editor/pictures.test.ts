@@ -16,11 +16,11 @@ test("New Project leads from a folder of pictures to a grid, whose keys open a p
   const editor = await openEditor(root, { env: { HF_HOME: makeFolder(), HF_HUB_CACHE: "" } });
   await editor.run("LF Lens: New Project");
   await editor.answer("which file holds the rows");
+  await editor.answer("what is a label");
   await editor.answer("what are the classes", "night, day");
   await editor.answer("which language", "Rules");
   // Nothing below needs the encoder.
   await expect.poll(editor.status).toBe("LF Lens: download the encoder");
-  await editor.page.locator('.activitybar .action-label[aria-label^="LF Lens"]').click();
 
   const uncovered = editor.tree("Rows").row("Uncovered");
   await uncovered.hover();

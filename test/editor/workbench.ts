@@ -184,7 +184,9 @@ export class Workbench {
   /** It waits for the figures first, since new ones make the views forget what a click on their rows does. */
   async openSidebar() {
     await this.waitForFigures();
-    await this.page.locator('.activitybar .action-label[aria-label^="LF Lens"]').click();
+    // A click would close a sidebar that is open already, as it is after New Project.
+    const icon = this.page.locator('.activitybar .action-item:has(.action-label[aria-label^="LF Lens"])');
+    if ((await icon.getAttribute("aria-expanded")) !== "true") await icon.click();
   }
 
   /** A view of the sidebar. */

@@ -163,7 +163,7 @@ async function askQuestions(wizard: Wizard, project: string, proposal: Proposal)
   for (const answers: Answers = {}; ; ) {
     const step = await wizard.server.client.sendRequest(PlanRequest, { project, proposal, answers });
     if ("plan" in step) return step.plan;
-    const answer = await ask(wizard, step.question, answers);
+    const answer = await ask(wizard, step.question);
     if (!answer) return undefined;
     Object.assign(answers, answer);
   }
@@ -172,17 +172,11 @@ async function askQuestions(wizard: Wizard, project: string, proposal: Proposal)
 /** The likeliest choice comes first, and Enter accepts it unless it would be a guess. */
 async function ask(
   wizard: Wizard,
-  { key, wording, hint = "", choices, needsAnswer }: Question,
-  { task = "single-label" }: Answers,
+  { key, wording, hint = "", choices, leastClasses = 2, needsAnswer }: Question,
 ): Promise<Answers | undefined> {
   const [{ answer: likeliest }] = choices;
   if (key === "classes") {
-    const classes = await wizard.names(
-      wording,
-      withoutMarkup(hint),
-      task === "single-label" ? 2 : 1,
-      likeliest.classes,
-    );
+    const classes = await wizard.names(wording, withoutMarkup(hint), leastClasses, likeliest.classes);
     return classes && { classes };
   }
   if (choices.length === 1 && !needsAnswer && key !== "text" && key !== "label") return likeliest;

@@ -32,26 +32,26 @@ const CLASS_HEADINGS = ["label", "class", "relation"];
 
 const keyOf = (name: string): string => foldName(name).replaceAll("\\", "/");
 
-export async function loadGoldFacts(root: string, settings: CandidateSettings): Promise<GoldFacts | undefined> {
+/** `wanted` are the classes of facts. Single entities may stand in a column for each of them. */
+export async function loadGoldFacts(
+  root: string,
+  settings: CandidateSettings,
+  wanted: string[],
+): Promise<GoldFacts | undefined> {
   if (settings.gold === undefined) return undefined;
   const absolute = path.resolve(root, settings.gold);
   const file = relativePath(root, absolute);
   const lines = readLooseTable(await readBytes(absolute, file), file);
   const types = typesOf(settings);
-  const columnsIn = (cells: string[]): number[] => {
-    const placeOf = (names: string[]): number =>
-      names.map((name) => cells.map(bareKey).indexOf(bareKey(name))).find((at) => at >= 0) ?? -1;
-    const isOneType = new Set(types.map(foldName)).size < types.length;
-    const sides = types.map((type, side) => placeOf(["ab"[side], ...(isOneType ? [] : [type])]));
-    return [placeOf(CLASS_HEADINGS), placeOf(DOCUMENT_HEADINGS), ...sides];
-  };
-  const header = lines.findIndex(({ cells }) => !columnsIn(cells).includes(-1, 1));
-  if (header < 0)
+  const header = lines.findIndex(({ cells }) => layoutOf(cells, types, wanted));
+  const layout = header < 0 ? undefined : layoutOf(lines[header].cells, types, wanted);
+  if (!layout)
     throw new InputError(
-      `A table of true facts needs a header with the columns ${quotedList(["document", ...types.map((_, side) => "ab"[side])])}. An entity's column may also be named after its type.`,
+      types.length === 1
+        ? `A table of true facts needs a header with the columns ${quotedList(["document", ...wanted])}.`
+        : `A table of true facts needs a header with the columns ${quotedList(["document", "a", "b"])}. An entity's column may also be named after its type.`,
       { file },
     );
-  const [classAt, documentAt, ...sides] = columnsIn(lines[header].cells);
   const facts = new Map<string, { name: string; line: number; facts: Fact[]; matched?: string }>();
   for (const { cells, line } of lines.slice(header + 1)) {
     if (cells.length > lines[header].cells.length)
@@ -59,14 +59,14 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
         file,
         line,
       });
-    const [document = "", ...ids] = [documentAt, ...sides].map((at) => cells[at]);
-    if (!document || (ids.some(Boolean) && !ids.every(Boolean)))
+    const { document = "", listed } = layout(cells);
+    if (!document || listed.some(({ ids }) => ids.some(Boolean) && !ids.every(Boolean)))
       throw new InputError("Give a document and each entity, or the document alone if it has no facts.", {
         file,
         line,
       });
     const known = facts.get(keyOf(document)) ?? { name: document, line, facts: [] };
-    if (ids[0]) known.facts.push({ ids, type: cells[classAt] ?? "", location: { file, line } });
+    for (const fact of listed) if (fact.ids[0]) known.facts.push({ ...fact, location: { file, line } });
     facts.set(keyOf(document), known);
   }
   const of: GoldFacts["of"] = (document) => {
@@ -89,6 +89,29 @@ export async function loadGoldFacts(root: string, settings: CandidateSettings): 
     return [problem("unmatched-gold", message, { file, line: unknown[0].line })];
   };
   return { of, problems };
+}
+
+/** Reads a line under a header. */
+type Layout = (cells: string[]) => { document?: string; listed: Omit<Fact, "location">[] };
+
+/** Gives nothing if these cells are no header. */
+function layoutOf(header: string[], types: string[], wanted: string[]): Layout | undefined {
+  const placeOf = (...names: string[]): number =>
+    names.map((name) => header.map(bareKey).indexOf(bareKey(name))).find((at) => at >= 0) ?? -1;
+  const [documentAt, classAt] = [placeOf(...DOCUMENT_HEADINGS), placeOf(...CLASS_HEADINGS)];
+  if (documentAt < 0) return undefined;
+  const isOneType = new Set(types.map(foldName)).size < types.length;
+  const sides = types.map((type, side) => placeOf("ab"[side], ...(isOneType ? [] : [type])));
+  const places = wanted.map((name) => placeOf(name));
+  // A class without a column would be taken to have no facts.
+  const isByClass = types.length === 1 && classAt < 0 && !places.includes(-1);
+  if (!isByClass && sides.includes(-1)) return undefined;
+  return (cells) => ({
+    document: cells[documentAt],
+    listed: isByClass
+      ? wanted.map((type, at) => ({ ids: [cells[places[at]]], type }))
+      : [{ ids: sides.map((at) => cells[at]), type: cells[classAt] ?? "" }],
+  });
 }
 
 /** A spreadsheet saves "1,200.00" as 1200, so a number stands for each mention that has its value. */

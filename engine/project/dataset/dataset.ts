@@ -27,6 +27,8 @@ export interface Dataset {
   labelledHeads: Table[];
   /** The record behind each of the corpus's rows, for exports that repeat the rows' own columns. */
   corpusTables(): Iterable<Table> | AsyncIterable<Table>;
+  /** A hash of the data files' content, which is read only when it is first asked for. */
+  digestOfFiles?(): Promise<string>;
   /** How many of the rows are the corpus's. */
   corpusSize: number;
   /** Each row's id as a number, from `idKeyOf`. */

@@ -59,7 +59,11 @@ export async function loadDataset(
   const requireSameFiles = (): void => {
     for (const [file, stamp] of stamps) requireUnchanged(root, file, stamp);
   };
-  const digestOfAll = (): Promise<string> => digestOfFiles(root, [...stamps.keys()], datasetKey(config), job);
+  let knownDigest: string | undefined;
+  const digestOfAll = async (asking = job): Promise<string> =>
+    (knownDigest ??= await digestOfFiles(root, [...stamps.keys()], datasetKey(config), asking));
+  // The dataset outlives the job that loads it.
+  const withDigest = (dataset: Dataset): Dataset => ({ ...dataset, digestOfFiles: () => digestOfAll({}) });
   const readLabelled = async (): Promise<{ dev: Table[]; test: Table[] }> => ({
     dev: await readSplit(root, devFiles, "dev", config, job, cache),
     test: await readSplit(root, testFiles, "test", config, job, cache),
@@ -93,15 +97,11 @@ export async function loadDataset(
 
   try {
     const large = isLarge(source, config, largeBytes) ? await loadLarge() : undefined;
-    if (large) return large;
+    if (large) return withDigest(large);
     const corpus = await readSplit(root, corpusFiles, "corpus", config, job, cache);
     const { dev, test } = await readLabelled();
-    return await datasetOfTables(root, config, [corpus, dev, test], job, {
-      digestOfAll,
-      cache,
-      pictureFiles,
-      filterHost,
-    });
+    const tableOptions = { digestOfAll, cache, pictureFiles, filterHost };
+    return withDigest(await datasetOfTables(root, config, [corpus, dev, test], job, tableOptions));
   } finally {
     // This also replaces an error that came only from reading a file while it was being written.
     requireSameFiles();

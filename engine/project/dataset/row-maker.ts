@@ -5,6 +5,7 @@ import { candidatesOf, type Found, MENTION_COLUMNS } from "../../data/candidates
 import { loadFinder } from "../../data/candidates/finder.ts";
 import { loadGoldFacts } from "../../data/candidates/gold-facts.ts";
 import { noteMissedFacts } from "../../data/candidates/missed-facts.ts";
+import { relationClasses } from "../../data/candidates/relations.ts";
 import { type CandidateSettings, findsMentions, typesOf } from "../../data/candidates/settings.ts";
 import { DEFAULT_SPAN_COLUMNS, hasDefaultSpanColumns, withSpans } from "../../data/candidates/spans.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
@@ -65,9 +66,10 @@ async function candidatesAsRows(host: FilterHost, config: Settings, settings: Ca
   const { fields, classes, voteColumns = [] } = config;
   const { filter } = settings;
   const [find, tag] = [await loadFinder(host.root, settings), await loadTagger(host.root, settings)];
-  const goldFacts = await loadGoldFacts(host.root, settings);
   const unrelated = unrelatedIndex(config);
   const positive = positiveIndex(config) ?? (unrelated === 1 ? 0 : 1);
+  const wanted = relationClasses(classes, positive, unrelated).map((index) => classes[index]);
+  const goldFacts = await loadGoldFacts(host.root, settings, wanted);
   const isAssumed = config.positive === undefined && unrelated === undefined;
   const typesFound = new Map<string, number>();
   let dropped = 0;

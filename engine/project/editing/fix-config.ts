@@ -137,9 +137,11 @@ function switchToFrame({ corpus, dev, test, renamed }: UseFrame, config: Config,
   return { title: `Use the script's own rows: ${corpus}`, edits: [{ offset: 0, length: text.length, content }] };
 }
 
-/** The edits that make these rows the test set. `data` is relative to the project. */
-export function addTestSet(text: string, data: string): Edit[] {
-  return write(["test"], data, text);
+/** The edits that make `data` the test set, and `facts` its true facts. Both are relative to the project. */
+export function addTestSet(text: string, data: string, facts?: string): Edit[] {
+  const withTest = applyEdits(text, write(["test"], data, text));
+  const content = facts ? applyEdits(withTest, write(["candidates", "gold"], facts, withTest)) : withTest;
+  return [{ offset: 0, length: text.length, content }];
 }
 
 function write(path: Respelling["path"], value: unknown, text: string): Edit[] {

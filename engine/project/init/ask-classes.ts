@@ -3,16 +3,23 @@
 import { excerpt, foldName } from "../../core/wording.ts";
 import { plainlyUnrelated } from "../../data/candidates/relations.ts";
 import { plainNumber } from "../../data/cells.ts";
+import type { TaskName } from "../../tasks/index.ts";
 import { areNumbers } from "./profile.ts";
 import type { Choice, Question } from "./question.ts";
 
 const NO_GOLD = "-1";
+const EXAMPLES = { "single-label": "HAM, SPAM", "multi-label": "baking, bread", spans: "PERSON, PLACE" };
 /** A class with such a name is never assumed to be the relation, even if the only other class is "none". */
 const UNDECIDED =
   /^(?:un(?:k|known|clear|certain|sure|decided|determined|labell?ed|specified)|maybe|possible|neutral|abstain|ambiguous|mixed|misc|skip|ignore|negative|\?)$/i;
 
 /** `values` are those of the gold column. Without one, `others` are proposed. */
-export function askForClasses(values: string[] | undefined, others: string[], areLists = false): Question {
+export function askForClasses(
+  values: string[] | undefined,
+  others: string[],
+  task: TaskName = "single-label",
+): Question {
+  const areLists = task !== "single-label";
   // A list may be empty, so one tag or one type of span needs no second class, and no value stands for "none".
   const lists = values ? (areLists ? [values.filter((value) => value !== NO_GOLD)] : classesOf(values)) : [others];
   const areIndexes = lists[0].every((name, index) => name === String(index));
@@ -24,7 +31,8 @@ export function askForClasses(values: string[] | undefined, others: string[], ar
         ? "The gold has -1, 0 and 1. List -1 if it is a class, and leave it out if it means that a row has no gold."
         : areIndexes
           ? "You can rename these, as in HAM, SPAM, if you keep their order."
-          : "Names with commas between them, such as HAM, SPAM.",
+          : `Names with commas between them, such as ${EXAMPLES[task]}.`,
+    leastClasses: areLists ? 1 : 2,
     choices: lists.map((classes) => ({ answer: { classes }, label: classes.join(", ") })),
     needsAnswer: lists.length > 1,
   };

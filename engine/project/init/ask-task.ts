@@ -1,8 +1,9 @@
-// The question of what a label is. It is asked only where the data has spans, or gold that may list several tags.
+// The question of what a label is. Only gold with one plain class for each row leaves no need to ask it.
 import { excerpt, quoted, quotedList } from "../../core/wording.ts";
 import type { TaskName } from "../../tasks/index.ts";
 import { type Columns, columnsNamedLike } from "./ask-columns.ts";
 import type { Tags } from "./find-tags.ts";
+import { VALUE_CHOICES } from "./propose-values.ts";
 import type { Choice, Question } from "./question.ts";
 
 const LABELS: Record<TaskName, string> = {
@@ -14,6 +15,18 @@ const LABELS: Record<TaskName, string> = {
 function askForTask(tasks: [TaskName, string?][], needsAnswer: boolean, hint?: string): Question {
   const choices = tasks.map(([task, detail]): Choice => ({ answer: { task }, label: LABELS[task], detail }));
   return { key: "task", wording: "what is a label?", hint, choices, needsAnswer };
+}
+
+/** Without gold, the data can't show what the user wants of it. */
+export function askWithoutGold(hasText: boolean, hasStructure: boolean): Question {
+  const tasks: [TaskName, string][] = [
+    ["single-label", "such as spam or not"],
+    ["multi-label", "such as its topics"],
+  ];
+  if (hasText) tasks.push(["spans", "marked where they stand"]);
+  const question = askForTask(tasks, false);
+  if (hasStructure) question.choices.push(...VALUE_CHOICES);
+  return question;
 }
 
 /** Documents that list relations, and rows that have a class too, are more likely there for those. */

@@ -8,12 +8,13 @@ import { valuesOfClasses } from "../../sources/python/class-constants.ts";
 import { USUAL_LFS } from "../config/schema.ts";
 import { askForClasses, askForOrder, askForRelation, askForUnrelated, askForValues } from "./ask-classes.ts";
 import { askForGold, askForText, columnNamed, columnsNamedLike } from "./ask-columns.ts";
-import { askAboutFlags, askAboutSpans, askAboutTags } from "./ask-task.ts";
+import { askAboutFlags, askAboutSpans, askAboutTags, askWithoutGold } from "./ask-task.ts";
 import type { Plan } from "./create.ts";
 import { askForPictures } from "./pictures/propose-column.ts";
 import { areNumbers } from "./profile.ts";
 import type { Proposal } from "./propose.ts";
 import { askForPair, classesOfRelations, PAIR_CLASSES, relationsOf } from "./propose-pairs.ts";
+import { askForValueNames, settingsToFind, VALUE_CLASSES } from "./propose-values.ts";
 import type { Answers, Question } from "./question.ts";
 
 export type Step = { question: Question } | { plan: Plan };
@@ -75,10 +76,11 @@ function withKnown(proposal: Proposal, given: Answers): Answers {
 
 function nextQuestion(proposal: Proposal, answers: Answers): Question | undefined {
   const { hasSpans, scripts } = proposal;
-  const { task, text, pair, label, classes, classValues, positive, unrelated } = answers;
+  const { task, text, find, pair, label, classes, classValues, positive, unrelated } = answers;
   const areLists = task === "multi-label" || task === "spans";
   const documents = areLists ? undefined : proposal.documents;
   if (!documents && text === undefined) return askForText(proposal, answers);
+  if (find) return classes ? undefined : askForValueNames(find);
   const mayBeTags = task === undefined && !documents && !hasSpans && !scripts;
   const flags = flagColumnsOf(proposal, answers);
   const areAllFlags =
@@ -88,18 +90,20 @@ function nextQuestion(proposal: Proposal, answers: Answers): Question | undefine
   if (mayBeTags && areAllFlags && namesFlags) return askAboutFlags(flags);
   const hasTagColumn = (): boolean => askForGold(proposal, answers).choices[0].answer.label !== null;
   if (task === "multi-label" && flags.length > 0 && namesFlags && !hasTagColumn())
-    return classes ? undefined : askForClasses(undefined, flags);
+    return classes ? undefined : askForClasses(undefined, flags, task);
   if (documents && !pair) return askForPair(documents);
   const mayHaveColumn =
     !documents || (!documents.listsRelations && columnsNamedLike("label", proposal.columns).length > 0);
   if (mayHaveColumn && label === undefined) return askForGold(proposal, answers);
+  if (mayBeTags && label === null)
+    return askWithoutGold(Boolean(text) && !answers.image, Boolean(proposal.hasStructure));
 
   const tags = typeof label === "string" ? columnNamed(proposal, label)?.tags : undefined;
   const isOneClass = tags?.likelihood === "unlikely" || classes?.map(foldName).includes(foldName(tags?.example ?? ""));
   if (mayBeTags && tags && !isOneClass) return askAboutTags(tags);
 
   const values = valuesOfGold(proposal, answers);
-  if (areLists && !classes) return askForClasses(values, PLACEHOLDERS[task], true);
+  if (areLists && !classes) return askForClasses(values, PLACEHOLDERS[task], task);
   const listed = listedRelations(proposal, answers);
   const arePairs = !areLists && (documents !== undefined || hasSpans);
   if (!classes && proposal.scripts && values && !areNumbers(values)) return askForOrder(values);
@@ -121,19 +125,21 @@ export function listedRelations({ documents }: Proposal, { pair, label }: Answer
 
 /** Whether the classes only stand in until the user names the real ones. */
 export function arePlaceholders(classes: string[]): boolean {
-  return [...Object.values(PLACEHOLDERS), PAIR_CLASSES].some((names) => names.join() === classes.join());
+  return [...Object.values(PLACEHOLDERS), PAIR_CLASSES, VALUE_CLASSES].some((names) => names.join() === classes.join());
 }
 
 function planOf(proposal: Proposal, answers: Answers): Plan {
   const { corpus, id, scripts, madeGold } = proposal;
   const task = answers.task === "single-label" ? undefined : answers.task;
   const documents = task ? undefined : proposal.documents;
-  const { pair, label, classes = [], positive, unrelated } = answers;
+  const { find, pair, label = find && null, classes = [], positive, unrelated } = answers;
   const text = documents?.text ?? answers.text ?? undefined;
   if (answers.text === null && (documents || columnNamed(proposal, "text")))
     throw new InputError(`The data has a text, in column "${text ?? "text"}".`, { file: corpus });
   if (task === "spans" && text === undefined)
     throw new InputError("Spans are parts of a text, so the rows need a column of text.", { file: corpus });
+  if (find && (task || text === undefined))
+    throw new InputError("Values are found in a text, and each gets one class.", { file: corpus });
   // Unless the config says otherwise, a column of this name is gold, and so are listed relations.
   const wouldBeGold =
     documents?.listsRelations ||
@@ -153,6 +159,7 @@ function planOf(proposal: Proposal, answers: Answers): Plan {
     classValues: classValuesOf(answers, valuesOfGold(proposal, answers)),
     unrelated: isPlainFromName ? undefined : (unrelated ?? undefined),
     candidates: documents && pair && { pair, within: documents.listsRelations ? "document" : "sentence" },
+    ...(find && settingsToFind(find, classes)),
   };
 }
 

@@ -31,6 +31,8 @@ export interface Proposal extends SpanColumns {
   hasSpans: boolean;
   /** Set if the rows are documents whose mentions are to be paired. */
   documents?: Documents;
+  /** Whether the rows are web pages, PDFs or the like, whose text has headings and tables. */
+  hasStructure?: boolean;
   pictures?: PictureColumns;
   /** The answers that the format leaves no doubt about. */
   known?: Answers;
@@ -103,7 +105,7 @@ export async function propose(
     ...(isConll(root, files[0], options) && { known: { text: fieldsOf(options).text } }),
   });
   if (answers.task === "spans" || (!answers.task && isConll(root, files[0], options))) return readSpans();
-  const mayBeSpans = !answers.task && !answers.pair;
+  const mayBeSpans = !answers.task && !answers.pair && !answers.find;
   const hasSpanFile = mayBeSpans && (await startsWithSpans(root, files[0], options));
   const plain = await proposeRows(root, corpus, files, options, answers, host).catch((error: unknown) =>
     hasSpanFile && error instanceof InputError ? undefined : Promise.reject(error),
@@ -137,7 +139,7 @@ async function proposeRows(
     // A title or a sender that repeats would otherwise be taken for the gold.
     const { text, label } = fieldsOf(options);
     const known = { text, label: tables.some(({ columns }) => columns.includes(label)) ? label : null };
-    return { ...proposalOf(corpus, tables, answers), known };
+    return { ...proposalOf(corpus, tables, answers), known, hasStructure: true };
   }
   const proposal = { ...proposalOf(corpus, tables, answers), pictures: surveyPictures(root, tables) };
   if (isPubTator && !proposal.documents)
@@ -169,7 +171,7 @@ export function proposalOf(corpus: string, tables: Table[], answers: Answers): P
   const [{ file, goldColumns = [] }] = tables;
   const proposal = { corpus, rows, columns, id: idColumn(columns, rows), goldColumns, hasSpans };
   const text = answers.text === undefined ? askForText(proposal, answers).choices[0].answer.text : answers.text;
-  const documents = text && !hasSpans ? surveyDocuments(tables, text) : undefined;
+  const documents = text && !hasSpans && !answers.find ? surveyDocuments(tables, text) : undefined;
   if (!documents && answers.pair)
     throw new InputError('The file has no mentions to make pairs of. Give each row a list of "mentions".', { file });
   // Documents that have labels of their own, and list no relations, are there to be classified whole.

@@ -1,5 +1,6 @@
 // The questions that set up a new project, and their answers. Each front end asks them in its own way.
 import type { TaskName } from "../../tasks/index.ts";
+import type { ValueKind } from "./propose-values.ts";
 
 /** A missing answer is still to be asked for. Null is the answer "there is none". */
 export interface Answers {
@@ -8,6 +9,8 @@ export interface Answers {
   image?: string | null;
   /** The types of entity to pair. */
   pair?: [string, string];
+  /** The kind of value to find in each document. */
+  find?: ValueKind;
   label?: string | null;
   classes?: string[];
   /** What the gold column calls each class, in the order of `classes`. */
@@ -31,6 +34,8 @@ export interface Question {
   hint?: string;
   /** The likeliest comes first. For the classes, the user may type others. */
   choices: Choice[];
+  /** For the classes: how few the user may type. */
+  leastClasses?: number;
   /** Whether the user must answer, because taking the first choice would be a guess about what the data means. */
   needsAnswer: boolean;
 }

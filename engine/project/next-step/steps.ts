@@ -1,7 +1,8 @@
-// What is most worth doing next in a project. It goes by figures that are there already, and reads no row.
+// What is most worth doing next in a project. It goes by figures that are there already.
 import path from "node:path";
 import type { Location } from "../../core/location.ts";
 import type { ProblemCode } from "../../core/problem.ts";
+import { isDocumentFile } from "../../data/files/read-many.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
 import { hasAllVotes } from "../../sources/result.ts";
@@ -21,7 +22,8 @@ export type RecommendedStep =
   | { kind: "settle"; lf: string; rows: number; low: number; high: number }
   /** `run` is the latest, which no longer fits the project. */
   | { kind: "train"; run?: number }
-  | { kind: "test"; hasPictures: boolean }
+  /** Its gold is in a table with the rows, in the names of folders, or in a file of true facts. */
+  | { kind: "test"; goldIn: "table" | "folders" | "facts" }
   | { kind: "export" | "predict"; run: number };
 
 /** Names a step across edits, so that the user can skip it. A step that the others depend on has no key. */
@@ -73,11 +75,19 @@ async function* stepsOf(snapshot: Snapshot): AsyncGenerator<RecommendedStep> {
 
   const [latest] = (await listRuns(root, 1)).runs;
   if (!latest?.record) yield { kind: "train" };
-  if (!dataset.test) yield { kind: "test", hasPictures: dataset.pictures !== undefined };
+  if (!dataset.test) yield { kind: "test", goldIn: placeOfTestGold(snapshot) };
   const run = latest.number;
-  if (latest.record?.digest !== digestOfProject(snapshot)) yield { kind: "train", run };
+  const { digest, digestOfFiles } = latest.record ?? {};
+  if (digest !== digestOfProject(snapshot) || (digestOfFiles && digestOfFiles !== (await dataset.digestOfFiles?.())))
+    yield { kind: "train", run };
   yield { kind: "export", run };
   yield { kind: "predict", run };
+}
+
+function placeOfTestGold({ dataset, config }: Snapshot): "table" | "folders" | "facts" {
+  const hasDocuments = isDocumentFile(dataset.heads[0].file, config.format);
+  if (hasDocuments && config.candidates) return "facts";
+  return hasDocuments || dataset.pictures ? "folders" : "table";
 }
 
 const problemsOf = ({ problems }: Snapshot, code: ProblemCode): Snapshot["problems"] =>

@@ -8,6 +8,8 @@ export const runFactsSchema = z.object({
   commit: z.object({ id: z.string(), hasChanges: z.boolean() }).optional(),
   /** From `digestOfProject`. Runs of earlier releases have none. */
   digest: z.string().optional(),
+  /** Of the data files, whose rows can change and keep their ids and votes. Earlier runs have none. */
+  digestOfFiles: z.string().optional(),
   model: z.string(),
   classes: z.array(z.string()),
   positive: z.string().nullable(),

@@ -105,6 +105,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
       codeFiles: snapshot.codeFiles.map((file) => relativePath(root, file)),
       provenance: provenanceOf(trainingSet, config),
       digest: digestOfProject(snapshot),
+      digestOfFiles: await dataset.digestOfFiles?.(),
       warnings: [...dataWarnings(snapshot), ...warnOfUnseenClasses(targets, task)],
       commit,
       finishedAt: new Date().toISOString(),

@@ -13,6 +13,7 @@ import {
   spanFormats,
   starterLanguages,
   taskNames,
+  valueKinds,
 } from "../../../engine/index.ts";
 import { runChoice, runNumber } from "../parse.ts";
 
@@ -55,6 +56,8 @@ export const init = z.object({
   meaning: flag,
   /** The language of the starter LFs. */
   language: z.enum(starterLanguages).optional(),
+  /** Find certain values of this kind in each document. `classes` names them. */
+  find: z.enum(valueKinds).optional(),
   /** The types of entity to pair, in documents with mentions. */
   pair: z.tuple([text, text]).optional(),
   /** The class of related pairs, or the one whose F1 is the score. */

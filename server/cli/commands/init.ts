@@ -17,6 +17,7 @@ import {
   quotedList,
   starterLanguages,
   taskNames,
+  valueKinds,
 } from "../../../engine/index.ts";
 import { frontEnd } from "../front-end.ts";
 import { type JsonFlag, jsonOption } from "../options.ts";
@@ -50,6 +51,9 @@ export const initCommand = new Command("init")
   .option("--no-meaning", "start from LFs alone, without being asked")
   .addOption(
     new Option("--language <name>", "the starter LFs' language (default: typescript)").choices(starterLanguages),
+  )
+  .addOption(
+    new Option("--find <kind>", "find certain values in each document, which --classes names").choices(valueKinds),
   )
   .option("--pair <type,type>", "the types of entity to pair, in documents with mentions", twoTypes)
   .option("--positive <class>", "the class of related pairs, or the one whose F1 is the score")
@@ -103,21 +107,24 @@ function describeProject({ proposal, answers, plan, created }: Initialised, hasG
     ...(plan.dev ? [`Dev:      ${plan.dev}`] : []),
     ...(plan.test ? [`Test:     ${plan.test}`] : []),
     ...(proposal.scripts ? [`LFs:      ${proposal.scripts.files.join(", ")}`] : []),
-    ...(created.pairs ? [`Pairs:    ${formatCount(created.pairs)}, ${describePairs(candidates)}`] : []),
+    ...(created.pairs ? [describeCandidates(created.pairs, candidates)] : []),
     ...(task ? [`Task:     ${task}`] : []),
     `Text:     ${column(text)}`,
     ...(plan.image ? [`Pictures: ${column(plan.image)}`] : []),
     `Gold:     ${unnamedGold || column(label)}`,
     `Classes:  ${quotedList(classes)}${areStandIns ? " (placeholders: name yours in lflens.json and in the LFs)" : ""}`,
     ...(answers.classValues ? [`Values:   ${describeValues(answers.classValues, classes)}`] : []),
-    ...(created.pairs && positive ? [`Relation: ${quoted(positive)}`] : []),
+    ...(created.pairs && positive && !candidates?.entity ? [`Relation: ${quoted(positive)}`] : []),
     ...(plan.meaning ? [`Meaning:  on${plan.endModel ? ", with a multilingual encoder" : ""}`] : []),
     ...(origins.length > 0 ? [`LFs:      ${origins.join(", ")}`] : []),
     `Wrote:    ${created.files.join(", ")}`,
   ].join("\n");
 }
 
-function describePairs(candidates: Plan["candidates"]): string {
-  if (!candidates) return 'by the offsets in "span1" and "span2"';
-  return `of ${(candidates.pair ?? []).map((type) => quoted(type)).join(" and ")} within a ${candidates.within} ("candidates" in lflens.json)`;
+function describeCandidates(count: number, candidates: Plan["candidates"]): string {
+  if (!candidates) return `Pairs:    ${formatCount(count)}, by the offsets in "span1" and "span2"`;
+  const { pair, within } = candidates;
+  return pair
+    ? `Pairs:    ${formatCount(count)}, of ${pair.map((type) => quoted(type)).join(" and ")} within a ${within} ("candidates" in lflens.json)`
+    : `Values:   ${formatCount(count)}, by a pattern ("candidates" in lflens.json)`;
 }

@@ -14,7 +14,8 @@ export function serveNextStep(onQuery: OnQuery): void {
     const step = found.kind === "fix" ? { ...found, place: { ...found.place, file: toUri(found.place.file) } } : found;
     return { step, key: keyOfStep(found), ...describeStep(found) };
   });
-  onQuery(AddTestSetRequest, ({ whole: { root } }, { data, configText }) =>
-    toTextEdits(configText, addTestSet(configText, path.relative(root, toPath(data)).replaceAll(path.sep, "/"))),
-  );
+  onQuery(AddTestSetRequest, ({ whole: { root } }, { data, facts, configText }) => {
+    const relative = (uri: string): string => path.relative(root, toPath(uri)).replaceAll(path.sep, "/");
+    return toTextEdits(configText, addTestSet(configText, relative(data), facts && relative(facts)));
+  });
 }

@@ -78,6 +78,9 @@ test("doing each step leads from an empty file of rules to an exported model", a
   await client.type(FILE, rules.replace("rule buy", "rule purchase"));
   await client.ask("mute", { lfs: ["kind"], isMuted: true });
   await expectNext("Export the model of run 2");
+  // A new text changes it, though the row keeps its id and its votes.
+  writeFiles(client.root, { "rows.jsonl": toJsonLines(ROWS).replace("buy 7", "buy now") });
+  await expectNext("Train again");
 });
 
 test("an LF that gold shows to be worse than chance comes before new ones", async () => {

@@ -27,6 +27,7 @@ export interface InitOptions extends ScriptOptions {
   classValues?: string[];
   meaning?: boolean;
   language?: Plan["language"];
+  find?: Answers["find"];
   pair?: [string, string];
   positive?: string;
   unrelated?: string;
@@ -119,6 +120,7 @@ function answersIn({
   label,
   classes,
   classValues,
+  find,
   pair,
   positive,
   unrelated,
@@ -132,6 +134,7 @@ function answersIn({
     unrelated,
     classes,
     classValues,
+    find,
     pair,
     positive,
   };

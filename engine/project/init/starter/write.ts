@@ -8,7 +8,6 @@ import { tellingNames } from "../../../core/described-class.ts";
 import { InputError } from "../../../core/problem.ts";
 import type { Row } from "../../../core/row.ts";
 import { quoted } from "../../../core/wording.ts";
-import type { Schema } from "../../../data/schema.ts";
 import { languageOf } from "../../../sources/languages.ts";
 import type { Language } from "../../../sources/lf-files/language.ts";
 import { createTask } from "../../../tasks/index.ts";
@@ -97,7 +96,7 @@ export function writeStarter(
 
   if (tests.length + learned.length === 0) {
     const label = positiveIndex(config) ?? 0;
-    const proposed = hasSpans ? SPAN_EXAMPLES : examplesFor(rows, schema, meaning, tellingNames(classes)[label]);
+    const proposed = hasSpans ? SPAN_EXAMPLES : examplesFor(rows, dataset, meaning, tellingNames(classes)[label]);
     const examples = proposed.flatMap((clue) => add(clue, label));
     const why = meaning
       ? '"meaning" in lflens.json votes on every row. Write LFs for what it gets wrong.'
@@ -113,12 +112,19 @@ export function writeStarter(
   return { file, text: `${head}\n${text.trimStart()}`, lfs: { fromNames: tests.length, fromGold: learned.length } };
 }
 
-function examplesFor(rows: Row[], schema: Schema, meaning: boolean, className: string | undefined): AnyClue[] {
-  if (schema.hasPairs)
-    return [
-      { kind: "words", column: "between", ofPair: true, words: "your words" },
-      { kind: "threshold", column: "distance", ofPair: true, comparison: "<", value: 5 },
-    ];
+function examplesFor(
+  rows: Row[],
+  { schema, rowKind }: Dataset,
+  meaning: boolean,
+  className: string | undefined,
+): AnyClue[] {
+  if (schema.hasPairs) {
+    const [first, second] = rowKind.searchSubjects.map(
+      (subject): AnyClue => ({ ...subject, kind: "words", words: "your words" }),
+    );
+    const isNear: AnyClue = { kind: "threshold", column: "distance", ofPair: true, comparison: "<", value: 5 };
+    return [first, first.column === "between" ? isNear : second];
+  }
   const measure = (name: string): string => schema.columns.find(({ ofPicture }) => ofPicture === name)?.key ?? name;
   if (schema.image && schema.text === undefined)
     return [
