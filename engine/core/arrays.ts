@@ -21,7 +21,7 @@ export function withRoom<Items extends Int32Array | Uint32Array | Float32Array>(
 }
 
 /** How many items pass a test, by a binary search. Those that pass must come first. */
-export function partitionPoint<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function partitionPoint<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

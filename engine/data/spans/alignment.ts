@@ -1,5 +1,7 @@
 // A file counts offsets in its own spelling of a text. LFs get that text with composed accents and, from a CSV cell,
 // with line feeds for CRLF. Both count code points.
+
+import { partitionPoint } from "../../core/arrays.ts";
 import type { Row } from "../../core/row.ts";
 import type { RawText } from "../candidates/offsets.ts";
 import { textInFile } from "../columns/originals.ts";
@@ -55,13 +57,7 @@ export class Alignment {
   }
 
   private lastChangeBefore(offset: number, side: keyof Change): Change | undefined {
-    let [low, high] = [0, this.changes.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.changes[middle][side].start < offset) low = middle + 1;
-      else high = middle;
-    }
-    return this.changes[low - 1];
+    return this.changes[partitionPoint(this.changes, (change) => change[side].start < offset) - 1];
   }
 }
 

@@ -1,5 +1,6 @@
 import seedrandom from "seedrandom";
 import { type VoteColumn, VoteColumnBuilder } from "../../analysis/votes.ts";
+import { partitionPoint } from "../../core/arrays.ts";
 import type { Row } from "../../core/row.ts";
 import { SampledRows } from "../../data/store/row-store.ts";
 import type { RunResult } from "../../sources/result.ts";
@@ -49,13 +50,8 @@ export function narrowed(loaded: Loaded, drawn: number[], rows: Row[]): Loaded {
 export function votesOn({ rows, classes }: VoteColumn, drawn: number[]): VoteColumn {
   const votes = new VoteColumnBuilder();
   for (let at = 0; at < drawn.length; at++) {
-    let [low, high] = [0, rows.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (rows[middle] < drawn[at]) low = middle + 1;
-      else high = middle;
-    }
-    if (rows[low] === drawn[at]) votes.add(at, classes[low]);
+    const place = partitionPoint(rows, (row) => row < drawn[at]);
+    if (rows[place] === drawn[at]) votes.add(at, classes[place]);
   }
   return votes.build();
 }

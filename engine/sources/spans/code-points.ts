@@ -1,4 +1,5 @@
 // Strings count UTF-16 units, and the offsets of spans count code points.
+import { partitionPoint } from "../../core/arrays.ts";
 
 const PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
 
@@ -10,13 +11,5 @@ export function splitsCharacter(text: string, index: number): boolean {
 /** Gives a function from an index into the text to the number of code points before it. */
 export function codePointCounter(text: string): (index: number) => number {
   const pairs = Array.from(text.matchAll(PAIR), ({ index }) => index);
-  return (index) => {
-    let [low, high] = [0, pairs.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (pairs[middle] < index) low = middle + 1;
-      else high = middle;
-    }
-    return index - low;
-  };
+  return (index) => index - partitionPoint(pairs, (pair) => pair < index);
 }
