@@ -62,9 +62,10 @@ export function shortNames(names: readonly string[]): string[] {
   return short.map((name, place) => (short.indexOf(name) === short.lastIndexOf(name) ? name : `${name} #${place + 1}`));
 }
 
-/** Cuts a name such as `card_payment_fee` or `cardPaymentFee` where a line may break. */
-export function wordsOfName(name: string): string[] {
-  return name.split(/(?<=[_./])(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})/u);
+/** Lets a name such as `card_payment_fee` or `cardPaymentFee` wrap between its words, and not within one. */
+export function withBreaks<Break>(name: string, makeBreak: () => Break): (string | Break)[] {
+  const words = name.split(/(?<=[_./])(?=\p{L})|(?<=\p{Ll})(?=\p{Lu})/u);
+  return words.flatMap((word, at) => (at > 0 ? [makeBreak(), word] : [word]));
 }
 
 /** The width of the widest text in a monospaced font, in ems. East Asian scripts and emoji take about two places. */
@@ -145,4 +146,17 @@ export function describeEntity(entity: {
     mentions.length > 1 && counted(mentions.length, "mention"),
   ];
   return [text, ...details.filter(Boolean)].join(" · ");
+}
+
+/** The `most` wrong cells of a confusion matrix that have the most rows, each as its gold, its label and its count. */
+export function commonestConfusions(
+  classes: readonly string[],
+  cells: readonly { gold: number; label: number | null; rows: number }[],
+  most: number,
+): string[][] {
+  return cells
+    .filter(({ gold, label }) => gold !== label)
+    .sort((a, b) => b.rows - a.rows)
+    .slice(0, most)
+    .map(({ gold, label, rows }) => [classes[gold], label === null ? "no label" : classes[label], formatCount(rows)]);
 }

@@ -1,5 +1,5 @@
 // A run's confusion matrix and, where it has too many cells to take in, its commonest confusions as a list.
-import { counted, formatCount } from "../../../engine/core/wording.ts";
+import { commonestConfusions, counted, formatCount } from "../../../engine/core/wording.ts";
 import type { TestReport } from "../../../server/lsp/messages.ts";
 import { breakable } from "../names.ts";
 import { type Child, element } from "../page.ts";
@@ -42,15 +42,11 @@ function cellsOf({ classes, rows }: Confusion): NonNullable<TestReport["wholeCon
 }
 
 function drawCommonest({ classes, cells }: NonNullable<TestReport["wholeConfusion"]>): Child[] {
-  const wrong = cells.filter(({ gold, label }) => gold !== label).sort((a, b) => b.rows - a.rows);
+  const wrong = commonestConfusions(classes, cells, MOST_LISTED);
   if (wrong.length === 0) return [];
   const line = (tag: string, names: string[], count: string): HTMLElement =>
     element("tr", "", ...names.map((name) => element(tag, "", ...breakable(name))), element(tag, "number", count));
-  const lines = wrong
-    .slice(0, MOST_LISTED)
-    .map(({ gold, label, rows }) =>
-      line("td", [classes[gold], label === null ? NO_LABEL : classes[label]], formatCount(rows)),
-    );
+  const lines = wrong.map(([gold, label, rows]) => line("td", [gold, label], rows));
   return [
     element("h2", "", "Commonest confusions"),
     element("table", "confusions", line("th", ["gold", "label"], "rows"), ...lines),

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { counted, formatCount, shortNames } from "../../core/wording.ts";
+import { commonestConfusions, counted, formatCount, shortNames } from "../../core/wording.ts";
 import { classTableOf } from "../runs/class-table.ts";
 import type { ReportContent } from "./content.ts";
 import { BLUE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
@@ -49,11 +49,7 @@ export function confusionSection({ classes, confusion, classScores }: ReportCont
     if (label === gold && !shown.includes(gold)) rightAmongPooled += rows;
   }
 
-  const commonest = confusion
-    .filter(({ gold, label }) => label !== gold)
-    .sort((a, b) => b.rows - a.rows)
-    .slice(0, LARGEST_CELLS)
-    .map(({ gold, label, rows }) => [classes[gold], label === null ? NO_LABEL : classes[label], formatCount(rows)]);
+  const commonest = commonestConfusions(classes, confusion, LARGEST_CELLS);
   const amongPooled = grid[shown.length]?.[shown.length].rows ?? 0;
   return {
     title,

@@ -1,4 +1,4 @@
-import { wordsOfName } from "../../core/wording.ts";
+import { withBreaks } from "../../core/wording.ts";
 
 /** A part of the page. */
 export interface Section {
@@ -26,18 +26,15 @@ export function element(document: Document, tag: string, ...children: (Node | st
   return parent;
 }
 
-/** Lets a name such as `card_payment_fee` wrap between its words, and not within one. */
-function breakable(name: string, document: Document): (Node | string)[] {
-  return wordsOfName(name).flatMap((word, at) => (at > 0 ? [document.createElement("wbr"), word] : [word]));
-}
-
 /** Each line's first cell is its heading. */
 export function table(document: Document, head: string[], lines: string[][]): Element {
   const line = (cells: string[], tag: string): Element =>
     element(
       document,
       "tr",
-      ...cells.map((cell, at) => element(document, at === 0 ? "th" : tag, ...breakable(cell, document))),
+      ...cells.map((cell, at) =>
+        element(document, at === 0 ? "th" : tag, ...withBreaks(cell, () => element(document, "wbr"))),
+      ),
     );
   return element(
     document,

@@ -1,6 +1,6 @@
 // A run's report as Markdown, for people who train without the editor. Its tables are padded, so it also reads as text.
 
-import { counted, formatCount, percent, withInterval } from "../../core/wording.ts";
+import { commonestConfusions, counted, formatCount, percent, withInterval } from "../../core/wording.ts";
 import { classTableOf } from "./class-table.ts";
 import { escaped, section } from "./markdown.ts";
 import type { RunRecord } from "./run-record.ts";
@@ -103,14 +103,11 @@ function confusionSection({ confusion, classes: scores = [] }: TestReport): stri
 /** A matrix that pools its smaller classes hides which of them are confused. */
 function commonestSection({ wholeConfusion }: TestReport): string[] {
   const { classes = [], cells = [] } = wholeConfusion ?? {};
-  const wrong = cells.filter(({ gold, label }) => gold !== label).sort((a, b) => b.rows - a.rows);
   return section(
     "Commonest confusions",
     "These are the wrong labels that the end model gave most often, among all classes.",
     ["true class", "label", "rows"],
-    wrong
-      .slice(0, MOST_CONFUSIONS)
-      .map(({ gold, label, rows }) => [classes[gold], label === null ? "no label" : classes[label], formatCount(rows)]),
+    commonestConfusions(classes, cells, MOST_CONFUSIONS),
   );
 }
 
