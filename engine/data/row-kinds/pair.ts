@@ -1,5 +1,5 @@
 import { ENTITY_TEXTS, PAIR_TEXTS, PAIR_VALUES, structureTexts } from "../../analysis/suggestions/clue.ts";
-import { isSingleEntity, type Side } from "../../core/pairs/pair.ts";
+import { isSingleEntity, type Pair, type Side } from "../../core/pairs/pair.ts";
 import { namePair, passageOf, supportingSentences } from "../../core/pairs/support.ts";
 import type { Row } from "../../core/row.ts";
 import { describeEntity, excerpt, foldName } from "../../core/wording.ts";
@@ -12,9 +12,14 @@ import type { RowKind } from "./row-kind.ts";
 import { COMPARED_CHARACTERS, subjectsOf, TEXT } from "./row-kind.ts";
 import { textRows } from "./text.ts";
 
+/** Whether a candidate was made from a document that has a structure. */
+export function hasPlace({ a }: Pick<Pair, "a">): boolean {
+  return Boolean(a.mentions[0].place);
+}
+
 /** Whether tables of candidates were made from documents that have a structure. */
 export function isStructured(tables: Table[]): boolean {
-  return tables.some(({ pairs }) => pairs?.[0]?.a.mentions[0].place);
+  return tables.some(({ pairs }) => pairs?.[0] && hasPlace(pairs[0]));
 }
 
 /** Rows that are two entities, `a` and `b`, in a text. `spanColumns` are set where the data gives their offsets. */

@@ -1,5 +1,6 @@
 import { namesIn } from "../../../analysis/answers.ts";
 import { STRUCTURE_TESTS } from "../../../core/pairs/structure.ts";
+import { hasPlace } from "../../../data/row-kinds/pair.ts";
 import { asPair } from "../../../data/rows.ts";
 import {
   ANY_MENTIONS,
@@ -143,7 +144,7 @@ function pairCompletions(project: RuleProject): Completion[] {
 }
 
 function hasStructure({ hasPairs, rows }: RuleProject): boolean {
-  return hasPairs && rows.specimens.some((row) => asPair(row).a.mentions[0].place);
+  return hasPairs && rows.specimens.some((row) => hasPlace(asPair(row)));
 }
 
 function fitsInto(touched: Token | undefined, role: Role): boolean {
