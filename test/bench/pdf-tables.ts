@@ -37,7 +37,7 @@ for (const name of fs.readdirSync(pdfs).sort()) {
   };
   const expected = cellsOf(await readHtml(fs.readFileSync(path.join(pages, name.replace(/pdf$/, "html")))));
   const started = performance.now();
-  const document = await readPdf(fs.readFileSync(path.join(pdfs, name)), name);
+  const document = await readPdf(fs.readFileSync(path.join(pdfs, name)));
   seconds += (performance.now() - started) / 1000;
   pageCount += document.pages.length;
   const found = cellsOf(document);

@@ -18,7 +18,7 @@ const READERS: Record<DocumentFormat, () => Promise<DocumentReader>> = {
   async pdf() {
     const { readPdf } = await import("./pdf/read.ts");
     return async (bytes) => {
-      const { title = "", ...document } = await readPdf(new Uint8Array(bytes), "");
+      const { title = "", ...document } = await readPdf(new Uint8Array(bytes));
       return { ...document, cells: { title } };
     };
   },

@@ -5,7 +5,7 @@ import type { Table } from "../../../../engine/data/table.ts";
 import { outlineOf } from "../../../support/data/document-files.ts";
 import { lines, pdf, rule, table, text } from "../../../support/data/pdfs.ts";
 
-const read = (commands) => readPdf(pdf([commands]), "a.pdf");
+const read = (commands) => readPdf(pdf([commands]));
 
 async function outline(...commands): Promise<string[]> {
   const document = await read(commands);

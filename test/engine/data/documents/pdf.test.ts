@@ -3,7 +3,7 @@ import { limits } from "../../../../engine/core/limits.ts";
 import { readPdf } from "../../../../engine/data/formats/documents/pdf/read.ts";
 import { PAGE_SIZED_PICTURE, pdf, text } from "../../../support/data/pdfs.ts";
 
-const read = (...args: Parameters<typeof pdf>) => readPdf(pdf(...args), "a.pdf");
+const read = (...args: Parameters<typeof pdf>) => readPdf(pdf(...args));
 const textOf = async (commands, options?) => (await read([commands], options)).text;
 const boxesOf = async (commands, options?) =>
   (await read([commands], options)).words.map(({ left, top, right, bottom }) => [left, top, right, bottom]);
@@ -112,10 +112,7 @@ describe("text that can't be read", () => {
     ["an error page", Buffer.from("<html>Not found</html>"), "not a PDF"],
     ["too many pages", pdf(Array(limits.pages + 1).fill([])), "has 5,001 pages, and the limit is 5,000"],
   ])("refuses %s", async (_, bytes, reason) => {
-    await expect(readPdf(bytes, "a.pdf")).rejects.toMatchObject({
-      reason: expect.stringContaining(reason),
-      location: { file: "a.pdf" },
-    });
+    await expect(readPdf(bytes)).rejects.toMatchObject({ reason: expect.stringContaining(reason) });
   });
 
   test("is named by its pages where the others can be read", async () => {

@@ -31,17 +31,17 @@ const STAMP_LENGTH = 100;
 /** A page with more shapes than this and no text isn't blank. Its letters may be outlines. */
 const BLANK_SHAPES = 20;
 
-export async function readPdf(bytes: Uint8Array, file: string): Promise<PdfDocument> {
-  return (await withWarnings(() => readFile(bytes, file))).result;
+export async function readPdf(bytes: Uint8Array): Promise<PdfDocument> {
+  return (await withWarnings(() => readFile(bytes))).result;
 }
 
-async function readFile(bytes: Uint8Array, file: string): Promise<PdfDocument> {
+async function readFile(bytes: Uint8Array): Promise<PdfDocument> {
   const task = openPdf(bytes);
   try {
     const pdf = await task.promise.catch((error: Error) => {
-      throw new InputError(whyUnopened(error, bytes), { file });
+      throw new InputError(whyUnopened(error, bytes));
     });
-    return await readPages(pdf, file);
+    return await readPages(pdf);
   } finally {
     await task.destroy();
   }
@@ -55,10 +55,10 @@ function whyUnopened(error: Error, bytes: Uint8Array): string {
   return `The PDF is damaged: ${messageOf(error).replace(/\.$/, "")}. ${LOSSES.damaged.advice}`;
 }
 
-async function readPages(pdf: PDFDocumentProxy, file: string): Promise<PdfDocument> {
+async function readPages(pdf: PDFDocumentProxy): Promise<PdfDocument> {
   if (pdf.numPages > limits.pages) {
     const reason = `The PDF has ${counted(pdf.numPages, "page")}, and the limit is ${formatCount(limits.pages)}. Split it.`;
-    throw new InputError(reason, { file });
+    throw new InputError(reason);
   }
   const pages: { width: number; height: number }[] = [];
   const parts: Part[][] = [];
@@ -73,14 +73,14 @@ async function readPages(pdf: PDFDocumentProxy, file: string): Promise<PdfDocume
   const document = composeDocument(blocksOf(parts));
   const messages = [...lost].map(([loss, numbers]) => describeLoss(loss, numbers, pdf.numPages));
   const legible = document.text.replace(/[\s\ufffd]/g, "");
-  if (legible === "") throw new InputError(messages.join(" ") || "The PDF has no text: its pages are blank.", { file });
+  if (legible === "") throw new InputError(messages.join(" ") || "The PDF has no text: its pages are blank.");
   const { info } = await pdf.getMetadata();
   const title = (info as { Title?: string }).Title?.trim().normalize("NFC");
   return {
     ...document,
     pages,
     ...(title && { title }),
-    problems: messages.map((message) => problem("lost-text", message, { file })),
+    problems: messages.map((message) => problem("lost-text", message)),
   };
 }
 
