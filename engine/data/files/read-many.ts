@@ -1,4 +1,6 @@
 // Reads many data files in their order, where a document that can't be read must not stop the others.
+
+import { checkpoint, type Job } from "../../core/job.ts";
 import { InputError, type Problem, problem } from "../../core/problem.ts";
 import { counted } from "../../core/wording.ts";
 import type { Cache } from "../../storage/cache.ts";
@@ -61,6 +63,25 @@ export function withDocumentsRead<Source extends DataFile | undefined>(
     const source = await sourceOf(file);
     return { file, source, table: source && isDocument(source) ? await readOrReport(source) : undefined };
   });
+}
+
+/** Reads the files whole, by `readOther` where they have no source. Throws if unreadable documents leave no rows. */
+export async function readTables(
+  files: string[],
+  sourceOf: (file: string) => Promise<DataFile | undefined>,
+  job: Job,
+  activity: string,
+  readOther?: (file: string) => Promise<Table>,
+): Promise<Table[]> {
+  const tables: Table[] = [];
+  for await (const { file, source, table } of withDocumentsRead(files, sourceOf)) {
+    await checkpoint(job, activity, tables.length / files.length);
+    if (source) tables.push(table ?? (await readDataFile(source)));
+    else if (readOther) tables.push(await readOther(file));
+  }
+  if (tables.every(({ records }) => records.length === 0))
+    requireSomeDocument(tables.flatMap(({ problems }) => problems));
+  return tables;
 }
 
 /** For files that gave no row: throws why, if the cause is that their documents can't be read. */

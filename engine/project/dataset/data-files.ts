@@ -1,9 +1,8 @@
-import { checkpoint, type Job } from "../../core/job.ts";
+import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { mentionFilesOf } from "../../data/candidates/settings.ts";
 import { formatByExtension, hasSettingsOf, listsClassNames } from "../../data/files/data-file.ts";
-import { requireSomeDocument, sourceFinder, withDocumentsRead, withoutEmpty } from "../../data/files/read-many.ts";
-import { readDataFile } from "../../data/files/read-table.ts";
+import { readTables, sourceFinder, withoutEmpty } from "../../data/files/read-many.ts";
 import { isUrl, nameOf, needsSpark } from "../../data/files/urls.ts";
 import type { DataFile } from "../../data/formats/format.ts";
 import { withListGold } from "../../data/gold/list-gold.ts";
@@ -14,7 +13,7 @@ import type { LoadedConfig } from "../config/config.ts";
 import { findFiles, matchPatterns, type Patterns } from "../config/find-files.ts";
 import { matchPatternsAndUrls, urlsAmong } from "../config/find-urls.ts";
 import type { Config } from "../config/schema.ts";
-import { frameOf } from "./frames/frame-path.ts";
+import { type Frame, frameOf } from "./frames/frame-path.ts";
 import { storedFrames } from "./frames/frame-store.ts";
 import { readFrame } from "./frames/read-frame.ts";
 
@@ -102,16 +101,10 @@ export async function readSplit(
   const options = readOptions(config);
   const find = sourceFinder(root, options, cache);
   const sourceOf = async (file: string): Promise<DataFile | undefined> => (frameOf(file) ? undefined : find(file));
-  const tables: Table[] = [];
-  for await (const { file, source, table } of withDocumentsRead(files, sourceOf)) {
-    await checkpoint(job, `Reading the ${split} rows`, tables.length / files.length);
-    const frame = frameOf(file);
-    if (frame) tables.push(withListGold(await readFrame(root, frame, options), options));
-    else if (source) tables.push(table ?? (await readDataFile(source)));
-  }
-  const filled = withoutEmpty(tables);
+  const readScript = async (file: string): Promise<Table> =>
+    withListGold(await readFrame(root, frameOf(file) as Frame, options), options);
+  const filled = withoutEmpty(await readTables(files, sourceOf, job, `Reading the ${split} rows`, readScript));
   if (filled.length > 0 || files.length === 0) return filled;
-  requireSomeDocument(tables.flatMap(({ problems }) => problems));
   throw new InputError(`The ${split === "corpus" ? split : `${split} set`} is empty: it has no rows.`, {
     file: nameOf(root, files[0]),
   });

@@ -1,11 +1,10 @@
 // Reads a new project's data before its task is known. Some formats give other rows for tags or for spans.
 
-import { checkpoint, type Job } from "../../core/job.ts";
+import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { findDataFile } from "../../data/files/data-file.ts";
 import { readInParts } from "../../data/files/read-in-parts.ts";
-import { requireSomeDocument, sourceFinder, withDocumentsRead, withoutEmpty } from "../../data/files/read-many.ts";
-import { readDataFile } from "../../data/files/read-table.ts";
+import { readTables, sourceFinder, withoutEmpty } from "../../data/files/read-many.ts";
 import { DOCUMENT_FORMATS } from "../../data/formats/documents/document.ts";
 import { holdsSpans } from "../../data/spans/file-span.ts";
 import type { ReadOptions, Table } from "../../data/table.ts";
@@ -28,14 +27,9 @@ export async function readCorpus(
   host: InitHost = {},
 ): Promise<Table[]> {
   const find = sourceFinder(root, { ...options, hasCandidates: true }, cacheOfNewProject(root, host));
-  const tables: Table[] = [];
-  for await (const { source, table } of withDocumentsRead(files, find)) {
-    await checkpoint(host, "Reading the data", tables.length / files.length);
-    tables.push(table ?? (await readDataFile(source)));
-  }
+  const tables = await readTables(files, find, host, "Reading the data");
   const filled = withoutEmpty(tables);
   if (filled.length > 0) return filled;
-  requireSomeDocument(tables.flatMap(({ problems }) => problems));
   throw new InputError("The file is empty: it has no rows of data.", { file: tables[0].file });
 }
 
