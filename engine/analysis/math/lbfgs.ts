@@ -1,5 +1,6 @@
 // Limited-memory BFGS (Liu and Nocedal, 1989), with a backtracking line search under Armijo's condition.
 import { checkpoint, type Job } from "../../core/job.ts";
+import { addScaled, dot } from "./vectors.ts";
 
 /** Returns the loss at `point`, and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
@@ -105,15 +106,4 @@ function descentDirection(gradient: Float64Array, history: CurvaturePair[]): Flo
   for (const [index, { move, gradientChange, curvature }] of history.entries())
     addScaled(direction, alphas[index] - dot(gradientChange, direction) / curvature, move);
   return direction;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += a[index] * b[index];
-  return sum;
-}
-
-export function addScaled(target: Float64Array, scale: number, addend: Float64Array): Float64Array {
-  for (let index = 0; index < target.length; index++) target[index] += scale * addend[index];
-  return target;
 }

@@ -4,8 +4,8 @@
 // tell which votes are likely to be the wrong ones, but not how many are. So the joined probabilities are tempered until
 // the votes' labels are, on average, no more probable than the votes alone made them.
 import { argmax, mean, toShares } from "../../analysis/math/arithmetic.ts";
-import { addScaled } from "../../analysis/math/lbfgs.ts";
 import { oneHot, softmax } from "../../analysis/math/probability.ts";
+import { addScaled } from "../../analysis/math/vectors.ts";
 import type { Whitening } from "../../analysis/meaning/whitening.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
 import type { SoftVotes } from "../../analysis/soft-votes.ts";

@@ -13,8 +13,9 @@
 //
 // Pictures that say nothing gain nothing by this measure.
 import { mean, sigmoid } from "../../analysis/math/arithmetic.ts";
-import { addScaled, minimise } from "../../analysis/math/lbfgs.ts";
+import { minimise } from "../../analysis/math/lbfgs.ts";
 import { softmax } from "../../analysis/math/probability.ts";
+import { addScaled, dot } from "../../analysis/math/vectors.ts";
 
 export interface Votes {
   evidence: Float64Array;
@@ -96,10 +97,10 @@ export function weigh(
       const own = ofCase[place];
       byPicture(weights, scores, pictured);
       for (let at = 0; at < classCount; at++) ratios[at] = ((1 - doubt) * pictured[at]) / shares[at] + doubt;
-      const [given, overall] = [inner(own.probabilities, ratios), inner(all.probabilities, ratios)];
+      const [given, overall] = [dot(own.probabilities, ratios), dot(all.probabilities, ratios)];
       total += Math.log(given / overall);
       if (fixedOfVotes === undefined) {
-        const slope = (by: keyof Votes): number => inner(own[by], ratios) / given - inner(all[by], ratios) / overall;
+        const slope = (by: keyof Votes): number => dot(own[by], ratios) / given - dot(all[by], ratios) / overall;
         gradient[ofVotesAt] += (weights.ofVotes - 1) * slope("evidence");
         gradient[ofLookalikesAt] += slope("lookalikes");
       }
@@ -108,7 +109,7 @@ export function weigh(
         changes[at] = byRatio / shares[at];
         gradient[doubtAt] += doubt * (1 - doubt) * (byRatio - changes[at] * pictured[at]);
       }
-      const usual = inner(changes, pictured);
+      const usual = dot(changes, pictured);
       for (let at = 0; at < classCount; at++) {
         const byLogit = (1 - doubt) * pictured[at] * (changes[at] - usual);
         gradient[at] += byLogit;
@@ -149,7 +150,7 @@ function votesOf(cases: Case[], prior: number[], weights: Weights): { ofCase: Vo
       return { probabilities: zeros().fill(1, known, known + 1), evidence: zeros(), lookalikes: zeros() };
     const probabilities = softmax(logitsOfVotes(weights, prior, known));
     const slopesBy = (part: Float64Array): Float64Array => {
-      const usual = inner(probabilities, part);
+      const usual = dot(probabilities, part);
       return probabilities.map((each, at) => each * (part[at] - usual));
     };
     return { probabilities, evidence: slopesBy(known.evidence), lookalikes: slopesBy(known.lookalikes) };
@@ -170,12 +171,6 @@ function votesOf(cases: Case[], prior: number[], weights: Weights): { ofCase: Vo
 /** The standard deviation of the scores within a row. */
 function spreadOf(cases: Case[]): number {
   let total = 0;
-  for (const { scores } of cases) total += inner(scores, scores) / scores.length - mean(scores) ** 2;
+  for (const { scores } of cases) total += dot(scores, scores) / scores.length - mean(scores) ** 2;
   return Math.sqrt(Math.max(0, total) / cases.length) || 1;
-}
-
-function inner(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
-  return total;
 }

@@ -8,9 +8,9 @@
 
 import seedrandom from "seedrandom";
 import { mean } from "../../../analysis/math/arithmetic.ts";
-import { addScaled } from "../../../analysis/math/lbfgs.ts";
 import { softmax } from "../../../analysis/math/probability.ts";
 import { shuffle } from "../../../analysis/math/shuffle.ts";
+import { addScaled } from "../../../analysis/math/vectors.ts";
 import { checkpoint, type Job } from "../../../core/job.ts";
 import type { SparseVector } from "../../features/sparse-vector.ts";
 import type { WeightedTarget } from "../../loss.ts";
