@@ -16,6 +16,9 @@ export interface Target {
   source: "votes" | "gold" | "picked-gold";
 }
 
+export const isGold = ({ source }: { source: Target["source"] | "silence" | null }): boolean =>
+  source === "gold" || source === "picked-gold";
+
 /** All that an end model may learn from. It holds nothing of the test set, and its rows come in a canonical order. */
 export interface TrainingSet {
   /** By default, a row has one class. */

@@ -2,12 +2,12 @@
 
 import * as z from "zod";
 import { softmax } from "../../analysis/math/probability.ts";
-import { mapInSteps } from "../../core/job.ts";
+import { type Job, mapInSteps } from "../../core/job.ts";
 import { type FeatureBlock, foldBlock, scorerByVectors, scorerOf } from "../features/block.ts";
 import { blockOf, featuresSchema, learnFeatures } from "../features/index.ts";
 import type { SparseVector } from "../features/sparse-vector.ts";
 import { filterFeatures, VectorBuilder } from "../features/sparse-vector.ts";
-import type { FeatureWeight, Learner, Predictor } from "../learner.ts";
+import type { FeatureWeight, Input, Learner, LearnerContext, Predictor } from "../learner.ts";
 import { DEFAULT_L2 } from "../learner.ts";
 import type { Loss } from "../loss.ts";
 import { roundWeight, roundWeights } from "../rounding.ts";
@@ -23,13 +23,7 @@ export type LearnedLogistic = z.infer<typeof learnedSchema>;
 
 export const logistic: Learner<Float64Array> = {
   async prepare(inputs, { classCount, settings }, job) {
-    const { features, block: whole } = await learnFeatures(inputs, { classCount, settings }, job);
-    const block = foldBlock(whole, Math.floor(MOST_WEIGHTS / classCount));
-    const builder = new VectorBuilder();
-    const vectors = await mapInSteps(inputs, job, "Building features", (input) => {
-      block.addTo(builder, input, 0);
-      return builder.finish();
-    });
+    const { features, block, vectors, strongest } = await featuresOfRows(inputs, { classCount, settings }, job);
     const maskedVectors = new WeakMap<ReadonlySet<number>, SparseVector[]>();
     const vectorsWithout = (hidden?: ReadonlySet<number>): SparseVector[] => {
       if (!hidden) return vectors;
@@ -53,9 +47,7 @@ export const logistic: Learner<Float64Array> = {
           save: (): LearnedLogistic => ({ features, size: block.size, weights: roundWeights(weights) }),
           // The block knows most words by now, and a scorer of its own would have to work them out again.
           predictor: () => predictorOf(block, weights.map(roundWeight), classCount, scorerByVectors),
-          // Once features are hashed together, a weight has no single name.
-          strongest:
-            block === whole ? (count) => strongestFeatures(block, vectors, weights, classCount, count) : undefined,
+          strongest: strongest && ((count) => strongest(weights, count)),
         };
       },
     };
@@ -69,6 +61,37 @@ export const logistic: Learner<Float64Array> = {
     return predictorOf(block, new Float64Array(weights), classCount);
   },
 };
+
+interface FeaturesOfRows {
+  features: LearnedLogistic["features"];
+  block: FeatureBlock;
+  vectors: SparseVector[];
+  /** Missing once features are hashed together, since a weight then has no single name. */
+  strongest?: (weights: Float64Array, count: number) => FeatureWeight[][];
+}
+
+/** Learns the features, hashes them together if there would be too many weights, and gives each row its vector. */
+export async function featuresOfRows(
+  inputs: readonly Input[],
+  context: LearnerContext,
+  job: Job,
+): Promise<FeaturesOfRows> {
+  const { classCount } = context;
+  const { features, block: whole } = await learnFeatures(inputs, context, job);
+  const block = foldBlock(whole, Math.floor(MOST_WEIGHTS / classCount));
+  const builder = new VectorBuilder();
+  const vectors = await mapInSteps(inputs, job, "Building features", (input) => {
+    block.addTo(builder, input, 0);
+    return builder.finish();
+  });
+  if (block !== whole) return { features, block, vectors };
+  return {
+    features,
+    block,
+    vectors,
+    strongest: (weights, count) => strongestFeatures(block, vectors, weights, classCount, count),
+  };
+}
 
 function predictorOf(block: FeatureBlock, weights: Float64Array, classCount: number, toScorer = scorerOf): Predictor {
   const [score, intercepts] = [toScorer(block, weights, classCount), weights.subarray(-classCount)];

@@ -20,8 +20,6 @@ export interface Example {
   source: Target["source"] | null;
 }
 
-export const isGold = ({ source }: Example): boolean => source === "gold" || source === "picked-gold";
-
 export function textIn({ text }: Input): string {
   return typeof text === "string" ? text : "";
 }

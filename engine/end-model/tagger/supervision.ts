@@ -6,7 +6,8 @@
 // where `recall_k` is the share of the entities of class k that the weak labels have. The gradient is the difference
 // between the model's marginals and those of that sum, which this file gives.
 import { clamp, logit } from "../../analysis/math/arithmetic.ts";
-import { type Example, isGold } from "./examples.ts";
+import { isGold } from "../training-set.ts";
+import type { Example } from "./examples.ts";
 import { FIRST, INSIDE, LAST, Lattice, type LikelySpan, ROLES } from "./lattice.ts";
 
 /** The recall that is assumed without gold, and how many gold spans that counts as. LFs find few of the rare names. */

@@ -11,7 +11,7 @@ import type { Job } from "../../core/job.ts";
 import { DEFAULT_L2 } from "../learner.ts";
 import { writeLogits } from "../learners/linear/model.ts";
 import { roundSignificant } from "../rounding.ts";
-import type { TrainingSet } from "../training-set.ts";
+import { isGold, type TrainingSet } from "../training-set.ts";
 import { applyCalibration, calibrate } from "./calibration.ts";
 import { fitHeads } from "./heads.ts";
 import type { TrainingRow } from "./training-rows.ts";
@@ -24,8 +24,6 @@ const HELD_OUT = { fewest: 40, enough: 1000 };
 const GOLD = { fewest: 20, enough: 200 };
 
 type JudgedRow = TrainingRow & { logits: Float64Array };
-
-const isGold = ({ source }: TrainingRow): boolean => source === "gold" || source === "picked-gold";
 
 export interface FittedHeads {
   /** Each view's weights, with the calibration worked in. */

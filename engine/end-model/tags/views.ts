@@ -1,15 +1,15 @@
 // The features that the tags' heads share. `logistic` has one view of a row, its words and columns. `embedding` has its
 // sentence vector as a second, or its picture's vector, which may be the only one.
 // Both are stored as the single-label learners of those names store them.
-import { type Job, mapInSteps } from "../../core/job.ts";
+import type { Job } from "../../core/job.ts";
 import { foldBlock, scorerOf } from "../features/block.ts";
-import { blockOf, learnFeatures } from "../features/index.ts";
-import { type SparseVector, VectorBuilder } from "../features/sparse-vector.ts";
+import { blockOf } from "../features/index.ts";
+import type { SparseVector } from "../features/sparse-vector.ts";
 import type { FeatureWeight, Input, LearnerContext } from "../learner.ts";
 import { learnedSchema as embeddingSchema, encoderOf, hasWords, otherEncoder } from "../learners/embedding.ts";
 import { besideEncoder, encodedOf } from "../learners/input-text.ts";
 import { writeLogits } from "../learners/linear/model.ts";
-import { learnedSchema as logisticSchema, MOST_WEIGHTS, strongestFeatures } from "../learners/logistic.ts";
+import { featuresOfRows, learnedSchema as logisticSchema } from "../learners/logistic.ts";
 import { roundSignificant, roundWeights } from "../rounding.ts";
 
 export interface Views {
@@ -31,19 +31,11 @@ interface TagLearner {
 
 const logistic: TagLearner = {
   async prepare(inputs, context, job) {
-    const { features, block: whole } = await learnFeatures(inputs, context, job);
-    const block = foldBlock(whole, Math.floor(MOST_WEIGHTS / context.classCount));
-    const builder = new VectorBuilder();
-    const vectors = await mapInSteps(inputs, job, "Building features", (input) => {
-      block.addTo(builder, input, 0);
-      return builder.finish();
-    });
+    const { features, block, vectors, strongest } = await featuresOfRows(inputs, context, job);
     return {
       each: [{ size: block.size, vectors }],
       save: ([weights]) => ({ features, size: block.size, weights: roundWeights(weights) }),
-      // Once features are hashed together, a weight has no single name.
-      strongest: ([weights], count) =>
-        block === whole ? strongestFeatures(block, vectors, weights, context.classCount, count) : undefined,
+      strongest: ([weights], count) => strongest?.(weights, count),
     };
   },
 
