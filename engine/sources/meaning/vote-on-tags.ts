@@ -1,13 +1,12 @@
 import type { Lists } from "../../analysis/lists/lists.ts";
 import { SoftTags } from "../../analysis/lists/soft-tags.ts";
-import { argmax } from "../../analysis/math/arithmetic.ts";
-import { centred, dot } from "../../analysis/meaning/dense.ts";
 import type { Job } from "../../core/job.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
-import { type Encoded, inSteps } from "../../end-model/meaning/prototypes.ts";
+import { inSteps } from "../../end-model/meaning/prototypes.ts";
 import { correctTags, type TaggedText } from "../../end-model/meaning/tag-head.ts";
 import { type TagPrototypes, tagLogits } from "../../end-model/meaning/tag-prototypes.ts";
 import type { SoftSource } from "../result.ts";
+import { nearestText } from "./nearest.ts";
 import { type EncodedItems, type Reading, withText } from "./reading.ts";
 
 const FOLDS = 5;
@@ -48,15 +47,12 @@ export async function voteOnTags(
 
   const softSource: SoftSource = {
     nearest(item) {
-      const directionOf = ({ vector }: Encoded): Float32Array => centred(vector, prototypes.centre);
-      const direction = directionOf(encoded(item));
       const voted = softVotes.tagsOn(item);
       const texts = [
         ...classTexts.filter(({ label }) => voted.includes(label)),
         ...goldOutside(foldOf(item)).filter(({ tags }) => tags.some((each) => voted.includes(each))),
       ];
-      const best = texts[argmax(texts.map((text) => dot(direction, directionOf(text))))];
-      return best && ("item" in best ? { kind: "gold", text: items.at(best.item).text } : best);
+      return nearestText(encoded(item), texts, prototypes.centre, items);
     },
     async voteOn(others, voting) {
       const from = await reading.encode(others, voting);

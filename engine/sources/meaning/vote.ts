@@ -1,13 +1,13 @@
 import { argmax } from "../../analysis/math/arithmetic.ts";
 import { mostProbable, oneHot, softmax } from "../../analysis/math/probability.ts";
-import { centred, dot } from "../../analysis/meaning/dense.ts";
 import { SoftVotes } from "../../analysis/soft-votes.ts";
 import { NONE } from "../../analysis/votes.ts";
 import type { Job } from "../../core/job.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { correct, correctedLogits, type LabelledText } from "../../end-model/meaning/gold-head.ts";
-import { type Encoded, inSteps } from "../../end-model/meaning/prototypes.ts";
+import { inSteps } from "../../end-model/meaning/prototypes.ts";
 import type { SoftSource } from "../result.ts";
+import { nearestText } from "./nearest.ts";
 import { type EncodedItems, type Reading, withText } from "./reading.ts";
 
 const FOLDS = 5;
@@ -53,13 +53,10 @@ export async function vote(
 
   const softSource: SoftSource = {
     nearest(item) {
-      const directionOf = ({ vector }: Encoded): Float32Array => centred(vector, prototypes.centre);
-      const direction = directionOf(encoded(item));
       const texts = [...classTexts, ...goldOutside(foldOf(item))].filter(
         ({ label }) => label === softVotes.voteOn(item),
       );
-      const best = texts[argmax(texts.map((text) => dot(direction, directionOf(text))))];
-      return best && ("item" in best ? { kind: "gold", text: items.at(best.item).text } : best);
+      return nearestText(encoded(item), texts, prototypes.centre, items);
     },
     async voteOn(others, voting) {
       const from = await reading.encode(others, voting);
