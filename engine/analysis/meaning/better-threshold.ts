@@ -5,7 +5,7 @@
 // it is of the class, and takes away p if it isn't. The best threshold has the highest gain, among those whose rows
 // lie on their side of p by more than chance would explain. Gold and the other sources' labels each have their own p,
 // since those sources may label few rows but the class's.
-import { sum } from "../math/arithmetic.ts";
+import { clamp, sum } from "../math/arithmetic.ts";
 import { isLike, ROUNDING } from "./likeness.ts";
 
 /** How many labelled rows there are, and how many of them are of the LF's class. */
@@ -52,7 +52,7 @@ export class ThresholdSearch {
   constructor(private readonly present: number) {}
 
   add({ similarity, isInCorpus, wouldChange, label }: SimilarRow): void {
-    const at = Math.max(0, Math.min(STEPS, Math.floor((similarity + ROUNDING) * STEPS)));
+    const at = clamp(Math.floor((similarity + ROUNDING) * STEPS), 0, STEPS);
     const side = isLike(similarity, this.present) ? this.above : this.below;
     for (const step of wouldChange ? [this.all[at], side[at]] : [this.all[at]]) {
       step.changed += Number(isInCorpus);

@@ -1,5 +1,6 @@
 import { isSparseRow, type Row } from "../../core/row.ts";
 import { UNSPACED } from "../../core/unspaced-scripts.ts";
+import { clamp } from "../math/arithmetic.ts";
 import { type Clue, cellOf, type Subject } from "./clue.ts";
 
 /**
@@ -45,7 +46,7 @@ export class TermReader {
     private readonly subjects: Subjects,
   ) {
     const { columns } = subjects;
-    const mostCuts = Math.max(FEWEST_CUTS, Math.min(MOST_CUTS, Math.floor(CUTS_OF_ALL_COLUMNS / columns.length)));
+    const mostCuts = clamp(Math.floor(CUTS_OF_ALL_COLUMNS / columns.length), FEWEST_CUTS, MOST_CUTS);
     this.indexOfColumn = new Map(columns.map(({ column }, at) => [column, at]));
     const numbersOf = columns.map((): number[] => []);
     for (const row of rows)

@@ -1,5 +1,6 @@
 // Turns a table of documents into a table of candidates: one record for each pair of entities.
 import { attempt } from "../../core/attempt.ts";
+import { increment } from "../../core/grouping.ts";
 import { checkpoint, type Job } from "../../core/job.ts";
 import { limits } from "../../core/limits.ts";
 import { foldName, formatCount, quoted } from "../../core/wording.ts";
@@ -93,7 +94,7 @@ export async function candidatesOf(
         given,
       ),
     ];
-    for (const { type } of tagged) types.set(type, (types.get(type) ?? 0) + 1);
+    for (const { type } of tagged) increment(types, type);
 
     const title = cellText(record[titleAt]).normalize("NFC");
     const { count, candidates } = pairUp({ text, tagged, title, structure }, settings);

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { argmax } from "../../analysis/math/arithmetic.ts";
 import { InputError } from "../../core/problem.ts";
 import { decode, withLineFeeds } from "../files/decode.ts";
 
@@ -27,7 +28,7 @@ export function readLooseTable(bytes: Buffer, file: string, { isList = false } =
     (separator) =>
       parse(separator, SAMPLE_RECORDS).data.filter((cells) => cells.filter((cell) => cell.trim()).length > 1).length,
   );
-  const { data, errors } = parse(isList ? "\t" : SEPARATORS[splitLines.indexOf(Math.max(...splitLines))]);
+  const { data, errors } = parse(isList ? "\t" : SEPARATORS[argmax(splitLines)]);
   if (errors.length > 0)
     throw new InputError("A quote opens a cell here and is not closed at the cell's end.", {
       file,

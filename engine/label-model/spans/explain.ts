@@ -1,5 +1,5 @@
 // Splits each candidate's log-odds into what each vote adds.
-import { logit } from "../../analysis/math/arithmetic.ts";
+import { clamp, logit } from "../../analysis/math/arithmetic.ts";
 import type { Pattern } from "../../analysis/patterns.ts";
 import type { LogitParts } from "../model.ts";
 import { candidatesIn, SAME, SILENT, type Site } from "./sites.ts";
@@ -9,7 +9,7 @@ import { isFirstOfLf, type Scorer } from "./weights.ts";
 const CERTAIN = 40;
 
 export function finiteLogit(probability: number): number {
-  return Math.max(-CERTAIN, Math.min(CERTAIN, logit(probability)));
+  return clamp(logit(probability), -CERTAIN, CERTAIN);
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { clamp } from "../../analysis/math/arithmetic.ts";
 import { describeConflict, formatCount, shortNames, widestInEms } from "../../core/wording.ts";
 import type { ConflictingPair, ConflictMap } from "../explorer/conflicts.ts";
 import { BLUE, FONT_SIZE, PLOT_STYLE, widthOf } from "./look.ts";
@@ -34,7 +35,7 @@ export function drawHeatMap(map: ConflictMap, document: Document): Element {
     })
     .sort((first, second) => first.y - second.y || first.x - second.x);
 
-  const size = Math.max(SMALLEST_CELL, Math.min(LARGEST_CELL, Math.floor(SIDE / places.length)));
+  const size = clamp(Math.floor(SIDE / places.length), SMALLEST_CELL, LARGEST_CELL);
   const counts = [...new Set(map.pairs.map(({ rows }) => rows))];
   const formatThatFits = [formatCount, compact.format].find(
     (format) => FONT_SIZE * widestInEms(counts.map((rows) => format(rows))) < size - 2,

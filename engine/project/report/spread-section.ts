@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { sum } from "../../analysis/math/arithmetic.ts";
 import { counted, formatCount, percent, quoted } from "../../core/wording.ts";
 import type { ReportContent } from "./content.ts";
 import { BLUE, PAGE_WIDTH, PLOT_STYLE, widthOf } from "./look.ts";
@@ -9,7 +10,7 @@ export function spreadSection(
   document: Document,
 ): Section {
   const title = "Probabilities";
-  const withVotes = bins.reduce((total, count) => total + count, 0);
+  const withVotes = sum(bins);
   if (withVotes === 0)
     return { title, sentences: ["No row has a vote, so all have the same probabilities. Add an LF that votes."] };
   const bars = bins

@@ -1,4 +1,6 @@
 // What every command on Spark does around its own steps: start and stop Spark, find files by their URLs, and size tasks.
+
+import { clamp } from "../../analysis/math/arithmetic.ts";
 import type { Job } from "../../core/job.ts";
 import type { Location } from "../../core/location.ts";
 import { InputError } from "../../core/problem.ts";
@@ -64,5 +66,5 @@ export async function listUrls(
 export async function partitionBytesFor(files: Partition[], cluster: SparkCluster): Promise<number> {
   const { cores, taskBytes } = await cluster.start();
   const share = Math.ceil(files.reduce((total, { bytes }) => total + bytes, 0) / cores);
-  return Math.min(taskBytes, Math.max(MIN_PARTITION_BYTES, share));
+  return clamp(share, MIN_PARTITION_BYTES, taskBytes);
 }

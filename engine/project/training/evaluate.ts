@@ -1,4 +1,5 @@
 import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
+import { argmax } from "../../analysis/math/arithmetic.ts";
 import type { Estimate } from "../../analysis/math/estimate.ts";
 import { countByClass } from "../../analysis/patterns.ts";
 import type { Row } from "../../core/row.ts";
@@ -47,7 +48,7 @@ export function evaluate(
   const { classes, positive, lists } = task;
   const hasVotes = missing.length < lfs.length;
   // Leaving rows unlabelled would count them as wrong, and flatter the end model.
-  const usual = lists ? EMPTY_LIST : labelModel.prior.indexOf(Math.max(...labelModel.prior));
+  const usual = lists ? EMPTY_LIST : argmax(labelModel.prior);
   const scoreOf = (own: Case[], labelOf: (each: Case) => number | null): Estimate =>
     scoreWithInterval(
       own.map(labelOf),

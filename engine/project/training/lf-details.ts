@@ -22,8 +22,7 @@ export function detailsOfLf({ task, dataset }: Snapshot, { name, column, votes }
   }
   const rowsOfAnswer = new Map<number, number>();
   for (const [vote, rows] of rowsOfVote)
-    for (const code of new Set(task.logic.answersIn(vote)))
-      rowsOfAnswer.set(code, (rowsOfAnswer.get(code) ?? 0) + rows);
+    for (const code of new Set(task.logic.answersIn(vote))) increment(rowsOfAnswer, code, rows);
   const polarity = [...rowsOfAnswer.keys()].sort((a, b) => a - b);
   const answers = describePolarity({ polarity }, task);
   return {

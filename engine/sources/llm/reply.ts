@@ -3,6 +3,7 @@
 import escapeRegExp from "escape-string-regexp";
 import { NONE } from "../../analysis/votes.ts";
 import { attempt } from "../../core/attempt.ts";
+import { groupBy } from "../../core/grouping.ts";
 import { UNSPACED } from "../../core/unspaced-scripts.ts";
 import { foldName } from "../../core/wording.ts";
 
@@ -69,8 +70,7 @@ const NEARBY = 40;
 function nameMarker(classes: readonly string[]): (text: string) => string {
   const wordsOf = (name: string): string[] => name.trim().normalize("NFC").split(BETWEEN_WORDS);
   const keyOf = (name: string): string => wordsOf(name).join("").toLowerCase();
-  const indexes = new Map<string, number[]>();
-  for (const [index, name] of classes.entries()) indexes.set(keyOf(name), [...(indexes.get(keyOf(name)) ?? []), index]);
+  const indexes = groupBy(classes.keys(), (index) => keyOf(classes[index]));
   const patterns = classes
     .filter((name) => /[\p{L}\p{N}]/u.test(name))
     .toSorted((a, b) => keyOf(b).length - keyOf(a).length)

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { sum } from "../../../analysis/math/arithmetic.ts";
 import { checkpoint, type Job } from "../../../core/job.ts";
 import type { ColumnTally } from "../../../data/columns/column-types.ts";
 import { GZIP_EXTENSION } from "../../../data/files/bytes.ts";
@@ -35,7 +36,7 @@ export function bytesOf(files: string[]): number {
     const isPacked = GZIP_EXTENSION.test(file) || /\.(?:parquet|xls[xmb]|ods)$/i.test(file);
     return (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) * (isPacked ? PACKED : 1);
   });
-  return sizes.reduce((total, size) => total + size, 0);
+  return sum(sizes);
 }
 
 /** Whether to keep the corpus on disk. Bags, pairs, pictures' rows and scripts' frames stay in memory. */
