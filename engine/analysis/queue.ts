@@ -29,8 +29,8 @@ export function gainOf({ question: { weight, evidence }, strength }: Answer): nu
   return weight / (1 + evidence) - weight / (1 + evidence + strength);
 }
 
-export function record(answers: Answer[], times = 1): void {
-  for (const { question, strength } of answers) question.evidence += times * strength;
+export function record(answers: Answer[]): void {
+  for (const { question, strength } of answers) question.evidence += strength;
 }
 
 /** Yields the candidates, the best first, and records each one's answers before it chooses the next. */

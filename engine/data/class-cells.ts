@@ -64,14 +64,14 @@ export class ClassCells {
       : `a class index (0 to ${this.classes.length - 1})`;
     const isLastFromOne = !this.values && plainNumber(text) === this.classes.length;
     const advice = isLastFromOne
-      ? ` If the file counts from 1, set ${countingFrom(1, this.classes)}.`
+      ? ` If the file counts from 1, set ${countingFromOne(this.classes)}.`
       : didYouMean(text, this.classes);
     return `${quoted(text)} is neither a class (${quotedList(this.classes)}) nor ${code}.${advice}`;
   }
 }
 
-function countingFrom(first: number, classes: string[]): string {
-  const values = classes.slice(0, 3).map((name, index) => `"${first + index}": ${JSON.stringify(name)}`);
+function countingFromOne(classes: string[]): string {
+  const values = classes.slice(0, 3).map((name, index) => `"${index + 1}": ${JSON.stringify(name)}`);
   return `"classValues": { ${values.join(", ")}${classes.length > 3 ? ", …" : ""} } in lflens.json`;
 }
 
@@ -106,7 +106,7 @@ export function requireClearNumbering(goldNumbers: GoldNumbers[], column: string
   const firstIndex = goldNumbers.find((each) => each.firstIndex)?.firstIndex;
   if (firstIndex && !goldNumbers.some(({ hasZero }) => hasZero))
     throw new InputError(
-      `No label is 0, so the labels may count from 0 or from 1. If from 1, set ${countingFrom(1, cells.classes)}. If from 0, start that list with "0".`,
+      `No label is 0, so the labels may count from 0 or from 1. If from 1, set ${countingFromOne(cells.classes)}. If from 0, start that list with "0".`,
       firstIndex,
     );
   // -1 and 1 may be "no gold" and the second class, or the negative and the positive class.

@@ -84,9 +84,9 @@ export class Embeddings {
     return this.encodedColumn(rows, column).vectors.wait(job);
   }
 
-  /** What `ofRows` has given, without waiting for it. */
-  known(rows: RowStore, column = "text"): Vectors | undefined {
-    return this.stores.get(rows)?.get(this.keyOfColumn(column))?.vectors.result;
+  /** What `ofRows` has given for the texts, without waiting for it. */
+  known(rows: RowStore): Vectors | undefined {
+    return this.stores.get(rows)?.get(this.keyOfColumn("text"))?.vectors.result;
   }
 
   /** Each row's cosine with a phrase. A recent phrase gives the same array again, so don't change it. */

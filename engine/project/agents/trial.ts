@@ -74,7 +74,7 @@ export async function tryLfs(
     before,
     after,
     lfs: after.allLfs.filter(({ name }) => names.has(name)),
-    problems: problems.map((each) => withFileName(each, relativePath(root, file), "(tried)")),
+    problems: problems.map((each) => withoutFileName(each, relativePath(root, file))),
     effect: problems.some(blocksLabels) ? undefined : new Comparison(before, after).overall(),
   };
 }
@@ -123,7 +123,8 @@ function withTried(saved: RunResult, tried: RunResult, without: string[]): RunRe
   };
 }
 
-function withFileName(problem: Problem, file: string, name: string): Problem {
+function withoutFileName(problem: Problem, file: string): Problem {
+  const name = "(tried)";
   const { location, message } = problem;
   return {
     ...problem,

@@ -85,13 +85,9 @@ export class PaidAnswers {
     };
   }
 
-  /** One row for each call that `ask` would make. */
+  /** One row for each call that asking would make. */
   rowsToAsk(name: string, request: AskRequest): number[] {
     return callsToMake(this.storedOf(name), request).map(({ rows }) => rows[0]);
-  }
-
-  ask(names: string[], askers: Asker[], request: AskRequest, job: Job): Promise<Asked> {
-    return this.prepare(names, askers, request)(job);
   }
 
   /**
