@@ -10,14 +10,13 @@ export {
   dataWarnings,
   type LfFigures,
   requireAskable,
-  requireEveryLf,
   requireNoBrokenLf,
   type Snapshot,
 } from "./project/snapshot.ts";
-export { isLoopback, nameOfOrigin, originNamed } from "./sources/llm/address.ts";
+export { isLoopback, originNamed } from "./sources/llm/address.ts";
 export { LlmSession } from "./sources/llm/session.ts";
 export { describeRowsAsked } from "./project/rows-asked.ts";
-export { ROW_CHOICES, type RowChoice } from "./sources/on-demand/row-choice.ts";
+export { ROW_CHOICES } from "./sources/on-demand/row-choice.ts";
 export type { Asking, Quote } from "./sources/source.ts";
 
 // Do what a command does, and give its result as `--json` prints it.
@@ -42,11 +41,10 @@ export { OutdatedRunError } from "./project/runs/provenance.ts";
 
 // Judge the LFs and their labels.
 export { type ConflictingPair, conflictingPairs, type ConflictMap, conflictMap } from "./project/explorer/conflicts.ts";
-export { explainRow, type Explanation, findRow, likeliestClasses } from "./project/explorer/explain.ts";
+export { explainRow, type Explanation, likeliestClasses } from "./project/explorer/explain.ts";
 export { type ClassFigures, classFiguresOf, lfFiguresByClass } from "./project/explorer/lists/class-figures.ts";
 export { type ExplainedEntry, explainEntries, mostTelling } from "./project/explorer/lists/entries.ts";
-export type { Judgement } from "./project/explorer/lists/differences.ts";
-export type { SpansDetail, TagsDetail } from "./project/explorer/lists/list-detail.ts";
+export type { SpansDetail } from "./project/explorer/lists/list-detail.ts";
 export { handLabelOf, hasSpans, type NamedSpan } from "./project/explorer/lists/offsets.ts";
 export { hasOnlyPlainVotes, type TaskWords, wordsOf } from "./project/explorer/words/task-words.ts";
 export { type LfOrder, sortLfs } from "./project/explorer/lf-list.ts";
@@ -76,7 +74,6 @@ export {
   searchableColumns,
   searchLikeRow,
   type SearchResult,
-  searchRows,
   searchView,
 } from "./project/explorer/row-counts.ts";
 export type { RowSet } from "./project/explorer/row-sets.ts";
@@ -98,7 +95,7 @@ export { keyOfStep, recommendStep, type RecommendedStep } from "./project/next-s
 export { describeStep, type StepWords } from "./project/next-step/words.ts";
 export { GOLD_FILE } from "./project/gold/gold-lines.ts";
 export { type HandLabel, labelByHand, type Undo, undoLabel } from "./project/gold/label-by-hand.ts";
-export { type LikelyClass, likeliestClassesOf } from "./project/gold/likeliest.ts";
+export type { LikelyClass } from "./project/gold/likeliest.ts";
 export { nextRows, type QueueOrder, queueOrders } from "./project/gold/queue.ts";
 
 // Suggest, write and fix LFs.
@@ -146,20 +143,18 @@ export { setHttpSettings } from "./execution/http-settings.ts";
 export { train, type TrainOptions } from "./project/training/train.ts";
 
 // Export a model, and classify new rows with a run's model or an exported one.
-export { type ModelCard, readCard } from "./project/exported/card.ts";
-export { describeExport, type Exported, exportModel, type ExportOptions } from "./project/exported/export-model.ts";
+export { describeExport, exportModel } from "./project/exported/export-model.ts";
 export { READABLE_CARD } from "./project/exported/format.ts";
-export { type Model, openModel, type PredictedLine } from "./project/prediction/model.ts";
-export { predictFile, type PredictOptions } from "./project/prediction/predict.ts";
+export { type Model, openModel } from "./project/prediction/model.ts";
+export { predictFile } from "./project/prediction/predict.ts";
 export { RECORDS, recordsOfRequest } from "./project/prediction/records.ts";
 export type { ModelSource } from "./project/prediction/sources.ts";
 
 // Check the figures against their bounds, and compare new rows with the corpus.
 export { type CheckOptions, runChecks } from "./project/checks/checks.ts";
-export { type CheckReport, type CheckResult, describeCheck } from "./project/checks/result.ts";
+export { describeCheck } from "./project/checks/result.ts";
 export { describeDrift, summariseDrift } from "./project/drift/describe.ts";
 export { DRIFT_DEFAULTS, type DriftOptions, findDrift } from "./project/drift/drift.ts";
-export type { Drift } from "./project/drift/result.ts";
 
 // Write labels, votes, facts and the report to files.
 export { refuseFormatOnSpark, type SpanFormatName, spanFormats } from "./project/export/span-files/index.ts";
@@ -186,7 +181,6 @@ export const loadSpark = () => import("./project/spark/run.ts");
 
 // Start a project around a data file or a Snorkel script.
 export { formats } from "./data/formats/index.ts";
-export type { Format } from "./data/table.ts";
 export { type Created, createProject, loadPlan, type Plan, requireNoProject } from "./project/init/create.ts";
 export { type MeaningOffer, offerMeaning } from "./project/init/offer-meaning.ts";
 export { starterLanguages } from "./project/init/starter/templates.ts";
@@ -197,23 +191,20 @@ export { findDocumentFolders } from "./project/init/folders/find-documents.ts";
 export { findPictureFolders } from "./project/init/folders/find-folders.ts";
 export type { InitHost } from "./project/init/read-corpus.ts";
 export { arePlaceholders, listedRelations, nextStep, type Step } from "./project/init/plan.ts";
-export { findCorpus, type Proposal, propose } from "./project/init/propose.ts";
-export { proposeFrames, proposeUnloaded, withScripts } from "./project/init/propose-script.ts";
+export { type Proposal, propose } from "./project/init/propose.ts";
+export { proposeFrames, withScripts } from "./project/init/propose-script.ts";
 export type { Answers, Choice, Question } from "./project/init/question.ts";
 export { describeValues } from "./project/init/ask-classes.ts";
 
 // Read paths and open documents as the engine does.
-export { isFile, splitPart } from "./data/files/data-path.ts";
+export { splitPart } from "./data/files/data-path.ts";
 export { LINE_END } from "./data/files/decode.ts";
-export { SCRIPT } from "./project/dataset/frames/frame-path.ts";
 export { type NotebookCell, NOTEBOOK, writeCells } from "./sources/lf-files/notebook.ts";
 export { isInside, relativePath } from "./storage/files.ts";
 
 // Put figures and results into words, so that all front ends say the same.
 export {
   counted,
-  describeTokens,
-  didYouMean,
   excerpt,
   formatCount,
   formatDuration,

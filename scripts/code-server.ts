@@ -5,7 +5,7 @@ import which from "which";
 import { CACHE, VSIX } from "./paths.ts";
 
 /** VS Code in a browser. */
-export interface CodeServer {
+interface CodeServer {
   command: string;
   env: NodeJS.ProcessEnv;
 }

@@ -14,7 +14,7 @@ export interface Conflict {
   kinds?: Record<string, number>;
 }
 
-export interface ConflictQuery {
+interface ConflictQuery {
   table: PatternTable;
   /** Only the first `corpusSize` rows are counted. The rest belong to `dev`. */
   corpusSize: number;

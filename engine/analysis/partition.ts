@@ -2,7 +2,7 @@
 import { type VoteColumn, VoteColumnBuilder } from "./votes.ts";
 
 /** Sets of rows with the same votes, numbered in the order of their first rows. */
-export interface Partition {
+interface Partition {
   ofRow: Uint32Array;
   firstRows: number[];
   sizes: number[];

@@ -23,7 +23,7 @@ export interface PatternCounts {
   columns: VoteColumn[];
 }
 
-export interface RowFacts {
+interface RowFacts {
   /** The corpus's rows come first, and those of `dev` follow. */
   corpusSize: number;
   gold: Int32Array;

@@ -2,7 +2,7 @@ import { addToGroup } from "../core/grouping.ts";
 import type { VoteColumn } from "./votes.ts";
 
 /** The rows on which an edit added, removed or switched a vote. Each list is ascending. */
-export interface VoteChanges {
+interface VoteChanges {
   added: number[];
   removed: number[];
   switched: number[];

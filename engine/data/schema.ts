@@ -65,7 +65,7 @@ export interface ColumnSettings {
 }
 
 /** A column's tallies, by its name. */
-export type Tallies = (name: string) => ColumnTally[];
+type Tallies = (name: string) => ColumnTally[];
 
 export function talliesIn(tables: Table[]): Tallies {
   return (name) => tables.map((table) => tallyColumn(table, name));

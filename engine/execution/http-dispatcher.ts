@@ -6,7 +6,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { tryOnDisk } from "../storage/files.ts";
 import { httpSettings } from "./http-settings.ts";
 
-export interface DispatcherOptions extends Pick<Agent.Options, "headersTimeout" | "bodyTimeout"> {
+interface DispatcherOptions extends Pick<Agent.Options, "headersTimeout" | "bodyTimeout"> {
   /** Bypasses every proxy, as for a server on this machine. */
   isDirect?: boolean;
 }

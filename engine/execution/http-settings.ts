@@ -1,5 +1,5 @@
 /** VS Code's settings under `http`. The command line has none, and goes by the environment. */
-export interface HttpSettings {
+interface HttpSettings {
   proxy?: string;
   noProxy?: string[];
   proxyStrictSSL?: boolean;

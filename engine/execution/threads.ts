@@ -6,7 +6,7 @@ import type { Job, Progress } from "../core/job.ts";
 import { InputError } from "../core/problem.ts";
 import type { Call, Operations, Returned } from "./thread-entry.ts";
 
-export interface ThreadOptions {
+interface ThreadOptions {
   /** By default there is one thread, which may then keep state from one call to the next. */
   count?: number;
   /** Each thread finds it as `workerData`. */

@@ -4,7 +4,7 @@ import { addVotes, estimateAccuracies, type LfRecord, noRecord, type PseudoVotes
 import type { LearnedAccuracies } from "./model.ts";
 
 /** What one LF claims on each row of a stratum. */
-export interface Claims {
+interface Claims {
   count: number;
   /** How many are right: by the stratum's usable gold or, without that, as the model expects. */
   right: number;

@@ -16,7 +16,7 @@ export interface RowGroup extends Pattern {
 }
 
 /** One LF's votes for one class. Models weigh these separately, since an LF can be good for one class only. */
-export interface LfClass {
+interface LfClass {
   lf: number;
   classIndex: number;
   votes: number;

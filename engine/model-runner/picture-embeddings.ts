@@ -18,14 +18,14 @@ import { SharedWork } from "./shared-work.ts";
 import type { EncoderOptions } from "./start-encoder.ts";
 
 /** What the label model needs of the pictures. None of it depends on a vote. */
-export interface EncodedPictures {
+interface EncodedPictures {
   vectors: Vectors;
   /** A number from each row's digest, which copies of a picture share. It is negative without a picture. */
   keys: Float64Array;
   whitening: Whitening;
 }
 
-export interface Encoders {
+interface Encoders {
   embeddings: Embeddings;
   pictures?: PictureEmbeddings;
 }

@@ -7,7 +7,7 @@ import { PictureError } from "./picture-error.ts";
 
 export type PictureFacts = Measures & { digest: string };
 /** `fault` says why the picture can't be read. */
-export type Inspection = PictureFacts | { fault: string };
+type Inspection = PictureFacts | { fault: string };
 
 /** Earlier results, under the keys that `inspectPictures` is given. */
 export interface Inspections {

@@ -1,7 +1,7 @@
 // Simple measures of a picture, by which LFs can vote. docs/pictures.md defines each.
 import { decodePicture, type Pixels } from "./decode.ts";
 
-export const colours = [
+const colours = [
   ...["black", "grey", "white", "red", "orange", "brown"],
   ...["yellow", "green", "blue", "purple", "pink"],
 ] as const;

@@ -11,7 +11,7 @@ import type { LfRun } from "../sources/result.ts";
 import type { LoadedConfig } from "./config/config.ts";
 import { joinModels } from "./rows-asked.ts";
 
-export interface Votes {
+interface Votes {
   /** The LFs that vote, in a canonical order. */
   lfs: LfRun[];
   strata: Stratum[];

@@ -19,7 +19,7 @@ const KEEP_ALIVE_MS = 65_000;
 /** How long requests that are under way get to finish. Kubernetes kills a process after 30 seconds. */
 const GRACE_MS = 20_000;
 
-export interface ServeOptions extends Limits {
+interface ServeOptions extends Limits {
   host: string;
   port: number;
   /** The names under which a server on loopback may be reached, beside `localhost`. */
@@ -28,7 +28,7 @@ export interface ServeOptions extends Limits {
   log(message: string): void;
 }
 
-export interface ModelServer {
+interface ModelServer {
   url: string;
   /** Takes no more requests, and answers those that are under way. */
   close(): Promise<void>;

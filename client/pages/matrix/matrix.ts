@@ -21,7 +21,7 @@ export interface MatrixCell extends Position {
   open?(): void;
 }
 
-export interface Matrix {
+interface Matrix {
   title: string;
   /** What the lines and the columns stand for. */
   corner: string;

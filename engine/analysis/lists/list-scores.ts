@@ -6,14 +6,14 @@ import type { Scores } from "../scores.ts";
 import { EMPTY_LIST, type Lists } from "./lists.ts";
 
 /** How many entries are right, how many were predicted, and how many the gold has. */
-export interface Matches {
+interface Matches {
   right: number;
   predicted: number;
   actual: number;
 }
 
 /** The lists of one task. Each entry is `width` numbers, of which the last is its class. */
-export interface ListShape {
+interface ListShape {
   lists: Lists;
   width: number;
 }

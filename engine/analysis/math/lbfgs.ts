@@ -17,7 +17,7 @@ interface CurvaturePair {
 }
 
 /** The search ends once `patience` steps in a row have each lowered the loss by less than the share `tolerance`. */
-export interface Stopping {
+interface Stopping {
   mostSteps: number;
   tolerance: number;
   patience: number;

@@ -23,7 +23,7 @@ export interface ThresholdOffer {
   others: Agreement;
 }
 
-export interface SimilarRow {
+interface SimilarRow {
   similarity: number;
   isInCorpus: boolean;
   /** Whether the LF's vote here would change if the threshold moved past it. */

@@ -19,7 +19,7 @@ const PSEUDO_ROWS = 20;
 const [FEWEST_CHOSEN, SUREST_CONSIDERED] = [3, 20];
 const CANDIDATES_PER_CHECKPOINT = 50;
 
-export interface ClueGoal {
+interface ClueGoal {
   count: number;
   /** Each class's share of the corpus. */
   shares: number[];

@@ -25,7 +25,7 @@ export interface MarkedText {
   gold?: Span[];
 }
 
-export interface SpanClue {
+interface SpanClue {
   clue: TextClue;
   classIndex: number;
   precision: Estimate;

@@ -18,7 +18,7 @@ import { pairUp } from "./pair-up.ts";
 import { type RelationClasses, Relations } from "./relations.ts";
 import type { CandidateSettings } from "./settings.ts";
 
-export interface DocumentReading extends RelationClasses {
+interface DocumentReading extends RelationClasses {
   /** Whether to leave out the relations that the documents list. */
   ignoresGold?: boolean;
   settings: CandidateSettings;

@@ -16,7 +16,7 @@ export interface Candidate {
   name: string;
 }
 
-export interface Document {
+interface Document {
   text: string;
   title: string;
   tagged: TaggedMention[];

@@ -55,7 +55,7 @@ export function relationClasses(classes: string[], positive?: number, unrelated?
 }
 
 /** The class of a pair that is not listed. */
-export function unrelatedClass({ classes, positive, unrelated = -1 }: RelationClasses): string {
+function unrelatedClass({ classes, positive, unrelated = -1 }: RelationClasses): string {
   const others = classes.filter((_, index) => index !== positive);
   return classes[unrelated] ?? others.find(namesNoRelation) ?? others[0];
 }

@@ -12,7 +12,7 @@ import { type Located, locatePicture } from "./locate.ts";
 /** Where each picture is, by its digest. A row has that digest in the column that its schema's `image` names. */
 export type Pictures = Map<string, Picture>;
 
-export interface PictureReading {
+interface PictureReading {
   /** `fields.image`. Tables whose format holds pictures need none. */
   column: string | undefined;
   /** The folder that a table's paths start from. Without one, only pictures given as bytes are read. */

@@ -26,7 +26,7 @@ export interface HeldOutScore {
   adjustment: Adjustment;
 }
 
-export interface Validation {
+interface Validation {
   isGold: boolean;
   /** The name of the score and of the rows that it is measured on, for the report. */
   measure: string;

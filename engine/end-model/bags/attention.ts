@@ -16,7 +16,7 @@ import type { LabelledBag } from "./labelled-bags.ts";
  */
 const SCALE = 0.3;
 
-export interface AttendedBag {
+interface AttendedBag {
   /** Each row's probabilities. */
   rows: Float64Array[];
   /** Each row's share of the bag. */

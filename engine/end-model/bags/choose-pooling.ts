@@ -16,7 +16,7 @@ import { bagFolds, type LabelledBag, labelledBags } from "./labelled-bags.ts";
 import { bagClass, meanOf } from "./pooling.ts";
 import { weightedMean } from "./weighted-mean.ts";
 
-export interface PoolingChoice {
+interface PoolingChoice {
   pooling: Pooling;
   strategy: Strategy;
   tried: Trial[];

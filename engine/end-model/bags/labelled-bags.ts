@@ -9,7 +9,7 @@ export interface LabelledBag {
   probabilities: ArrayLike<number>;
 }
 
-export interface BagFold {
+interface BagFold {
   training: LabelledBag[];
   heldOut: LabelledBag[];
 }

@@ -13,7 +13,7 @@ import { PieceCache } from "./text/piece-cache.ts";
 
 /** All that is needed to turn a row into a vector, as plain data. */
 export const featuresSchema = z.array(z.union([textSchema, tableSchema, landmarksSchema, pairSchema]));
-export type Features = z.infer<typeof featuresSchema>;
+type Features = z.infer<typeof featuresSchema>;
 
 const SURVEYED_ROWS = 1000;
 const WORDS_IN_PROSE = 4;

@@ -19,7 +19,7 @@ export const landmarksSchema = z
   })
   .refine(({ table, points }) => points.every(({ length }) => length === table.numbers.length));
 
-export type LandmarkFeatures = z.infer<typeof landmarksSchema>;
+type LandmarkFeatures = z.infer<typeof landmarksSchema>;
 
 /** The limit on rows × landmarks × numbers. */
 const MOST_PRODUCTS = 2e9;

@@ -19,7 +19,7 @@ export const pairSchema = z
   })
   .refine(({ terms, idf }) => terms.length === idf.length);
 
-export type PairFeatures = z.infer<typeof pairSchema>;
+type PairFeatures = z.infer<typeof pairSchema>;
 
 /** The parts below 1 have few terms, which would otherwise outweigh the words. */
 const LENGTHS: Record<PairFeatures["part"], number> = {

@@ -14,7 +14,7 @@ import { roundWeight, roundWeights } from "../rounding.ts";
 import { fitLinear } from "./linear/fit.ts";
 import { classify } from "./linear/model.ts";
 
-export const MOST_WEIGHTS = 8_000_000;
+const MOST_WEIGHTS = 8_000_000;
 
 /** There may be millions, which `z.array` would copy one by one. */
 const weightsSchema = z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite));
@@ -121,7 +121,7 @@ function twice(loss: Loss, rowCount: number): Loss {
 }
 
 /** Ranks features by the root mean square of what they add to a class's logit, so a rare one counts for less. */
-export function strongestFeatures(
+function strongestFeatures(
   block: FeatureBlock,
   vectors: SparseVector[],
   weights: Float64Array,

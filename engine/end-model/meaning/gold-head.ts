@@ -17,7 +17,7 @@ export interface LabelledText extends Encoded {
 }
 
 /** A correction has an intercept for each class, so that labels can show that a class is common. */
-export interface Corrected extends Prototypes {
+interface Corrected extends Prototypes {
   intercepts: Float64Array;
 }
 

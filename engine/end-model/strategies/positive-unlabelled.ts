@@ -18,7 +18,7 @@ const REMEMBERED_ROWS = 1000;
 
 const softplus = (value: number): number => Math.max(value, 0) + Math.log1p(Math.exp(-Math.abs(value)));
 
-export interface KnownRows {
+interface KnownRows {
   rowCount: number;
   /** The class that the labels are for, and its share of all rows. */
   positive: number;

@@ -5,13 +5,13 @@
 // The tags share the slope and a shift, so that a rare tag is calibrated by the others' labels too.
 import { type BinaryCase, fitCorrection } from "../../analysis/math/logistic-correction.ts";
 
-export interface Calibration {
+interface Calibration {
   slope: number;
   /** A tag's calibrated log-odds are its log-odds times `slope`, plus this. */
   shifts: number[];
 }
 
-export interface ScoredRow {
+interface ScoredRow {
   logits: ArrayLike<number>;
   targets: ArrayLike<number>;
   weight: number;

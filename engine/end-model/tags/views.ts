@@ -21,7 +21,7 @@ export interface Views {
 }
 
 /** Gives each row's log-odds, which are the mean of its views', or nothing where the model knows nothing of the row. */
-export type TagScorer = (inputs: readonly Input[], job: Job) => Promise<(Float64Array | undefined)[]>;
+type TagScorer = (inputs: readonly Input[], job: Job) => Promise<(Float64Array | undefined)[]>;
 
 interface TagLearner {
   prepare(inputs: readonly Input[], context: LearnerContext, job: Job): Promise<Views>;

@@ -6,7 +6,7 @@ import { type Entry, UrlReader } from "./url-reader.ts";
 export type { Message };
 
 /** A kind of task for executors. Each task gets the plan and some of the inputs. */
-export interface Step {
+interface Step {
   step: string;
   plan: object;
   inputs: object[];
@@ -18,7 +18,7 @@ export interface SparkOptions {
   settings: Record<string, string>;
 }
 
-export interface VoteOptions {
+interface VoteOptions {
   /** The Spark type of each of the rows' own columns. */
   types: string[];
   hasIds: boolean;

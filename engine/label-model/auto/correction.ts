@@ -28,7 +28,7 @@ export interface Features extends Pattern {
 }
 
 /** The cross-entropy of some labels under the corrected model, and its gradient. */
-export interface CrossEntropy {
+interface CrossEntropy {
   /** The corrected probabilities of a row with these votes. They are valid until the next call. */
   predict(features: Features): SparseSoftmax;
   /** Adds `count` rows that have the votes last predicted and this label, and returns their loss. */

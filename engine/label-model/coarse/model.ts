@@ -11,7 +11,7 @@ import { UNTESTED_PSEUDO_VOTES } from "../fitted-model.ts";
 import type { FittedLabelModel, LogitParts, RowLabelModel } from "../model.ts";
 import { applyWeights, type CoarseGroup, type CoarseVote, fitWeights, massOf } from "./weights.ts";
 
-export interface CoarseEvidence {
+interface CoarseEvidence {
   answers: AnswerSpace;
   /** Its patterns have coarse votes beside plain ones, and its rows are the strata. */
   table: PatternTable;

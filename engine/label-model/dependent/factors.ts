@@ -4,7 +4,7 @@
 import type { Dependency } from "../../core/dependency.ts";
 
 /** A function of two LFs' votes (negative to abstain) and the true class. */
-export type FactorFeature = (from: number, to: number, truth: number) => number;
+type FactorFeature = (from: number, to: number, truth: number) => number;
 
 export interface Factor {
   from: number;

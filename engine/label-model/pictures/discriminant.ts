@@ -10,7 +10,7 @@ import { addTo, dot } from "../../analysis/meaning/dense.ts";
 import type { Vectors } from "../../analysis/meaning/vectors.ts";
 import type { Whitening } from "../../analysis/meaning/whitening.ts";
 
-export interface Example {
+interface Example {
   row: number;
   /** How far it counts toward each class. */
   shares: ArrayLike<number>;

@@ -135,7 +135,7 @@ function weightsFor(
     : { weights: boosted, boost };
 }
 
-export class PictureModel implements RowLabelModel {
+class PictureModel implements RowLabelModel {
   private knownLabels?: Int32Array;
 
   constructor(

@@ -15,7 +15,7 @@ import { SKILL_PRIORS, weighAgreements } from "./accuracy.ts";
 import { agreementOf } from "./agreement.ts";
 import { weightsForBalance } from "./balance.ts";
 
-export interface SoftEvidence {
+interface SoftEvidence {
   softVotes: SoftVotes;
   /** The source's index among the LFs. */
   source: number;

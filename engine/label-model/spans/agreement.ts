@@ -34,7 +34,7 @@ const OVERLAP = 0.5;
 /** An LF of denials is at first taken to hit these shares of the wrong spans and of the entities, in this many spans. */
 const PRIOR_DENIED = { wrong: 0.2, right: 0.01, spans: 150 };
 
-export interface Setting {
+interface Setting {
   reader: SiteReader;
   classCount: number;
   families: Families;

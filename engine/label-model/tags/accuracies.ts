@@ -12,7 +12,7 @@ export interface JudgedTag {
   judge(group: TagGroup): { probabilityAt(vote: number): number; isShared: boolean };
 }
 
-export type TagAccuracies = Pick<FittedLabelModel, "accuracies" | "uncertaintyCauses" | "byClass">;
+type TagAccuracies = Pick<FittedLabelModel, "accuracies" | "uncertaintyCauses" | "byClass">;
 
 export function learnTagAccuracies(tags: JudgedTag[], lfCount: number, pseudoVotes: PseudoVotes): TagAccuracies {
   const inAll = new ClaimAccuracies(lfCount);

@@ -16,7 +16,7 @@ const PICKED_WEIGHT = 0.5;
 /** Gold is taken for corrections if it upholds no more than `upheld` of at least `votes` votes by several voters. */
 const CORRECTIONS = { upheld: 0.1, votes: 8, mostOfTheRows: 0.3 };
 
-export interface TagToCorrect {
+interface TagToCorrect {
   groups: TagGroup[];
   weights: TagWeights;
   /** How far gold may move the weights, from 0 to 1. */

@@ -39,7 +39,7 @@ export function canLearn(groups: TagGroup[]): boolean {
   return cast.size >= FEWEST_VOTERS && pairs >= OVERLAP.fewestPairs && isBeyondChance;
 }
 
-export interface LearningOptions {
+interface LearningOptions {
   anchor: number;
   /** The voters whose silence says nothing. */
   partlyAsked: ReadonlySet<number>;

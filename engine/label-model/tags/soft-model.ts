@@ -23,7 +23,7 @@ const LEAST_TRUST = 0.05;
 const MOST_LOG_ODDS = 7;
 const MOST_KEPT_LIFTS = 4e6;
 
-export interface SoftTagEvidence {
+interface SoftTagEvidence {
   softTags: SoftTags;
   /** The source's index among the LFs. */
   source: number;

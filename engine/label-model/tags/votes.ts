@@ -46,7 +46,7 @@ export function findTaggers(patterns: Pattern[], lists: Lists, tagCount: number)
   return new Set(byLf.filter(({ tags, varies }) => varies && tags.length > Math.max(1, voted / 2)).map(({ lf }) => lf));
 }
 
-export interface PatternByTag {
+interface PatternByTag {
   /** The votes on each tag that some LF names. */
   named: Map<number, number[]>;
   /** The votes on every other tag. */

@@ -4,7 +4,7 @@ import { changeLf } from "../../core/quick-fix.ts";
 import { quoted } from "../../core/wording.ts";
 import type { AdvisedLf } from "./advised.ts";
 
-export interface Copies {
+interface Copies {
   /** For each LF that the label model has found to be a copy, the number of its set of copies. */
   setOf: Map<string, number>;
   /** Whether the label model gives each set one vote. */

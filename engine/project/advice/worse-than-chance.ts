@@ -13,7 +13,7 @@ import type { Task } from "../../tasks/task.ts";
 import type { AdvisedLf } from "./advised.ts";
 
 /** The class balances that give the accuracy of chance. */
-export interface Baseline {
+interface Baseline {
   strata: Stratum[];
   /** Each class's share of the corpus and `dev`, as the label model estimates it. */
   learned: number[];

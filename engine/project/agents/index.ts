@@ -1,6 +1,6 @@
 export { AGENT_LABELS_FILE } from "../../sources/agent-labels/file.ts";
 export { AGENT_LF } from "../../sources/agent-labels/source.ts";
-export { AgentProject, type AgentView } from "./agent-project.ts";
+export { AgentProject } from "./agent-project.ts";
 export { driftOfFile, runVisibleChecks } from "./checks.ts";
 export { labelByAgent } from "./label-rows.ts";
 export {

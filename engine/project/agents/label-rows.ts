@@ -6,7 +6,7 @@ import { type AgentLabel, appendAgentLabels } from "../../sources/agent-labels/f
 import { agentVoteReader } from "../../sources/agent-labels/vote.ts";
 import type { AgentView } from "./agent-project.ts";
 
-export interface SkippedLabel {
+interface SkippedLabel {
   /** Its place in the list that was given, from 0. */
   index: number;
   why: string;

@@ -17,7 +17,7 @@ import type { AgentView } from "./agent-project.ts";
 
 export type AgentRowSet = RowSet | { kind: "all" };
 
-export interface RowPage {
+interface RowPage {
   total: number;
   rows: ListedRow[];
 }

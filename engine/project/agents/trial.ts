@@ -28,7 +28,7 @@ export interface Trial {
   log(text: string): void;
 }
 
-export interface TrialResult {
+interface TrialResult {
   /** The visible rows' figures, without and with the tried LFs. `after` has only the tried slices. */
   before: Snapshot;
   after: Snapshot;

@@ -5,7 +5,7 @@ import { isUrl } from "../../data/files/urls.ts";
 import { matchPatterns, type Patterns, splitPatterns } from "./find-files.ts";
 
 /** Gives what a folder holds. A file holds itself, under an empty name. */
-export type ListUrl = (url: string) => Promise<{ name: string; isFolder: boolean }[]>;
+type ListUrl = (url: string) => Promise<{ name: string; isFolder: boolean }[]>;
 
 export function urlsAmong(patterns: Patterns): string[] {
   return splitPatterns(patterns).wanted.filter(isUrl);

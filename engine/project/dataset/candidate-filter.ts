@@ -27,7 +27,7 @@ export interface FilterHost {
   onRead?(files: string[]): void;
 }
 
-export interface FilterSettings extends ColumnSettings, Partial<Pick<Config, "python" | "timeout" | "memory">> {
+interface FilterSettings extends ColumnSettings, Partial<Pick<Config, "python" | "timeout" | "memory">> {
   filter: string;
   classes: string[];
 }

@@ -18,7 +18,7 @@ import { storedFrames } from "./frames/frame-store.ts";
 import { readFrame } from "./frames/read-frame.ts";
 
 export const splits = ["corpus", "dev", "test"] as const;
-export type Split = (typeof splits)[number];
+type Split = (typeof splits)[number];
 
 export function readOptions(config: Config): ReadOptions {
   const { format, encoding, columns, header, quote, files, fields, classValues, voteColumns, candidates } = config;

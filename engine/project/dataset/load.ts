@@ -18,7 +18,7 @@ import { digestOfFiles, firstPartOf, isLarge, scanLargeCorpus } from "./large/la
 import type { PictureOptions } from "./pictures.ts";
 import { pairingOf } from "./row-maker.ts";
 
-export interface LoadOptions extends PictureOptions {
+interface LoadOptions extends PictureOptions {
   /** Without it, only a filter of rules can run. */
   filterHost?: FilterHost;
   /** From this size, the corpus is kept on disk. */

@@ -22,7 +22,7 @@ import { type Findings, leftOut, measure, type Trait } from "./trait.ts";
 /** To call the mix of fewer rows steady would mislead. */
 const FEWEST_LABELLED = 10;
 
-export interface CorpusSample {
+interface CorpusSample {
   rows: Row[];
   /** The indexes of their items in the corpus. */
   items: number[];

@@ -40,7 +40,7 @@ export function measure(pool: Pool, traits: Trait[], test: ShareTest = pool.test
   });
 }
 
-export interface Cut {
+interface Cut {
   side: "below" | "above";
   at: number;
   /** The items beyond it, the farthest first. */

@@ -13,7 +13,7 @@ import { outlineCorpus } from "../dataset/corpus-outline.ts";
 import { isRespelled } from "../explorer/subjects.ts";
 import type { Snapshot } from "../snapshot.ts";
 
-export interface NewLf {
+interface NewLf {
   name: string;
   /** An absolute path. The file may not exist yet. */
   file: string;

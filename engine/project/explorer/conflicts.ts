@@ -10,7 +10,7 @@ export interface ConflictingPair {
   kinds?: Conflict["kinds"];
 }
 
-export interface Conflicts {
+interface Conflicts {
   pairs: ConflictingPair[];
   /** The number of all pairs, also those that were left out. */
   total: number;

@@ -22,7 +22,7 @@ export interface FactOptions extends RunChoice {
   least?: number;
 }
 
-export interface WrittenFacts {
+interface WrittenFacts {
   file: string;
   facts: number;
   candidates: number;

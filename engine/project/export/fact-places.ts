@@ -5,7 +5,7 @@ import { closestInStructure } from "../../core/pairs/structure.ts";
 /** All count from 1. They are null outside a table, or in a format without pages. */
 type Position = Record<"page" | "table" | "row" | "column", number | null>;
 
-export type FactPlace = { document: string } & Partial<Record<Side, Position>>;
+type FactPlace = { document: string } & Partial<Record<Side, Position>>;
 
 /** Gives nothing for plain text. */
 export function placeOfFact(row: Pair, document: string, sides: Side[]): FactPlace | undefined {

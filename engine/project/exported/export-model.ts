@@ -20,11 +20,11 @@ import { cardAsMarkdown } from "./card-markdown.ts";
 import { type Content, writeExportFolder } from "./folder.ts";
 import { ENTRIES, EXPORT_FORMAT, FILTER_FILE, FORMAT_NAME } from "./format.ts";
 
-export interface ExportOptions extends RunChoice, DownloadOptions {
+interface ExportOptions extends RunChoice, DownloadOptions {
   out: string;
 }
 
-export interface Exported {
+interface Exported {
   folder: string;
   card: ModelCard;
   warnings: string[];

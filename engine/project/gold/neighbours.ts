@@ -19,7 +19,7 @@ export interface Neighbour {
 }
 
 /** Rows' words or cells as vectors. Each row is read once. */
-export class RowTerms {
+class RowTerms {
   private readonly vectors = new Map<number, TermVector>();
   private readonly terms: TermVectors;
 

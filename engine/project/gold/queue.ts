@@ -16,7 +16,7 @@ import { rowOrdersOf } from "./row-orders.ts";
 export const queueOrders = [...queryStrategies, "random"] as const;
 export type QueueOrder = (typeof queueOrders)[number];
 
-export interface QueuedRow {
+interface QueuedRow {
   row: number;
   id: string;
   /** Its whole text or, for a pair or a row without one, what stands for it in lists. */

@@ -11,7 +11,7 @@ import type { NewRows } from "./new-rows.ts";
 import { tablesOfStream } from "./records.ts";
 import { type ModelSource, readModel } from "./sources.ts";
 
-export interface PredictOptions extends DownloadOptions {
+interface PredictOptions extends DownloadOptions {
   /** A file or a folder, or a stream of JSON Lines. */
   input: string | AsyncIterable<Uint8Array>;
   /** A file, or a stream for JSON Lines. */

@@ -19,7 +19,7 @@ const sliceReport = z.object({
   caveat: z.string().optional(),
 });
 
-export const classScores = z.object({
+const classScores = z.object({
   name: z.string(),
   gold: z.number(),
   f1: z.number(),

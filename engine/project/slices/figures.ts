@@ -74,7 +74,7 @@ function measureSlices(snapshot: Snapshot): SliceFigures[] {
 }
 
 /** A slice in `stats --json`. One that couldn't run has null for its figures. */
-export interface SliceAsJson extends Pick<SliceFigures, "name" | "coverage" | "gold" | "errors"> {
+interface SliceAsJson extends Pick<SliceFigures, "name" | "coverage" | "gold" | "errors"> {
   file: string;
   line: number | null;
   cell?: number;

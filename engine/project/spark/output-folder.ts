@@ -23,7 +23,7 @@ const WRITTEN = /^(?:_lflens\.json|\.?_SUCCESS(?:\.crc)?|\.?part-.*\.parquet(?:\
 const SOME_PART = "part-00000.parquet";
 
 /** What the labels must not replace, nor become. */
-export interface Inputs {
+interface Inputs {
   root: string;
   /** An exported model has no project. */
   config: Config | undefined;
@@ -31,7 +31,7 @@ export interface Inputs {
   input?: string;
 }
 
-export interface Labels {
+interface Labels {
   task: Task;
   rows: number;
   ownColumns: OwnColumn[];

@@ -32,7 +32,7 @@ import { bodiesOf, type PartReport, type PredictPlan, type SparkCluster, throwFi
 import { findPython, listUrls, partitionBytesFor, withCluster } from "./session.ts";
 import { cannot, requireSplittable } from "./unsupported.ts";
 
-export interface SparkPredictOptions extends SparkOptions, DownloadOptions {
+interface SparkPredictOptions extends SparkOptions, DownloadOptions {
   /** A file, a folder or a glob, as an absolute path or a URL. */
   input: string;
   /** A folder, as an absolute path or a URL. */

@@ -127,7 +127,7 @@ export function encoderAwaitedBy({
     .find((download): download is EncoderDownload => download !== undefined && !(download instanceof InputError));
 }
 
-export interface DownloadedEncoder {
+interface DownloadedEncoder {
   encoder: string;
   folder: string;
 }

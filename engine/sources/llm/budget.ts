@@ -9,7 +9,7 @@ export interface Usage {
 }
 
 /** Leave to make one call. It must be settled, however the call ends. */
-export interface Allowance {
+interface Allowance {
   /** The most tokens that the reply may have. */
   replyTokens: number;
   settle(usage: Usage): void;

@@ -20,7 +20,7 @@ export interface ChatFailure {
   isFatal?: boolean;
 }
 
-export type ChatResult = { usage: Usage } & ({ reply: string; isCutOff: boolean } | ChatFailure);
+type ChatResult = { usage: Usage } & ({ reply: string; isCutOff: boolean } | ChatFailure);
 
 const MOST_REPLY_BYTES = 2 ** 22;
 /** A shorter key is a placeholder, such as "none", and hiding it would change replies. */

@@ -8,7 +8,7 @@ import { UNSPACED } from "../../core/unspaced-scripts.ts";
 import { foldName } from "../../core/wording.ts";
 
 /** Gives a class's index, `NONE` where the reply is "abstain", and undefined where it is unreadable. */
-export type ReplyReader = (reply: string) => number | undefined;
+type ReplyReader = (reply: string) => number | undefined;
 
 const REASONING_TAGS = "(?:think|thinking|thought|reasoning)";
 const REASONING_END = new RegExp(String.raw`</${REASONING_TAGS}>|\[/THINK\]|<\|channel\|>final<\|message\|>`, "i");

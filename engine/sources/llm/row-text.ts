@@ -13,7 +13,7 @@ import { type Column, contentColumns, type Schema } from "../../data/schema.ts";
 import type { Cell } from "../../data/table.ts";
 import type { LlmConfig } from "./settings.ts";
 
-export type ShownColumn = Pick<Column, "name" | "key">;
+type ShownColumn = Pick<Column, "name" | "key">;
 
 /** How a row is put into words, and the keys of the row that those depend on. */
 export interface RowText {

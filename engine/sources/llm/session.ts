@@ -11,14 +11,14 @@ import { withoutReasoning } from "./reply.ts";
 import type { LlmSettings } from "./settings.ts";
 
 /** What the user has granted. It comes from a front end, and never from the project's files. */
-export interface LlmAccess {
+interface LlmAccess {
   /** The origins beside loopback that rows and the key may go to. */
   confirmed: string[];
   keyFor(origin: string): string | undefined;
 }
 
 /** Gives nothing where it has made no call, and will make no more. */
-export type AskLlm = (prompt: Prompt) => Promise<{ reply: string } | ChatFailure | undefined>;
+type AskLlm = (prompt: Prompt) => Promise<{ reply: string } | ChatFailure | undefined>;
 
 /** One command's use of an LLM. The source `llm` and the rules that ask share it, and so share one budget. */
 export class LlmSession {

@@ -33,7 +33,7 @@ export interface Answers {
   changes: string[];
 }
 
-export interface RoundWriter {
+interface RoundWriter {
   /** `reads` are the files that have been read since the last answer. */
   add(row: string, answer: Answer, reads: FileRead[]): void;
 }

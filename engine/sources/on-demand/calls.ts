@@ -39,7 +39,7 @@ export interface Asker {
   ask(lf: string, row: Row): Promise<Outcome>;
 }
 
-export interface Calls<Item extends { lf: string }> {
+interface Calls<Item extends { lf: string }> {
   /** One asker makes a batch's calls, one after the other, so that they can share what it remembers. */
   batches: Item[][];
   rowOf(item: Item): Row;

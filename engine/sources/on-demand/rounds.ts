@@ -12,7 +12,7 @@ import { Draft } from "../../storage/write-atomically.ts";
 import { ROW_CHOICES } from "./row-choice.ts";
 import { storedVoteSchema } from "./stored-answer.ts";
 
-export const ANSWERS_FORMAT = new StoredFormat(4, "A newer LF Lens stored these answers. Update LF Lens to read them.");
+const ANSWERS_FORMAT = new StoredFormat(4, "A newer LF Lens stored these answers. Update LF Lens to read them.");
 /** Version 4 adds only votes that are lists. Just their lines have it, so earlier releases can read all other rounds. */
 export const ROUND_VERSION = 3;
 

@@ -23,7 +23,7 @@ export interface Bundle {
 
 type FilesRead = Omit<Compilation, "key" | "digest" | "build">;
 
-export interface Bundling extends FilesRead {
+interface Bundling extends FilesRead {
   outcome: Bundle | { error: string; location: Location };
 }
 

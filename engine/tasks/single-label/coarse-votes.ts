@@ -2,7 +2,7 @@
 import { type AnswerSpace, classesAllowedBy } from "../../analysis/answers.ts";
 import { PLAIN_VOTES, type VoteLogic } from "../../analysis/vote-logic.ts";
 
-export interface CoarseVotes {
+interface CoarseVotes {
   logic: VoteLogic;
   /** An answer that leaves only one class, such as "not spam" beside "ham", is a plain vote for it. */
   voteOf(code: number): number;

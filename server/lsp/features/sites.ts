@@ -2,7 +2,7 @@ import type { Shown, ShownLf } from "../../../engine/index.ts";
 import type { Documents, Place } from "../workspace/documents.ts";
 
 /** A place in a file, and the LFs that are made there. */
-export interface Site extends Place {
+interface Site extends Place {
   lfs: ShownLf[];
 }
 

@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 const NOT_RUN = "These LFs don't run, since \"lfs\" in lflens.json doesn't name this file.";
 
-export interface UnlistedFile {
+interface UnlistedFile {
   root: string;
   /** Relative to the project. */
   file: string;

@@ -21,7 +21,7 @@ export async function mailExample(name) {
   return path.join(folder, name);
 }
 
-export const CLASSES = ["FOOD", "SPORT", "MUSIC"];
+const CLASSES = ["FOOD", "SPORT", "MUSIC"];
 const TOPIC_WORDS = [
   ["bread", "soup", "oven", "salt", "plate"],
   ["goal", "match", "coach", "team", "race"],
@@ -59,7 +59,7 @@ export const withColumns = (rows, columns) =>
 /** Leaves gold on every `step`th row only. */
 export const withSparseGold = (rows, step) => rows.map((row, at) => (at % step ? { ...row, label: null } : row));
 
-export const TOPIC_RULES = `rule bread: FOOD if text contains "bread"
+const TOPIC_RULES = `rule bread: FOOD if text contains "bread"
 rule soup: FOOD if text matches /soup|oven/
 rule goal: SPORT if text contains "goal"
 rule team: SPORT if text matches /team|coach/

@@ -1,7 +1,7 @@
 // The same LFs in each language, for the project of comments.ts.
 import { IMPORT } from "../comments.ts";
 
-export const PYTHON_IMPORT = "import re\nfrom snorkel.labeling import labeling_function\n";
+const PYTHON_IMPORT = "import re\nfrom snorkel.labeling import labeling_function\n";
 
 /** `lf` writes one LF that votes where a condition holds, and the other members write conditions. */
 export const LANGUAGES = [

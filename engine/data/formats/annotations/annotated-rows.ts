@@ -62,7 +62,7 @@ export function groupRecords({ records }: Table, keyOf: (record: Cells) => strin
   return [...groupBy(records.keys(), (at) => keyOf(records[at])).values()];
 }
 
-export interface Annotated {
+interface Annotated {
   /** The record of the export that each row is taken from. */
   origins: number[];
   /** The indexes of the export's columns that the rows keep. */

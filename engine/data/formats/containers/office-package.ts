@@ -5,7 +5,7 @@ import yauzl from "yauzl";
 import { limits } from "../../../core/limits.ts";
 import { type Visitor, xmlParser } from "../xml.ts";
 
-export interface Relationship {
+interface Relationship {
   id: string;
   /** The last segment of the type's URL, such as `worksheet`. */
   type: string;

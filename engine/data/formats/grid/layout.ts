@@ -4,7 +4,7 @@ import type { ReadOptions } from "../../table.ts";
 import { findHeader, type HeaderPosition, SAMPLE_RECORDS, type ScoredPosition } from "./header.ts";
 
 /** The separator, quoting and header of a CSV or TSV file. */
-export interface Layout extends HeaderPosition {
+interface Layout extends HeaderPosition {
   separator: string;
   quote?: boolean;
 }

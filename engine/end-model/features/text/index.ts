@@ -25,7 +25,7 @@ export const textSchema = z
   })
   .refine(({ terms, idf }) => terms.length === idf.length);
 
-export type TextFeatures = z.infer<typeof textSchema>;
+type TextFeatures = z.infer<typeof textSchema>;
 
 /** The start of a text is enough for n-grams, of which there are a dozen for each word. */
 export const REACH = { words: 20_000, runs: 600 };

@@ -7,7 +7,7 @@ import { IntList } from "./growing.ts";
 import { mix, Numbering, SEED } from "./numbering.ts";
 
 /** Works out the record of a piece of folded text, and passes its numbers to `write` one by one. */
-export type Describe = (piece: string, write: (value: number) => void) => void;
+type Describe = (piece: string, write: (value: number) => void) => void;
 
 /** For each of a text's pieces, the place in `entries` of its record's length. The next call writes over the list. */
 export type FindRecords = (text: string) => IntList;

@@ -101,7 +101,7 @@ function backward(
   }
 }
 
-export interface Batch {
+interface Batch {
   units: number[][];
   /** The words of each row of the units, in order. */
   sentences: string[][];

@@ -19,7 +19,7 @@ const RATE = 0.01;
 const WORD_DROPOUT = 0.25;
 const HIDDEN = "";
 
-export interface LstmTraining {
+interface LstmTraining {
   sentenceOf(row: number): string[];
   loss: Loss;
   l2: number;

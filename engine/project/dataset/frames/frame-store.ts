@@ -38,7 +38,7 @@ const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 /** A script that the project takes rows from, and what is stored of its last run. */
-export interface StoredFrames {
+interface StoredFrames {
   script: string;
   variables: string[];
   store: FrameStore;

@@ -5,7 +5,7 @@ import { NONE } from "../../../analysis/votes.ts";
 import { labelsFromVotes } from "../../labels.ts";
 import type { Snapshot } from "../../snapshot.ts";
 
-export interface ClassView {
+interface ClassView {
   /** With tags there is one more than the config has, for the rows that have none. */
   classCount: number;
   /** It has only the votes for a single class or tag. */

@@ -8,7 +8,7 @@ import type { Group, Groups } from "../suggestions/groups.ts";
 import type { Suggestion } from "../suggestions/suggestion.ts";
 import { wordsOf } from "./task-words.ts";
 
-export interface Figure {
+interface Figure {
   /** A note says how to take the other figures, or why there are none. */
   kind: "coverage" | "claims" | "conflict" | "accuracy" | "gold" | "errors" | "note";
   text: string;

@@ -3,7 +3,7 @@ import { countCodePoints, type Offsets } from "../../../data/spans/alignment.ts"
 import { UNSPACED } from "../../../data/spans/iob.ts";
 import type { SpanDocument } from "./format.ts";
 
-export type Token = Offsets & { text: string };
+type Token = Offsets & { text: string };
 
 const LETTER = `(?:(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}_])`;
 /** An emoji keeps its modifiers, and those that are joined to it. */

@@ -16,7 +16,7 @@ export interface PythonPattern {
  * - `plain`: keeps `\w`, `\b`, `.`, `$` and the flags, which Python reads a little differently.
  * - `spelled-out`: lists the characters that each of them stands for.
  */
-export type Style = "plain" | "spelled-out";
+type Style = "plain" | "spelled-out";
 
 /** A part of the pattern in Python, and a JavaScript pattern that behaves as Python would. */
 type Spelling = [python: string, emulation: string];

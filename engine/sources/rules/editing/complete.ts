@@ -26,7 +26,7 @@ import {
 import type { RuleDocument, RuleProject } from "./document.ts";
 import { type Snippet, snippetsFor } from "./snippets.ts";
 
-export interface Completion {
+interface Completion {
   role: Role;
   label: string;
   /** The text to insert. */
@@ -34,7 +34,7 @@ export interface Completion {
   meaning?: string;
 }
 
-export interface Completions {
+interface Completions {
   /** The half-typed word that a completion replaces. */
   replaced: Extent;
   items: Completion[];

@@ -27,7 +27,7 @@ export interface RuleProject {
   openText(file: string): string | undefined;
 }
 
-export type Declaration = Statement & { name: Token };
+type Declaration = Statement & { name: Token };
 
 /** A file of rules as it stands in the editor, parsed. It may have errors. */
 export class RuleDocument {

@@ -7,7 +7,7 @@ import { spellName } from "../syntax/spelling.ts";
 import { isName, type Token, tokenise } from "../syntax/tokens.ts";
 import type { RuleDocument, RuleProject } from "./document.ts";
 
-export interface FileEdits {
+interface FileEdits {
   /** An absolute path. */
   file: string;
   text: string;

@@ -17,7 +17,7 @@ import { finderOf, inCodePoints } from "./find-spans.ts";
 import { PatternProcess } from "./pattern-process.ts";
 
 /** Whether a condition holds on a row, and the stretches of text that made it so. */
-export interface Inspection {
+interface Inspection {
   holds: boolean;
   matches: TextRange[];
 }

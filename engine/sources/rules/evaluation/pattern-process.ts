@@ -30,7 +30,7 @@ worker.on("message", (answer) => process.send(answer));
 process.on("message", (search) => worker.postMessage(search));
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));`;
 
-export interface Search extends Pattern {
+interface Search extends Pattern {
   texts: string[];
   /** The search ends after this many matches. */
   most: number;
@@ -38,7 +38,7 @@ export interface Search extends Pattern {
   group?: string;
 }
 
-export interface Found {
+interface Found {
   extents: Extent[];
   /** The processor time that the search took. */
   milliseconds: number;

@@ -3,7 +3,7 @@ import { Dictionary } from "../../spans/dictionary.ts";
 import { type DictionaryOptions, type Layout, readDictionary } from "../../spans/dictionary-file.ts";
 
 /** Names that stand in a file of rules, or the text of a file of names. */
-export type NameSource =
+type NameSource =
   { names: string[]; ignoresCase: boolean } | { text: string; layout: Layout; options: DictionaryOptions };
 
 /** The names or cues of a rule that finds spans. Their index is built where and when a rule first needs it. */

@@ -6,7 +6,7 @@ import { RuleError } from "./errors.ts";
 import { wordOf } from "./tokens.ts";
 import type { QuestionTest } from "./tree.ts";
 
-export const LLM_SAYS = "llm says";
+const LLM_SAYS = "llm says";
 const EXAMPLE = 'llm says yes to "Is the writer angry?"';
 const VERBS = ["says", "answers", "replies"];
 const ASKS = ["ask", "asks"];

@@ -5,7 +5,7 @@ import type { Comparison, SearchMode } from "./tree.ts";
 
 export type Verb = SearchMode | Comparison | "matches" | "in";
 
-export interface Synonym {
+interface Synonym {
   verb: Verb;
   isNegated: boolean;
 }

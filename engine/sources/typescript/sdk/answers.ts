@@ -1,6 +1,6 @@
 // The answers of an LF that are more than a name.
 
-export interface Against {
+interface Against {
   readonly against: string | number;
 }
 

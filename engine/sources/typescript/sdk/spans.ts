@@ -19,7 +19,7 @@ export interface SpanHelpers {
   spansAfter(cues: string | Iterable<string>, label: unknown, options?: { words?: number }): SpanLf;
 }
 
-export interface SpanHost {
+interface SpanHost {
   space(): AnswerSpace;
   /** Runs work whose time is no fault of the user's code. */
   patiently<Result>(work: () => Result): Result;

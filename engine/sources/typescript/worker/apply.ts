@@ -8,7 +8,7 @@ import type { LfFunction } from "./load.ts";
 import { describeThrown, UnansweredError } from "./thrown.ts";
 import type { VoteReader } from "./vote.ts";
 
-export interface ApplyContext {
+interface ApplyContext {
   rows: Row[];
   /** The first row's number in the corpus. */
   start: number;

@@ -5,7 +5,7 @@ import { InputError } from "../../../../core/problem.ts";
 import { formatCount } from "../../../../core/wording.ts";
 import { attributeOf, childrenOf, type Element, isShown } from "./elements.ts";
 
-export type PlacedCell = Omit<CellPosition, "table"> & { element: Element; isHeader?: true };
+type PlacedCell = Omit<CellPosition, "table"> & { element: Element; isHeader?: true };
 
 /** A table is mere layout if it says so, or if it is a frame around one cell. */
 export function cellsOf(table: Element): { cells: PlacedCell[]; isLayout: boolean } {

@@ -2,7 +2,7 @@
 import { type Matrix, median } from "./geometry.ts";
 
 /** What pdf.js tells of a font. */
-export interface PdfFont {
+interface PdfFont {
   name?: string;
   bold?: boolean;
   vertical?: boolean;

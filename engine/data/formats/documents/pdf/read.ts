@@ -12,7 +12,7 @@ import { blocksOf } from "./layout/blocks.ts";
 import { layOutPage, type Part } from "./layout/page.ts";
 import { openPdf, tellsOfDamage, withWarnings } from "./pdfjs.ts";
 
-export interface PdfDocument extends StructuredText {
+interface PdfDocument extends StructuredText {
   title?: string;
   problems: Problem[];
 }

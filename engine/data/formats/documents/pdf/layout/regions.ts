@@ -10,7 +10,7 @@ import { linesOf } from "./paragraphs.ts";
 import type { Phrase } from "./phrases.ts";
 import type { Rules } from "./rules.ts";
 
-export interface Region {
+interface Region {
   kind: "text" | "table";
   phrases: Phrase[];
 }
