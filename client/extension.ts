@@ -13,7 +13,8 @@ let server: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   server = new Server(context);
-  registerCommands(server, new Sidebar(server), new Panels(server));
+  const sidebar = new Sidebar(server);
+  registerCommands(server, sidebar, new Panels(server, sidebar.nextStep));
   new StatusBar(server);
   offerMcpServers(server);
   await Promise.all([server.start(), openPendingFile(context)]);

@@ -90,22 +90,22 @@ export async function predictFile(server: Server, subject?: Subject): Promise<vo
   if (result) showResult(server, result, { Open: () => openFile(result.file) });
 }
 
-/** Returns whether a model was exported. */
-export async function exportModel(server: Server, subject?: Subject): Promise<boolean> {
+/** Returns the run whose model was exported, if one was. */
+export async function exportModel(server: Server, subject?: Subject): Promise<Subject | undefined> {
   const project = subject?.project ?? (await chooseTrustedProject(server));
-  if (!project || !(await ensureModel(server, project, "export"))) return false;
+  if (!project || !(await ensureModel(server, project, "export"))) return undefined;
   const { runs } = subject ? { runs: [] } : await offerRuns(server, project);
   const chosen =
     runs.length > 1
       ? await vscode.window.showQuickPick(runs, { title: "Export the model of which run?" })
-      : { number: subject?.run };
+      : { number: subject?.run ?? runs[0]?.number };
   const out = chosen && (await askForFolder("Export Model", project, "model"));
   const result =
     out && (await runJob(server, "Exporting the model", ExportModelRequest, { project, out, run: chosen.number }));
-  if (!result) return false;
+  if (!result) return undefined;
   const card = vscode.Uri.parse(result.file);
   showResult(server, result, { "Open Model Card": () => vscode.commands.executeCommand("markdown.showPreview", card) });
-  return true;
+  return { project, run: chosen.number };
 }
 
 /** Says what would stop an export before the user is asked for a file. */

@@ -9,7 +9,7 @@ import { MANAGE_TRUST } from "../ui/notifications.ts";
 import { addTestSet } from "./add-test-set.ts";
 import { askOnDemand } from "./ask-on-demand.ts";
 import { downloadEncoder } from "./download-encoder.ts";
-import { exportModel, predictFile } from "./export.ts";
+import { predictFile } from "./export.ts";
 import { goToLf } from "./lfs.ts";
 import { train } from "./train.ts";
 
@@ -41,12 +41,14 @@ export async function startStep(
       return panels.showRows(project, { kind: "uncovered" });
     case "settle":
       return panels.row.show(project, { kind: "settle", lf: step.lf });
+    case "label":
+      return panels.row.show(project, { kind: "queue" });
     case "train":
       return train(server, project).then(() => sidebar.refreshRuns());
     case "test":
       return addTestSet(server, project, step.goldIn, skip);
     case "export":
-      return (await exportModel(server, { project, run: step.run })) && skip();
+      return executeCommand("lflens.exportModel", { project, run: step.run });
     case "predict":
       return predictFile(server, { project, run: step.run });
   }

@@ -1,6 +1,7 @@
 // Every command of the extension, by the name that follows `lflens.` in package.json.
 
 import * as vscode from "vscode";
+import { keyOfStep } from "../../engine/core/step-key.ts";
 import {
   ASK,
   FETCH_ENCODER,
@@ -21,6 +22,7 @@ import { askWhatToCompareWith } from "../settings.ts";
 import type { StepNode } from "../sidebar/next-step.ts";
 import type { Sidebar } from "../sidebar/sidebar.ts";
 import type { Subject } from "../sidebar/tree.ts";
+import { notify } from "../ui/notifications.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
 import { askOnDemand } from "./ask-on-demand.ts";
 import { chooseProject, chooseTrustedProject, pickProject } from "./choose-project.ts";
@@ -57,6 +59,19 @@ const QUEUES: (vscode.QuickPickItem & { source: RowSource })[] = [
   },
 ];
 
+/** The longest time between the clicks of a double click, as Windows and macOS have it by default. */
+const DOUBLE_CLICK_MS = 500;
+
+/** For a click that changes its list, so that a second one would land on another node. */
+function oncePerDoubleClick<Node>(run: (node: Node) => unknown): (node: Node) => unknown {
+  let last = Number.NEGATIVE_INFINITY;
+  return (node) => {
+    if (performance.now() - last < DOUBLE_CLICK_MS) return undefined;
+    last = performance.now();
+    return run(node);
+  };
+}
+
 export function registerCommands(server: Server, sidebar: Sidebar, panels: Panels): void {
   const { context } = server;
   /** Runs a command in the project that the sidebar shows. */
@@ -86,7 +101,16 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
     exportFacts: () => exportFacts(server).then(() => sidebar.refreshRuns()),
     writeReport: () => writeReport(server),
     predictFile: (run?: Subject) => predictFile(server, run),
-    exportModel: (run?: Subject) => exportModel(server, run),
+    exportModel: async (given?: Subject) => {
+      const exported = await exportModel(server, given);
+      if (exported) await sidebar.nextStep.skip(exported.project, keyOfStep({ kind: "export", run: exported.run }));
+    },
+    nextStep: inProject(async (project) => {
+      const next = await sidebar.nextStep.stepOf(project);
+      return next
+        ? startStep({ server, sidebar, panels }, project, next)
+        : notify("info", server.caveatOf(project) ?? server.whyNoFigures(project));
+    }),
     checkForDrift: () => checkForDrift(server),
     restartServer: () => server.restart(),
     showLog: () => server.log.show(),
@@ -109,10 +133,10 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
     showSkippedSteps: inProject((project) => sidebar.nextStep.skip(project)),
     sortLfs: () => sidebar.sortLfs(),
     compareEditsWith: askWhatToCompareWith,
-
-    // Clicks on the sidebar's nodes.
+  };
+  const onNodes: typeof commands = {
     startStep: (project: string, next: NextStep) => startStep({ server, sidebar, panels }, project, next),
-    skipStep: ({ project, step }: Subject & StepNode) => sidebar.nextStep.skip(project, step),
+    skipStep: oncePerDoubleClick(({ project, step }: Subject & StepNode) => sidebar.nextStep.skip(project, step)),
     searchList: ({ project, set }: Required<Subject>) => sidebar.search(project, set),
     clearSearch: ({ project }: Subject) => sidebar.clearSearch(project),
     showSearch: (project: string, search: Search) => sidebar.showSearch(project, search),
@@ -120,10 +144,14 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
     listRows: ({ project, set }: Required<Subject>) => panels.showRows(project, set),
     openRun: ({ project, run }: Required<Subject>) => panels.showRun(project, run),
     goToLf: ({ project, lf }: Required<Subject>) => goToLf(server, project, lf),
-    addLf: ({ project, draft, classes }: Required<Subject>) => addLf(server, project, draft, classes),
+    addLf: oncePerDoubleClick(({ project, draft, classes }: Required<Subject>) =>
+      addLf(server, project, draft, classes),
+    ),
     openRow: (project: string, set: RowSet, row: RowName) => panels.row.show(project, set, row),
     showMore: (view: string, node: string) => sidebar.showMore(view, node),
   };
+  // A click on a node that is just being replaced comes without its node.
+  for (const [name, run] of Object.entries(onNodes)) commands[name] = (...args) => args[0] && run(...args);
   for (const [name, run] of Object.entries(commands))
     context.subscriptions.push(vscode.commands.registerCommand(`lflens.${name}`, run));
 

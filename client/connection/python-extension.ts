@@ -12,10 +12,14 @@ interface PythonApi {
 /** Asks the Python extension for its interpreter. That extension is activated only once a project has Python LFs. */
 export class PythonChoice implements vscode.Disposable {
   private listener?: vscode.Disposable;
+  /** The interpreters that New Project has been given, for folders that have no lflens.json yet. */
+  readonly typed = new Map<string, string>();
 
   constructor(private readonly onChange: () => void) {}
 
   async of(project: vscode.Uri): Promise<string | null> {
+    const typed = this.typed.get(project.fsPath);
+    if (typed) return typed;
     const api = await vscode.extensions.getExtension<PythonApi>("ms-python.python")?.activate();
     if (!api) return null;
     const { environments } = api;

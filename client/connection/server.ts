@@ -33,6 +33,9 @@ const SERVER_LOST: number[] = [
 export class Server {
   readonly log = vscode.window.createOutputChannel("LF Lens", { log: true });
   readonly client: LanguageClient;
+  readonly python = new PythonChoice(
+    () => this.client.isRunning() && this.client.sendNotification(PythonChangedNotification, {}),
+  );
   projects: ProjectStatus[] = [];
   private readonly statusChanged = new vscode.EventEmitter<void>();
   readonly onStatus = this.statusChanged.event;
@@ -81,12 +84,9 @@ export class Server {
         },
       },
     );
-    const python = new PythonChoice(
-      () => this.client.isRunning() && this.client.sendNotification(PythonChangedNotification, {}),
-    );
     context.subscriptions.push(
-      python,
-      this.client.onRequest(PythonRequest, ({ project }) => python.of(vscode.Uri.parse(project))),
+      this.python,
+      this.client.onRequest(PythonRequest, ({ project }) => this.python.of(vscode.Uri.parse(project))),
       this.log,
       configs,
       this.statusChanged,

@@ -33,6 +33,8 @@ export interface Pages {
       /** What the last key did. */
       note?: { text: string; isFailure: boolean };
       canUndo: boolean;
+      /** What to do once the rows have run out. */
+      nextStep?: string;
     };
     /** `id` is the row that the user saw, and `isFirstOffer` says whether its likeliest class, or the proposed list, was chosen. */
     from:
@@ -40,6 +42,7 @@ export interface Pages {
       | { act: "skip"; id: string }
       | { act: "more-like-this"; row: RowName }
       | { act: "undo" }
+      | { act: "next-step" }
       | WantsThumbnails
       | { goTo: string };
   };

@@ -62,14 +62,21 @@ function editorFor(detail: RowDetail): LabelEditor {
   return open.editor;
 }
 
-function draw({ title, reason, detail, matched, note, canUndo }: Pages["row"]["to"]): Child[] {
+function draw({ title, reason, detail, matched, note, canUndo, nextStep }: Pages["row"]["to"]): Child[] {
   if (!detail) open = undefined;
   const editor = detail && editorFor(detail);
   keys = editor?.keys ?? keys;
   const top = header(
     title,
     reason,
-    buttonRow("", "Actions", ...(editor ? drawActions(editor) : []), drawUndo(editor, canUndo)),
+    buttonRow(
+      "",
+      "Actions",
+      ...(editor
+        ? drawActions(editor)
+        : [nextStep && button("", () => send({ act: "next-step" }), `Next: ${nextStep}`)]),
+      drawUndo(editor, canUndo),
+    ),
     editor?.drawTools?.(),
     element("p", `note spoken ${note?.isFailure ? "wrong" : "quiet"}`, note?.text),
   );

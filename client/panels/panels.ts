@@ -9,6 +9,7 @@ import {
 import { goToLf } from "../commands/lfs.ts";
 import type { Server } from "../connection/server.ts";
 import { PAGE_SIZE } from "../pages/messages.ts";
+import type { NextStepLine } from "../sidebar/next-step.ts";
 import { type Content, Panel } from "./panel.ts";
 import { RowPanel } from "./row-panel.ts";
 import { thumbnailsFor } from "./thumbnails.ts";
@@ -23,8 +24,11 @@ export class Panels {
   private readonly run: Panel<"run">;
   private readonly comparison: Panel<"runs">;
 
-  constructor(private readonly server: Server) {
-    this.row = new RowPanel(server);
+  constructor(
+    private readonly server: Server,
+    nextStep: NextStepLine,
+  ) {
+    this.row = new RowPanel(server, nextStep);
     this.rows = new Panel("rows", server, this.showRows.bind(this));
     this.heatMap = new Panel("heat-map", server, (project: string) => this.showHeatMap(project, false));
     this.run = new Panel("run", server, this.showRun.bind(this));

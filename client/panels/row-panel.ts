@@ -3,6 +3,7 @@ import { MatchedRequest, type RowName, RowRequest, type RowSource, RowsRequest }
 import { goToLf } from "../commands/lfs.ts";
 import type { Server } from "../connection/server.ts";
 import type { Pages } from "../pages/messages.ts";
+import type { NextStepLine } from "../sidebar/next-step.ts";
 import { Labelling } from "./labelling.ts";
 import { type Content, Panel } from "./panel.ts";
 import { thumbnailsFor } from "./thumbnails.ts";
@@ -17,7 +18,10 @@ export class RowPanel implements Content<"row"> {
   /** Keys take effect one at a time, in their order. */
   private keys: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly nextStep: NextStepLine,
+  ) {
     this.panel = new Panel("row", server, (project: string, source: RowSource, row?: RowName) =>
       this.show(project, source, row, false),
     );
@@ -42,11 +46,12 @@ export class RowPanel implements Content<"row"> {
     if (!place) return;
     const { project, source, row } = place;
     this.panel.remember(project, source, row);
-    const [list, detail] = await Promise.all([
+    const [list, detail, next] = await Promise.all([
       source.kind === "queue"
         ? undefined
         : this.server.ask(RowsRequest, { project, set: source, offset: 0, limit: 0, contentLength: 0 }, token),
       row && this.server.ask(RowRequest, { project, name: row }, token),
+      row === null ? this.nextStep.stepOf(project) : undefined,
     ]);
     if (token.isCancellationRequested) return;
     if (row === undefined || (row && !detail)) return post(null);
@@ -62,6 +67,7 @@ export class RowPanel implements Content<"row"> {
         matched,
         note,
         canUndo,
+        nextStep: next?.title,
       };
       post(this.shown);
     };
@@ -77,6 +83,7 @@ export class RowPanel implements Content<"row"> {
         this.panel.postThumbnails(each),
       );
     if ("goTo" in message) return labelling.place && goToLf(this.server, labelling.place.project, message.goTo);
+    if (message.act === "next-step") return this.startNextStep();
     if (message.act === "more-like-this")
       return vscode.commands.executeCommand("lflens.moreLikeThis", {
         project: labelling.place?.project,
@@ -95,6 +102,11 @@ export class RowPanel implements Content<"row"> {
 
   onClose(): void {
     void this.inTurn(async () => this.labelling.end());
+  }
+
+  private async startNextStep(): Promise<void> {
+    const next = this.project && (await this.nextStep.stepOf(this.project));
+    if (next) await vscode.commands.executeCommand("lflens.startStep", this.project, next);
   }
 
   private inTurn(work: () => Promise<void>): Promise<unknown> {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { NextStepRequest } from "../../server/lsp/messages.ts";
+import { type NextStep, NextStepRequest } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
 import { type Lister, type Listing, type Node, onClick } from "./tree.ts";
 
@@ -45,8 +45,13 @@ export class NextStepLine {
     };
   }
 
+  /** There is none while LFs run, or the project can't be loaded. */
+  stepOf(project: string): Promise<NextStep | null> {
+    return this.server.ask(NextStepRequest, { project, skipped: this.skipped(project) }).catch(() => null);
+  }
+
   private async lineOf(project: string): Promise<StepNode | undefined> {
-    const next = await this.server.ask(NextStepRequest, { project, skipped: this.skipped(project) }).catch(() => null);
+    const next = await this.stepOf(project);
     if (!next) return undefined;
     return {
       key: "next step",

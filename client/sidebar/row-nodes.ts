@@ -25,7 +25,9 @@ export function rowSetNode(set: RowSet, node: Omit<Node, "key">, first?: (total:
 }
 
 /** Nodes that add an LF for the clue: one for each of the first few classes, and one that asks for the class. */
-export function addLfNodes(project: string, clue: Draft["clue"], classes: string[], offered: number): Node[] {
+export function addLfNodes(project: string, clue: Draft["clue"], classes: string[], most: number): Node[] {
+  // A last class takes no more room than the question for it.
+  const offered = most > 0 && classes.length === most + 1 ? classes.length : most;
   const addNode = (label: string, className?: string): Node => ({
     key: `add ${label}`,
     label,

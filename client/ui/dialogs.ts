@@ -1,40 +1,57 @@
 import os from "node:os";
 import path from "node:path";
+import { glob } from "tinyglobby";
 import * as vscode from "vscode";
+import { formatCount } from "../../engine/core/wording.ts";
 import { withoutIcons } from "./plain-text.ts";
 
 const TABLES = "csv tsv json jsonl ndjson parquet xlsx xlsm sqlite sqlite3 db pubtator conll iob bio xml txt gz".split(
   " ",
 );
 const DOCUMENTS = "pdf html htm xhtml docx eml mbox".split(" ");
+const PICTURES = "jpg jpeg png webp".split(" ");
 
-export async function askForDataFile(title: string, near: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
+/** `others` are further extensions to show. The answer may be a glob. */
+export async function askForDataFile(
+  title: string,
+  near: vscode.Uri | undefined,
+  others: string[] = [],
+): Promise<vscode.Uri | undefined> {
   const filters = {
-    Data: [...TABLES, ...DOCUMENTS],
+    Data: [...TABLES, ...DOCUMENTS, ...PICTURES, ...others],
     Documents: DOCUMENTS,
+    Pictures: PICTURES,
     "All files": ["*"],
   };
   const [file] = (await vscode.window.showOpenDialog({ title, filters, defaultUri: near })) ?? [];
   return file && askAboutSiblings(file);
 }
 
-/** A document is only one row, and the system's dialogs can't offer files and folders at once. This may give a glob. */
+/** A document or a picture is only one row, and the system's dialogs can't offer files and folders at once. */
 async function askAboutSiblings(file: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const extension = path.posix.extname(file.path).toLowerCase();
-  if (extension === ".mbox" || !DOCUMENTS.includes(extension.slice(1))) return file;
-  const folder = vscode.Uri.joinPath(file, "..");
-  const alike = (await vscode.workspace.fs.readDirectory(folder)).filter(([name]) =>
-    name.toLowerCase().endsWith(extension),
-  );
-  if (alike.length < 2) return file;
+  const extension = path.posix.extname(file.path).slice(1).toLowerCase();
+  const isPicture = PICTURES.includes(extension);
+  if (!isPicture && (extension === "mbox" || !DOCUMENTS.includes(extension))) return file;
+  const [name, kind] = isPicture ? [`*.{${PICTURES}}`, "pictures"] : [`*.${extension}`, `.${extension} files`];
+  const [folder, parent] = ["..", "../.."].map((up) => vscode.Uri.joinPath(file, up));
+  const find = (pattern: string, { fsPath }: vscode.Uri): Promise<string[]> =>
+    glob(pattern, { cwd: fsPath, caseSensitiveMatch: false });
+  const [beside, below] = await Promise.all([find(name, folder), find(`*/${name}`, parent)]);
   const choices = [
-    {
-      label: `All ${alike.length} ${extension} files in its folder`,
-      uri: vscode.Uri.joinPath(folder, `*${extension}`),
+    beside.length > 1 && {
+      label: `All ${formatCount(beside.length)} ${kind} in its folder`,
+      uri: vscode.Uri.joinPath(folder, name),
+    },
+    below.length > beside.length && {
+      label: `All ${formatCount(below.length)} ${kind} in the folders of ${withoutIcons(path.posix.basename(parent.path))}`,
+      description: "as when each class has a folder",
+      uri: vscode.Uri.joinPath(parent, "*", name),
     },
     { label: `Only ${withoutIcons(path.posix.basename(file.path))}`, uri: file },
-  ];
-  return (await vscode.window.showQuickPick(choices, { title: "Which documents?", ignoreFocusOut: true }))?.uri;
+  ].filter((choice) => choice !== false);
+  if (choices.length === 1) return file;
+  const title = isPicture ? "Which pictures?" : "Which documents?";
+  return (await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }))?.uri;
 }
 
 export async function askForOutput(

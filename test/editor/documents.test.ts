@@ -60,14 +60,14 @@ test("the next steps lead from an empty window to a model that finds invoices' t
   writeFiles(root, {
     "in/lfs/starter.lfr": 'rule a: TOTAL if row_text(a) has "total"\nrule b: OTHER if row_text(a) has "tea" or "tax"',
   });
-  await steps.row("to settle").hover();
-  await click(steps.row("to settle").getByLabel("Skip This Step"));
   await steps.click("Train a model");
   await steps.click("Add a test set");
   await editor.answer("Add a Test Set");
   await editor.chooseFile("one of its documents", path.join(root, "held/7.html"));
   await editor.answer("Which documents?", "All 2");
   await editor.chooseFile("true facts", path.join(root, "totals.csv"));
+  await steps.row("to settle").hover();
+  await click(steps.row("to settle").getByLabel("Skip This Step"));
   await steps.click("Train again");
   await expect.poll(editor.notifications).toContain("F1 of TOTAL 100.0%");
   await steps.click("Export the model of run 2");

@@ -53,18 +53,66 @@ test("the line at the top of the sidebar leads from uncovered rows to a model wi
   await top.click("Next:");
   await editor.panel("h1:text-is('Uncovered')");
   await skip("Cover 45 rows without a vote");
-  await expectLine("Label 20 to settle buy");
-  await top.click("Next:");
-  await editor.pressIn(await editor.panel(".parts"), "2");
-  await expectLine("Label 19 to settle buy");
-  await skip("Label 19 to settle buy");
   await expectLine("Train a model");
-  await top.click("Next:");
+  await editor.run("LF Lens: Take the Next Step");
   await expectLine("Add a test set");
   await editor.panel("h1:text('Run 1')");
   await top.click("Next:");
   await editor.pick("Choose a file");
   await editor.chooseFile("Add a Test Set", `${root}/test.jsonl`);
-  await expectLine("Train again");
+  await expectLine("Label 20 rows to settle buy");
   expect(JSON.parse(readText(root, "lflens.json")).test).toBe("test.jsonl");
+
+  await top.click("Next:");
+  const row = await editor.panel(".parts");
+  for (let labels = 1; labels <= 20; labels++) {
+    await editor.pressIn(row, "2");
+    await row
+      .getByText(new RegExp(`\\. ${labels} labels? so far`))
+      .first()
+      .waitFor();
+  }
+  await row.getByRole("button", { name: "Next: Label 20 rows to settle song" }).click();
+  await row.getByRole("heading", { name: "Rows to settle song" }).waitFor();
+  await skip("Label 20 rows to settle song");
+  await expectLine("Train again");
+  await top.click("Next:");
+  await expectLine("Export the model of run 2");
+  await editor.run("LF Lens: Export Model");
+  await editor.answer("which run");
+  await editor.answer("Export Model");
+  await expectLine("Classify a file of new rows");
+});
+
+test("a slow double click on a suggestion's + adds one LF, though the list moves between the clicks", async () => {
+  const words = ["alpha", "beta", "gamma", "delta"];
+  const root = makeFolder({
+    "lflens.json": { corpus: "rows.jsonl", classes: ["HAM", "SPAM"] },
+    "rows.jsonl": toJsonLines(
+      words.flatMap((word, at) => rowsOf(word, 30).map((row, n) => ({ ...row, label: n < 15 ? at % 2 : null }))),
+    ),
+    "lfs/a.lfr": "",
+  });
+  const editor = await openEditor(root);
+  await editor.open("a.lfr");
+  await editor.openSidebar();
+  const suggestions = editor.tree("Suggestions");
+  await suggestions.expand();
+  for (const [at, pause] of [150, 300].entries()) {
+    await expect.poll(async () => (await suggestions.texts()).length).toBe(words.length - at);
+    await suggestions.row("→").hover();
+    // The page makes both clicks, so that a busy machine can't stretch the pause between them.
+    await suggestions.row("→").evaluate(async (row, pause) => {
+      const list = row.parentElement;
+      const press = () => list.querySelector('[data-index="0"] [aria-label="Add This LF"]')?.click();
+      press();
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      press();
+    }, pause);
+    await editor.page.waitForTimeout(2000);
+    await expect.poll(editor.lenses).toHaveLength(at + 1);
+  }
+  expect(await editor.notifications()).not.toContain("Error");
+  await editor.run("LF Lens: Train");
+  await expect.poll(editor.notifications).toContain("Your changes to a.lfr are not saved yet.");
 });

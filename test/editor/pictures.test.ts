@@ -13,9 +13,10 @@ test("New Project leads from a folder of pictures to a grid, whose keys open a p
     "photos/b.png": await png("white", 30, 20),
     "photos/c.png": "not a picture",
   });
-  const editor = await openEditor(root, { env: { HF_HOME: makeFolder(), HF_HUB_CACHE: "" } });
+  const editor = await openEditor(undefined, { env: { HF_HOME: makeFolder(), HF_HUB_CACHE: "" } });
   await editor.run("LF Lens: New Project");
-  await editor.answer("which file holds the rows");
+  await editor.chooseFile("which file holds the rows", `${root}/photos/a.png`);
+  await editor.answer("Which pictures?", "All 3");
   await editor.answer("what is a label");
   await editor.answer("what are the classes", "night, day");
   await editor.answer("which language", "Rules");
@@ -38,5 +39,5 @@ test("New Project leads from a folder of pictures to a grid, whose keys open a p
   expect(await faultsOf(row)).toEqual([]);
   await editor.pressIn(row, "2");
   await row.locator(".unreadable").waitFor();
-  expect(readJsonLines(root, "gold.jsonl")).toMatchObject([{ id: "photos/b.png", label: "day" }]);
+  expect(readJsonLines(root, "photos/gold.jsonl")).toMatchObject([{ id: "b.png", label: "day" }]);
 });

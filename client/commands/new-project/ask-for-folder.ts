@@ -8,7 +8,8 @@ const isProject = (folder: string): boolean => fs.existsSync(path.join(folder, "
 
 /** A folder's first project goes at its top. The user says where a further one goes. */
 export async function askForFolder(wizard: Wizard, data: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const near = vscode.Uri.joinPath(data, "..");
+  // A glob such as `photos/*/*.jpg` lies in `photos`.
+  const near = data.with({ path: path.posix.dirname(data.path).replace(/\/\*$/, "") });
   const top = vscode.workspace.getWorkspaceFolder(data)?.uri ?? near;
   const hasProject = await wizard.once(
     async () =>

@@ -23,7 +23,7 @@ import { askForDataFile } from "../../ui/dialogs.ts";
 import { withoutIcons, withoutMarkup } from "../../ui/plain-text.ts";
 import { openProject } from "../get-started.ts";
 import { showResult, tryJob } from "../jobs.ts";
-import { askAboutScript } from "./ask-about-script.ts";
+import { type AboutScript, askAboutScript } from "./ask-about-script.ts";
 import { askForFolder } from "./ask-for-folder.ts";
 import { askHowToRead } from "./ask-how-to-read.ts";
 import { askHowToStart, type Start } from "./ask-how-to-start.ts";
@@ -78,11 +78,11 @@ async function askForPlan(wizard: Wizard): Promise<({ folder: vscode.Uri; plan: 
   const isScript = /\.(?:py|ipynb)$/i.test(first.path);
   // Python starts in the project's folder.
   if (isScript) await vscode.workspace.fs.createDirectory(folder);
-  const found = isScript
+  const found: AboutScript | undefined = isScript
     ? await askAboutScript(wizard, project, path.posix.relative(folder.path, first.path))
     : { scripts: [] };
   if (!found) return undefined;
-  const { scripts, proposal } = found;
+  const { scripts, proposal, python } = found;
   let read = proposal && { proposal, reading: {} };
   if (!read) {
     const file = isScript ? await chooseData(wizard, false) : first;
@@ -91,7 +91,7 @@ async function askForPlan(wizard: Wizard): Promise<({ folder: vscode.Uri; plan: 
   if (!read) return undefined;
   const answered = await askQuestions(wizard, project, read.proposal);
   if (!answered) return undefined;
-  const plan = { ...answered, ...read.reading };
+  const plan = { ...answered, ...read.reading, python };
   const start = await askHowToStart(wizard, project, plan);
   return start && { folder, plan, ...start };
 }
@@ -135,10 +135,14 @@ type DataItem = vscode.QuickPickItem & { uri?: vscode.Uri };
 async function chooseData(wizard: Wizard, offersScripts: boolean): Promise<vscode.Uri | undefined> {
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
   const found = await wizard.once(() => findData(wizard.server, folders, offersScripts));
-  const question = "which file holds the rows?";
+  const question = offersScripts ? "which file holds the rows, or your Snorkel LFs?" : "which file holds the rows?";
   const browse: DataItem = { label: "$(folder-opened) Browse…" };
   const chosen = found.length > 0 ? await wizard.pick(question, [...found, browse]) : browse;
-  return chosen && (chosen.uri ?? wizard.once(() => askForDataFile(`New Project: ${question}`, folders[0])));
+  return (
+    chosen &&
+    (chosen.uri ??
+      wizard.once(() => askForDataFile(`New Project: ${question}`, folders[0], offersScripts ? ["py", "ipynb"] : [])))
+  );
 }
 
 async function findData(server: Server, folders: vscode.Uri[], offersScripts: boolean): Promise<DataItem[]> {

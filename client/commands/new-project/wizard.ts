@@ -5,6 +5,8 @@ import type { Server } from "../../connection/server.ts";
 import { withoutIcons, withoutMarkup } from "../../ui/plain-text.ts";
 import { type Failure, showFailure, tryJob } from "../jobs.ts";
 
+const MOST_REFUSAL_LINES = 6;
+
 class WentBack extends Error {}
 
 /** The answer to a question, or the result of some work between two questions. */
@@ -75,7 +77,7 @@ export class Wizard {
     hasDefault = true,
   ): Promise<Item | undefined> {
     return this.step(true, () => {
-      const all = [...(this.refusal ? [itemOfRefusal(this.refusal)] : []), ...items];
+      const all = [...itemsOfRefusal(this.refusal ?? ""), ...items];
       const picker = Object.assign(vscode.window.createQuickPick(), { items: all, placeholder });
       const chosen = this.ask(picker, question, () => {
         const item = items.find((each) => each === picker.selectedItems[0]);
@@ -168,8 +170,10 @@ export class Wizard {
   }
 }
 
-/** A quick pick has no place for an error, so it is an item that can't be picked. Each of its two lines is cut to fit. */
-function itemOfRefusal(message: string): vscode.QuickPickItem {
-  const [, start, rest] = /^(.{0,75})(?:\s+|$)(.*)/s.exec(message) ?? ["", message, ""];
-  return { label: `$(error) ${withoutIcons(start)}`, detail: withoutIcons(rest) };
+/** A quick pick has no place for an error, and cuts long lines, so the error is a few items that can't be picked. */
+function itemsOfRefusal(message: string): vscode.QuickPickItem[] {
+  const lines = message.match(/\S.{0,74}(?=\s|$)|\S{75}/g) ?? [];
+  return lines
+    .slice(0, MOST_REFUSAL_LINES)
+    .map((line, at) => ({ label: `$(${at ? "blank" : "error"}) ${withoutIcons(line)}` }));
 }

@@ -23,7 +23,17 @@ export interface Plan
   extends FileSettings,
     Pick<
       ConfigFile,
-      "task" | "dev" | "test" | "lfs" | "classValues" | "positive" | "unrelated" | "candidates" | "meaning" | "endModel"
+      | "task"
+      | "dev"
+      | "test"
+      | "lfs"
+      | "classValues"
+      | "positive"
+      | "unrelated"
+      | "candidates"
+      | "meaning"
+      | "endModel"
+      | "python"
     > {
   corpus: string;
   classes: string[];

@@ -1,7 +1,7 @@
 // What is most worth doing next in a project. It goes by figures that are there already.
 import path from "node:path";
 import type { Location } from "../../core/location.ts";
-import type { ProblemCode } from "../../core/problem.ts";
+import { keyOfStep } from "../../core/step-key.ts";
 import { isDocumentFile } from "../../data/files/read-many.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
@@ -20,24 +20,21 @@ export type RecommendedStep =
   | { kind: "balance"; className: string }
   | { kind: "cover"; rows: number; share: number }
   | { kind: "settle"; lf: string; rows: number; low: number; high: number }
+  | { kind: "label"; rows: number }
   /** `run` is the latest, which no longer fits the project. */
   | { kind: "train"; run?: number }
   /** Its gold is in a table with the rows, in the names of folders, or in a file of true facts. */
   | { kind: "test"; goldIn: "table" | "folders" | "facts" }
   | { kind: "export" | "predict"; run: number };
 
-/** Names a step across edits, so that the user can skip it. A step that the others depend on has no key. */
-export function keyOfStep(step: RecommendedStep): string | undefined {
-  if (step.kind === "ask" || step.kind === "check") return `${step.kind} ${step.lf}`;
-  if (step.kind === "export") return `export ${step.run}`;
-  // Whoever skips one class or one LF to settle doesn't want to skip fifty more.
-  return ["balance", "cover", "settle", "test"].includes(step.kind) ? step.kind : undefined;
-}
+export { keyOfStep };
 
-/** More LFs come before training while this share of the rows has no vote. */
+/** More LFs come before training while this share of the rows has no vote, and as large a share has no gold. */
 const MOST_UNCOVERED = 1 / 3;
 /** An LF is worth settling if its accuracy's interval is this wide, and that leaves this share of all rows in doubt. */
 const UNSETTLED = { width: 0.2, shareInDoubt: 0.02 };
+/** With this much gold, no step asks for more, so that labelling comes to an end. */
+const ENOUGH_GOLD = 60;
 
 /** Gives nothing while LFs run, since their votes may change the answer. */
 export async function recommendStep(
@@ -64,18 +61,16 @@ function obstacleOf({ problems, root, locate }: Snapshot): RecommendedStep | und
 async function* stepsOf(snapshot: Snapshot): AsyncGenerator<RecommendedStep> {
   const { lfs, dataset, root } = snapshot;
   for (const { name, answered } of lfs) if (answered?.rows === 0 && answered.of > 0) yield { kind: "ask", lf: name };
-  if (lfs.every(({ votes }) => votes === 0)) yield { kind: "write" };
-  for (const {
-    lfs: [lf],
-    message,
-  } of problemsOf(snapshot, "worse-than-chance"))
-    yield { kind: "check", lf, message };
-  yield* gaps(snapshot);
-  yield* unsettledLfs(snapshot);
+  const goldRows = snapshot.usableGold.reduce((count, label) => count + Number(label >= 0), 0);
+  const needsVotes = goldRows < (1 - MOST_UNCOVERED) * dataset.rows.length;
+  if (needsVotes && lfs.every(({ votes }) => votes === 0)) yield { kind: "write" };
+  yield* doubtedLfs(snapshot);
+  if (needsVotes) yield* gaps(snapshot);
 
   const [latest] = (await listRuns(root, 1)).runs;
   if (!latest?.record) yield { kind: "train" };
   if (!dataset.test) yield { kind: "test", goldIn: placeOfTestGold(snapshot) };
+  if (snapshot.config.useGold && goldRows < ENOUGH_GOLD) yield* labelling(snapshot, ENOUGH_GOLD - goldRows);
   const run = latest.number;
   const { digest, digestOfFiles } = latest.record ?? {};
   if (digest !== digestOfProject(snapshot) || (digestOfFiles && digestOfFiles !== (await dataset.digestOfFiles?.())))
@@ -90,8 +85,15 @@ function placeOfTestGold({ dataset, config }: Snapshot): "table" | "folders" | "
   return hasDocuments || dataset.pictures ? "folders" : "table";
 }
 
-const problemsOf = ({ problems }: Snapshot, code: ProblemCode): Snapshot["problems"] =>
-  problems.filter((problem) => problem.code === code);
+/** Where two LFs clash, votes alone can't show which is the wrong one, so gold is asked for before an edit. */
+function* doubtedLfs(snapshot: Snapshot): Generator<RecommendedStep> {
+  for (const { code, lfs, message } of snapshot.problems) {
+    const lf = code === "worse-than-chance" && snapshot.lfs.find(({ name }) => name === lfs[0]);
+    if (!lf) continue;
+    if (snapshot.config.useGold) yield* settling(snapshot, lf);
+    yield { kind: "check", lf: lf.name, message };
+  }
+}
 
 /** Classes and rows without a vote. A source with soft votes leaves none, and positive-unlabelled learning expects them. */
 function* gaps(snapshot: Snapshot): Generator<RecommendedStep> {
@@ -102,6 +104,8 @@ function* gaps(snapshot: Snapshot): Generator<RecommendedStep> {
   const hasCoarseVotes = !task.lists && [...voted].some((code) => code >= task.classes.length);
   const className = task.classes.find((_, index) => !voted.has(index));
   if (className !== undefined && !hasCoarseVotes) yield { kind: "balance", className };
+  // Many texts rightly have no span.
+  if (config.task === "spans") return;
   const rows = table.patterns.reduce((sum, pattern) => sum + (isCovered(snapshot, pattern) ? 0 : pattern.count), 0);
   if (rows > MOST_UNCOVERED * corpusSize) yield { kind: "cover", rows, share: rows / corpusSize };
 }
@@ -109,19 +113,21 @@ function* gaps(snapshot: Snapshot): Generator<RecommendedStep> {
 /** More gold changes these sources themselves, so it settles nothing about them. */
 const isFromGold = ({ name, code }: LfFigures): boolean => !code && [GOLD_MODEL, GOLD_NAMES].includes(name);
 
-function* unsettledLfs(snapshot: Snapshot): Generator<RecommendedStep> {
-  if (!snapshot.config.useGold) return;
-  const doubted = snapshot.lfs
-    .filter((lf) => hasAllVotes(lf) && !lf.softVotes && !isFromGold(lf))
-    .map((lf) => {
-      const { low, high } = lf.learnedAccuracy ?? { low: 0, high: 1 };
-      return { lf, low, high, shareInDoubt: lf.coverage * (high - low) };
-    })
-    .filter(({ low, high, shareInDoubt }) => high - low >= UNSETTLED.width && shareInDoubt >= UNSETTLED.shareInDoubt)
-    // Coverage doesn't change with each label, so the step stays with one LF until it is settled.
-    .sort((a, b) => b.lf.coverage - a.lf.coverage);
-  for (const { lf, low, high } of doubted) {
-    const rows = labelsToSettle(snapshot, lf);
-    if (rows > 0) yield { kind: "settle", lf: lf.name, rows, low, high };
-  }
+/** `wanted` is how many more rows should have gold. */
+function* labelling(snapshot: Snapshot, wanted: number): Generator<RecommendedStep> {
+  const { lfs, config, corpusSize } = snapshot;
+  const isUnsettled = ({ coverage, learnedAccuracy }: LfFigures): boolean => {
+    const width = learnedAccuracy ? learnedAccuracy.high - learnedAccuracy.low : 1;
+    return width >= UNSETTLED.width && coverage * width >= UNSETTLED.shareInDoubt;
+  };
+  const unsettled = lfs.filter((lf) => hasAllVotes(lf) && !lf.softVotes && !isFromGold(lf) && isUnsettled(lf));
+  // Coverage doesn't change with each label, so the step stays with one LF until it is settled.
+  for (const lf of unsettled.sort((a, b) => b.coverage - a.coverage)) yield* settling(snapshot, lf);
+  if (config.meaning && corpusSize > ENOUGH_GOLD) yield { kind: "label", rows: wanted };
+}
+
+function* settling(snapshot: Snapshot, lf: LfFigures): Generator<RecommendedStep> {
+  const { low, high } = lf.learnedAccuracy ?? { low: 0, high: 1 };
+  const rows = labelsToSettle(snapshot, lf);
+  if (rows > 0) yield { kind: "settle", lf: lf.name, rows, low, high };
 }

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { counted, excerpt, formatCount, percent, quoted } from "../../core/wording.ts";
+import { counted, excerpt, percent, quoted } from "../../core/wording.ts";
 import type { RecommendedStep } from "./steps.ts";
 
 export interface StepWords {
@@ -43,8 +43,13 @@ export function describeStep(step: RecommendedStep): StepWords {
       };
     case "settle":
       return {
-        title: `Label ${formatCount(step.rows)} to settle ${lf}`,
+        title: `Label ${counted(step.rows, "row")} to settle ${lf}`,
         why: `Its accuracy may be anywhere from ${percent(step.low, 0)} to ${percent(step.high, 0)}. Gold on some of its rows shows how far to trust it.`,
+      };
+    case "label":
+      return {
+        title: `Label ${counted(step.rows, "row")} for a better model`,
+        why: "Meaning learns from each label, and the queue picks the rows that teach it most.",
       };
     case "train":
       return step.run === undefined

@@ -39,12 +39,14 @@ test("doing each step leads from an empty file of rules to an exported model", a
   await expectNext("Cover 45 rows without a vote");
   rules += 'rule kind: HAM if text has "song" or "hello"\n';
   await client.type(FILE, rules);
+  await expectNext("Train a model");
+  await client.ask("train", {});
 
   for (const [lf, label, words] of [
     ["kind", "HAM", /^(song|hello)/],
     ["buy", "SPAM", /^buy/],
   ]) {
-    await expectNext(`Label 20 to settle ${lf}`);
+    await expectNext(`Label 20 rows to settle ${lf}`, "test");
     const seen = [];
     const offered = async () => (await client.ask("nextRow", { source: { kind: "settle", lf }, seen })).row;
     for (let row = await offered(); row; row = await offered()) {
@@ -58,10 +60,8 @@ test("doing each step leads from an empty file of rules to an exported model", a
     expect(figures.join()).not.toContain("unknown");
   }
 
-  await expectNext("Train a model");
-  await client.ask("train", {});
   await expectNext("Add a test set");
-  await expectNext("Export the model of run 1", (await next()).key);
+  await expectNext("Train again", (await next()).key);
   const configText = readText(client.root, "lflens.json");
   const edits = await client.ask("addTestSet", { data: client.uri("test.jsonl"), configText });
   writeFiles(client.root, {
@@ -89,6 +89,24 @@ test("an LF that gold shows to be worse than chance comes before new ones", asyn
   await expectNext("Check wrong");
 });
 
+test("rows that have gold need no votes, and enough gold ends the labelling", async () => {
+  const labelled = (count) =>
+    ROWS.map((row, at) => ({ ...row, label: at < 100 - count ? null : at < 30 ? "SPAM" : "HAM" }));
+  await (await start({}, "", labelled(100))).expectNext("Train a model");
+
+  const { client, expectNext } = await start(
+    {},
+    'rule a: SPAM if text has "buy"\nrule b: HAM if text has "song"',
+    labelled(50),
+  );
+  await client.ask("train", {});
+  await expect
+    .poll(async () => (await client.ask("nextStep", { skipped: ["cover", "test"] }))?.title)
+    .toMatch(/to settle a/);
+  writeFiles(client.root, { "rows.jsonl": toJsonLines(labelled(60)) });
+  await expectNext("Train again", "cover", "test");
+});
+
 test("what would stop an export is known before a file is named", async () => {
   const { client, expectNext } = await start({}, 'rule a: SPAM if text has "buy"');
   expect(await client.ask("checkExport", { of: "labels" })).toBeNull();
@@ -112,7 +130,7 @@ test("a project of pictures is led too", async () => {
   );
   const titleWithout = async (...skipped) => (await client.ask("nextStep", { skipped })).title;
   expect(await titleWithout()).toBe("Cover 2 rows without a vote");
-  expect(await titleWithout("cover")).toBe("Label 1 to settle a");
+  expect(await titleWithout("cover")).toBe("Train a model");
 });
 
 const PAIRS = ROWS.map((row) => ({ ...row, span1: [0, 1], span2: [2, 3] }));
@@ -129,5 +147,5 @@ test.for([
     if (!step.key) break;
     skipped.push(step.key);
   }
-  expect(titles).toEqual(["Cover 45 rows without a vote", "Label 20 to settle a", "Train a model"]);
+  expect(titles).toEqual([...(config.task === "spans" ? [] : ["Cover 45 rows without a vote"]), "Train a model"]);
 });

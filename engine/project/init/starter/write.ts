@@ -128,6 +128,7 @@ function examplesFor(
   const measure = (name: string): string => schema.columns.find(({ ofPicture }) => ofPicture === name)?.key ?? name;
   if (schema.image && schema.text === undefined)
     return [
+      { kind: "like", column: measure("path"), phrase: "path/to/an-example.jpg", threshold: EXAMPLE_THRESHOLD },
       { kind: "threshold", column: measure("brightness"), comparison: "<", value: 0.3 },
       { kind: "value", column: measure("colour"), value: "green" },
     ];
