@@ -1,7 +1,5 @@
 // Dynamic programs over the sets of spans that don't overlap (weighted interval scheduling). Spans come sorted by their
 // starts.
-
-import { partitionPoint } from "../../core/arrays.ts";
 import type { Span } from "./spans.ts";
 
 /** The spans that don't overlap and have the highest total gain. A span whose gain isn't positive is never chosen. */
@@ -48,12 +46,16 @@ export function segmentationMarginals(
 
 /** For each span, the place of the first that starts at or after its end. */
 function nextFree(spans: readonly Span[]): number[] {
-  return spans.map(({ end }, at) =>
-    Math.max(
-      at + 1,
-      partitionPoint(spans, ({ start }) => start < end),
-    ),
-  );
+  // Every refit of spans runs this, and calling partitionPoint makes the dynamic programs about a tenth slower.
+  return spans.map(({ end }, at) => {
+    let [low, high] = [at + 1, spans.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (spans[middle].start >= end) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  });
 }
 
 function logAdd(a: number, b: number): number {
