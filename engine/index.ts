@@ -193,7 +193,7 @@ export type { InitHost } from "./project/init/read-corpus.ts";
 export { arePlaceholders, listedRelations, nextStep, type Step } from "./project/init/plan.ts";
 export { type Proposal, propose } from "./project/init/propose.ts";
 export { proposeFrames, withScripts } from "./project/init/propose-script.ts";
-export { valueKinds } from "./project/init/propose-values.ts";
+export { valueKinds } from "./project/init/value-kinds.ts";
 export type { Answers, Choice, Question } from "./project/init/question.ts";
 export { describeValues } from "./project/init/ask-classes.ts";
 

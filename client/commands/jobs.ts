@@ -17,7 +17,7 @@ import { withoutLinks } from "../ui/plain-text.ts";
 const STOPPING_MS = 1000;
 
 /** For a job that goes on for a while after Cancel: why it does, and what a second Cancel does. */
-export interface Stopping {
+interface Stopping {
   reason: string;
   giveUp(): unknown;
 }

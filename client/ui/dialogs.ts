@@ -1,6 +1,5 @@
 import os from "node:os";
 import path from "node:path";
-import { glob } from "tinyglobby";
 import * as vscode from "vscode";
 import { formatCount } from "../../engine/core/wording.ts";
 import { withoutIcons } from "./plain-text.ts";
@@ -27,23 +26,34 @@ export async function askForDataFile(
   return file && askAboutSiblings(file);
 }
 
+const extensionOf = (file: string): string => path.posix.extname(file).slice(1).toLowerCase();
+
+/** As a glob does, it passes over hidden entries, and a folder that can't be read. */
+async function namesIn(folder: vscode.Uri, type: vscode.FileType): Promise<string[]> {
+  const entries = await vscode.workspace.fs.readDirectory(folder).then(undefined, () => []);
+  return entries.flatMap(([name, kind]) => (kind & type && !name.startsWith(".") ? name : []));
+}
+
 /** A document or a picture is only one row, and the system's dialogs can't offer files and folders at once. */
 async function askAboutSiblings(file: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const extension = path.posix.extname(file.path).slice(1).toLowerCase();
+  const extension = extensionOf(file.path);
   const isPicture = PICTURES.includes(extension);
   if (!isPicture && (extension === "mbox" || !DOCUMENTS.includes(extension))) return file;
   const [name, kind] = isPicture ? [`*.{${PICTURES}}`, "pictures"] : [`*.${extension}`, `.${extension} files`];
   const [folder, parent] = ["..", "../.."].map((up) => vscode.Uri.joinPath(file, up));
-  const find = (pattern: string, { fsPath }: vscode.Uri): Promise<string[]> =>
-    glob(pattern, { cwd: fsPath, caseSensitiveMatch: false });
-  const [beside, below] = await Promise.all([find(name, folder), find(`*/${name}`, parent)]);
+  const isAlike = (entry: string): boolean => (isPicture ? PICTURES : [extension]).includes(extensionOf(entry));
+  const countIn = async (inside: vscode.Uri): Promise<number> =>
+    (await namesIn(inside, vscode.FileType.File)).filter(isAlike).length;
+  const siblings = (await namesIn(parent, vscode.FileType.Directory)).map((each) => vscode.Uri.joinPath(parent, each));
+  const [beside, ...counts] = await Promise.all([folder, ...siblings].map(countIn));
+  const below = counts.reduce((sum, count) => sum + count, 0);
   const choices = [
-    beside.length > 1 && {
-      label: `All ${formatCount(beside.length)} ${kind} in its folder`,
+    beside > 1 && {
+      label: `All ${formatCount(beside)} ${kind} in its folder`,
       uri: vscode.Uri.joinPath(folder, name),
     },
-    below.length > beside.length && {
-      label: `All ${formatCount(below.length)} ${kind} in the folders of ${withoutIcons(path.posix.basename(parent.path))}`,
+    below > beside && {
+      label: `All ${formatCount(below)} ${kind} in the folders of ${withoutIcons(path.posix.basename(parent.path))}`,
       description: "as when each class has a folder",
       uri: vscode.Uri.joinPath(parent, "*", name),
     },

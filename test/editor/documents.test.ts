@@ -5,6 +5,7 @@ import { pdf, table } from "../support/data/pdfs.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
+import { click } from "./workbench.ts";
 
 test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {
   const root = makeFolder({

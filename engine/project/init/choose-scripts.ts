@@ -10,7 +10,7 @@ export interface ScriptChoice {
   loading?: string;
 }
 
-export interface NamedScript {
+interface NamedScript {
   /** Relative to the project. */
   file: string;
   /** The variable that holds the corpus, as in `spam.py#df_train`. */

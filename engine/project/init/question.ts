@@ -1,6 +1,6 @@
 // The questions that set up a new project, and their answers. Each front end asks them in its own way.
 import type { TaskName } from "../../tasks/index.ts";
-import type { ValueKind } from "./propose-values.ts";
+import type { ValueKind } from "./value-kinds.ts";
 
 /** A missing answer is still to be asked for. Null is the answer "there is none". */
 export interface Answers {

@@ -14,14 +14,14 @@ const WIDEST_GUTTER = 0.28;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /** What changes as the user works. */
-export interface Marking {
+interface Marking {
   marks: NamedSpan[];
   /** The proposed spans that are not marked. */
   offers: NamedSpan[];
   selected?: Stretch;
 }
 
-export interface SpanTextOptions {
+interface SpanTextOptions {
   text: string;
   classes: string[];
   votes: SpansDetail["votes"];

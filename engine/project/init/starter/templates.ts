@@ -6,7 +6,7 @@ import { stringLiteral } from "../../../sources/typescript/sdk/declarations.ts";
 import type { TaskName } from "../../../tasks/index.ts";
 import type { NameTest, Term } from "./from-names.ts";
 
-export interface Template {
+interface Template {
   extension: string;
   /** How an LF votes, in a sentence for the top of the file. */
   forms: Record<TaskName, string>;
