@@ -19,6 +19,8 @@ export interface CountedFigures {
   conflict: number;
   /** The share of its claims on gold rows that are right, and their number. */
   goldAccuracy: { value: number; rows: number } | null;
+  /** How many of those claims are on rows that were picked for labelling other than at random. */
+  pickedClaims: number;
 }
 
 const [CONFLICT, NOT_PLAIN] = [-2, -3];
@@ -69,12 +71,14 @@ export class FigureCounter {
     const { strata, inCorpus, gold, voteCounts, agreed, logic } = this;
     const distinct = new Set<number>();
     let [votes, claims, votesWithoutGold, overlaps, conflicts, goldRows, right] = [0, 0, 0, 0, 0, 0, 0];
+    let pickedClaims = 0;
     for (let at = 0; at < rows.length; at++) {
       const [stratum, vote] = [rows[at], classes[at]];
       const size = logic.claimsIn(vote);
       if (gold[stratum] >= 0) {
         goldRows += size * strata[stratum].count;
         right += logic.rightIn(vote, gold[stratum]) * strata[stratum].count;
+        if (strata[stratum].isPicked) pickedClaims += size * strata[stratum].count;
       }
       const count = inCorpus[stratum];
       if (count === 0) continue;
@@ -103,6 +107,7 @@ export class FigureCounter {
       overlap: overlaps / this.corpusSize,
       conflict: conflicts / this.corpusSize,
       goldAccuracy: goldRows > 0 ? { value: right / goldRows, rows: goldRows } : null,
+      pickedClaims,
     };
   }
 

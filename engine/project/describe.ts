@@ -12,7 +12,8 @@ import type { Effect, EffectOnVotes } from "./edits/comparison.ts";
 import type { ConflictingPair } from "./explorer/conflicts.ts";
 import type { Explanation } from "./explorer/explain.ts";
 import type { Written } from "./export/write-labels.ts";
-import type { LabelScore } from "./label-score.ts";
+import type { Fit } from "./fit.ts";
+import { accuracyWhereLabelled, type LabelScore, scoredRowsOf } from "./label-score.ts";
 import type { ListedRun } from "./runs/runs.ts";
 import type { LfFigures } from "./snapshot.ts";
 
@@ -20,10 +21,30 @@ export function describeEstimate({ value, low, high }: Estimate): string {
   return `${percent(value, 0)} (${Math.round(100 * low)}–${Math.round(100 * high)})`;
 }
 
-/** `claim` is what is counted, where that isn't rows. */
-export function describeGold({ value, rows }: NonNullable<LfFigures["goldAccuracy"]>, claim?: string): string {
+/** A smaller share of picked rows hardly moves a score, so a short line doesn't mention them. */
+const NOTABLY_PICKED = 0.1;
+
+export function isNotablyPicked(picked: number, rows: number): boolean {
+  return picked >= NOTABLY_PICKED * rows;
+}
+
+/** As in `40 gold rows`, `24 picked rows` or `30 picked + 10 other gold rows`. */
+export function describeGoldRows(rows: number, picked: number): string {
+  if (!isNotablyPicked(picked, rows)) return counted(rows, "gold row");
+  if (picked === rows) return counted(rows, "picked row");
+  return `${formatCount(picked)} picked + ${counted(rows - picked, "other gold row")}`;
+}
+
+/** `claim` is what is counted, where that isn't rows. `picked` of them are on picked rows. */
+export function describeGold(
+  { value, rows }: NonNullable<LfFigures["goldAccuracy"]>,
+  claim?: string,
+  picked = 0,
+): string {
   // One wrong vote in a thousand must not read as perfect.
-  return `${percent(value < 1 ? Math.min(value, 0.99) : 1, 0)} of ${claim ? counted(rows, claim) : formatCount(rows)}`;
+  const right = `${percent(value < 1 ? Math.min(value, 0.99) : 1, 0)} of ${claim ? counted(rows, claim) : formatCount(rows)}`;
+  if (!isNotablyPicked(picked, rows)) return right;
+  return `${right}${picked < rows ? `, ${formatCount(picked)}` : ""} ${claim ? "on picked rows" : "picked"}`;
 }
 
 /** An interval wider than this gets an explanation, which says how much gold would bring it down to this width. */
@@ -75,12 +96,22 @@ export function describeScores(
   return `accuracy ${percent(accuracy)}, ${positive ? `F1 of ${positive}` : "mean F1"} ${percent(f1)}`;
 }
 
-export function describeLabelScore(score: LabelScore, { classes, positive, lists }: Task): string {
+export function describeLabelScore(score: LabelScore, fit: Fit): string {
+  const { classes, positive, lists } = fit.task;
   const { rows, labelled, seen } = score;
   const counts = lists ? "without a vote count as having none" : "that get no label count as wrong";
   const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} ${counts}` : "";
   const scores = describeScores(score, classes[positive ?? NONE]);
-  return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
+  const accuracy = labelled < rows ? accuracyWhereLabelled(score, fit.task) : undefined;
+  const { picked } = scoredRowsOf(fit, score);
+  return [
+    `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`,
+    accuracy !== undefined && `It is right on ${percent(accuracy)} of the other ${formatCount(labelled)}.`,
+    picked > 0 &&
+      `With ${counted(picked, "row")} picked other than at random, the gold is no fair sample: the queue picks hard rows, and a list picks rows of one kind.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function describeRun({

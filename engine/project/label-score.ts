@@ -12,6 +12,28 @@ export interface LabelScore extends Scores {
   seen: boolean;
 }
 
+/** What a reader must know of the gold rows, in order not to be misled by their score. */
+export interface ScoredRows {
+  /** How many were picked for labelling other than at random. */
+  picked: number;
+  /** Whether some have votes and still no label, as on a tie. */
+  hasTies: boolean;
+}
+
+export function scoredRowsOf({ patternCounts: { strata }, stratumTable }: Fit, { labelled }: LabelScore): ScoredRows {
+  let [picked, withVote] = [0, 0];
+  for (const [stratum, { gold, count, isPicked }] of strata.entries()) {
+    if (isPicked) picked += count;
+    if (gold >= 0 && stratumTable.patterns[stratumTable.ofRow[stratum]].lfs.length > 0) withVote += count;
+  }
+  return { picked, hasTies: withVote > labelled };
+}
+
+/** The accuracy on the rows that get a label. It is undefined for lists, where a row without one can be right. */
+export function accuracyWhereLabelled({ accuracy, rows, labelled }: LabelScore, { lists }: Task): number | undefined {
+  return lists || labelled === 0 ? undefined : Math.round(accuracy * rows) / labelled;
+}
+
 /** The label model's score on all gold rows outside the test set, from their votes alone. */
 export function scoreLabels(fit: Fit | Snapshot): LabelScore | null {
   const { config, task, patternCounts } = fit;

@@ -139,7 +139,7 @@ export const slices = z
 
 export function toSlices(snapshot: Snapshot): z.input<typeof slices> {
   const all = sliceFigures(snapshot).filter(hasFigures);
-  return all.length > 0 ? all.slice(0, MOST_SLICES) : undefined;
+  return all.length > 0 ? all.slice(0, MOST_SLICES).map(({ picked: _, ...slice }) => slice) : undefined;
 }
 
 export const problems = {

@@ -1,6 +1,5 @@
 import path from "node:path";
 import { checkpoint, type Job } from "../../core/job.ts";
-import { counted } from "../../core/wording.ts";
 import { describeEstimate, describeGold, describeLabelScore } from "../describe.ts";
 import { conflictMap } from "../explorer/conflicts.ts";
 import { OutputFile } from "../export/output-file.ts";
@@ -47,7 +46,7 @@ async function contentOf(snapshot: Snapshot, job: Job): Promise<ReportContent> {
       ...lf.onRowsAsked,
       inWords: {
         learned: lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",
-        gold: lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",
+        gold: lf.goldAccuracy ? describeGold(lf.goldAccuracy, undefined, lf.pickedClaims) : "",
       },
     })),
     conflicts: await conflictMap(snapshot, job),
@@ -63,13 +62,10 @@ function today(): string {
 
 /** A reader who didn't make the project can't know what to make of the score alone. */
 function describeScoreInFull(snapshot: Snapshot): string | null {
-  const { task, gold } = snapshot;
   const score = scoreLabels(snapshot);
   if (!score) return null;
-  const picked = [...gold.picked.keys()].filter((row) => gold.classes[row] >= 0).length;
   return [
-    describeLabelScore(score, task),
+    describeLabelScore(score, snapshot),
     score.seen ? "Having seen that gold, it may do worse on other rows." : "The label model has not seen that gold.",
-    ...(picked > 0 ? [`With ${counted(picked, "row")} picked other than at random, the gold is no fair sample.`] : []),
   ].join(" ");
 }

@@ -14,6 +14,8 @@ export interface SliceFigures extends Omit<SliceRun, "items"> {
   coverage: number | null;
   /** Null where none of its rows, in the corpus or in `dev`, has gold. */
   gold: SliceGold | null;
+  /** How many of its gold rows were picked for labelling other than at random. */
+  picked: number;
 }
 
 /** The score of the label model's labels on a slice's gold rows. */
@@ -69,6 +71,7 @@ function measureSlices(snapshot: Snapshot): SliceFigures[] {
       share: rows / dataset.corpusSize,
       coverage: rows > 0 ? withVote / rows : null,
       gold: withGold.length > 0 ? scoreOn(withGold) : null,
+      picked: withGold.filter((row) => gold.picked.has(row)).length,
     };
   });
 }

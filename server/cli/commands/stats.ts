@@ -72,7 +72,7 @@ function toTable(snapshot: Figures): string {
       ...(claim ? [lf.votes, lf.claims] : [lf.votes]).map(formatCount),
       ...[shares.coverage, shares.overlap, shares.conflict].map((share) => percent(share)),
       lf.learnedAccuracy ? describeEstimate(lf.learnedAccuracy) : "unknown",
-      lf.goldAccuracy ? describeGold(lf.goldAccuracy) : "",
+      lf.goldAccuracy ? describeGold(lf.goldAccuracy, undefined, lf.pickedClaims) : "",
     ]);
   }
   const notes = allLfs.flatMap(({ name, onRowsAsked }) =>
@@ -82,7 +82,7 @@ function toTable(snapshot: Figures): string {
   const slices = describeSlices(snapshot).map((line) => printable(line));
   if (allLfs.length === 0) return [totals, ...slices].join("\n");
   const score = scoreLabels(snapshot);
-  const scored = score ? [printable(describeLabelScore(score, task))] : [];
+  const scored = score ? [printable(describeLabelScore(score, snapshot))] : [];
   return [
     table.toString(),
     ...notes,

@@ -2,12 +2,13 @@
 
 import { describeClue } from "../../../analysis/suggestions/clue.ts";
 import { counted, excerpt, formatCount, percent } from "../../../core/wording.ts";
-import { describeEffect, describeLabelScore } from "../../describe.ts";
+import { describeEffect, describeGoldRows, describeLabelScore, isNotablyPicked } from "../../describe.ts";
 import type { Comparison } from "../../edits/comparison.ts";
-import { mainScoreOf, scoreLabels } from "../../label-score.ts";
+import { accuracyWhereLabelled, type LabelScore, mainScoreOf, scoredRowsOf, scoreLabels } from "../../label-score.ts";
 import type { Shown } from "../../sampling/with-samples.ts";
 import { hasFigures, sliceFigures } from "../../slices/figures.ts";
 import { describeSlice } from "../../slices/words.ts";
+import type { Snapshot } from "../../snapshot.ts";
 import { type RowSet, STRONG_DOUBT } from "../row-sets.ts";
 import type { View } from "../view.ts";
 import { describeFigures } from "./figure-words.ts";
@@ -141,13 +142,31 @@ export function describeScore(snapshot: Shown): Summary | undefined {
   if (sampled) return { brief: `≈ ${sampled.brief}`, full: `≈ From a sample, for now.\n${sampled.full}` };
   const score = scoreLabels(snapshot);
   if (!score) return undefined;
-  const { key, name } = mainScoreOf(snapshot.task);
-  const lacking = snapshot.task.lists ? "without a vote" : "unlabelled";
-  const unlabelled = score.labelled < score.rows ? `, ${formatCount(score.rows - score.labelled)} ${lacking}` : "";
   return {
-    brief: `${name} ${percent(score[key])} on ${counted(score.rows, "gold row")}${unlabelled}`,
-    full: `Label model: ${snapshot.labelModel.summary}\n${describeLabelScore(score, snapshot.task)}`,
+    brief: scoreInBrief(score, snapshot),
+    full: `Label model: ${snapshot.labelModel.summary}\n${describeLabelScore(score, snapshot)}`,
   };
+}
+
+/** A sidebar cuts the line at about 40 characters, so what qualifies the score comes right after it. */
+function scoreInBrief(score: LabelScore, snapshot: Shown): string {
+  const { rows, labelled } = score;
+  const { picked, hasTies } = scoredRowsOf(snapshot, score);
+  const { key, name } = mainScoreOf(snapshot.task);
+  const [overall, goldRows] = [`${name} ${percent(score[key])}`, describeGoldRows(rows, picked)];
+  if (labelled === rows) return `${overall} on ${goldRows}`;
+  const [vote, others] = [hasTies ? "clear vote" : "vote", formatCount(rows - labelled)];
+  if (labelled === 0) return `no ${vote} on ${goldRows}`;
+  const isPicked = isNotablyPicked(picked, rows);
+  // An F1 of only the rows with a vote would hide all that the LFs miss.
+  const accuracy = key === "accuracy" ? accuracyWhereLabelled(score, snapshot.task) : undefined;
+  if (accuracy === undefined)
+    return isPicked
+      ? `${overall} on ${goldRows}, ${others} without a ${vote}`
+      : `${overall}, no ${vote} on ${others} of ${goldRows}`;
+  return isPicked
+    ? `${percent(accuracy)} right on ${goldRows}, leaving out ${others} without a ${vote}`
+    : `${percent(accuracy)} right on the ${counted(labelled, "gold row")} with a ${vote}, of ${formatCount(rows)}`;
 }
 
 export function describeEdits({ edits }: View): Summary | undefined {
@@ -162,12 +181,19 @@ function describeComparison(comparison: Comparison): Summary {
   const { before, after } = comparison;
   const effect = comparison.overall();
   const { key, name } = mainScoreOf(after.task);
-  const [was, is] = [before, after].map((snapshot) => scoreLabels(snapshot)?.[key]);
-  const score = was !== undefined && is !== undefined && `${name} ${percent(was)} → ${percent(is)}`;
+  const [was, is] = [before, after].map((snapshot) => scoreLabels(snapshot));
+  const score = was && is && `${name} ${percent(was[key])} → ${percent(is[key])}${rowsCompared(is, after)}`;
   const changes = effect ? describeEffect(effect, after.task, COVERED) : "no label changed";
   const coverage = `coverage ${percent(before.coverage)} → ${percent(after.coverage)}`;
   return {
     brief: [score, changes].filter(Boolean).join(" · "),
     full: [changes, coverage, score].filter(Boolean).join("\n"),
   };
+}
+
+/** A change is measured on all gold rows, so that covering more of them counts. The score above it may be on fewer. */
+function rowsCompared(score: LabelScore, snapshot: Snapshot): string {
+  const { picked } = scoredRowsOf(snapshot, score);
+  if (isNotablyPicked(picked, score.rows)) return ` on ${describeGoldRows(score.rows, picked)}`;
+  return score.labelled < score.rows && mainScoreOf(snapshot.task).key === "accuracy" ? " on all gold rows" : "";
 }

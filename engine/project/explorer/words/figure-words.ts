@@ -44,7 +44,7 @@ export function listFigures(lf: ShownLf, task: Task): Figure[] {
     task.answers.shape === "spans" && { kind: "claims", text: counted(lf.claims, "span") },
     { kind: "conflict", text: `conflict ${percent(conflict)}${ofThose}` },
     !isUnused && { kind: "accuracy", text: `accuracy ${accuracy}${answered?.only ? " on those" : ""}` },
-    goldAccuracy && { kind: "gold", text: `gold ${describeGold(goldAccuracy, claim)}` },
+    goldAccuracy && { kind: "gold", text: `gold ${describeGold(goldAccuracy, claim, lf.pickedClaims)}` },
     errors > 0 && { kind: "errors", text: `fails on ${counted(errors, "row")}` },
     state === "stale" && note("stale"),
   ];
