@@ -8,7 +8,8 @@ export interface FeatureBlock {
   addTo(vector: VectorBuilder, input: Input, offset: number): void;
   /** Set where the block has a quicker way to score a row than through its vector. */
   scorer?(weights: Float64Array, classCount: number): Scorer;
-  nameOf(index: number): string;
+  /** Undefined for a feature that would tell a reader nothing. */
+  nameOf(index: number): string | undefined;
 }
 
 /** Adds a row's features times their weights to the logits, and returns whether it has any feature. */

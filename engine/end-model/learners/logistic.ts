@@ -138,6 +138,7 @@ function strongestFeatures(
       const weight = weights[index * classCount + classIndex] * sizes[index];
       if (weight <= (best[count - 1]?.weight ?? 0)) continue;
       const name = block.nameOf(index);
+      if (name === undefined) continue;
       const same = best.find((feature) => feature.name === name);
       if (same) same.weight += weight;
       else best.push({ name, weight });

@@ -52,13 +52,22 @@ function describeSample(examples: Example[]): Trial {
   return { finding, isKept: true };
 }
 
+/** The classes compete for a word, and "germany" raises them all. So a weight counts by its lead over the other classes'. */
 function strongestOf({ features, weights }: LearnedTagger, classIndex: number, classCount: number): FeatureWeight[] {
   return features
     .flatMap((name, id) => {
       const [kind, word] = [name.slice(0, name.indexOf(":")), name.slice(name.indexOf(":") + 1)];
       if (!Object.hasOwn(IN_WORDS, kind) || word === "") return [];
-      const from = (id * classCount + classIndex) * ROLES;
-      return { name: IN_WORDS[kind] + word, weight: sum(weights.slice(from, from + ROLES)) };
+      const weightFor = (each: number): number => {
+        const from = (id * classCount + each) * ROLES;
+        return sum(weights.slice(from, from + ROLES));
+      };
+      const own = weightFor(classIndex);
+      // Being in no span is a rival too, with a weight of 0.
+      let rival = 0;
+      for (let other = 0; other < classCount && rival < own; other++)
+        if (other !== classIndex) rival = Math.max(rival, weightFor(other));
+      return { name: IN_WORDS[kind] + word, weight: own - rival };
     })
     .filter(({ weight }) => weight > 0)
     .sort((a, b) => b.weight - a.weight)

@@ -117,8 +117,9 @@ function blockWith(features: TextFeatures, lexicon: Lexicon, pieces: PieceCache)
       return (input, logits) => scorer.score(textOf(features, input), logits);
     },
     nameOf(index) {
-      const term = kind === "words" ? terms[index] : `…${terms[index]}…`.replace(/… | …/g, "");
-      return column === "text" ? term : `${column} has ${term}`;
+      // A strong word has a dozen strong runs of letters, which would crowd the other words out of a list.
+      if (kind === "runs") return undefined;
+      return column === "text" ? terms[index] : `${column} has ${terms[index]}`;
     },
   };
 }
