@@ -18,7 +18,7 @@ function runNode(project: string, { number, file, record, failure, scores }: Sco
     new Date(finishedAt).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" }),
     test ? `${scores} on ${counted(test.rows, "test row")}` : scores,
     `${excerpt(labelModel.name)} label model, ${excerpt(model)} end model`,
-    `trained on ${counted(trainedOn, "row")}, ${formatCount(goldRows)} with gold`,
+    `trained on ${counted(trainedOn, "labelled row")}, ${formatCount(goldRows)} with gold`,
   ];
   const figures = ({ coverage, learnedAccuracy }: (typeof lfs)[number]): string =>
     `coverage ${percent(coverage)} · accuracy ${learnedAccuracy === null ? "unknown" : percent(learnedAccuracy, 0)}`;

@@ -125,7 +125,7 @@ export function describeRun({
 }: NonNullable<ListedRun["record"]>): string[] {
   const gold = goldRows > 0 ? `${formatCount(goldRows)} with gold` : "from votes alone";
   return [
-    `Trained the label model and the ${model} end model on ${counted(trainedOn, "row")} (${gold}).`,
+    `Trained the label model and the ${model} end model on ${counted(trainedOn, "labelled row")} (${gold}).`,
     test
       ? `On ${counted(test.rows, "test row")}${withoutMissed(missedFacts)}: ${describeScores(test, positive)}.`
       : 'It has no score, since the project has no test set: name a file of gold rows with "test" in lflens.json.',

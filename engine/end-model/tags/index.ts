@@ -81,8 +81,10 @@ function describe(whole: TrainingSet, sampled: number, rows: TrainingRow[], head
   return [
     sampled < all &&
       `To limit time and memory, the model was trained on ${formatCount(sampled)} of the ${counted(all, "row")}.`,
-    silent > 0 && `It learned from ${counted(silent, "row")} without a vote that each tag is unlikely there.`,
-    heads.heldOut > 0 && `Its probabilities were calibrated on ${counted(heads.heldOut, "held-out row")}.`,
+    silent > 0 &&
+      `Beside the ${counted(rows.length - silent, "labelled row")}, it learned from ${counted(silent, "row")} without a vote that each tag is unlikely there.`,
+    heads.heldOut > 0 &&
+      `Its probabilities were calibrated by cross-validation, in which ${formatCount(heads.heldOut)} of its ${counted(rows.length, "row")} were held out in turn.`,
     `To aim at the best F1, each tag has a threshold of its own, at a probability of ${[...range].join(" to ")}.`,
   ].flatMap((finding) => (finding ? { finding, isKept: true } : []));
 }

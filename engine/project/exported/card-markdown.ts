@@ -110,7 +110,7 @@ function originOf({ run, finishedAt, lflens, commit, trainedOn, goldRows, labelM
   return [
     `It is run ${run}, which finished at ${finishedAt}. LF Lens ${lflens} exported it.`,
     commit ? `The LFs were at commit ${commit.id}${changes}.` : "The run has no record of the LFs' commit.",
-    `It learned from ${counted(trainedOn, "row")}, of which ${formatCount(goldRows)} had gold labels.`,
+    `It learned from ${counted(trainedOn, "labelled row")}, of which ${formatCount(goldRows)} had gold.`,
     `The ${labelModel.name} label model combined the votes of ${counted(lfs.length, "LF")}.`,
   ];
 }

@@ -69,7 +69,7 @@ export async function compareRuns(root: string, numbers: [number, number]): Prom
     scores: [
       ...scoresOf(first, second).map(([name, key]) => share(name, ({ test }) => test?.[key] ?? undefined)),
       count("test rows", ({ test }) => test?.rows ?? 0),
-      count("rows trained on", ({ trainedOn }) => trainedOn),
+      count("labelled rows trained on", ({ trainedOn }) => trainedOn),
       count("of those, with gold", ({ goldRows }) => goldRows),
       count("LFs", ({ lfs }) => lfs.length),
       line("label model", ({ labelModel }) => labelModel.name),

@@ -54,7 +54,7 @@ function summarise({
     `Finished: ${finishedAt}`,
     `End model: ${model}`,
     `Label model: ${labelModel.name}, on ${counted(lfs.length, "LF")}. ${labelModel.summary}`,
-    `Trained on: ${counted(trainedOn, "row")}, ${formatCount(goldRows)} of them with gold`,
+    `Trained on: ${counted(trainedOn, "labelled row")}, ${formatCount(goldRows)} of them with gold`,
     ...(alsoInTest > 0 ? [`Left out: ${counted(alsoInTest, "row")} whose content is also in the test set`] : []),
     `Test set: ${test ? counted(test.rows, "row") : 'none, so there are no scores. Name one with "test" in lflens.json.'}`,
     ...warnings.map((warning) => `Warning: ${warning}`),

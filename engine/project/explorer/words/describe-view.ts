@@ -73,13 +73,14 @@ export function describeSet(view: View, set: RowSet): SetWords {
       };
     }
     case "uncovered":
-      return view.snapshot.lfs.some(({ softVotes }) => softVotes)
-        ? {
-            title: "Covered by meaning alone",
-            about: "No other source votes on these rows.",
-            empty: "Every row has another vote.",
-          }
-        : { title: "Uncovered", about: "No LF votes on these rows.", empty: "Every row has a vote." };
+      if (!view.snapshot.lfs.some(({ softVotes }) => softVotes))
+        return { title: "Uncovered", about: "No LF votes on these rows.", empty: "Every row has a vote." };
+      // Meaning gives every row a class, but many rows no tag, and it doesn't cover those.
+      return {
+        title: task.lists ? "Left to meaning" : "Covered by meaning alone",
+        about: `No other source votes on these rows.${task.lists ? " Meaning votes only on those in which it finds a tag." : ""}`,
+        empty: "Every row has another vote.",
+      };
     case "uncertain":
       return {
         title: "Least certain",
