@@ -43,7 +43,7 @@ export function advise(fit: Fit, evidence: Evidence | undefined, hasEveryLf: boo
   return [
     ...lfs.flatMap((lf) => [
       ...(lf.softVotes ? [] : neverVotes(lf, corpusSize, hasText)),
-      ...worseThanChance(lf, baseline, anticorrelated.has(lf.name), task),
+      ...worseThanChance(lf, lfs, baseline, anticorrelated.has(lf.name), task),
     ]),
     ...duplicates(lfs, {
       setOf: new Map(copies.flatMap((set, index) => set.map((lf) => [canonicalLfs[lf].name, index]))),

@@ -7,7 +7,7 @@ import type { VoteLogic } from "../../analysis/vote-logic.ts";
 import type { VoteColumn } from "../../analysis/votes.ts";
 import { type Problem, problem } from "../../core/problem.ts";
 import { changeLf } from "../../core/quick-fix.ts";
-import { counted, percent, quoted } from "../../core/wording.ts";
+import { compareNames, counted, percent, quoted } from "../../core/wording.ts";
 import { massOf } from "../../label-model/coarse/weights.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { AdvisedLf } from "./advised.ts";
@@ -40,10 +40,13 @@ export function baselineOf(strata: Stratum[], prior: number[], hasFairGold: bool
 const MARGIN = 0.03;
 /** A learned accuracy below this share of chance is reported, however wide its interval. */
 const FAR_BELOW = 0.6;
+/** With gold on fewer of its votes, a learned accuracy mostly tells how the LF agrees with the others. */
+const ENOUGH_GOLD = 20;
 
 /** `isAnticorrelated` says that the LF clearly goes against the other LFs. */
 export function worseThanChance(
   lf: AdvisedLf,
+  lfs: AdvisedLf[],
   { strata, learned, sampled }: Baseline,
   isAnticorrelated: boolean,
   { answers, logic }: Task,
@@ -53,15 +56,17 @@ export function worseThanChance(
   // This is what the LF's votes would score on random rows. An LF for a rare class needs little to beat it.
   const chanceUnder = (balance: number[]): number =>
     sum(votes.map((count, code) => count && count * massOf(balance, classesAllowedBy(answers, code)))) / sum(votes);
-  const report = (finding: string, chance: number): Problem[] => {
-    const message =
-      `${quoted(lf.name)} is right on ${finding}; ` +
-      `the same votes on random rows would get ${percent(chance, 0)}. Does it vote for the wrong class?`;
+  const warn = (message: string): Problem[] => {
     const [from] = lf.polarity;
     const hasOpposite = learned.length === 2 && lf.polarity.length === 1;
     const quickFixes = hasOpposite ? changeLf(lf.code, { kind: "change-vote", from, to: 1 - from }) : [];
     return [problem("worse-than-chance", message, lf.location, [lf.name], quickFixes)];
   };
+  const report = (finding: string, chance: number): Problem[] =>
+    warn(
+      `${quoted(lf.name)} is right on ${finding}; ` +
+        `the same votes on random rows would get ${percent(chance, 0)}. Does it vote for the wrong class?`,
+    );
 
   const sample = countGold(lf.column, strata, logic, ({ isPicked }) => !isPicked);
   if (sampled && sample.known > 0) {
@@ -88,9 +93,28 @@ export function worseThanChance(
     (value + high) / 2 < chance - MARGIN ||
     ((isAnticorrelated || value < FAR_BELOW * chance) && value < chance - MARGIN);
   if (!isWorse) return [];
-  return known === cast
-    ? report(`${percent(value, 0)} of its ${counted(known, "vote")} on gold rows`, chance)
-    : report(`about ${percent(value, 0)} of its votes, by the label model's estimate`, chance);
+  if (known === cast) return report(`${percent(value, 0)} of its ${counted(known, "vote")} on gold rows`, chance);
+  const rival = known < ENOUGH_GOLD ? mainRival(lf, lfs, strata, logic) : undefined;
+  if (rival === undefined)
+    return report(`about ${percent(value, 0)} of its votes, by the label model's estimate`, chance);
+  return warn(
+    `${quoted(lf.name)} goes against other LFs, above all ${quoted(rival)}, so either it or they are wrong there. ` +
+      `The label model sides with them, and rates it below chance. Label ${known > 0 ? "more" : "some"} of its rows to settle it.`,
+  );
+}
+
+/** The name of the LF that conflicts with this one on the most rows, if any does. */
+function mainRival(lf: AdvisedLf, lfs: AdvisedLf[], strata: Stratum[], logic: VoteLogic): string | undefined {
+  const own = new Map(Array.from(lf.column.rows, (stratum, at) => [stratum, lf.column.classes[at]]));
+  const rivals = lfs.flatMap(({ name, column: { rows, classes } }) => {
+    let conflicts = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const vote = own.get(rows[at]);
+      if (vote !== undefined && logic.conflict(vote, classes[at])) conflicts += strata[rows[at]].count;
+    }
+    return conflicts > 0 ? { name, conflicts } : [];
+  });
+  return rivals.sort((a, b) => b.conflicts - a.conflicts || compareNames(a.name, b.name))[0]?.name;
 }
 
 function countGold(
