@@ -138,8 +138,14 @@ export function withoutMissed(missedFacts: number | undefined): string {
   return missedFacts ? `, which leave out ${counted(missedFacts, "true fact")} without a candidate` : "";
 }
 
-export function describeWritten({ file, rows, labelled }: Written, what: "a label" | "a vote"): string {
-  return `Wrote ${counted(rows, "row")}, ${formatCount(labelled)} with ${what}, to ${file}.`;
+export function describeWritten(
+  { file, rows, labelled, withTags, withSpans }: Written,
+  what: "a label" | "a vote",
+): string {
+  const [filled, entry] = withTags === undefined ? [withSpans, "span"] : [withTags, "tag"];
+  const some =
+    filled === undefined ? `${formatCount(labelled)} with ${what}` : `${formatCount(filled)} with a ${entry}`;
+  return `Wrote ${counted(rows, "row")}, ${some}, to ${file}.`;
 }
 
 export function describeLabel(explanation: Explanation): string {

@@ -114,7 +114,8 @@ export async function tune(trainingSet: TrainingSet, trainer: Trainer, labelled:
     const needed = Z_NEEDED[change.strategy || change.hidden ? "unlabelled" : "tuning"];
     const isKept = zScoreOver(result, best, handicap) > needed;
     const outcome = isKept ? "Kept." : whyNotKept(zScoreOver(result, best) > 0, mayCopy);
-    const scores = `The ${validation.measure} went from ${best.display} to ${result.display}.`;
+    const [was, is] = [best.display, result.display];
+    const scores = `The ${validation.measure} ${was === is ? `stayed at about ${is}` : `went from ${was} to ${is}`}.`;
     tried.push({ finding: `Tried ${name}. ${scores} ${outcome}`, isKept });
     if (isKept) [options, best] = [candidate, result];
     return isKept;

@@ -1,3 +1,4 @@
+import { EMPTY_LIST } from "../../analysis/lists/lists.ts";
 import type { Job } from "../../core/job.ts";
 import type { Row } from "../../core/row.ts";
 import { claimName } from "../../core/wording.ts";
@@ -10,7 +11,20 @@ export interface Written {
   rows: number;
   /** Rows that got a label or, in a vote matrix, a vote. */
   labelled: number;
+  /** In a project of tags or spans, the rows that got at least one. A label may say that a row has none. */
+  withTags?: number;
+  withSpans?: number;
   warnings: string[];
+}
+
+/** Whether a label that is a list has a tag or a span. */
+export function hasEntries({ label }: RowLabel): boolean {
+  return label !== null && label !== EMPTY_LIST;
+}
+
+/** Puts a count of the labels with entries under the task's own key, if its labels are lists. */
+export function countOfEntries({ labelKey }: Task, rows: number): Pick<Written, "withTags" | "withSpans"> {
+  return { label: {}, labels: { withTags: rows }, spans: { withSpans: rows } }[labelKey];
 }
 
 /** Some rows to write. */
@@ -54,7 +68,8 @@ async function writeLines(
   const own = ["id", ...task.outputColumns(output.format)];
   const taken = new Set([...own, ...extra]);
   const extraNames = extra.map((name) => (own.includes(name) ? claimName(`input_${name}`, taken) : name));
-  const written = { file: output.file, rows: 0, labelled: 0, warnings: [] };
+  const written = { file: output.file, rows: 0, labelled: 0 };
+  let withEntries = 0;
   // Rows with the same votes have the same label object, so their cells are made once.
   const known = new WeakMap<RowLabel, SharedCells>();
   const labelCells = ({ outputCells }: Task, label: RowLabel, row: Row): unknown[] => {
@@ -70,11 +85,12 @@ async function writeLines(
       const cellsOf = (row: number): unknown[] => {
         const label = labelOf(row);
         if (label.label !== null) written.labelled++;
+        if (hasEntries(label)) withEntries++;
         return [rows[row].id, ...labelCells(ownTask, label, rows[row])];
       };
       yield { count: rows.length, cellsOf, extraOf, fraction };
     }
   }
   await output.write([...own, ...extraNames], lines(), job);
-  return written;
+  return { ...written, ...countOfEntries(task, withEntries), warnings: [] };
 }

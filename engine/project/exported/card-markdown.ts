@@ -36,15 +36,6 @@ const PURPOSES: Record<ModelCard["task"], (classes: number) => string> = {
   spans: () => "finds spans in a text",
 };
 
-const USE = `## Using it
-
-\`\`\`sh
-lflens predict --from FOLDER --input new.csv --out predictions.csv
-lflens serve --from FOLDER --port 8000
-\`\`\`
-
-In Node, call \`loadModel(folder)\` from the package \`lflens\`. In Python, call \`lflens.load_model(folder)\`.`;
-
 export function cardAsMarkdown(card: ModelCard): string {
   const { model, task, classes, inputs, id, lfs } = card;
   const blocks = [
@@ -68,7 +59,7 @@ export function cardAsMarkdown(card: ModelCard): string {
     ...list("Where it comes from", originOf(card)),
     ...section(
       "Labeling functions",
-      "Their votes made the training labels. The model doesn't run them. Their accuracies are the label model's estimates.",
+      `${partOfVotes(card)} The model doesn't run them. Their accuracies are the label model's estimates.`,
       ["name", "coverage", "learned accuracy"],
       lfs.map(({ name, coverage, learnedAccuracy }) => [
         name,
@@ -77,9 +68,35 @@ export function cardAsMarkdown(card: ModelCard): string {
       ]),
     ),
     ...list("What it holds of the corpus", heldBy(card)),
-    USE,
+    usageOf(card),
   ];
   return `${blocks.join("\n\n")}\n`;
+}
+
+function partOfVotes({ trainedOn, goldRows }: ModelCard): string {
+  if (goldRows === 0) return "Their votes made the training labels.";
+  if (goldRows >= trainedOn) return "Every training label was gold, so their votes made none.";
+  return `Their votes made ${formatCount(trainedOn - goldRows)} of the ${formatCount(trainedOn)} training labels, and the rest were gold.`;
+}
+
+function usageOf({ inputs }: ModelCard): string {
+  const kinds = new Set(inputs.map(({ kind }) => kind));
+  kinds.delete("measures");
+  // A folder of files can't supply any other column.
+  const folder = kinds.has("documents")
+    ? "new-documents"
+    : kinds.size === 0 || kinds.has("pictures")
+      ? "new-pictures"
+      : "";
+  const input = folder && kinds.size <= 1 ? `${folder}/` : "new.csv";
+  return `## Using it
+
+\`\`\`sh
+lflens predict --from FOLDER --input ${input} --out predictions.csv
+lflens serve --from FOLDER --port 8000
+\`\`\`
+
+In Node, call \`loadModel(folder)\` from the package \`lflens\`. In Python, call \`lflens.load_model(folder)\`.`;
 }
 
 function scoresOf({ test, scores, positive }: ModelCard): string[] {

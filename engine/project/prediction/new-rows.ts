@@ -1,7 +1,7 @@
 import type { Job } from "../../core/job.ts";
 import { describeProblem, InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
-import { foldName } from "../../core/wording.ts";
+import { didYouMean, foldName, quoted, quotedList } from "../../core/wording.ts";
 import { blankRow, filledIndexes, MAX_MISSING_KEYS } from "../../data/columns/sparse.ts";
 import { type Pictures, withPictures } from "../../data/pictures/with-pictures.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
@@ -158,16 +158,28 @@ export class NewRowReader {
       const text = found ?? (this.learnedText && (ownText ?? "text"));
       // Where the parts are cut must not matter: rows without a text, after others with one, have an empty text.
       if (!found && text && hasText && !given.separator) given.columns.push(text);
+      if (text) this.requireInHeader(given, text);
       hasText ||= found !== undefined;
       const id = this.eitherColumn(given, fields.id, "id");
       const made = { ...given, ...(await this.maker.make([given], { signal }, { text, id }))[0] };
       const { table, pictures } = await this.withPictures(made, base, warnings, { signal });
       for (const name of unseen) {
+        this.requireInHeader(table, name);
         if (table.separator) requireColumn(table, name, LEARNED_FROM);
         if (findColumn(table.columns, name) >= 0) unseen.delete(name);
       }
       yield { table, reading: { fields: { ...fields, id, text }, voteColumns: [], notation }, pictures };
     }
+  }
+
+  /** `requireColumn` would advise a change to lflens.json, which an exported model doesn't have. */
+  private requireInHeader({ file, columns, headerLine }: Table, name: string): void {
+    if (this.model.config || !headerLine || findColumn(columns, name) >= 0) return;
+    const advice = didYouMean(name, columns) || ` Name a column ${quoted(name)} in the file's header.`;
+    throw new InputError(
+      `There is no column ${quoted(name)} for ${LEARNED_FROM}. The columns are ${quotedList(columns)}.${advice}`,
+      { file, line: headerLine },
+    );
   }
 
   private async withPictures(

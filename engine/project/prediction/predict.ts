@@ -4,7 +4,7 @@ import { labelOutputTo } from "../export/destination.ts";
 import { StreamOutput } from "../export/output.ts";
 import { candidateColumns, type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
 import type { SpanFormatName } from "../export/span-files/index.ts";
-import { type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
+import { countOfEntries, type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { Model } from "./model.ts";
 import type { NewRows } from "./new-rows.ts";
@@ -53,13 +53,17 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
     if (!withColumns) return write(() => arriving);
     // A stream can't be read twice. So a pipe gets each part with its own columns, and for a file all parts are held.
     const [held, total] = [[] as NewRows[], { file: output.file, rows: 0, labelled: 0, warnings: [] }];
+    let withEntries = 0;
     for await (const part of arriving)
       if (output instanceof StreamOutput) {
-        const { rows, labelled } = await write(() => [part]);
+        const { rows, labelled, withTags, withSpans } = await write(() => [part]);
         total.rows += rows;
         total.labelled += labelled;
+        withEntries += withTags ?? withSpans ?? 0;
       } else held.push(part);
-    return output instanceof StreamOutput ? total : write(() => held);
+    return output instanceof StreamOutput
+      ? { ...total, ...countOfEntries(model.task, withEntries) }
+      : write(() => held);
   });
   return { ...written, warnings: [...warnings, ...written.warnings] };
 }

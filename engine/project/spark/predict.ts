@@ -17,7 +17,7 @@ import { createTask } from "../../tasks/index.ts";
 import { matchPatternsAndUrls } from "../config/find-urls.ts";
 import { withoutCompanions } from "../dataset/data-files.ts";
 import { joinHeads } from "../dataset/join-scans.ts";
-import type { Written } from "../export/write-labels.ts";
+import { countOfEntries, type Written } from "../export/write-labels.ts";
 import { exportModel } from "../exported/export-model.ts";
 import { ENTRIES } from "../exported/format.ts";
 import { optionsFor } from "../prediction/input-files.ts";
@@ -76,12 +76,20 @@ export async function predictOnSpark(source: ModelSource, options: SparkPredictO
       const { ownColumns } = plan;
       const types = ownColumns.map(({ type }) => type);
       const reports = check(await cluster.predict(plan, tasks, types));
-      const total = (key: "rows" | "labelled"): number => reports.reduce((sum, report) => sum + report[key], 0);
-      await output.write(cluster, { task: createTask(model), rows: total("rows"), ownColumns });
+      const total = (key: "rows" | "labelled" | "withEntries"): number =>
+        reports.reduce((sum, report) => sum + report[key], 0);
+      const task = createTask(model);
+      await output.write(cluster, { task, rows: total("rows"), ownColumns });
       const problems = joinHeads(reports.map(({ head }) => head)).flatMap((head) => head.problems);
       const ofCells = new Set(reports.flatMap((report) => report.warnings));
       const warnings = [...model.warnings, ...problems.map(describeProblem), ...ofCells];
-      return { file: out, rows: total("rows"), labelled: total("labelled"), warnings };
+      return {
+        file: out,
+        rows: total("rows"),
+        labelled: total("labelled"),
+        ...countOfEntries(task, total("withEntries")),
+        warnings,
+      };
     });
   });
 }

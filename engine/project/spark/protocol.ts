@@ -131,6 +131,7 @@ export interface PartReport {
   rows: number;
   /** Only the step `predict` counts these. */
   labelled: number;
+  withEntries: number;
   /** The kinds of value in each of its own columns. Only the step `columns` lists these. */
   columns: { name: string; kinds: string[] }[];
   /** About cells that the model skips. */

@@ -16,7 +16,7 @@ import { makeRows } from "../dataset/assemble.ts";
 import { outlineCorpus } from "../dataset/corpus-outline.ts";
 import { filesOf, readOptions, readSplit, splits } from "../dataset/data-files.ts";
 import { loadRowMaker } from "../dataset/row-maker.ts";
-import type { Written } from "../export/write-labels.ts";
+import { countOfEntries, hasEntries, type Written } from "../export/write-labels.ts";
 import { type Figures, type Fit, fitPatternCounts } from "../fit.ts";
 import { readGoldLines } from "../gold/gold-lines.ts";
 import { labelFromGold, labelOfPattern } from "../labels.ts";
@@ -67,10 +67,10 @@ export async function labelOnSpark(
     await run.tryLfs(cluster, outline, plan);
     const { figures, groups, warnings } = await run.vote(cluster, outline, plan);
     requireEveryLf(figures);
-    const { answers, labelled } = answersOf(figures, groups);
+    const { answers, labelled, withEntries } = answersOf(figures, groups);
     const rows = figures.corpusSize;
     await output.write(cluster, { task: loaded.task, rows, ownColumns, answers });
-    return { file: out, rows, labelled, warnings };
+    return { file: out, rows, labelled, ...countOfEntries(loaded.task, withEntries), warnings };
   });
 }
 
@@ -240,9 +240,9 @@ class SparkRun {
   }
 }
 
-function answersOf(fit: Fit, groups: RowGroup[]): { answers: KeyedAnswer[]; labelled: number } {
+function answersOf(fit: Fit, groups: RowGroup[]): { answers: KeyedAnswer[]; labelled: number; withEntries: number } {
   const { config, task, patternCounts, stratumTable, labelModel } = fit;
-  let labelled = 0;
+  let [labelled, withEntries] = [0, 0];
   const labels = patternCounts.strata.map(({ gold, count, isInCorpus }, stratum) => {
     if (!isInCorpus) return undefined;
     const label =
@@ -250,13 +250,14 @@ function answersOf(fit: Fit, groups: RowGroup[]): { answers: KeyedAnswer[]; labe
         ? labelFromGold(gold, task)
         : labelOfPattern(labelModel, stratumTable.patterns[stratumTable.ofRow[stratum]]);
     if (label.label !== null) labelled += count;
+    if (hasEntries(label)) withEntries += count;
     return label;
   });
   const answers = groups.flatMap(({ key, stratum, spelling }): KeyedAnswer[] => {
     const label = labels[stratum];
     return label ? [[key, answerOf(task, label, rowOf("", spelling))]] : [];
   });
-  return { answers, labelled };
+  return { answers, labelled, withEntries };
 }
 
 function ownColumnsOf({ columns, schema, specimens }: Outline): OwnColumn[] {

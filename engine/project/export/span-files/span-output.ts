@@ -36,7 +36,7 @@ export class SpanOutput extends OutputFile implements SpanWriter {
         `${format.title} has no place for the rows' own columns. Leave them out, or choose another format.`,
       );
     const isArray = format.mayBeArray === true && this.extension === ".json";
-    const written = { file, rows: 0, labelled: 0 };
+    const written = { file, rows: 0, labelled: 0, withSpans: 0 };
     const losses = new Map<string, { rows: number; first: string }>();
     const textOf = (document: SpanDocument): string => {
       const lose = (what: string): void => {
@@ -45,6 +45,7 @@ export class SpanOutput extends OutputFile implements SpanWriter {
       };
       const text = format.write(fitted(document, format, lose), { isArray, lose });
       written.labelled += Number(document.isLabelled);
+      written.withSpans += Number(document.spans.length > 0);
       written.rows++;
       return isArray ? `${written.rows > 1 ? "," : ""}\n${text}` : text;
     };

@@ -1,4 +1,5 @@
 import { headOf, type Table } from "../../../data/table.ts";
+import { hasEntries } from "../../export/write-labels.ts";
 import type { Model } from "../../prediction/model.ts";
 import { NewRowReader, type NewRows } from "../../prediction/new-rows.ts";
 import type { ModelFiles } from "../../prediction/sources.ts";
@@ -33,6 +34,7 @@ export class Predicting {
         head,
         rows: 0,
         labelled: 0,
+        withEntries: 0,
         columns: [],
       };
       const warnings = new Set<string>();
@@ -41,7 +43,7 @@ export class Predicting {
           const { rows, schema } = part;
           report.rows += rows.length;
           if (schema.hasPairs) report.head = { ...headOf(part.table), problems: head.problems };
-          if (this.model) report.labelled += await this.sendRows(part, this.model);
+          if (this.model) await this.sendRows(part, this.model, report);
           else
             for (const name of ownNamesAmong(part.table.columns, schema))
               report.columns.push({ name, kinds: kindsIn(rows, name, schema) });
@@ -59,11 +61,14 @@ export class Predicting {
     return { ...table, problems: [], columns: [...table.columns, ...lacking] };
   }
 
-  /** Returns the number of rows that got a label. */
-  private async sendRows(part: NewRows, model: Model): Promise<number> {
+  /** Adds the rows that got a label to `counts`. */
+  private async sendRows(
+    part: NewRows,
+    model: Model,
+    counts: Pick<PartReport, "labelled" | "withEntries">,
+  ): Promise<void> {
     const { table, schema, rows, columns } = part;
     const ownCells = ownCellsOf(table, schema, this.plan.ownColumns);
-    let labelled = 0;
     for (let start = 0; start < rows.length; start += ROWS_PER_MESSAGE) {
       const some = rows.slice(start, start + ROWS_PER_MESSAGE);
       const task = model.taskForBatch();
@@ -73,9 +78,9 @@ export class Predicting {
         a: answerOf(task, label, some[at]),
         ...ownCells(start + at),
       }));
-      labelled += labels.filter(({ label }) => label !== null).length;
+      counts.labelled += labels.filter(({ label }) => label !== null).length;
+      counts.withEntries += labels.filter(hasEntries).length;
       await this.send("rows", records);
     }
-    return labelled;
   }
 }
