@@ -70,7 +70,7 @@ export function tableLine(tag: "th" | "td", name: string, figures: (string | HTM
 }
 
 /** A narrow column would break "(88–97)" at its dash. */
-function keepingIntervalsWhole(text: string): Child[] {
+export function keepingIntervalsWhole(text: string): Child[] {
   return text.split(/(\(\d+–\d+\))/).map((part, at) => (at % 2 === 1 ? element("span", "unbroken", part) : part));
 }
 

@@ -1,6 +1,6 @@
 import type { ClassScores } from "../../analysis/scores.ts";
 import { increment } from "../../core/grouping.ts";
-import { formatCount, percent, withInterval } from "../../core/wording.ts";
+import { counted, formatCount, percent, withInterval } from "../../core/wording.ts";
 import { compareLfs } from "./compare-lfs.ts";
 import { NONE, points, type RunDifference, shown, signed } from "./differences.ts";
 import type { WrongRow } from "./run-details.ts";
@@ -25,6 +25,8 @@ export interface RunComparison {
   slices?: RunDifference[];
   /** The LFs that differ between the runs come first. */
   lfs: RunDifference[];
+  /** Where many LFs show no change, they are here instead, so that they don't crowd out what did change. */
+  unchangedLfs?: { summary: string; lfs: RunDifference[] };
   /** What the second run fixed and broke. It is missing unless both runs recorded their mistakes on the same test. */
   testRows?: Record<"fixed" | "broken", ChangedRows>;
   /** Whether both runs took the same test, as far as they recorded that. If not, the first caveat says why. */
@@ -33,6 +35,7 @@ export interface RunComparison {
 }
 
 const MOST_ROWS = 100;
+const MOST_UNCHANGED_LFS = 4;
 const Z_90 = 1.645;
 
 export async function compareRuns(root: string, numbers: [number, number]): Promise<RunComparison> {
@@ -77,11 +80,19 @@ export async function compareRuns(root: string, numbers: [number, number]): Prom
     ],
     ...(classes.length > 0 && { classes }),
     ...(slices.length > 0 && { slices }),
-    lfs: compareLfs(runs),
+    ...withoutManyUnchanged(compareLfs(runs)),
     ...(!obstacle && was && is && { testRows: { fixed: onlyIn(was, is), broken: onlyIn(is, was) } }),
     areScoresComparable: !obstacle,
     caveats: [...(obstacle ? [obstacle] : caveatsOf(first, second, tests[0])), ...gaps],
   };
+}
+
+function withoutManyUnchanged(all: RunDifference[]): Pick<RunComparison, "lfs" | "unchangedLfs"> {
+  const unchanged = all.filter(({ change }) => change === "");
+  if (unchanged.length <= MOST_UNCHANGED_LFS) return { lfs: all };
+  const lfs = all.filter(({ change }) => change !== "");
+  const summary = `${counted(unchanged.length, lfs.length > 0 ? "other LF" : "LF")} show no change in their votes`;
+  return { lfs, unchangedLfs: { summary, lfs: unchanged } };
 }
 
 /** The rows that are among `wrong` but not among `other`. A row may be in a test set more than once. */

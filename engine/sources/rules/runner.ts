@@ -176,6 +176,7 @@ export class RuleRunner implements Runner {
         notations,
         hasPairs,
         hasText: this.context.dataset?.schema.text !== undefined,
+        goldColumn: this.context.dataset?.schema.label,
         samples: this.samples,
         library,
         questions: this.questions,

@@ -4,7 +4,7 @@ import { CONFIG_FILE, codeOf, describeFigures, describeSlice, InputError, parseC
 import { headOfLf, restOfLine } from "../places.ts";
 import type { Documents, Place } from "../workspace/documents.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
-import { sitesOf } from "./sites.ts";
+import { nameAt, sitesOf } from "./sites.ts";
 import { sliceSitesOf } from "./slices.ts";
 
 const SOURCE = "LF Lens";
@@ -53,7 +53,7 @@ export function diagnosticsOf({ root, snapshot, failure }: LiveProject, document
   // Each LF's figures are a hint too, for editors that show no lenses.
   for (const site of sitesOf(snapshot, documents))
     for (const lf of site.lfs.filter(({ state, sampled }) => sampled || state !== "running")) {
-      const message = `${site.lfs.length > 1 ? `${lf.name}: ` : ""}${describeFigures(lf, snapshot.task)}`;
+      const message = nameAt(site, lf) + describeFigures(lf, snapshot.task);
       add(site, headOfLf, { code: "figures", severity: DiagnosticSeverity.Hint, message, data: { lfs: [lf.name] } });
     }
   for (const site of sliceSitesOf(snapshot, documents))

@@ -3,7 +3,7 @@ import { counted, describeEffect, describeFigures, percent, type ShownLf, type V
 import { ASK, type LensTarget, SHOW_EFFECT, SHOW_ROWS } from "../messages.ts";
 import { headOfLf, toUri } from "../places.ts";
 import type { Documents } from "../workspace/documents.ts";
-import { sitesOf } from "./sites.ts";
+import { nameAt, sitesOf } from "./sites.ts";
 import { sliceLensesFor } from "./slices.ts";
 
 export function lensesFor(view: View, uri: string, documents: Documents): CodeLens[] {
@@ -14,7 +14,8 @@ export function lensesFor(view: View, uri: string, documents: Documents): CodeLe
 function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] {
   return sitesOf(view.snapshot, documents)
     .filter((site) => site.uri === uri)
-    .flatMap(({ location, lines, lfs }) => {
+    .flatMap((site) => {
+      const { location, lines, lfs } = site;
       const target: LensTarget = {
         project: toUri(view.snapshot.root),
         lfs: lfs.map((lf) => ({ name: lf.name, figures: describeFigures(lf, view.snapshot.task) })),
@@ -25,7 +26,7 @@ function lfLensesFor(view: View, uri: string, documents: Documents): CodeLens[] 
       });
       const effect = view.quickEffectOfEdits(lfs.map(({ name }) => name));
       return [
-        lens(lfs.length === 1 ? target.lfs[0].figures : describeGroup(lfs), SHOW_ROWS),
+        lens(lfs.length === 1 ? nameAt(site, lfs[0]) + target.lfs[0].figures : describeGroup(lfs), SHOW_ROWS),
         ...(lfs.some(isWorthAsking) ? [lens("Ask…", ASK)] : []),
         ...(effect ? [lens(describeEffect(effect, view.snapshot.task), SHOW_EFFECT)] : []),
       ];

@@ -1,4 +1,4 @@
-import type { Shown, ShownLf } from "../../../engine/index.ts";
+import { CONFIG_FILE, type Shown, type ShownLf } from "../../../engine/index.ts";
 import type { Documents, Place } from "../workspace/documents.ts";
 
 /** A place in a file, and the LFs that are made there. */
@@ -17,4 +17,10 @@ export function sitesOf({ root, allLfs, locate }: Shown, documents: Documents): 
     sites.get(key)?.lfs.push(lf);
   }
   return [...sites.values()];
+}
+
+/** What goes before an LF's figures where its line doesn't name it, as with a source that lflens.json doesn't mention. */
+export function nameAt({ location, lines, lfs }: Site, { name }: ShownLf): string {
+  const isNamed = location.file !== CONFIG_FILE || lines?.[(location.line ?? 1) - 1]?.includes(JSON.stringify(name));
+  return lfs.length === 1 && isNamed ? "" : `${name}: `;
 }

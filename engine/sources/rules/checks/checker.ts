@@ -60,6 +60,8 @@ export interface Scope {
   hasPairs: boolean;
   /** Whether a column is the rows' text. */
   hasText: boolean;
+  /** The name of the gold column, which no row holds. */
+  goldColumn?: string;
   /** One row for each combination of entity types, on which files of known pairs are tried. */
   samples: readonly Pair[];
   library: ListStore;
@@ -331,6 +333,12 @@ export class Checker {
       return { kind: "call", name: "words", operands: [{ kind: "column", key: "text" }] };
     if (mayBeText && wordOf(name) === "like")
       throw new RuleError(name, 'After "like", write a phrase in quotes, a list or a file.');
+    const { goldColumn } = this.scope;
+    if (goldColumn !== undefined && foldName(goldColumn) === foldName(name.value))
+      throw new RuleError(
+        name,
+        `${quoted(name.value)} is the gold column, which LFs can't see.${mayBeText ? " If this is text, put it in quotes." : ` Rules can read ${quotedList(columns.all)}.`}`,
+      );
     const advice = mayBeText
       ? " If this is text, put it in quotes."
       : ` They can read ${quotedList(columns.all)}, and never the gold column.`;
