@@ -13,13 +13,40 @@ import { describeFileError } from "../storage/files.ts";
 import { renameWhenFree, withDraft } from "../storage/write-atomically.ts";
 import { FINGERPRINT_FILE } from "./files.ts";
 import { encoderKinds } from "./kinds.ts";
-import { describeDownload, type EncoderSource, folderAlternative, hubAddress, hubHome, KINDS } from "./source.ts";
+import {
+  describeDownload,
+  type EncoderSource,
+  folderAlternative,
+  hubAddress,
+  hubHome,
+  isOurChoice,
+  KINDS,
+} from "./source.ts";
 
 const MOST_REDIRECTS = 10;
 const USUAL_TIMEOUT_SECONDS = 30;
 
 /** The hub has answered, and trying again won't help. */
-class Refusal extends Error {}
+class Refusal extends Error {
+  constructor(
+    readonly file: string,
+    readonly status: number,
+  ) {
+    super(`HTTP ${status}`);
+  }
+}
+
+function explainRefusal({ file, status }: Refusal, source: EncoderSource): [reason: string, advice: string] {
+  const refused = `the download was refused (HTTP ${status}), perhaps by a proxy`;
+  if (!isOurChoice(source))
+    return [
+      status === 403 ? refused : `it offers no ${file} under that name (HTTP ${status})`,
+      "Check the name and, for a private model, HF_TOKEN.",
+    ];
+  const advice = "The encoder is public, so try another network, or name a mirror in HF_ENDPOINT.";
+  if (status === 404) return [`it offers no ${file} (HTTP 404), perhaps because a proxy or a mirror lacks it`, advice];
+  return [status === 401 && readToken() ? `${refused} or for an expired HF_TOKEN` : refused, advice];
+}
 
 /** The encoder's folder appears whole or not at all. The hub is sent only the encoder's name. */
 export async function download(source: EncoderSource, job: Job): Promise<void> {
@@ -41,7 +68,7 @@ export async function download(source: EncoderSource, job: Job): Promise<void> {
     });
   } catch (error) {
     job.signal?.throwIfAborted();
-    if (error instanceof Refusal) throw failure(error.message, "Check the name and, for a private model, HF_TOKEN.");
+    if (error instanceof Refusal) throw failure(...explainRefusal(error, source));
     const { cause = error, path: file } = error as NodeJS.ErrnoException;
     if (file) throw failure(`${file} can't be written: ${describeFileError(error)}`, "Set HF_HOME to another place.");
     const { message, code } = cause as NodeJS.ErrnoException;
@@ -58,7 +85,7 @@ async function fetchFiles(hub: URL, { name, reads }: EncoderSource, draft: strin
       const { ok, status } = response;
       if (ok) await save(response, checksum, path.join(draft, file), `Downloading ${name}`, job);
       else if (![401, 403, 404].includes(status)) throw new Error(`it answered with HTTP ${status}`);
-      else if (isRequired) throw new Refusal(`it offers no ${file} under that name (HTTP ${status})`);
+      else if (isRequired) throw new Refusal(file, status);
     }
   } finally {
     await dispatcher.destroy();

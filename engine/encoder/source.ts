@@ -62,6 +62,11 @@ const MEGABYTES = new Map([
   [DEFAULT_IMAGE_ENCODER, 89],
 ]);
 
+/** Whether LF Lens itself proposes the encoder, whose name is then right and whose files are public. */
+export function isOurChoice({ name }: NamedEncoder): boolean {
+  return MEGABYTES.has(name);
+}
+
 /** What the user is asked to agree to. */
 export interface EncoderDownload {
   name: string;
