@@ -99,7 +99,7 @@ export const song = lf((row) => (/song/.test(row.text) ? "HAM" : null));\n`,
   await editor.run("LF Lens: Unmute All LFs");
   await expect.poll(editor.status).toBe("4 rows · coverage 75.0%");
   await editor.run("LF Lens: Train");
-  await expect.poll(editor.notifications).toContain("on 3 rows");
+  await expect.poll(editor.notifications).toContain("on 3 labelled rows");
 
   await editor.run("LF Lens: Search Rows");
   await editor.waitForQuestion("Search Rows");

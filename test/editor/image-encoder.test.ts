@@ -45,5 +45,5 @@ test("the editor asks for the image encoder, makes an LF of the pictures like on
   await expect.poll(editor.status).toBe("36 rows · coverage 100.0%");
 
   await editor.run("LF Lens: Train");
-  await expect.poll(editor.notifications).toContain("embedding end model on 36 rows");
+  await expect.poll(editor.notifications).toContain("embedding end model on 36 labelled rows");
 });

@@ -84,7 +84,7 @@ function describe(whole: TrainingSet, sampled: number, rows: TrainingRow[], head
     silent > 0 &&
       `Beside the ${counted(rows.length - silent, "labelled row")}, it learned from ${counted(silent, "row")} without a vote that each tag is unlikely there.`,
     heads.heldOut > 0 &&
-      `Its probabilities were calibrated by cross-validation, in which ${formatCount(heads.heldOut)} of its ${counted(rows.length, "row")} were held out in turn.`,
+      `Its probabilities were calibrated by cross-validation, which held out ${heads.heldOut < rows.length ? formatCount(heads.heldOut) : "each"} of its ${counted(rows.length, "row")} in turn.`,
     `To aim at the best F1, each tag has a threshold of its own, at a probability of ${[...range].join(" to ")}.`,
   ].flatMap((finding) => (finding ? { finding, isKept: true } : []));
 }

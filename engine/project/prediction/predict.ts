@@ -1,5 +1,7 @@
 import type { Writable } from "node:stream";
 import { checkpoint, type Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import { CONFIG_FILE } from "../config/config.ts";
 import { labelOutputTo } from "../export/destination.ts";
 import { StreamOutput } from "../export/output.ts";
 import { candidateColumns, type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
@@ -36,7 +38,7 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
   const output = labelOutputTo(out, { format, hasSpans: files.task === "spans" }, files.root, files.config, inputs);
   const warnings = new Set(files.warnings);
 
-  const written = await (await Model.open(files, job)).closingAfter(async (model) => {
+  const writing = (await Model.open(files, job)).closingAfter(async (model) => {
     const reader = await model.rowReader();
     const write = async (parts: () => Parts): Promise<Written> => {
       const own = withColumns ? await columnsOfAll(parts(), job) : candidateColumns(files.inputs);
@@ -65,7 +67,17 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
       ? { ...total, ...countOfEntries(model.task, withEntries) }
       : write(() => held);
   });
+  const written = await writing.catch((error: unknown) => {
+    throw files.config ? error : withoutConfig(error);
+  });
   return { ...written, warnings: [...warnings, ...written.warnings] };
+}
+
+/** The readers of files advise changes to the config, as they would in a project. */
+function withoutConfig(error: unknown): unknown {
+  if (!(error instanceof InputError) || !error.reason.includes(CONFIG_FILE)) return error;
+  const advice = `An exported model has no ${CONFIG_FILE} and reads files as its project did, so change the file.`;
+  return new InputError(`${error.reason} ${advice}`, error.location);
 }
 
 async function* labelled(

@@ -21,6 +21,6 @@ export function sitesOf({ root, allLfs, locate }: Shown, documents: Documents): 
 
 /** What goes before an LF's figures where its line doesn't name it, as with a source that lflens.json doesn't mention. */
 export function nameAt({ location, lines, lfs }: Site, { name }: ShownLf): string {
-  const isNamed = location.file !== CONFIG_FILE || lines?.[(location.line ?? 1) - 1]?.includes(JSON.stringify(name));
-  return lfs.length === 1 && isNamed ? "" : `${name}: `;
+  const line = location.file === CONFIG_FILE ? lines?.[(location.line ?? 1) - 1] : undefined;
+  return lfs.length > 1 || line?.includes(JSON.stringify(name)) === false ? `${name}: ` : "";
 }

@@ -81,6 +81,17 @@ test("the strongest features have readable names", async () => {
   ]);
 });
 
+test("runs of letters are not among the strongest features", async () => {
+  const rows = (word) => [{ text: word }, { text: `${word}s` }];
+  const { fit } = await train([rows("wordpress"), rows("oracle")]);
+  expect(
+    fit
+      .strongest(10)[1]
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["oracle", "oracles"]);
+});
+
 test("with many classes and words, features share weights and are learned in batches", async () => {
   const random = seedrandom("classes");
   const word = () =>

@@ -116,3 +116,18 @@ test("training gives the same model twice, and a model that doesn't fit the clas
 test("labels without any span are refused", async () => {
   await expect(trainOn(FILLERS, FILLERS)).rejects.toThrow("no row's label has a span");
 });
+
+test("a word that marks one class is not among another's strongest features", async () => {
+  const [places, people] = [
+    ["Peru", "Chad", "Mali"],
+    ["Ann", "Bob", "Eve"],
+  ];
+  const { strongest } = await trainOn(
+    [],
+    texts(90, (at) => `${FILLERS[at % 3]} We like ${at % 2 ? `[${places[at % 3]}]` : `{${people[at % 3]}}`} a lot.`),
+  );
+  const [ofPlaces, ofPeople] = strongest.map((features) => features.map((feature) => feature.name));
+  expect(ofPlaces).toContain("peru");
+  expect(ofPeople).toContain("ann");
+  expect(ofPeople.filter((feature) => ofPlaces.includes(feature))).toEqual([]);
+});

@@ -61,6 +61,13 @@ test("it names each tag's strongest features, and fits a share of the rows", asy
   expect(list).toEqual([1]);
 });
 
+test("the report's counts of rows add up", async () => {
+  const { tried } = await tags.fit(recipes(100), {});
+  expect(tried.map(({ finding }) => finding).join(" ")).toMatch(
+    /Beside the 60 labelled rows, it learned from 40 rows without a vote.*held out each of its 100 rows in turn/,
+  );
+});
+
 test("it learns tags from a table's columns, and from gold alone", async () => {
   const random = seedrandom("table");
   const rows = times(200, () => ({ size: 10 * random(), colour: random() < 0.3 ? "red" : "blue" }));

@@ -50,6 +50,10 @@ describe("a specific rule inside a general one", () => {
     const { labels, reported } = await fitted(rows);
     expect(shareRight(rows, labels, ({ votes }) => votes[4] >= 0)).toBeGreaterThan(0.9);
     expect(reported("worse-than-chance")).toMatchObject([{ lfs: ["votes[4]"] }]);
+    // Without gold, the votes can't show which side is wrong.
+    expect(reported("worse-than-chance")[0].message).toMatch(
+      /goes against other LFs, above all "votes\[[01]\]", so either it or they are wrong.*Label some of its rows/,
+    );
   });
 });
 

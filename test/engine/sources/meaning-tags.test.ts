@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { sigmoid, sum } from "../../../engine/analysis/math/arithmetic.ts";
 import { explainRow } from "../../../engine/project/explorer/explain.ts";
+import { countRowSets } from "../../../engine/project/explorer/row-counts.ts";
+import { View } from "../../../engine/project/explorer/view.ts";
 import { labelsFromVotes } from "../../../engine/project/labels.ts";
 import { voteOnTest } from "../../../engine/project/training/test-votes.ts";
 import { problemsOf, snapshotOf } from "../../support/engine.ts";
@@ -45,6 +47,11 @@ test("names alone give a row one tag, several or none, and a blank row no label"
   const labels = [0, 1, 2, 3, 4, 40].map((row) => labelOf(snapshot, row));
   expect(labels).toEqual(["music", "medicine", "weather", "music, medicine", "no tags", null]);
   expect(snapshot.problems).toEqual([]);
+});
+
+test("rows without another vote aren't called covered, since some get no tag", async () => {
+  const view = new View(await snapshotOf(project(ROWS)));
+  expect(await countRowSets(view, {})).toMatchObject({ uncovered: 40, uncoveredTitle: "Left to meaning" });
 });
 
 test("it learns from gold what a word means", async () => {

@@ -47,7 +47,7 @@ test("each of several edits has its own effect; a new name has none, and a delet
   await client.type(RULES, LFS.replace(/export const song.*/, ""));
   await expect
     .poll(async () => (await overall(client)).edits?.brief)
-    .toBe("accuracy 75.0% → 50.0% · −1 covered row · 1 label changed · gold 0 fixed, 1 broken");
+    .toBe("accuracy 75.0% → 50.0% on all gold rows · −1 covered row · 1 label changed · gold 0 fixed, 1 broken");
 });
 
 const rule = (name, word, vote) =>

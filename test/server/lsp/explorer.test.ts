@@ -64,7 +64,7 @@ test("muting an LF shows the project without it, but exports keep it", async () 
   const [buy, song] = await without.lensTitles(RULES);
   expect(await client.lensTitles(RULES)).toEqual([buy, "4: muted", song]);
   expect((await client.ask("lfs", BY_SOURCE)).muting.brief).toBe(
-    "accuracy 75.0% → 75.0% · −1 covered row · 1 label changed",
+    "accuracy 75.0% → 75.0% on all gold rows · −1 covered row · 1 label changed",
   );
   expect((await client.rows({ kind: "muted" })).rows).toMatchObject([{ id: "d", labelBefore: "SPAM", label: null }]);
 
@@ -150,7 +150,7 @@ test("runs are listed with their scores, a damaged one is named, and two can be 
     ],
   });
   const { scores, lfs } = await client.ask("compareRuns", { runs: [1, 2] });
-  expect(scores).toContainEqual({ name: "rows trained on", first: "4", second: "5", change: "+1" });
+  expect(scores).toContainEqual({ name: "labelled rows trained on", first: "4", second: "5", change: "+1" });
   expect(lfs.map(({ name, change }) => `${name}: ${change}`)).toEqual([
     "buy: coverage +20.0",
     "gratis: renamed from free",

@@ -224,7 +224,7 @@ test("jobs use the unsaved LFs, and a cancelled one leaves nothing", async () =>
   expect(exists(client.root, ".lflens/runs")).toBe(false);
 
   await client.type(RULES, `${IMPORT}export const all = lf((row) => (row.stars > 2 ? "HAM" : "SPAM"));`);
-  expect((await client.request("lflens/train", { project })).summary).toContain("on 5 rows");
+  expect((await client.request("lflens/train", { project })).summary).toContain("on 5 labelled rows");
   await client.request("lflens/exportLabels", { project, out: client.uri("out.jsonl") });
   expect(readJsonLines(client.root, "out.jsonl").map(({ label }) => label)).toEqual([
     "SPAM",
@@ -239,7 +239,7 @@ test("a job sees a change on disk at once, and so do the lenses", async () => {
   const client = await start(comments());
   await expect.poll(() => coverages(client)).toEqual(AT_FIRST);
   writeFiles(client.root, { "rows.csv": "text\nbuy\n" });
-  expect((await client.request("lflens/train", { project: client.uri() })).summary).toContain("on 1 row");
+  expect((await client.request("lflens/train", { project: client.uri() })).summary).toContain("on 1 labelled row");
   expect((await coverages(client))[0]).toBe("3: coverage 100.0%");
 });
 

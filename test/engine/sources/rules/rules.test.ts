@@ -119,7 +119,7 @@ describe("mistakes", () => {
     ["rule a: «SAPM» if age > 1", 'Did you mean "SPAM"?'],
     ["rule a: «very god» if age > 1", 'Did you mean "very good"?'],
     ['rule a: HAM if text has "😀" and «autor» = "x"', 'Did you mean "author"?'],
-    ['rule a: HAM if «label» = "HAM"', "never the gold column"],
+    ['rule a: HAM if «label» = "HAM"', `"label" is the gold column, which LFs can't see`],
     ["rule a: HAM if «toString» is empty", "no column"],
     ["rule a: HAM if author = «Zoe»", "put it in quotes"],
     ['list pleas = "x"\nrule a: HAM if text has any of «plees»', 'Did you mean "pleas"?'],

@@ -65,7 +65,7 @@ test("a model learns the structure, is scored on true facts, and takes its filte
     },
   );
   const { stdout } = await lflens(root, "train");
-  expect(stdout).toMatch(/on 120 rows.*\nOn 44 test rows, which leave out 1 true fact/);
+  expect(stdout).toMatch(/on 120 labelled rows.*\nOn 44 test rows, which leave out 1 true fact/);
   // Ten are found. Invoice 41 is said to have another total, so it gives one false fact and one miss: 20 / 22.
   expect(stdout).toContain(
     "leave out 1 true fact without a candidate. With those as misses, the end model's F1 of TOTAL is 90.9%.",

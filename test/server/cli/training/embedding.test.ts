@@ -85,7 +85,8 @@ test("a saved model takes a copy of its encoder, and refuses another", async () 
 });
 
 test.each([
-  ["a refusal", (response) => response.writeHead(403).end(), /offers no onnx\/model\.onnx .*403.*HF_TOKEN/],
+  ["a refusal", (response) => response.writeHead(403).end(), /refused \(HTTP 403\).*proxy.*HF_TOKEN/],
+  ["a missing file", (response) => response.writeHead(404).end(), /offers no onnx\/model\.onnx .*404.*Check the name/],
   ["a server's error", (response) => response.writeHead(503).end(), /HTTP 503.*try again/],
   ["a broken connection", (response) => sendHalf(response, () => response.destroy()), /try again/],
   ["a stall", sendHalf, /Timeout/],
@@ -103,6 +104,14 @@ test.each([
   expect(told).toMatch(message);
   expect(told).toMatch(/"endModel\.encoder" in lflens\.json to a folder/);
   expect(downloads()).toEqual([]);
+});
+
+test.each([401, 403, 404])("HTTP %i for the default encoder is not blamed on its name", async (status) => {
+  const { host } = await serve((_, response) => response.writeHead(status).end());
+  vi.stubEnv("HF_ENDPOINT", `http://${host}`);
+  const { message } = await trainHere(project({})).catch((error) => error);
+  expect(message).toMatch(/perhaps .*a proxy.*HF_ENDPOINT.*to a folder/);
+  expect(message).not.toMatch(/Check the name|HF_TOKEN/);
 });
 
 test("without a network, or told not to use it, the message offers a folder", async () => {

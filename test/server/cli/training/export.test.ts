@@ -45,6 +45,16 @@ test("an export needs nothing of its project, and takes the project's column nam
   expect(lines.map(({ id }) => id)).toEqual(["a", "7", expect.stringMatching(/^\w{16}$/), lines[2].id, "e"]);
 });
 
+test("an export's advice on a file that it can't read doesn't end in lflens.json", async () => {
+  const { folder } = await exportOf();
+  const root = makeFolder({ "other.csv": "foo,bar\na,b\n", "twice.csv": "body,body\na,b\n" });
+  const predict = (input) => lflens(root, "predict", "--from", folder, "--input", input, "--out", "-");
+  expect(await predict("other.csv")).toMatchObject(
+    failure(/no column "body".*Name a column "body" in the file's header\.\n$/),
+  );
+  expect(await predict("twice.csv")).toMatchObject(failure(/An exported model has no lflens\.json.*change the file/));
+});
+
 test("an embedding model takes its encoder along but not its path, and refuses another", async () => {
   const encoder = path.join(makeFolder(under("private/tiny", tinyEncoder())), "private/tiny");
   const endModel = { model: "embedding", encoder };

@@ -38,6 +38,10 @@ test("a tagger is trained, scored, checked, exported and served, and fills in ro
   expect(readText(root, "model/README.md")).toMatch(
     /This tagger model.*A vocabulary of \d+ words.*runs of one to four letters/s,
   );
+  writeFiles(root, { "new.jsonl": toJsonLines([NEW, { text: "She took" }]) });
+  expect((await lflens(root, "predict", "--input", "new.jsonl", "--out", "out.jsonl")).stderr).toContain(
+    "2 rows, 1 with a span",
+  );
   const { post } = await startServer(path.join(root, "model"));
   expect(await post({ rows: [NEW] })).toEqual({ status: 200, rows: [FOUND] });
 });

@@ -43,7 +43,7 @@ test("the end model classifies rows on which no LF votes", async () => {
 test("without a test set there is no score, and the summary says how to get one", async () => {
   const root = project({}, { test: undefined });
   expect((await lflensJson(root, "train")).test).toBeNull();
-  expect((await lflens(root, "train")).stdout).toMatch(/on 4 rows.*\n.*"test" in lflens\.json/);
+  expect((await lflens(root, "train")).stdout).toMatch(/on 4 labelled rows.*\n.*"test" in lflens\.json/);
   expect(exists(root, ".lflens/runs/0002/run.json")).toBe(true);
 });
 

@@ -53,6 +53,18 @@ test("a comparison names flipped classes and the test rows that they fixed and b
   await expect(client.ask("compareRuns", { runs: [1, 2] })).rejects.toThrow("Run 2 has been deleted.");
 });
 
+test("many unchanged LFs are summed up in a line", async () => {
+  const spare = rules(Object.fromEntries(["x1", "x2", "x3"].map((word) => [word, "HAM"])));
+  const client = await startExploring({ ...PROJECT, "lfs/spare.lfr": spare });
+  await client.ask("train");
+  await client.open(RULES, FLIPPED);
+  await client.ask("train");
+  const { lfs, unchangedLfs } = await client.ask("compareRuns", { runs: [1, 2] });
+  expect(lfs.map(({ name }) => name)).toEqual(["free", "hugs"]);
+  expect(unchangedLfs.summary).toBe("5 other LFs show no change in their votes");
+  expect(changes(unchangedLfs)).toEqual(["buy: ", "song: ", "x1: ", "x2: ", "x3: "]);
+});
+
 // The fixture is the first run of PROJECT. It is never regenerated: a new format gets a new folder.
 test("a stored run's digests match those of a new run, and a run without them says what it lacks", async () => {
   const root = makeFolder(PROJECT);
