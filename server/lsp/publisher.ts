@@ -7,20 +7,25 @@ import type { LiveProject } from "./workspace/live-project.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 const PROGRESS_EVERY_MS = 100;
+const LENS_REMINDER_MS = 2500;
 
 /** Pushes diagnostics and status to the editor, and only what has changed. */
 export class Publisher {
   canRefreshLenses = false;
   private sent = new Map<string, string>();
   private progressTimer?: NodeJS.Timeout;
+  private lensReminder?: NodeJS.Timeout;
 
   constructor(private readonly connection: Connection) {}
 
   figuresChanged(workspace: Workspace): void {
     this.sendDiagnostics(workspace);
     this.sendStatus(workspace);
-    // An editor that refuses only keeps its old lenses, which is no reason to end the server.
-    if (this.canRefreshLenses) this.connection.sendRequest("workspace/codeLens/refresh").catch(() => {});
+    if (this.canRefreshLenses) this.refreshLenses();
+  }
+
+  lensesFetched(): void {
+    clearTimeout(this.lensReminder);
   }
 
   /** Work that ends within the delay shows no progress, so the status bar doesn't flicker at each key. */
@@ -45,6 +50,15 @@ export class Publisher {
       if (diagnostics.length > 0) this.sent.set(uri, json);
       else this.sent.delete(uri);
     }
+  }
+
+  /** VS Code waits a moment before it fetches lenses, and forgets to if the file loses the focus meanwhile. */
+  private refreshLenses(): void {
+    // An editor that refuses only keeps its old lenses, which is no reason to end the server.
+    const ask = (): unknown => this.connection.sendRequest("workspace/codeLens/refresh").catch(() => {});
+    clearTimeout(this.lensReminder);
+    this.lensReminder = setTimeout(ask, LENS_REMINDER_MS).unref();
+    ask();
   }
 
   private sendStatus(workspace: Workspace): void {

@@ -88,6 +88,7 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   followEditor(connection, workspace, publisher);
 
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
+    publisher.lensesFetched();
     // An editor that can't be told to ask again would keep an empty first answer.
     if (!publisher.canRefreshLenses) await Promise.all(workspace.projects.map(({ hasStarted }) => hasStarted));
     const own = documents.spell(uri);

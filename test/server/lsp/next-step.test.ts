@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { png } from "../../support/data/pictures.ts";
 import { readText, toJsonLines, writeFiles } from "../../support/folders.ts";
+import { llmProject } from "../../support/lfs/chat-server.ts";
 import { startExploring } from "../../support/lsp-client.ts";
+import { tinyEncoder, under } from "../../support/models/encoders.ts";
+import { emptyHubCache } from "../../support/models/hub.ts";
 
 const FILE = "lfs/a.lfr";
 const rowsOf = (word, count) =>
@@ -105,6 +108,45 @@ test("rows that have gold need no votes, and enough gold ends the labelling", as
     .toMatch(/to settle a/);
   writeFiles(client.root, { "rows.jsonl": toJsonLines(labelled(60)) });
   await expectNext("Train again", "cover", "test");
+});
+
+const CONFIG = { corpus: "rows.jsonl", classes: ["pills", "song"] };
+
+test.for([
+  ["Trust this workspace", { "lflens.json": CONFIG, "lfs/a.ts": "export const a = 1;" }, false],
+  ["Download the encoder", { "lflens.json": { ...CONFIG, meaning: true } }, true],
+  ["Ask llm", llmProject({ url: "http://127.0.0.1:9/v1" }, 4), true],
+])("%s comes first where LFs wait for that", async ([title, files, trusted]) => {
+  emptyHubCache();
+  const client = await startExploring({ "rows.jsonl": toJsonLines(ROWS), ...files }, { trusted });
+  await expect.poll(async () => (await client.ask("nextStep", { skipped: [] }))?.title).toBe(title);
+});
+
+test("a project of class names gets a model first, and then labels from the queue", async () => {
+  const client = await startExploring({
+    "lflens.json": { ...CONFIG, meaning: true, endModel: { encoder: "./encoder" } },
+    "rows.jsonl": toJsonLines(ROWS),
+    ...under("encoder", tinyEncoder()),
+  });
+  const title = async () => (await client.ask("nextStep", { skipped: ["test"] }))?.title;
+  await expect.poll(title).toBe("Train a model");
+  await client.ask("train", {});
+  await expect.poll(title).toBe("Label 60 rows for a better model");
+});
+
+test("an LF that only other LFs' votes speak against is labelled before it is blamed", async () => {
+  const rules = ["buy", "song"].flatMap((word, label) =>
+    ["a", "b", "c"].map(
+      (name, at) =>
+        `rule ${word}_${name}: ${["SPAM", "HAM"][label]} if text has "${word}" and not text ends with "${at}"`,
+    ),
+  );
+  const { expectNext } = await start(
+    {},
+    [...rules, 'rule odd: HAM if text has "buy" and not text ends with "5"'].join("\n"),
+  );
+  await expectNext("Label 20 rows to settle odd");
+  await expectNext("Check odd", "settle");
 });
 
 test("what would stop an export is known before a file is named", async () => {
