@@ -148,8 +148,8 @@ function bySeparator(tallies: ColumnTally[]): Pick<ColumnTally, "separator" | "t
   }));
 }
 
-/** The column's index; `purpose` says what it is needed for. */
-export function requireColumn(table: Table, name: string, purpose: string): number {
+/** The column's index; `purpose` says what it is needed for. `advice` replaces the guess that the header is missing. */
+export function requireColumn(table: Table, name: string, purpose: string, advice?: string): number {
   const at = findColumn(table.columns, name);
   if (at >= 0) return at;
   const headerAdvice = table.headerLine
@@ -157,7 +157,7 @@ export function requireColumn(table: Table, name: string, purpose: string): numb
     : "";
   throw new InputError(
     `There is no column ${quoted(name)} for ${purpose}. The columns are ${quotedList(table.columns)}.` +
-      (didYouMean(name, table.columns) || headerAdvice),
+      (didYouMean(name, table.columns) || (advice ? ` ${advice}` : headerAdvice)),
     { file: table.file, line: table.headerLine ?? table.firstLine ?? table.lineOf?.(0) },
   );
 }

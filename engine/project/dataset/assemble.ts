@@ -39,7 +39,7 @@ import { findTestDuplicates } from "./test-duplicates.ts";
 /** All of a dataset that is plain data, and so can be cached. */
 export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test" | "pictures"> & {
   lists: PackedLists;
-  test?: Pick<TestSet, "gold" | "bags" | "missedFacts"> & { rows: Row[] };
+  test?: Pick<TestSet, "gold" | "bags" | "missedFacts" | "withoutGold"> & { rows: Row[] };
 };
 
 /** On fewer rows, running the LFs is quicker than finding their votes in the cache. */
@@ -152,7 +152,11 @@ export async function gatherFacts(
     alsoInTest: bags ? new Set(bags.filter((bag) => bag.some((item) => duplicates.has(item))).flat()) : duplicates,
     ambiguousIds: sharedIds.ambiguous,
     columnVotes: joinVotes(scans, config.voteColumns),
-    test: testSet && { ...testSet, missedFacts: sum(test.map(({ missedFacts = 0 }) => missedFacts)) },
+    test: testSet && {
+      ...testSet,
+      missedFacts: sum(test.map(({ missedFacts = 0 }) => missedFacts)),
+      withoutGold: testRows.length - testSet.rows.length,
+    },
     problems: [...[...heads, ...labelledHeads].flatMap((head) => head.problems), ...problems, ...sharedIds.problems],
   };
 }

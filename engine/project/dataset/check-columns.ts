@@ -15,6 +15,7 @@ export function checkColumns(
   if (fields.label === false && labelled.length > 0)
     throw new InputError('"dev" and "test" need gold, so "fields.label" must name its column.', { file: CONFIG_FILE });
   const goldPurpose = 'the gold labels ("fields.label")';
+  const goldAdvice = 'If one of them has the labels, name it in lflens.json, as in "fields": { "label": "NAME" }.';
   for (const table of [...corpus, ...labelled])
     if (schema.text !== undefined) requireColumn(table, schema.text, 'the text ("fields.text")');
   for (const table of corpus) {
@@ -26,7 +27,7 @@ export function checkColumns(
       throw new InputError('The file lists no relations, so it has no gold, which "dev" and "test" need.', {
         file: table.file,
       });
-    requireColumn(table, goldColumnOf(table, schema.label), goldPurpose);
+    requireColumn(table, goldColumnOf(table, schema.label), goldPurpose, goldAdvice);
   }
   const names = contentColumns(schema).map(({ name }) => name);
   const unknown = Object.keys(notation).find((name) => findColumn(names, name) < 0);
@@ -38,5 +39,5 @@ export function checkColumns(
   // The corpus needs no gold column where `dev` or `test` has one.
   const isNamed = typeof fields.label === "string";
   if (isNamed && ![...corpus, ...labelled].some(({ columns }) => findColumn(columns, schema.label) >= 0))
-    requireColumn(corpus[0], schema.label, goldPurpose);
+    requireColumn(corpus[0], schema.label, goldPurpose, goldAdvice);
 }

@@ -54,6 +54,8 @@ export interface TestSet {
   gold: number[];
   /** How many of its true facts have no candidate, and so no row. */
   missedFacts?: number;
+  /** How many rows of its files are left out, since they have no gold. */
+  withoutGold?: number;
   bags?: number[][];
 }
 

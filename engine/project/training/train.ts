@@ -18,6 +18,7 @@ import { provenanceOf } from "../runs/provenance.ts";
 import type { RunReport } from "../runs/run-report.ts";
 import { type RunSummary, saveRun } from "../runs/runs.ts";
 import { dataWarnings, requireNoBrokenLf, type Snapshot } from "../snapshot.ts";
+import { warnOfUnscoredRows } from "../test-set/unscored-rows.ts";
 import { type DownloadOptions, endModelOf, hasConsent, provideEncoder } from "./download.ts";
 import { detailsOfLf } from "./lf-details.ts";
 import { testRun } from "./test-run.ts";
@@ -81,7 +82,7 @@ export async function train(snapshot: Snapshot, options: TrainOptions, job: Job)
     strongest: strongest
       .map((features, index) => ({ className: classes[index], features: features.map(({ name }) => name) }))
       .filter(({ features }) => features.length > 0),
-    test: test?.report,
+    test: test && { ...test.report, caveats: [...warnOfUnscoredRows(snapshot), ...test.report.caveats] },
   };
 
   await checkpoint(job, "Saving the run");
