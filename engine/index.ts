@@ -90,7 +90,6 @@ export {
   type RowSource,
 } from "./project/explorer/row-detail.ts";
 export { type Standing, startOfLabelling } from "./project/gold/gains.ts";
-export { addTestSet } from "./project/editing/fix-config.ts";
 export { keyOfStep, recommendStep, type RecommendedStep } from "./project/next-step/steps.ts";
 export { describeStep, type StepWords } from "./project/next-step/words.ts";
 export { GOLD_FILE } from "./project/gold/gold-lines.ts";
@@ -123,6 +122,14 @@ export { renameInRules, requireRenamable } from "./sources/rules/editing/rename.
 export { RuleDocument, type RuleProject } from "./sources/rules/editing/document.ts";
 export { RULE_FILE } from "./sources/rules/runner.ts";
 export type { Extent, Role, Token } from "./sources/rules/syntax/tokens.ts";
+
+// Give a project a test set: a file of the user's, or rows of its own corpus.
+export { addTestSet, type TestFiles } from "./project/test-set/add-file.ts";
+export { type GoldColumn, goldColumnsToAsk } from "./project/test-set/gold-columns.ts";
+export { offerToSetAside, type SetAsideOffer } from "./project/test-set/offer.ts";
+export { setAside } from "./project/test-set/set-aside.ts";
+export type { TrialHost } from "./project/test-set/trial.ts";
+export { warnOfUnscoredRows } from "./project/test-set/unscored-rows.ts";
 
 // Train an end model, and look at earlier runs.
 export { endModelNames } from "./end-model/settings.ts";

@@ -1,9 +1,21 @@
-// Asks where the test rows are, and names them in lflens.json.
+// Asks where the test rows come from, and names them in lflens.json once the server has found that they can serve.
 import * as vscode from "vscode";
-import { AddTestSetRequest, type NextStep } from "../../server/lsp/messages.ts";
+import type { TextEdit } from "vscode-languageclient";
+import {
+  AddTestSetRequest,
+  GoldColumnsRequest,
+  type NextStep,
+  SetAsideOfferRequest,
+  SetAsideRequest,
+} from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
+import type { Panels } from "../panels/panels.ts";
 import { showCode } from "../ui/code-editor.ts";
 import { askForDataFile } from "../ui/dialogs.ts";
+import { notify } from "../ui/notifications.ts";
+import { withoutIcons } from "../ui/plain-text.ts";
+import { showResult } from "./jobs.ts";
+import { Wizard } from "./new-project/wizard.ts";
 
 type GoldPlace = Extract<NextStep["step"], { kind: "test" }>["goldIn"];
 
@@ -16,7 +28,7 @@ const TITLE = "Add a Test Set";
 const FILE: Choice = {
   label: "Choose a file…",
   detail: "Rows like the corpus's, with their true labels. Training never sees them.",
-  ask: async (root) => ({ data: await askForDataFile(TITLE, root) }),
+  ask: async (root) => ({ data: await askForDataFile(`${TITLE}: which file has its rows?`, root) }),
 };
 
 const FOLDER: Choice = {
@@ -41,27 +53,71 @@ const FACTS: Choice = {
 
 const CHOICES: Record<GoldPlace, Choice[]> = { table: [FILE], folders: [FOLDER, FILE], facts: [FACTS] };
 
+const WITHOUT: Choice = { label: "Go on without a test set", detail: "Runs will have no score." };
+
 export async function addTestSet(
-  server: Server,
+  { server, panels }: { server: Server; panels: Panels },
   project: string,
   goldIn: GoldPlace,
   skip: () => unknown,
 ): Promise<unknown> {
-  const root = vscode.Uri.parse(project);
-  const without: Choice = { label: "Go on without a test set", detail: "Runs will have no score." };
-  const choice = await vscode.window.showQuickPick([...CHOICES[goldIn], without], { title: TITLE });
-  if (choice === without) return skip();
-  const { data, facts } = (await choice?.ask?.(root)) ?? {};
-  if (!data) return;
-  const config = await vscode.workspace.openTextDocument(vscode.Uri.joinPath(root, "lflens.json"));
-  const params = { project, data: data.toString(), facts: facts?.toString(), configText: config.getText() };
-  const edits = await server.ask(AddTestSetRequest, params);
-  if (!edits) return;
+  const wizard = new Wizard(TITLE, server);
+  const config = await vscode.workspace.openTextDocument(vscode.Uri.joinPath(vscode.Uri.parse(project), "lflens.json"));
+  // The series gives what is to be done once its box has closed.
+  const finish = await wizard.run<() => unknown>(async () => {
+    const offer = await wizard.job("Looking for labelled rows", SetAsideOfferRequest, { project });
+    if (offer === undefined) return undefined;
+    const own: Choice[] = offer && offer.kind !== "unfair" ? [{ label: offer.title, detail: offer.detail }] : [];
+    const note = offer?.kind === "unfair" ? offer.why : undefined;
+    const choice = await wizard.pick("where do its rows come from?", [...CHOICES[goldIn], ...own, WITHOUT], note);
+    if (!choice) return undefined;
+    if (choice === WITHOUT) return skip;
+    if (choice.ask) {
+      const edits = await askForFiles(wizard, project, choice, config);
+      return edits && (() => save(server, config, edits));
+    }
+    if (offer?.kind === "label")
+      return async () => {
+        await panels.row.show(project, { kind: "queue", by: "random" });
+        const again = (): unknown => addTestSet({ server, panels }, project, goldIn, skip);
+        void notify("info", offer.reminder, { "Set Them Aside": again });
+      };
+    const result = await wizard.job("Setting rows aside", SetAsideRequest, { project, configText: config.getText() });
+    return result && (() => save(server, config, result.edits).then(() => showResult(server, result)));
+  });
+  return finish?.();
+}
+
+async function askForFiles(
+  wizard: Wizard,
+  project: string,
+  choice: Choice,
+  config: vscode.TextDocument,
+): Promise<TextEdit[] | undefined> {
+  const chosen = await wizard.once(async () => {
+    wizard.hide();
+    return choice.ask?.(vscode.Uri.parse(project));
+  });
+  if (!chosen?.data) return undefined;
+  const files = { project, data: chosen.data.toString(), facts: chosen.facts?.toString() };
+  const columns = await wizard.job("Reading the test rows", GoldColumnsRequest, files);
+  if (!columns) return undefined;
+  const items = columns.map(({ name, examples }) => ({
+    name,
+    label: withoutIcons(name),
+    description: withoutIcons(examples),
+  }));
+  const column = items.length > 0 ? await wizard.pick("which column has the labels?", items) : null;
+  if (column === undefined) return undefined;
+  const params = { ...files, label: column?.name, configText: config.getText() };
+  return wizard.job("Checking the test rows", AddTestSetRequest, params);
+}
+
+async function save(server: Server, config: vscode.TextDocument, edits: TextEdit[]): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
   edit.set(config.uri, await server.client.protocol2CodeConverter.asTextEdits(edits));
   await vscode.workspace.applyEdit(edit);
-  // If the file can't serve as a test set, the reason is marked there.
   const key = config.positionAt(config.getText().search(/"test"\s*:/));
   await showCode(config.uri, undefined, new vscode.Range(key, key));
-  return config.save();
+  await config.save();
 }

@@ -44,7 +44,7 @@ export async function startStep(
     case "train":
       return train(server, project).then(() => sidebar.refreshRuns());
     case "test":
-      return addTestSet(server, project, step.goldIn, skip);
+      return addTestSet({ server, panels }, project, step.goldIn, skip);
     case "export":
       return (await exportModel(server, { project, run: step.run })) && skip();
     case "predict":

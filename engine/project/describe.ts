@@ -83,21 +83,16 @@ export function describeLabelScore(score: LabelScore, { classes, positive, lists
   return `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`;
 }
 
-export function describeRun({
-  model,
-  trainedOn,
-  goldRows,
-  alsoInTest,
-  missedFacts,
-  test,
-  positive,
-}: NonNullable<ListedRun["record"]>): string[] {
+export function describeRun(
+  { model, trainedOn, goldRows, alsoInTest, missedFacts, test, positive }: NonNullable<ListedRun["record"]>,
+  withoutScore = 'It has no score, since the project has no test set: name a file of gold rows with "test" in lflens.json.',
+): string[] {
   const gold = goldRows > 0 ? `${formatCount(goldRows)} with gold` : "from votes alone";
   return [
     `Trained the label model and the ${model} end model on ${counted(trainedOn, "row")} (${gold}).`,
     test
       ? `On ${counted(test.rows, "test row")}${withoutMissed(missedFacts)}: ${describeScores(test, positive)}.`
-      : 'It has no score, since the project has no test set: name a file of gold rows with "test" in lflens.json.',
+      : withoutScore,
     ...(alsoInTest > 0 ? [`Left out ${counted(alsoInTest, "row")} whose content is also in the test set.`] : []),
   ];
 }

@@ -282,8 +282,15 @@ export const NewLfRequest = query<{ draft: engine.Draft; openFiles: string[] }, 
 export type NextStep = engine.StepWords & { step: engine.RecommendedStep; key?: string };
 
 export const NextStepRequest = query<{ skipped: string[] }, NextStep>("nextStep");
-/** Gives the edits to `configText` that name `data` as the test set, and `facts` as the file of its true facts. */
-export const AddTestSetRequest = query<{ data: string; facts?: string; configText: string }, TextEdit[]>("addTestSet");
+
+// The steps of Add a Test Set. None changes lflens.json: the client applies the edits to its `configText`.
+export const SetAsideOfferRequest = job<object, engine.SetAsideOffer | null>("setAsideOffer");
+/** Writes the rows' file. */
+export const SetAsideRequest = job<{ configText: string }, JobResult & { edits: TextEdit[] }>("setAside");
+/** Gives the columns among which the user must choose `label`, or none if the project already finds the file's gold. */
+export const GoldColumnsRequest = job<{ data: string }, engine.GoldColumn[]>("goldColumns");
+/** Fails if the files can't serve as a test set. */
+export const AddTestSetRequest = job<engine.TestFiles & { configText: string }, TextEdit[]>("addTestSet");
 
 /** Fails as the export would, where that is known before a file is named. */
 export const CheckExportRequest = query<{ of: "labels" | "facts" }, void>("checkExport");

@@ -121,7 +121,7 @@ function switchToFrame({ corpus, dev, test, renamed }: UseFrame, config: Config,
   const renaming = (name: string): UseFrame["renamed"][number] | undefined =>
     renamed.find(({ from }) => foldName(from) === foldName(name));
   const newName = (name: string): string => renaming(name)?.to ?? name;
-  const changes: [Respelling["path"], unknown][] = Object.entries({ corpus, dev, test }).flatMap(([key, value]) =>
+  const changes: Setting[] = Object.entries({ corpus, dev, test }).flatMap(([key, value]) =>
     value ? [[[key], value]] : [],
   );
   for (const role of ["id", "text", "label", "bag"] as const) {
@@ -133,15 +133,15 @@ function switchToFrame({ corpus, dev, test, renamed }: UseFrame, config: Config,
   }
   if (config.voteColumns.some((name) => newName(name) !== name))
     changes.push([["voteColumns"], config.voteColumns.map(newName)]);
-  const content = changes.reduce((latest, [path, value]) => applyEdits(latest, write(path, value, latest)), text);
+  const content = withSettings(text, changes);
   return { title: `Use the script's own rows: ${corpus}`, edits: [{ offset: 0, length: text.length, content }] };
 }
 
-/** The edits that make `data` the test set, and `facts` its true facts. Both are relative to the project. */
-export function addTestSet(text: string, data: string, facts?: string): Edit[] {
-  const withTest = applyEdits(text, write(["test"], data, text));
-  const content = facts ? applyEdits(withTest, write(["candidates", "gold"], facts, withTest)) : withTest;
-  return [{ offset: 0, length: text.length, content }];
+/** A key of lflens.json, and its new value. */
+export type Setting = [path: Respelling["path"], value: unknown];
+
+export function withSettings(text: string, settings: Setting[]): string {
+  return settings.reduce((latest, [path, value]) => applyEdits(latest, write(path, value, latest)), text);
 }
 
 function write(path: Respelling["path"], value: unknown, text: string): Edit[] {

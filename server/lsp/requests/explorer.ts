@@ -11,7 +11,6 @@ import {
   describeMuting,
   describePolarity,
   describeRightSide,
-  describeRun,
   describeScore,
   describeScores,
   describeSet,
@@ -54,6 +53,7 @@ import {
 import { toUri } from "../places.ts";
 import type { LiveProject } from "../workspace/live-project.ts";
 import type { OnQuery } from "./handlers.ts";
+import { summariseRun } from "./run-summary.ts";
 
 const OBSTACLES: Record<Obstacle, string> = {
   "baseline-error": "can't compare: that version has an error",
@@ -121,9 +121,9 @@ export function serveExplorer(onQuery: OnQuery): void {
       })),
     };
   });
-  onQuery(RunRequest, async ({ snapshot: { root } }, { number }) => {
-    const summary = describeRun(await readRun(root, number)).join(" ");
-    const report = await readReport(root, number);
+  onQuery(RunRequest, async ({ snapshot }, { number }) => {
+    const summary = summariseRun(await readRun(snapshot.root, number), snapshot);
+    const report = await readReport(snapshot.root, number);
     const { test } = report ?? {};
     return {
       summary,

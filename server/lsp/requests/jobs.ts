@@ -4,7 +4,6 @@ import {
   describeExport,
   describeFacts,
   describeLoaded,
-  describeRun,
   describeWritten,
   exportFacts,
   exportLabels,
@@ -17,6 +16,7 @@ import {
   summariseDrift,
   train,
   type Written,
+  warnOfUnscoredRows,
   writeReport,
 } from "../../../engine/index.ts";
 import {
@@ -36,6 +36,8 @@ import { toPath, toUri } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serveAsking } from "./asking.ts";
 import type { OnJob } from "./handlers.ts";
+import { summariseRun } from "./run-summary.ts";
+import { serveTestSet } from "./test-set.ts";
 
 const MUTED = "The muted LFs voted too: muting changes only what the editor shows.";
 
@@ -56,7 +58,9 @@ export function serveJobs(onJob: OnJob, workspace: Workspace): void {
 
   onJobWithFigures(TrainRequest, async (snapshot, { mayDownload }, job) => {
     const run = await train(snapshot, { mayDownload, unsaved: new Map(workspace.documents.texts) }, job);
-    return { summary: describeRun(run).join(" "), warnings: run.warnings, run: run.number };
+    // The report has this among its caveats, which a notification doesn't show.
+    const warnings = [...warnOfUnscoredRows(snapshot), ...run.warnings];
+    return { summary: summariseRun(run, snapshot), warnings, run: run.number };
   });
   onJobWithFigures(ExportLabelsRequest, async (snapshot, { out, withColumns, fill, run }, job) =>
     toResult(await exportLabels(snapshot, toPath(out), { withColumns, fill, run }, job), describeLabels),
@@ -87,6 +91,7 @@ export function serveJobs(onJob: OnJob, workspace: Workspace): void {
     warnings: [],
   }));
   serveAsking(onJob, workspace);
+  serveTestSet(onJob, workspace);
 }
 
 const describeLabels = (written: Written): string => describeWritten(written, "a label");

@@ -1,0 +1,68 @@
+// Makes a file of the user's the test set, if it can serve as one.
+import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import { quoted } from "../../core/wording.ts";
+import { findColumn, goldColumnOf } from "../../data/table.ts";
+import { realPathOf } from "../../storage/files.ts";
+import { matchPatterns, type Patterns } from "../config/find-files.ts";
+import type { Dataset } from "../dataset/dataset.ts";
+import { type Setting, withSettings } from "../editing/fix-config.ts";
+import type { Loaded } from "../snapshot.ts";
+import { loadOnTrial, rowsLeftToTrain, type TrialHost } from "./trial.ts";
+
+/** The paths are relative to the project. */
+export interface TestFiles {
+  data: string;
+  /** The file of the documents' true facts. */
+  facts?: string;
+  /** The column of `data` that has the gold, where the project doesn't find it by itself. */
+  label?: string;
+}
+
+const NOTHING_LEFT = "Training never sees test rows, so none would be left for it.";
+
+/** Gives the text of lflens.json with this test set. It throws unless the project loads with that, and can still train. */
+export async function addTestSet(
+  project: Loaded,
+  configText: string,
+  { data, facts, label }: TestFiles,
+  host: TrialHost,
+  job: Job,
+): Promise<string> {
+  refuseCorpus(project, data);
+  if (label !== undefined) requireNoGoldColumn(project.dataset, label);
+  const settings: Setting[] = [[["test"], data]];
+  if (facts !== undefined) settings.push([["candidates", "gold"], facts]);
+  if (label !== undefined) settings.push([["fields", "label"], label]);
+  const text = withSettings(configText, settings);
+  const dataset = await loadOnTrial(project.root, text, host, job);
+  if (label !== undefined && !isDeepStrictEqual(dataset.gold, project.dataset.gold))
+    throw new InputError(
+      `The corpus has a column ${quoted(label)} too, which would become its gold. If you want that, set "fields.label" in lflens.json first.`,
+    );
+  if (rowsLeftToTrain(dataset) === 0)
+    throw new InputError(`${path.basename(data)} has every row of the corpus. ${NOTHING_LEFT}`);
+  return text;
+}
+
+/** It goes by the paths, so that a corpus without labels is refused for the right reason too. */
+export function refuseCorpus({ root, config }: Loaded, data: string): void {
+  const pathsOf = (patterns: Patterns): string[] =>
+    matchPatterns(root, patterns).flatMap(({ files }) => files.map(realPathOf));
+  const inTest = new Set(pathsOf(data));
+  if (inTest.size > 0 && pathsOf(config.corpus).every((file) => inTest.has(file)))
+    throw new InputError(`That is the corpus itself. ${NOTHING_LEFT} Choose other rows.`);
+}
+
+/** All files share one name for their gold, and a column that loses that name is shown to the LFs and the model. */
+export function requireNoGoldColumn({ heads, labelledHeads, schema }: Dataset, label: string): void {
+  for (const table of [...heads, ...labelledHeads]) {
+    const own = goldColumnOf(table, schema.label);
+    if (findColumn(table.columns, own) >= 0 && findColumn([own], label) < 0)
+      throw new InputError(
+        `The project has its labels in ${quoted(own)}, and all its files must agree. Rename ${quoted(label)} to ${quoted(own)} in the test file.`,
+      );
+  }
+}
