@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, quoted } from "../../core/wording.ts";
 import { describeFileError, tryOnDisk } from "../../storage/files.ts";
 import { createTask } from "../../tasks/index.ts";
 import type { Dataset } from "../dataset/dataset.ts";
@@ -37,6 +37,7 @@ export async function setAside(
   try {
     writeAndClose(file, descriptor, linesOf(snapshot, draw.rows));
     const dataset = await loadOnTrial(root, text, host, job);
+    requireClearColumns(snapshot.dataset, dataset);
     if (!readsBack(snapshot, draw.rows, dataset))
       throw new InputError("These rows can't be set aside, since a copy of them doesn't read back the same.");
     if (rowsLeftToTrain(dataset) < LEAST_LEFT * dataset.corpusSize)
@@ -55,6 +56,17 @@ export async function setAside(
     "LFs that you write while reading these rows will flatter the score.",
   ];
   return { text, summary: summary.filter(Boolean).join(" ") };
+}
+
+/** The rows that show whether a date starts with its day may all be missing from the copy. */
+function requireClearColumns(before: Dataset, after: Dataset): void {
+  const unclear = after.schema.columns.find(
+    ({ notation }, at) => notation?.kind === "unclear" && before.schema.columns[at]?.notation?.kind !== "unclear",
+  );
+  if (unclear)
+    throw new InputError(
+      `In the rows that were drawn, column ${quoted(unclear.name)} can be read in two ways. Set its "notation" in lflens.json first.`,
+    );
 }
 
 /** Whether the corpus is as it was, and the test set has just these rows with their gold, all kept from training. */

@@ -193,6 +193,16 @@ describe("setting rows aside", () => {
     expect((await train()).summary).toMatch(/on 60 rows.*On 30 test rows/);
   });
 
+  test("asks for the notation of dates that only the rows left behind make clear", async () => {
+    const lines = rowsOf(300).map(
+      (_, at) => `r${at},${at ? 1 + (at % 12) : 25}/03/2020,${at},${at ? labelOf(at) : ""}`,
+    );
+    const files = { "rows.csv": ["id,date,amount,label", ...lines].join("\n"), "lfs/a.lfr": "" };
+    await expect((await start(undefined, { corpus: "rows.csv" }, files)).setAside()).rejects.toThrow('its "notation"');
+    const { setAside } = await start(undefined, { corpus: "rows.csv", notation: { date: "day-first" } }, files);
+    expect((await setAside()).config.test).toBe("test.jsonl");
+  });
+
   test("copies tags, with the rows that have none", async () => {
     const rows = rowsOf(90, (at) => ({ HAM: at % 3 === 1 ? 1 : 0, SPAM: at % 3 ? 1 : 0 }));
     const { root, setAside, train } = await start(rows, { task: "multi-label" });
