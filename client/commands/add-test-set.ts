@@ -83,7 +83,10 @@ export async function addTestSet(
         void notify("info", offer.reminder, { "Set Them Aside": again });
       };
     const result = await wizard.job("Setting rows aside", SetAsideRequest, { project, configText: config.getText() });
-    return result && (() => save(server, config, result.edits).then(() => showResult(server, result)));
+    return (
+      result &&
+      (() => save(server, config, result.edits).then(() => showResult(server, result, { Train: "lflens.train" })))
+    );
   });
   return finish?.();
 }

@@ -10,6 +10,7 @@ import { matchPatterns, type Patterns } from "../config/find-files.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { type Setting, withSettings } from "../editing/fix-config.ts";
 import type { Loaded } from "../snapshot.ts";
+import { canCopyRows } from "./test-file.ts";
 import { loadOnTrial, rowsLeftToTrain, type TrialHost } from "./trial.ts";
 
 /** The paths are relative to the project. */
@@ -48,12 +49,13 @@ export async function addTestSet(
 }
 
 /** It goes by the paths, so that a corpus without labels is refused for the right reason too. */
-export function refuseCorpus({ root, config }: Loaded, data: string): void {
+export function refuseCorpus(project: Loaded, data: string): void {
   const pathsOf = (patterns: Patterns): string[] =>
-    matchPatterns(root, patterns).flatMap(({ files }) => files.map(realPathOf));
+    matchPatterns(project.root, patterns).flatMap(({ files }) => files.map(realPathOf));
   const inTest = new Set(pathsOf(data));
-  if (inTest.size > 0 && pathsOf(config.corpus).every((file) => inTest.has(file)))
-    throw new InputError(`That is the corpus itself. ${NOTHING_LEFT} Choose other rows.`);
+  if (!pathsOf(project.config.corpus).every((file) => inTest.has(file))) return;
+  const advice = canCopyRows(project) ? "Set only some rows aside, or choose another file." : "Choose other rows.";
+  throw new InputError(`That is the corpus itself. ${NOTHING_LEFT} ${advice}`);
 }
 
 /** All files share one name for their gold, and a column that loses that name is shown to the LFs and the model. */
