@@ -1,10 +1,12 @@
 import type { Writable } from "node:stream";
 import { checkpoint, type Job } from "../../core/job.ts";
+import { InputError } from "../../core/problem.ts";
+import { CONFIG_FILE } from "../config/config.ts";
 import { labelOutputTo } from "../export/destination.ts";
 import { StreamOutput } from "../export/output.ts";
 import { candidateColumns, type OwnColumns, ownCells, ownColumns } from "../export/own-columns.ts";
 import type { SpanFormatName } from "../export/span-files/index.ts";
-import { type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
+import { countOfEntries, type LabelledRows, type Written, writeLabels } from "../export/write-labels.ts";
 import type { DownloadOptions } from "../training/download.ts";
 import { Model } from "./model.ts";
 import type { NewRows } from "./new-rows.ts";
@@ -36,7 +38,7 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
   const output = labelOutputTo(out, { format, hasSpans: files.task === "spans" }, files.root, files.config, inputs);
   const warnings = new Set(files.warnings);
 
-  const written = await (await Model.open(files, job)).closingAfter(async (model) => {
+  const writing = (await Model.open(files, job)).closingAfter(async (model) => {
     const reader = await model.rowReader();
     const write = async (parts: () => Parts): Promise<Written> => {
       const own = withColumns ? await columnsOfAll(parts(), job) : candidateColumns(files.inputs);
@@ -53,15 +55,29 @@ export async function predictFile(source: ModelSource, options: PredictOptions, 
     if (!withColumns) return write(() => arriving);
     // A stream can't be read twice. So a pipe gets each part with its own columns, and for a file all parts are held.
     const [held, total] = [[] as NewRows[], { file: output.file, rows: 0, labelled: 0, warnings: [] }];
+    let withEntries = 0;
     for await (const part of arriving)
       if (output instanceof StreamOutput) {
-        const { rows, labelled } = await write(() => [part]);
+        const { rows, labelled, withTags, withSpans } = await write(() => [part]);
         total.rows += rows;
         total.labelled += labelled;
+        withEntries += withTags ?? withSpans ?? 0;
       } else held.push(part);
-    return output instanceof StreamOutput ? total : write(() => held);
+    return output instanceof StreamOutput
+      ? { ...total, ...countOfEntries(model.task, withEntries) }
+      : write(() => held);
+  });
+  const written = await writing.catch((error: unknown) => {
+    throw files.config ? error : withoutConfig(error);
   });
   return { ...written, warnings: [...warnings, ...written.warnings] };
+}
+
+/** The readers of files advise changes to the config, as they would in a project. */
+function withoutConfig(error: unknown): unknown {
+  if (!(error instanceof InputError) || !error.reason.includes(CONFIG_FILE)) return error;
+  const advice = `An exported model has no ${CONFIG_FILE} and reads files as its project did, so change the file.`;
+  return new InputError(`${error.reason} ${advice}`, error.location);
 }
 
 async function* labelled(
