@@ -104,7 +104,7 @@ describe("setting rows aside", () => {
     expect(exists(root, ".gitignore")).toBe(false);
     const rows = readJsonLines(root, "test-2.jsonl");
     expect(labelled(400)).toEqual(expect.arrayContaining(rows));
-    expect((await train()).summary).toMatch(/on 320 rows.*On 80 test rows/);
+    expect((await train()).summary).toMatch(/on 320 labelled rows.*On 80 test rows/);
     expect(await offer()).toBeNull();
 
     const reversed = await start(labelled(400).reverse());
@@ -178,7 +178,7 @@ describe("setting rows aside", () => {
       corpus: ["*.jsonl", "!test.jsonl"],
       fields: { label: "label_2" },
     });
-    expect((await train()).summary).toMatch(/on 60 rows \(from votes alone\).*On 30 test rows/);
+    expect((await train()).summary).toMatch(/on 60 labelled rows \(from votes alone\).*On 30 test rows/);
   });
 
   test("copies a table with its own encoding, numbers and dates", async () => {
@@ -190,7 +190,7 @@ describe("setting rows aside", () => {
     const { root, setAside, train } = await start(undefined, { corpus: "rows.csv", encoding: "windows-1252" }, files);
     await setAside();
     expect(readText(root, "test.jsonl")).toMatch(/^{"shop":"Café \d","amount":\d+\.5,"date":"\d+\/03\/2020","label":"/);
-    expect((await train()).summary).toMatch(/on 60 rows.*On 30 test rows/);
+    expect((await train()).summary).toMatch(/on 60 labelled rows.*On 30 test rows/);
   });
 
   test("asks for the notation of dates that only the rows left behind make clear", async () => {
