@@ -16,6 +16,7 @@ import {
   RunsRequest,
 } from "../../server/lsp/messages.ts";
 import type { Server } from "../connection/server.ts";
+import type { NextStepLine } from "../sidebar/next-step.ts";
 import type { Subject } from "../sidebar/tree.ts";
 import { askForDataFile, askForFolder, askForOutput } from "../ui/dialogs.ts";
 import { notify } from "../ui/notifications.ts";
@@ -90,22 +91,21 @@ export async function predictFile(server: Server, subject?: Subject): Promise<vo
   if (result) showResult(server, result, { Open: () => openFile(result.file) });
 }
 
-/** Returns the run whose model was exported, if one was. */
-export async function exportModel(server: Server, subject?: Subject): Promise<Subject | undefined> {
+export async function exportModel(server: Server, nextStep: NextStepLine, subject?: Subject): Promise<void> {
   const project = subject?.project ?? (await chooseTrustedProject(server));
-  if (!project || !(await ensureModel(server, project, "export"))) return undefined;
+  if (!project || !(await ensureModel(server, project, "export"))) return;
   const { runs } = subject ? { runs: [] } : await offerRuns(server, project);
   const chosen =
     runs.length > 1
       ? await vscode.window.showQuickPick(runs, { title: "Export the model of which run?" })
-      : { number: subject?.run ?? runs[0]?.number };
+      : { number: subject?.run };
   const out = chosen && (await askForFolder("Export Model", project, "model"));
   const result =
     out && (await runJob(server, "Exporting the model", ExportModelRequest, { project, out, run: chosen.number }));
-  if (!result) return undefined;
+  if (!result) return;
   const card = vscode.Uri.parse(result.file);
   showResult(server, result, { "Open Model Card": () => vscode.commands.executeCommand("markdown.showPreview", card) });
-  return { project, run: chosen.number };
+  await nextStep.skip(project, result.step);
 }
 
 /** Says what would stop an export before the user is asked for a file. */

@@ -9,7 +9,7 @@ import { MANAGE_TRUST } from "../ui/notifications.ts";
 import { addTestSet } from "./add-test-set.ts";
 import { askOnDemand } from "./ask-on-demand.ts";
 import { downloadEncoder } from "./download-encoder.ts";
-import { predictFile } from "./export.ts";
+import { exportModel, predictFile } from "./export.ts";
 import { goToLf } from "./lfs.ts";
 import { train } from "./train.ts";
 
@@ -48,7 +48,7 @@ export async function startStep(
     case "test":
       return addTestSet({ server, panels }, project, step.goldIn, skip);
     case "export":
-      return executeCommand("lflens.exportModel", { project, run: step.run });
+      return exportModel(server, sidebar.nextStep, { project, run: step.run });
     case "predict":
       return predictFile(server, { project, run: step.run });
   }

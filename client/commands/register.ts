@@ -1,7 +1,6 @@
 // Every command of the extension, by the name that follows `lflens.` in package.json.
 
 import * as vscode from "vscode";
-import { keyOfStep } from "../../engine/core/step-key.ts";
 import {
   ASK,
   FETCH_ENCODER,
@@ -101,10 +100,7 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
     exportFacts: () => exportFacts(server).then(() => sidebar.refreshRuns()),
     writeReport: () => writeReport(server),
     predictFile: (run?: Subject) => predictFile(server, run),
-    exportModel: async (given?: Subject) => {
-      const exported = await exportModel(server, given);
-      if (exported) await sidebar.nextStep.skip(exported.project, keyOfStep({ kind: "export", run: exported.run }));
-    },
+    exportModel: (run?: Subject) => exportModel(server, sidebar.nextStep, run),
     nextStep: inProject(async (project) => {
       const next = await sidebar.nextStep.stepOf(project);
       return next

@@ -20,7 +20,13 @@ export const PAGE_SIZE = 100;
 export interface Pages {
   rows: {
     to: { set: RowSet; offset: number; page: RowsPage };
-    from: { turn: -1 | 1 } | { open: RowName } | { like: RowName } | { goTo: string } | WantsThumbnails;
+    from:
+      | { turn: -1 | 1 }
+      | { open: RowName }
+      | { like: RowName }
+      | { newLfAmong: string[] }
+      | { goTo: string }
+      | WantsThumbnails;
   };
   row: {
     to: {

@@ -17,10 +17,10 @@ function draw({ set, offset, page }: Pages["rows"]["to"]): Child[] {
   if (total === 0) return [header(title, about), element("p", "", empty)];
   const items = rows.map((row) => drawRow(row, set, hasText));
   const isGrid = rows.some(({ picture }) => picture !== undefined);
-  return [header(title, about, drawPager(offset, page)), element("ul", isGrid ? "grid" : "", ...items)];
+  return [header(title, about, drawPager(offset, page, set)), element("ul", isGrid ? "grid" : "", ...items)];
 }
 
-function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
+function drawPager(offset: number, { rows, total, classes }: RowsPage, set: RowSet): HTMLElement {
   const pageButton = (label: string, turn: -1 | 1, disabled: boolean): Child =>
     total > rows.length &&
     Object.assign(
@@ -32,6 +32,8 @@ function drawPager(offset: number, { rows, total }: RowsPage): HTMLElement {
     "pager",
     "Pages",
     element("span", "grows spoken", `Rows ${first} to ${last} of ${all}`),
+    // An LF of a search within a list would vote on other rows than these.
+    set.kind === "search" && !set.within && button("", () => send({ newLfAmong: classes }), "New LF…"),
     pageButton("Previous", -1, offset === 0),
     pageButton("Next", 1, offset + rows.length >= total),
   );

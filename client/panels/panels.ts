@@ -6,7 +6,7 @@ import {
   RowsRequest,
   RunRequest,
 } from "../../server/lsp/messages.ts";
-import { goToLf } from "../commands/lfs.ts";
+import { addLf, goToLf } from "../commands/lfs.ts";
 import type { Server } from "../connection/server.ts";
 import { PAGE_SIZE } from "../pages/messages.ts";
 import type { NextStepLine } from "../sidebar/next-step.ts";
@@ -58,6 +58,8 @@ export class Panels {
         if ("open" in message) return this.row.show(project, set, message.open);
         if ("like" in message)
           return vscode.commands.executeCommand("lflens.moreLikeThis", { project, row: message.like });
+        if ("newLfAmong" in message)
+          return set.kind === "search" && addLf(this.server, project, { clue: set.clue }, message.newLfAmong);
         offset = Math.max(0, offset + message.turn * PAGE_SIZE);
         return this.rows.update();
       },

@@ -129,7 +129,10 @@ export const ExportFactsRequest = job<{ out: string } & engine.FactOptions, File
 export const ReportRequest = job<{ out: string }, FileResult>("report");
 export const PredictRequest = job<{ input: string; out: string } & engine.RunChoice, FileResult>("predict");
 /** Its result names the model card. */
-export const ExportModelRequest = job<{ out: string } & engine.RunChoice, FileResult>("exportModel");
+/** `step` is the key of the next step that this export has done. */
+export const ExportModelRequest = job<{ out: string } & engine.RunChoice, FileResult & { step?: string }>(
+  "exportModel",
+);
 /** `text` is what `lflens drift` prints. */
 export const DriftRequest = job<{ input: string }, JobResult & { text: string }>("drift");
 /** The `file` that is sent is relative to the project. */
@@ -232,6 +235,8 @@ export interface RowsPage extends engine.SetWords {
   hasText: boolean;
   /** Whether labels are lists, which have no one probability. */
   hasLists?: boolean;
+  /** The classes that an LF made of this list could vote for. */
+  classes: string[];
 }
 
 export const RowsRequest = query<{ set: engine.RowSet } & engine.Page, RowsPage>("rows");

@@ -113,6 +113,20 @@ test("a slow double click on a suggestion's + adds one LF, though the list moves
     await expect.poll(editor.lenses).toHaveLength(at + 1);
   }
   expect(await editor.notifications()).not.toContain("Error");
+
+  // The page of a search adds an LF too.
+  await editor.run("LF Lens: Search Rows");
+  await editor.waitForQuestion("Search Rows");
+  await editor.quickInputBox.fill("number 7");
+  await expect.poll(() => editor.textOf(".quick-input-message")).toContain("4 rows");
+  await editor.keyboard.press("Enter");
+  const search = editor.tree("Rows").row('"number 7"');
+  await search.hover();
+  await click(search.getByLabel("Read These Rows"));
+  await (await editor.panel(".pager")).getByRole("button", { name: "New LF…" }).click();
+  await editor.answer("Which class");
+  await expect.poll(editor.lenses).toHaveLength(3);
+
   await editor.run("LF Lens: Train");
   await expect.poll(editor.notifications).toContain("Your changes to a.lfr are not saved yet.");
 });

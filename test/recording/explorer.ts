@@ -24,7 +24,6 @@ test("the sidebar explains a conflict", async () => {
   await conflicts.click("bind + lex");
   await (await editor.panel(".parts")).locator("mark").first().waitFor();
   await expect.poll(editor.lenses).toContainEqual(expect.stringContaining("accuracy"));
-  await editor.page.mouse.move(700, 20);
   await editor.page.waitForTimeout(3000);
   const picture = sharp(await editor.page.screenshot()).png({ palette: true });
   await picture.toFile(path.join(ROOT, "docs/images/explorer.png"));

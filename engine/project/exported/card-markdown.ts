@@ -105,7 +105,9 @@ function scoresOf({ test, scores, positive }: ModelCard): string[] {
   if (!scores) return ["## Scores", escaped(summary)];
   return section(
     "Scores",
-    `${summary} The table has 90% intervals. The scores hold only for rows like the test rows.`,
+    [summary, ...scores.caveats, "The table has 90% intervals. The scores hold only for rows like the test rows."].join(
+      " ",
+    ),
     ["test rows", "count", scores.measure],
     [
       ...scores.groups.map(({ name, rows, endModel }) => [

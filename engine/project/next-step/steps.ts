@@ -1,7 +1,6 @@
 // What is most worth doing next in a project. It goes by figures that are there already.
 import path from "node:path";
 import type { Location } from "../../core/location.ts";
-import { keyOfStep } from "../../core/step-key.ts";
 import { isDocumentFile } from "../../data/files/read-many.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
@@ -27,7 +26,14 @@ export type RecommendedStep =
   | { kind: "test"; goldIn: "table" | "folders" | "facts" }
   | { kind: "export" | "predict"; run: number };
 
-export { keyOfStep };
+/** Names a step across edits, so that the user can skip it. A step that the others depend on has no key. */
+export function keyOfStep(step: RecommendedStep): string | undefined {
+  if (step.kind === "ask" || step.kind === "check") return `${step.kind} ${step.lf}`;
+  if (step.kind === "export") return `export ${step.run}`;
+  // Whoever skips one class, or declines to label, doesn't want to skip fifty more.
+  if (step.kind === "settle" || step.kind === "label") return "settle";
+  return ["balance", "cover", "test"].includes(step.kind) ? step.kind : undefined;
+}
 
 /** More LFs come before training while this share of the rows has no vote, and as large a share has no gold. */
 const MOST_UNCOVERED = 1 / 3;

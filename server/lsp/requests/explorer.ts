@@ -99,7 +99,7 @@ export function serveExplorer(onQuery: OnQuery): void {
   onQuery(RowsRequest, async (view, { set, ...page }, { job, project }) =>
     project.incomplete?.lacksVotes && !SETS_WITHOUT_VOTES.includes(set.kind)
       ? null
-      : { ...(await listRows(view, set, page, job)), ...describeSet(view, set) },
+      : { ...(await listRows(view, set, page, job)), ...describeSet(view, set), classes: view.whole.config.classes },
   );
   onQuery(ThumbnailsRequest, ({ snapshot }, wanted, { job }) => thumbnailsOf(snapshot.dataset, wanted, job));
   onQuery(RowCountsRequest, (view, _, { job }) => countRowSets(view, job));

@@ -10,6 +10,7 @@ import {
   exportModel,
   findDrift,
   type Job,
+  keyOfStep,
   predictFile,
   READABLE_CARD,
   type Snapshot,
@@ -84,7 +85,8 @@ export function serveJobs(onJob: OnJob, workspace: Workspace): void {
   onJob(ExportModelRequest, async (root, { out, run }, job) => {
     const exported = await exportModel(root, { out: toPath(out), run }, job);
     const summary = describeExport({ ...exported, folder: path.basename(exported.folder) });
-    return { summary, warnings: exported.warnings, file: toUri(path.join(exported.folder, READABLE_CARD)) };
+    const file = toUri(path.join(exported.folder, READABLE_CARD));
+    return { summary, warnings: exported.warnings, file, step: keyOfStep({ kind: "export", run: exported.card.run }) };
   });
   onJob(LoadRowsRequest, async (root, _, job) => ({
     summary: describeLoaded(await workspace.projectAt(root).loadRows(job, true)),
