@@ -126,7 +126,7 @@ export type { Extent, Role, Token } from "./sources/rules/syntax/tokens.ts";
 // Give a project a test set: a file of the user's, or rows of its own corpus.
 export { addTestSet, type TestFiles } from "./project/test-set/add-file.ts";
 export { type GoldColumn, goldColumnsToAsk } from "./project/test-set/gold-columns.ts";
-export { offerToSetAside, type SetAsideOffer } from "./project/test-set/offer.ts";
+export { type GoldPlace, offerToSetAside, placeOfTestGold, type SetAsideOffer } from "./project/test-set/offer.ts";
 export { setAside } from "./project/test-set/set-aside.ts";
 export type { TrialHost } from "./project/test-set/trial.ts";
 export { warnOfUnscoredRows } from "./project/test-set/unscored-rows.ts";

@@ -4,7 +4,8 @@ import type { TextEdit } from "vscode-languageclient";
 import {
   AddTestSetRequest,
   GoldColumnsRequest,
-  type NextStep,
+  type GoldPlace,
+  GoldPlaceRequest,
   SetAsideOfferRequest,
   SetAsideRequest,
 } from "../../server/lsp/messages.ts";
@@ -16,8 +17,6 @@ import { notify } from "../ui/notifications.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
 import { showResult } from "./jobs.ts";
 import { Wizard } from "./new-project/wizard.ts";
-
-type GoldPlace = Extract<NextStep["step"], { kind: "test" }>["goldIn"];
 
 interface Choice extends vscode.QuickPickItem {
   ask?(root: vscode.Uri): Promise<{ data?: vscode.Uri; facts?: vscode.Uri } | undefined>;
@@ -42,7 +41,7 @@ const FOLDER: Choice = {
 
 const FACTS: Choice = {
   label: "Choose documents, and a table of their true facts…",
-  detail: "The table is a CSV file with a line for each fact. Training never sees the documents that it names.",
+  detail: "A CSV file with columns such as document,TOTAL. Training never sees a chosen document that it names.",
   async ask(defaultUri) {
     const data = await askForDataFile(`${TITLE}: choose one of its documents`, defaultUri);
     const title = `${TITLE}: which file lists their true facts?`;
@@ -58,7 +57,6 @@ const WITHOUT: Choice = { label: "Go on without a test set", detail: "Runs will 
 export async function addTestSet(
   { server, panels }: { server: Server; panels: Panels },
   project: string,
-  goldIn: GoldPlace,
   skip: () => unknown,
 ): Promise<unknown> {
   const wizard = new Wizard(TITLE, server);
@@ -67,6 +65,7 @@ export async function addTestSet(
   const finish = await wizard.run<() => unknown>(async () => {
     const offer = await wizard.job("Looking for labelled rows", SetAsideOfferRequest, { project });
     if (offer === undefined) return undefined;
+    const goldIn = await wizard.once(() => server.client.sendRequest(GoldPlaceRequest, { project }));
     const own: Choice[] = offer && offer.kind !== "unfair" ? [{ label: offer.title, detail: offer.detail }] : [];
     const note = offer?.kind === "unfair" ? offer.why : undefined;
     const choice = await wizard.pick("where do its rows come from?", [...CHOICES[goldIn], ...own, WITHOUT], note);
@@ -79,7 +78,7 @@ export async function addTestSet(
     if (offer?.kind === "label")
       return async () => {
         await panels.row.show(project, { kind: "queue", by: "random" });
-        const again = (): unknown => addTestSet({ server, panels }, project, goldIn, skip);
+        const again = (): unknown => addTestSet({ server, panels }, project, skip);
         void notify("info", offer.reminder, { "Set Them Aside": again });
       };
     const result = await wizard.job("Setting rows aside", SetAsideRequest, { project, configText: config.getText() });

@@ -46,7 +46,7 @@ export async function startStep(
     case "train":
       return train(server, project).then(() => sidebar.refreshRuns());
     case "test":
-      return addTestSet({ server, panels }, project, step.goldIn, skip);
+      return addTestSet({ server, panels }, project, skip);
     case "export":
       return exportModel(server, sidebar.nextStep, { project, run: step.run });
     case "predict":

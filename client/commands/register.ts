@@ -23,6 +23,7 @@ import type { Sidebar } from "../sidebar/sidebar.ts";
 import type { Subject } from "../sidebar/tree.ts";
 import { notify } from "../ui/notifications.ts";
 import { withoutIcons } from "../ui/plain-text.ts";
+import { addTestSet } from "./add-test-set.ts";
 import { askOnDemand } from "./ask-on-demand.ts";
 import { chooseProject, chooseTrustedProject, pickProject } from "./choose-project.ts";
 import { compareRuns } from "./compare-runs.ts";
@@ -125,6 +126,7 @@ export function registerCommands(server: Server, sidebar: Sidebar, panels: Panel
       const runs = [selected ?? clicked ?? []].flat().flatMap(({ run }) => run ?? []);
       return compareRuns(server, panels, project, runs);
     }),
+    addTestSet: inProject((project) => addTestSet({ server, panels }, project, () => {})),
     switchProject: () => pickProject(server).then((project) => project && server.explore(project)),
     showSkippedSteps: inProject((project) => sidebar.nextStep.skip(project)),
     sortLfs: () => sidebar.sortLfs(),

@@ -103,9 +103,10 @@ export function describeLabelScore(score: LabelScore, fit: Fit): string {
   const unlabelled = labelled < rows ? `; the ${formatCount(rows - labelled)} ${counts}` : "";
   const scores = describeScores(score, classes[positive ?? NONE]);
   const accuracy = labelled < rows ? accuracyWhereLabelled(score, fit.task) : undefined;
-  const { picked } = scoredRowsOf(fit, score);
+  const { picked, usable } = scoredRowsOf(fit, score);
+  const learned = usable < rows ? `, ${formatCount(usable)} of which it learned from` : ", which it learned from";
   return [
-    `Its labels on ${counted(rows, "gold row")}${seen ? ", which it learned from" : ""}: ${scores}${unlabelled}.`,
+    `Its labels on ${counted(rows, "gold row")}${seen ? learned : ""}: ${scores}${unlabelled}.`,
     accuracy !== undefined && `It is right on ${percent(accuracy)} of the other ${formatCount(labelled)}.`,
     picked > 0 &&
       `With ${counted(picked, "row")} picked other than at random, the gold is no fair sample: the queue picks hard rows, and a list picks rows of one kind.`,

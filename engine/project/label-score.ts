@@ -18,15 +18,18 @@ export interface ScoredRows {
   picked: number;
   /** Whether some have votes and still no label, as on a tie. */
   hasTies: boolean;
+  /** How many the label model may learn from. It leaves out those that the test set has too. */
+  usable: number;
 }
 
 export function scoredRowsOf({ patternCounts: { strata }, stratumTable }: Fit, { labelled }: LabelScore): ScoredRows {
-  let [picked, withVote] = [0, 0];
-  for (const [stratum, { gold, count, isPicked }] of strata.entries()) {
+  let [picked, withVote, usable] = [0, 0, 0];
+  for (const [stratum, { gold, usableGold, count, isPicked }] of strata.entries()) {
+    if (usableGold >= 0) usable += count;
     if (isPicked) picked += count;
     if (gold >= 0 && stratumTable.patterns[stratumTable.ofRow[stratum]].lfs.length > 0) withVote += count;
   }
-  return { picked, hasTies: withVote > labelled };
+  return { picked, hasTies: withVote > labelled, usable };
 }
 
 /** The accuracy on the rows that get a label. It is undefined for lists, where a row without one can be right. */
@@ -34,7 +37,7 @@ export function accuracyWhereLabelled({ accuracy, rows, labelled }: LabelScore, 
   return lists || labelled === 0 ? undefined : Math.round(accuracy * rows) / labelled;
 }
 
-/** The label model's score on all gold rows outside the test set, from their votes alone. */
+/** The label model's score on all gold rows of the corpus and `dev`, from their votes alone. */
 export function scoreLabels(fit: Fit | Snapshot): LabelScore | null {
   const { config, task, patternCounts } = fit;
   const cases = "softModel" in fit && fit.softModel ? casesOfItems(fit) : casesOfStrata(fit);

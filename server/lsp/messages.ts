@@ -289,6 +289,8 @@ export type NextStep = engine.StepWords & { step: engine.RecommendedStep; key?: 
 export const NextStepRequest = query<{ skipped: string[] }, NextStep>("nextStep");
 
 // The steps of Add a Test Set. None changes lflens.json: the client applies the edits to its `configText`.
+export type GoldPlace = engine.GoldPlace;
+export const GoldPlaceRequest = job<object, GoldPlace>("goldPlace");
 export const SetAsideOfferRequest = job<object, engine.SetAsideOffer | null>("setAsideOffer");
 /** Writes the rows' file. */
 export const SetAsideRequest = job<{ configText: string }, JobResult & { edits: TextEdit[] }>("setAside");

@@ -67,10 +67,10 @@ test("the next steps lead from an empty window to a model that finds invoices' t
   await editor.chooseFile("one of its documents", path.join(root, "held/7.html"));
   await editor.answer("Which documents?", "All 2");
   await editor.chooseFile("true facts", path.join(root, "totals.csv"));
-  await steps.row("to settle").hover();
-  await click(steps.row("to settle").getByLabel("Skip This Step"));
   await steps.click("Train again");
   await expect.poll(editor.notifications).toContain("F1 of TOTAL 100.0%");
+  await steps.row("to settle").hover();
+  await click(steps.row("to settle").getByLabel("Skip This Step"));
   await steps.click("Export the model of run 2");
   await editor.answer("Export Model");
   await expect.poll(() => exists(root, "in/model/README.md")).toBe(true);

@@ -60,6 +60,8 @@ test("the line at the top of the sidebar leads from uncovered rows to a model wi
   await top.click("Next:");
   await editor.pick("Choose a file");
   await editor.chooseFile("Add a Test Set", `${root}/test.jsonl`);
+  await expectLine("Train again");
+  await top.click("Next:");
   await expectLine("Label 20 rows to settle buy");
   expect(JSON.parse(readText(root, "lflens.json")).test).toBe("test.jsonl");
 
@@ -77,7 +79,7 @@ test("the line at the top of the sidebar leads from uncovered rows to a model wi
   await skip("Label 20 rows to settle song");
   await expectLine("Train again");
   await top.click("Next:");
-  await expectLine("Export the model of run 2");
+  await expectLine("Export the model of run 3");
   await editor.run("LF Lens: Export Model");
   await editor.answer("which run");
   await editor.answer("Export Model");

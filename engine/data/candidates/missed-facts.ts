@@ -63,8 +63,10 @@ export function noteMissedFacts(tables: Table[], facts: TrueFact[], settings: Ca
   table.missedFacts = missed.length;
 }
 
-function whyMissed({ isMentioned, isPaired }: TrueFact, { within, filter }: CandidateSettings): string {
+function whyMissed({ isMentioned, isPaired }: TrueFact, { within, filter, entity }: CandidateSettings): string {
   if (isPaired) return `The filter ${quoted(filter ?? "")} drops it.`;
+  if (!isMentioned && entity)
+    return `No ${quoted(entity)} was found there with that text or id. Check its sign and its spelling.`;
   if (!isMentioned) return "No mention has its concept. A fact names its entities by their ids.";
   return `No ${within} has it, and "within" is "${within}".${within === "page" ? " Only a PDF has pages." : ""}`;
 }

@@ -34,7 +34,7 @@ import type { RowMaker } from "./row-maker.ts";
 import { loadRowMaker, pairingOf } from "./row-maker.ts";
 import { renumbered, scanPlanOf, scanTables } from "./scan.ts";
 import { findSharedIds } from "./shared-ids.ts";
-import { findTestDuplicates } from "./test-duplicates.ts";
+import { findTestDuplicates, warnOfLostOrigins } from "./test-duplicates.ts";
 
 /** All of a dataset that is plain data, and so can be cached. */
 export type DatasetFacts = Omit<Dataset, "rows" | "lists" | "rowKind" | "corpusTables" | "test" | "pictures"> & {
@@ -157,7 +157,12 @@ export async function gatherFacts(
       missedFacts: sum(test.map(({ missedFacts = 0 }) => missedFacts)),
       withoutGold: testRows.length - testSet.rows.length,
     },
-    problems: [...[...heads, ...labelledHeads].flatMap((head) => head.problems), ...problems, ...sharedIds.problems],
+    problems: [
+      ...[...heads, ...labelledHeads].flatMap((head) => head.problems),
+      ...problems,
+      ...sharedIds.problems,
+      ...warnOfLostOrigins(test, schema, idKeys),
+    ],
   };
 }
 

@@ -1,12 +1,14 @@
 import { checkpoint, type Job } from "../../core/job.ts";
+import { type Problem, problem } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
-import { foldName } from "../../core/wording.ts";
+import { counted, foldName } from "../../core/wording.ts";
 import { documentOf } from "../../data/candidates/places.ts";
 import { cellText } from "../../data/cells.ts";
 import { plainValue } from "../../data/columns/plain-value.ts";
 import { valueNotation } from "../../data/notation/notation.ts";
 import { asPair, pictureDigestOf } from "../../data/rows.ts";
 import { type Column, contentColumns, type Schema } from "../../data/schema.ts";
+import { idKeyOf } from "../../data/store/id-keys.ts";
 import type { RowStore } from "../../data/store/row-store.ts";
 import { type Cell, findColumn, type Table } from "../../data/table.ts";
 import type { Config } from "../config/schema.ts";
@@ -15,12 +17,15 @@ import type { Config } from "../config/schema.ts";
 const TELLING_SHARE = 0.5;
 const SURVEYED_ROWS = 200_000;
 
+/** In a test file, this column has the id of the corpus's row that a row was copied from. */
+export const COPY_COLUMN = "lflens_copy_of";
+
 /** A row without one is the same as no other. */
 type Identity = (row: Row) => string | undefined;
 
 /**
  * Finds the rows that are also in the test set: those with the same picture or, without pictures, the same text or,
- * without either, the same shared columns.
+ * without either, the same shared columns. A row that a test row was copied from stays one, however it is edited.
  */
 export async function findTestDuplicates(
   { fields, endModel }: Config,
@@ -61,6 +66,8 @@ export async function findTestDuplicates(
   }
   const inTest = identities.map((identityOf) => new Set(test.rows.map(identityOf)));
   for (const each of inTest) each.delete(undefined);
+  identities.push(({ id }) => id);
+  inTest.push(new Set(originsOf(test.tables)));
   const duplicates: number[] = [];
   for (const [part, { start }] of rows.parts.entries()) {
     await checkpoint(job, "Looking for test rows in the corpus", start / rows.length);
@@ -68,6 +75,22 @@ export async function findTestDuplicates(
       if (identities.some((identityOf, at) => inTest[at].has(identityOf(row)))) duplicates.push(start + index);
   }
   return duplicates;
+}
+
+function originsOf(test: Table[]): string[] {
+  return test.flatMap(({ columns, records }) => {
+    const at = findColumn(columns, COPY_COLUMN);
+    return at < 0 ? [] : records.flatMap((record) => cellText(record[at] ?? null) || []);
+  });
+}
+
+/** Without a column of ids, a row's id follows from its content, so an edited row can't be told from a new one. */
+export function warnOfLostOrigins(test: Table[], { id }: Schema, idKeys: Float64Array): Problem[] {
+  const lost = new Set(id === undefined ? originsOf(test).map(idKeyOf) : []);
+  if (lost.size > 0) for (const key of idKeys) lost.delete(key);
+  if (lost.size === 0) return [];
+  const message = `The corpus no longer has ${counted(lost.size, "row")} as they were when they were set aside. If they were edited, training sees them, and the test scores are too high. Take "test" out of lflens.json, and set rows aside again.`;
+  return [problem("unmatched-gold", message, { file: test[0].file })];
 }
 
 function identityBy(columns: Column[]): (row: Row) => string {

@@ -109,7 +109,8 @@ export function detailOf(snapshot: Snapshot, name: RowName, caveat?: string, sta
       obstacle,
       caveat ?? (isOutdated && "Some LFs are broken or still running, so votes may be missing or old."),
       allLfs.some(({ isMuted }) => isMuted) && "Muted LFs are left out.",
-      dataset.alsoInTest.has(row) && "The test set has this row's content, so no model sees its gold.",
+      dataset.alsoInTest.has(row) &&
+        "The test set has this row's content, so no model sees its gold. Test scores go by the test file's label.",
     ].filter((caveat) => typeof caveat === "string"),
     canBeLabelled: !obstacle,
     gains: start ? gainsSince(start, snapshot) : [],

@@ -1,5 +1,4 @@
 // Projects that find values in documents, such as each invoice's total. Every value of one kind becomes a candidate.
-import { plainlyUnrelated } from "../../data/candidates/relations.ts";
 import type { Plan } from "./create.ts";
 import type { Choice, Question } from "./question.ts";
 import { VALUE_KINDS, type ValueKind, valueKinds } from "./value-kinds.ts";
@@ -27,12 +26,17 @@ export function askForValueNames(find: ValueKind): Question {
 }
 
 /** `names` are those of the wanted values. They may have a class for all other values too. */
-export function settingsToFind(find: ValueKind, names: string[]): Pick<Plan, "classes" | "positive" | "candidates"> {
+export function settingsToFind(
+  find: ValueKind,
+  names: string[],
+): Pick<Plan, "classes" | "positive" | "unrelated" | "candidates"> {
   const { type, pattern } = VALUE_KINDS[find];
-  const wanted = names.filter((name) => !plainlyUnrelated(name));
+  const wanted = names.filter((name) => !/^(?:other|none)$/i.test(name));
+  const [other = VALUE_CLASSES[0]] = names.filter((name) => !wanted.includes(name));
   return {
-    classes: wanted.length < names.length ? names : [VALUE_CLASSES[0], ...names],
-    positive: wanted.length === 1 ? wanted[0] : undefined,
+    classes: [other, ...wanted],
+    // A name such as NO_OF_PINS would otherwise be taken for the class of all other values.
+    ...(wanted.length === 1 ? { positive: wanted[0] } : { unrelated: other }),
     candidates: { entity: type, entities: { [type]: { pattern } } },
   };
 }

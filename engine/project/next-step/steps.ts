@@ -1,7 +1,6 @@
 // What is most worth doing next in a project. It goes by figures that are there already.
 import path from "node:path";
 import type { Location } from "../../core/location.ts";
-import { isDocumentFile } from "../../data/files/read-many.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
 import { hasAllVotes } from "../../sources/result.ts";
@@ -13,7 +12,7 @@ import { blocksLabels, isCovered, type LfFigures, type Snapshot } from "../snaps
 export type RecommendedStep =
   /** `place.file` is an absolute path. */
   | { kind: "fix"; message: string; place: Location }
-  | { kind: "trust" | "download" | "write" }
+  | { kind: "trust" | "download" | "write" | "test" }
   | { kind: "ask"; lf: string }
   | { kind: "check"; lf: string; message: string }
   | { kind: "balance"; className: string }
@@ -22,8 +21,6 @@ export type RecommendedStep =
   | { kind: "label"; rows: number }
   /** `run` is the latest, which no longer fits the project. */
   | { kind: "train"; run?: number }
-  /** Its gold is in a table with the rows, in the names of folders, or in a file of true facts. */
-  | { kind: "test"; goldIn: "table" | "folders" | "facts" }
   | { kind: "export" | "predict"; run: number };
 
 /** Names a step across edits, so that the user can skip it. A step that the others depend on has no key. */
@@ -75,20 +72,16 @@ async function* stepsOf(snapshot: Snapshot): AsyncGenerator<RecommendedStep> {
 
   const [latest] = (await listRuns(root, 1)).runs;
   if (!latest?.record) yield { kind: "train" };
-  if (!dataset.test) yield { kind: "test", goldIn: placeOfTestGold(snapshot) };
-  if (snapshot.config.useGold && goldRows < ENOUGH_GOLD) yield* labelling(snapshot, ENOUGH_GOLD - goldRows);
+  if (!dataset.test) yield { kind: "test" };
   const run = latest.number;
+  // A first score shows what later labels are worth.
+  if (dataset.test && latest.record?.test === null) yield { kind: "train", run };
+  if (snapshot.config.useGold && goldRows < ENOUGH_GOLD) yield* labelling(snapshot, ENOUGH_GOLD - goldRows);
   const { digest, digestOfFiles } = latest.record ?? {};
   if (digest !== digestOfProject(snapshot) || (digestOfFiles && digestOfFiles !== (await dataset.digestOfFiles?.())))
     yield { kind: "train", run };
   yield { kind: "export", run };
   yield { kind: "predict", run };
-}
-
-function placeOfTestGold({ dataset, config }: Snapshot): "table" | "folders" | "facts" {
-  const hasDocuments = isDocumentFile(dataset.heads[0].file, config.format);
-  if (hasDocuments && config.candidates) return "facts";
-  return hasDocuments || dataset.pictures ? "folders" : "table";
 }
 
 /** Where two LFs clash, votes alone can't show which is the wrong one, so gold is asked for before an edit. */

@@ -4,9 +4,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { Job } from "../../core/job.ts";
 import { InputError } from "../../core/problem.ts";
 import { quoted } from "../../core/wording.ts";
+import { loadGoldFacts } from "../../data/candidates/gold-facts.ts";
+import { relationClasses } from "../../data/candidates/relations.ts";
 import { findColumn, goldColumnOf } from "../../data/table.ts";
-import { realPathOf } from "../../storage/files.ts";
+import { realPathOf, relativePath } from "../../storage/files.ts";
 import { matchPatterns, type Patterns } from "../config/find-files.ts";
+import { positiveIndex, unrelatedIndex } from "../config/schema.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { type Setting, withSettings } from "../editing/fix-config.ts";
 import type { Loaded } from "../snapshot.ts";
@@ -32,9 +35,9 @@ export async function addTestSet(
   host: TrialHost,
   job: Job,
 ): Promise<string> {
-  refuseCorpus(project, data);
+  if (facts === undefined) refuseCorpus(project, data);
   if (label !== undefined) requireNoGoldColumn(project.dataset, label);
-  const settings: Setting[] = [[["test"], data]];
+  const settings: Setting[] = [[["test"], facts === undefined ? data : await documentsToTest(project, data, facts)]];
   if (facts !== undefined) settings.push([["candidates", "gold"], facts]);
   if (label !== undefined) settings.push([["fields", "label"], label]);
   const text = withSettings(configText, settings);
@@ -46,6 +49,28 @@ export async function addTestSet(
   if (rowsLeftToTrain(dataset) === 0)
     throw new InputError(`${path.basename(data)} has every row of the corpus. ${NOTHING_LEFT}`);
   return text;
+}
+
+/** Documents that are the corpus's too are listed one by one, since only those with true facts can be test documents. */
+async function documentsToTest({ root, config, task }: Loaded, data: string, facts: string): Promise<Patterns> {
+  const { candidates } = config;
+  if (!candidates) throw new InputError("True facts are about candidates, and this project has none.");
+  if (candidates.gold !== undefined && path.resolve(root, candidates.gold) !== path.resolve(root, facts))
+    throw new InputError(
+      `The project has its true facts in ${candidates.gold}. Add these to it, and choose that file.`,
+    );
+  const filesOf = (patterns: Patterns): string[] => matchPatterns(root, patterns).flatMap(({ files }) => files);
+  const [chosen, corpus] = [filesOf(data), new Set(filesOf(config.corpus))];
+  if (!chosen.some((file) => corpus.has(file))) return data;
+  const wanted = relationClasses(task.classes, positiveIndex(config), unrelatedIndex(config));
+  const table = await loadGoldFacts(
+    root,
+    { ...candidates, gold: facts },
+    wanted.map((index) => task.classes[index]),
+  );
+  const named = chosen.map((file) => relativePath(root, file)).filter((file) => table?.of(file));
+  if (named.length === 0) throw new InputError(`${facts} names none of these documents.`);
+  return named;
 }
 
 /** It goes by the paths, so that a corpus without labels is refused for the right reason too. */

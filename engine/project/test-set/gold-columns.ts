@@ -25,9 +25,9 @@ const EXAMPLES = 4;
 /** Gives none where there is nothing to ask, and throws where no column has labels. `data` is relative to the project. */
 export async function goldColumnsToAsk(project: Loaded, data: string, job: Job): Promise<GoldColumn[]> {
   const { root, config, dataset } = project;
-  refuseCorpus(project, data);
   // Candidates get their gold from relations or facts.
   if (dataset.pairing && dataset.pairing !== "spans") return [];
+  refuseCorpus(project, data);
   const files = filesOf(root, { ...project, config: { ...config, test: data } }, "test");
   const table = (await readSplit(root, files, "test", config, job)).find(
     (each) => findColumn(each.columns, goldColumnOf(each, dataset.schema.label)) < 0,

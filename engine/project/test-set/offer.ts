@@ -1,5 +1,6 @@
-// What the step "Add a test set" offers to a user who has no file of test rows.
+// What the step "Add a test set" offers.
 import { counted, formatCount } from "../../core/wording.ts";
+import { isDocumentFile } from "../../data/files/read-many.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { type Draw, drawTestRows } from "./draw.ts";
 import { canCopyRows, freeFileName, isCorpusOutsideGit } from "./test-file.ts";
@@ -9,6 +10,15 @@ export type SetAsideOffer =
   /** `reminder` says what to do once the labelling panel is open. */
   | { kind: "label"; title: string; detail: string; reminder: string }
   | { kind: "unfair"; why: string };
+
+/** A test set has its gold in a table with the rows, in the names of folders, or in a file of true facts. */
+export type GoldPlace = "table" | "folders" | "facts";
+
+export function placeOfTestGold({ dataset, config }: Snapshot): GoldPlace {
+  const hasDocuments = isDocumentFile(dataset.heads[0].file, config.format);
+  if (hasDocuments && config.candidates) return "facts";
+  return hasDocuments || dataset.pictures ? "folders" : "table";
+}
 
 /** Gives nothing where the project has a test set, or rows that can't be set aside. */
 export async function drawIfPossible(snapshot: Snapshot): Promise<Draw | undefined> {

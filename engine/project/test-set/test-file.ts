@@ -13,6 +13,7 @@ import { realPathOf } from "../../storage/files.ts";
 import { wouldMatch } from "../config/find-files.ts";
 import { filesOf, readOptions } from "../dataset/data-files.ts";
 import { frameOf } from "../dataset/frames/frame-path.ts";
+import { COPY_COLUMN } from "../dataset/test-duplicates.ts";
 import type { Setting } from "../editing/fix-config.ts";
 import type { Loaded } from "../snapshot.ts";
 
@@ -63,6 +64,7 @@ export function linesOf(project: Loaded, rows: number[]): string {
       ...(text !== undefined && { [text]: row.text }),
       ...Object.fromEntries(columns.map(({ name, key }) => [name, row[key] ?? null])),
       [label]: goldCellOf(project, gold.classes[rows[at]], row),
+      [COPY_COLUMN]: row.id,
     }),
   );
   return `${lines.join("\n")}\n`;

@@ -4,6 +4,6 @@ import { describeRun, type ListedRun, type Snapshot } from "../../../engine/inde
 export function summariseRun(run: NonNullable<ListedRun["record"]>, { dataset }: Pick<Snapshot, "dataset">): string {
   const withoutScore = dataset.test
     ? "It has no score, since the project had no test set then. Train again to get one."
-    : 'It has no score, since the project has no test set. The line at the top of the sidebar leads to "Add a test set".';
+    : 'It has no score, since the project has no test set. To get one, run "Add a Test Set".';
   return describeRun(run, withoutScore).join(" ");
 }

@@ -4,12 +4,19 @@ import {
   goldColumnsToAsk,
   type Job,
   offerToSetAside,
+  placeOfTestGold,
   relativePath,
   type Snapshot,
   setAside,
   type TrialHost,
 } from "../../../engine/index.ts";
-import { AddTestSetRequest, GoldColumnsRequest, SetAsideOfferRequest, SetAsideRequest } from "../messages.ts";
+import {
+  AddTestSetRequest,
+  GoldColumnsRequest,
+  GoldPlaceRequest,
+  SetAsideOfferRequest,
+  SetAsideRequest,
+} from "../messages.ts";
 import { toPath, toTextEdits } from "../places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { OnJob } from "./handlers.ts";
@@ -21,6 +28,7 @@ export function serveTestSet(onJob: OnJob, workspace: Workspace): void {
     const { trusted, log, python } = workspace.hostAt(root);
     return { trusted, log, askForPython: python.askEditor };
   };
+  onJob(GoldPlaceRequest, async (root, _, job) => placeOfTestGold(await snapshotAt(root, job)));
   onJob(SetAsideOfferRequest, async (root, _, job) => (await offerToSetAside(await snapshotAt(root, job))) ?? null);
   onJob(SetAsideRequest, async (root, { configText }, job) => {
     const { text, summary } = await setAside(await snapshotAt(root, job), configText, hostAt(root), job);

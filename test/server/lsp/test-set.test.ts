@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { lflens } from "../../support/cli.ts";
 import { exists, makeFolder, readJsonLines, readText, toJsonLines, writeFiles } from "../../support/folders.ts";
 import { startExploring } from "../../support/lsp-client.ts";
 
@@ -46,7 +47,7 @@ describe("a file of test rows", () => {
 
   test("whose labels have another name gets that name into the config", async () => {
     const { columns, add, train } = await start(rowsOf(40), {}, TOPICS);
-    expect((await train()).summary).toContain('leads to "Add a test set"');
+    expect((await train()).summary).toContain('run "Add a Test Set"');
     await expect(add("held.csv")).rejects.toThrow('"fields": { "label": "NAME" }');
     expect(await columns("held.csv")).toEqual([{ name: "topic", examples: "SPAM, HAM" }]);
     expect(await add("held.csv", "topic")).toMatchObject({ test: "held.csv", fields: { label: "topic" } });
@@ -103,7 +104,7 @@ describe("setting rows aside", () => {
     expect(readText(root, "test.jsonl")).toBe("mine");
     expect(exists(root, ".gitignore")).toBe(false);
     const rows = readJsonLines(root, "test-2.jsonl");
-    expect(labelled(400)).toEqual(expect.arrayContaining(rows));
+    expect(labelled(400).map((row) => ({ ...row, lflens_copy_of: row.id }))).toEqual(expect.arrayContaining(rows));
     expect((await train()).summary).toMatch(/on 320 labelled rows.*On 80 test rows/);
     expect(await offer()).toBeNull();
 
@@ -127,6 +128,21 @@ describe("setting rows aside", () => {
     });
     expect((await train()).summary).toContain("accuracy 0.0%");
     expect(readText(root, ".lflens/runs/0002/model.json")).toBe(readText(root, ".lflens/runs/0001/model.json"));
+  });
+
+  test("keeps them out of training after their text is edited, or says that it can't", async () => {
+    const edited = (rows) => toJsonLines(rows.map((row) => ({ ...row, text: `${row.text}!` })));
+    const named = await start(labelled(200));
+    await named.setAside();
+    writeFiles(named.root, { "rows.jsonl": edited(labelled(200)) });
+    expect((await lflens(named.root, "train")).stdout).toContain("on 150 labelled rows");
+
+    const withoutIds = labelled(200).map(({ id: _, ...row }) => row);
+    const unnamed = await start(withoutIds);
+    await unnamed.setAside();
+    expect((await lflens(unnamed.root, "train")).stderr).not.toContain("no longer has");
+    writeFiles(unnamed.root, { "rows.jsonl": edited(withoutIds) });
+    expect((await lflens(unnamed.root, "train")).stderr).toContain("The corpus no longer has 50 rows");
   });
 
   test("asks for random labels first, and counts no others", async () => {
@@ -230,4 +246,23 @@ describe("setting rows aside", () => {
     await expect(setAside()).rejects.toThrow("too few would be left");
     expect(fs.readdirSync(root)).not.toContain("test.jsonl");
   });
+});
+
+test("true facts make a test set of the corpus's documents that they name, and replace no other facts", async () => {
+  const candidates = { entity: "Amount", entities: { Amount: { pattern: "\\d+" } } };
+  const files = {
+    ...Object.fromEntries([1, 2, 3].map((at) => [`in/${at}.html`, `<p>buy ${at}0<p>song ${at}5`])),
+    "true.csv": "document,SPAM\n2.html,20\n",
+    "other.csv": "document,SPAM\n1.html,10\n",
+  };
+  const add = async (more) => {
+    const { client, root } = await start(undefined, { corpus: "in", candidates: { ...candidates, ...more } }, files);
+    const params = { data: client.uri("in/*.html"), facts: client.uri("true.csv") };
+    return client.ask("addTestSet", { ...params, configText: readText(root, "lflens.json") });
+  };
+  expect(JSON.parse((await add({}))[0].newText)).toMatchObject({
+    test: ["in/2.html"],
+    candidates: { gold: "true.csv" },
+  });
+  await expect(add({ gold: "other.csv" })).rejects.toThrow("has its true facts in other.csv");
 });

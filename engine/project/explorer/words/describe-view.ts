@@ -156,7 +156,10 @@ function scoreInBrief(score: LabelScore, snapshot: Shown): string {
   const { key, name } = mainScoreOf(snapshot.task);
   const [overall, goldRows] = [`${name} ${percent(score[key])}`, describeGoldRows(rows, picked)];
   if (labelled === rows) return `${overall} on ${goldRows}`;
-  const [vote, others] = [hasTies ? "clear vote" : "vote", formatCount(rows - labelled)];
+  const [vote, others] = [
+    snapshot.dataset.pictures ? "label" : hasTies ? "clear vote" : "vote",
+    formatCount(rows - labelled),
+  ];
   if (labelled === 0) return `no ${vote} on ${goldRows}`;
   const isPicked = isNotablyPicked(picked, rows);
   // An F1 of only the rows with a vote would hide all that the LFs miss.

@@ -11,7 +11,7 @@ import { quoted } from "../../../core/wording.ts";
 import { languageOf } from "../../../sources/languages.ts";
 import type { Language } from "../../../sources/lf-files/language.ts";
 import { createTask } from "../../../tasks/index.ts";
-import { type Config, positiveIndex } from "../../config/schema.ts";
+import { type Config, positiveIndex, unrelatedIndex } from "../../config/schema.ts";
 import { outlineCorpus } from "../../dataset/corpus-outline.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
 import { candidatesIn, cluesFromGold, isRefuted, repeatsAName } from "./from-gold.ts";
@@ -95,11 +95,11 @@ export function writeStarter(
   }
 
   if (tests.length + learned.length === 0) {
-    const label = positiveIndex(config) ?? 0;
+    const label = positiveIndex(config) ?? (unrelatedIndex(config) === 0 ? 1 : 0);
     const proposed = hasSpans ? SPAN_EXAMPLES : examplesFor(rows, dataset, meaning, tellingNames(classes)[label]);
     const examples = proposed.flatMap((clue) => add(clue, label));
     const why = meaning
-      ? '"meaning" in lflens.json votes on every row. Write LFs for what it gets wrong.'
+      ? '"meaning" in lflens.json votes already. Write LFs for what it gets wrong.'
       : `Nothing ${isFirst ? "" : "in this file "}votes yet.`;
     const note = commented(`${why}\nTo start, uncomment an example, and put in what you know of your data.\n\n`);
     for (const [at, code] of examples.entries()) text = text.replace(code, () => (at ? "" : note) + commented(code));

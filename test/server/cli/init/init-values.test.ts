@@ -57,6 +57,14 @@ test("true facts may have a column for each class, and must then have them all",
   expect((await lflens(root, "stats")).stderr).toContain('the columns "document", "TOTAL", "TAX"');
 });
 
+test("a name that starts with NO is wanted like any other", async () => {
+  const root = makeFolder(BILLS);
+  await lflens(root, "init", "--find", "numbers", "--classes", "NO_OF_PINS,VCEO", "--language", "rules");
+  const classes = ["OTHER", "NO_OF_PINS", "VCEO"];
+  expect(JSON.parse(readText(root, "lflens.json"))).toMatchObject({ classes, unrelated: "OTHER" });
+  expect(readText(root, "lfs/starter.lfr")).toContain(": NO_OF_PINS if row_text(a)");
+});
+
 test("values can't be tags", async () => {
   const { stderr } = await lflens(makeFolder(BILLS), "init", "--find", "amounts", "--task", "multi-label");
   expect(stderr).toContain("each gets one class");
