@@ -42,7 +42,7 @@ test("a server that is killed while it starts, runs LFs or trains leaves no proc
     await setTimeout((duration * (round + random())) / 3);
     await kill(client);
   }
-  expect(await work(await start(root))).toContain("on 200 rows");
+  expect(await work(await start(root))).toContain("on 200 labelled rows");
   expect(draftsIn(root)).toEqual([]);
 });
 
