@@ -13,6 +13,8 @@ import type { Server } from "../connection/server.ts";
 import { type Actions, notify } from "../ui/notifications.ts";
 import { withoutLinks } from "../ui/plain-text.ts";
 
+/** VS Code hides the fourth notification within 800 ms, so the progress of quick jobs would hide their results. */
+const PROGRESS_DELAY_MS = 500;
 /** A cancelled job that hasn't ended after this long is shown again. */
 const STOPPING_MS = 1000;
 
@@ -51,31 +53,38 @@ export async function tryJob<Params, Result>(
   if (running.has(key)) return {};
   running.set(key, own);
   const release = (): unknown => running.get(key) === own && running.delete(key);
-  const options = { title: `LF Lens: ${title}`, location: vscode.ProgressLocation.Notification, cancellable: true };
-  return vscode.window.withProgress(options, async (progress, cancellation) => {
-    const progressToken = randomUUID();
-    const listener = server.client.onProgress(JobProgress, progressToken, ({ message, fraction }) =>
-      progress.report({
-        message: withoutLinks(
-          [message !== title && message, fraction !== undefined && percent(fraction, 0)].filter(Boolean).join(", "),
-        ),
-      }),
-    );
-    try {
-      await saveSettings(params.project);
-      const request = server.request<Result>(type.method, { ...params, progressToken }, cancellation);
-      cancellation.onCancellationRequested(() => {
-        release();
-        void showStopping(title, Promise.allSettled([request]), stopping);
-      });
-      return { result: await request };
-    } catch (error) {
-      return cancellation.isCancellationRequested ? {} : { failure: error as Failure };
-    } finally {
-      release();
-      listener.dispose();
-    }
+  const [progressToken, cancellation] = [randomUUID(), new vscode.CancellationTokenSource()];
+  let [message, shown] = ["", undefined as vscode.Progress<{ message: string }> | undefined];
+  const listener = server.client.onProgress(JobProgress, progressToken, ({ message: stage, fraction }) => {
+    const parts = [stage !== title && stage, fraction !== undefined && percent(fraction, 0)];
+    message = withoutLinks(parts.filter(Boolean).join(", "));
+    shown?.report({ message });
   });
+  const request = saveSettings(params.project).then(() =>
+    server.request<Result>(type.method, { ...params, progressToken }, cancellation.token),
+  );
+  const ended = Promise.allSettled([request]);
+  if (!(await Promise.race([ended, setTimeout(PROGRESS_DELAY_MS)]))) {
+    const options = { title: `LF Lens: ${title}`, location: vscode.ProgressLocation.Notification, cancellable: true };
+    await vscode.window.withProgress(options, (progress, byUser) => {
+      shown = progress;
+      if (message) progress.report({ message });
+      byUser.onCancellationRequested(() => {
+        cancellation.cancel();
+        release();
+        void showStopping(title, ended, stopping);
+      });
+      return ended;
+    });
+  }
+  try {
+    return { result: await request };
+  } catch (error) {
+    return cancellation.token.isCancellationRequested ? {} : { failure: error as Failure };
+  } finally {
+    release();
+    listener.dispose();
+  }
 }
 
 /** VS Code hides a job's progress at Cancel, whether or not the job has ended. */

@@ -5,7 +5,6 @@ import { pdf, table } from "../support/data/pdfs.ts";
 import { exists, makeFolder, readJsonLines, readText, writeFiles } from "../support/folders.ts";
 import { faultsOf } from "./readable.ts";
 import { openEditor } from "./session.ts";
-import { click } from "./workbench.ts";
 
 test("New Project on folders of documents names the one that can't be read, and its model takes new ones", async () => {
   const root = makeFolder({
@@ -56,22 +55,20 @@ test("the next steps lead from an empty window to a model that finds invoices' t
   await editor.answer("which language", "Rules");
 
   // The sidebar opens by itself.
-  const steps = editor.tree("Conflicts");
-  await steps.row("Next: Write an LF that votes").waitFor();
+  await editor.tree("Conflicts").row("Next: Write an LF that votes").waitFor();
   writeFiles(root, {
     "in/lfs/starter.lfr": 'rule a: TOTAL if row_text(a) has "total"\nrule b: OTHER if row_text(a) has "tea" or "tax"',
   });
-  await steps.click("Train a model");
-  await steps.click("Add a test set");
+  await editor.takeStep("Train a model");
+  await editor.takeStep("Add a test set");
   await editor.answer("Add a Test Set");
   await editor.chooseFile("one of its documents", path.join(root, "held/7.html"));
   await editor.answer("Which documents?", "All 2");
   await editor.chooseFile("true facts", path.join(root, "totals.csv"));
-  await steps.click("Train again");
+  await editor.takeStep("Train again");
   await expect.poll(editor.notifications).toContain("F1 of TOTAL 100.0%");
-  await steps.row("to settle").hover();
-  await click(steps.row("to settle").getByLabel("Skip This Step"));
-  await steps.click("Export the model of run 2");
+  await editor.takeStep("Label", "Skip This Step");
+  await editor.takeStep("Export the model of run 2");
   await editor.answer("Export Model");
   await expect.poll(() => exists(root, "in/model/README.md")).toBe(true);
 

@@ -115,5 +115,5 @@ export const song = lf((row) => (/song/.test(row.text) ? "HAM" : null));\n`,
   await runs.expand();
   await expect.poll(runs.texts).toHaveLength(2);
   await editor.run("LF Lens: Compare Runs");
-  expect(await (await editor.panel("th:text('Run 2')")).locator("table").innerText()).toMatch(/saysHello.*added/);
+  expect(await (await editor.panel("th:text('Run 2')")).locator("table").innerText()).toMatch(/saysHello[^a-z]*added/);
 });

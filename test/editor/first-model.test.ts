@@ -19,12 +19,11 @@ test("from an empty window, through the walkthrough, to predictions", async () =
     () => editor.run("LF Lens: Get Started"),
     () => newProject.isVisible(),
   );
+  await editor.panel("h1:has-text('A project is a folder')");
   await click(newProject);
   await editor.chooseFile("which file holds the rows", path.join(root, "reviews.csv"));
-  await editor.answer("which encoding");
-  // A question that follows a file dialog has been seen to miss its first Enter on a busy machine.
-  const next = editor.quickInput.locator(".quick-input-title", { hasText: "which column is the text" });
-  await next.waitFor({ timeout: 20_000 }).catch(() => editor.answer("which encoding"));
+  // A walkthrough that is still opening takes the keyboard's focus from a question, which a click doesn't need.
+  await editor.pick("windows-1252");
   for (const question of ["which column is the text", "which column has true labels", "what are the classes"])
     await editor.answer(question);
   await editor.answer("meaning of the class names", "No: start");

@@ -40,8 +40,7 @@ test("the editor asks for the image encoder, makes an LF of the pictures like on
   await rows.row("1.00").hover();
   await click(rows.row("1.00").locator('[aria-label="More Like This"]'));
   await expect.poll(rows.texts).toContainEqual(expect.stringContaining('photo is like "pictures/2.png"'));
-  await rows.click("New LF for another class");
-  await editor.pick("blue");
+  await rows.click("New LF that votes blue");
   await expect.poll(editor.status).toBe("36 rows · coverage 100.0%");
 
   await editor.run("LF Lens: Train");

@@ -19,11 +19,10 @@ test("Add a Test Set refuses files that can't serve, and sets aside rows that we
   const config = readText(root, "lflens.json");
   const editor = await openEditor(root);
   await editor.openSidebar();
-  const steps = editor.tree("Conflicts");
   const expectInBox = (text) => expect.poll(() => editor.quickInput.innerText()).toContain(text);
-  await steps.click("Train a model");
+  await editor.takeStep("Train a model");
   await editor.panel("h1:text('Run 1')");
-  await steps.click("Add a test set");
+  await editor.takeStep("Add a test set");
 
   await editor.pick("Choose a file");
   await editor.chooseFile("Add a Test Set: which file", `${root}/rows.jsonl`);
@@ -38,9 +37,9 @@ test("Add a Test Set refuses files that can't serve, and sets aside rows that we
   await editor.pick("Label 1 more random row");
   await editor.pressIn(await editor.panel(".parts"), "1");
   await expect.poll(() => readJsonLines(root, "gold.jsonl").length).toBe(50);
-  await steps.click("Add a test set");
+  await editor.takeStep("Add a test set");
   await editor.pick("Set aside labelled rows");
-  await steps.click("Train again");
+  await editor.takeStep("Train again");
   await expect.poll(editor.notifications).toContain("On 50 test rows");
   expect(JSON.parse(readText(root, "lflens.json")).test).toBe("test.jsonl");
 });

@@ -189,6 +189,18 @@ export class Workbench {
     if ((await icon.getAttribute("aria-expanded")) !== "true") await icon.click();
   }
 
+  /** Starts or skips the next step, once it has this title. A click is lost if the view redraws just then. */
+  async takeStep(title, button?) {
+    const row = this.tree("Conflicts").row(`Next: ${title}`);
+    await row.waitFor();
+    const act = async () => {
+      if (!(await row.isVisible())) return;
+      if (button) await row.hover();
+      await click(button ? row.getByLabel(button) : row.locator(".monaco-icon-label"));
+    };
+    await actUntil(act, async () => (await row.isHidden()) || this.quickInput.isVisible());
+  }
+
   /** A view of the sidebar. */
   tree(title) {
     const pane = this.page.locator(".sidebar .pane", { has: this.page.locator(`h3.title:text-is("${title}")`) });

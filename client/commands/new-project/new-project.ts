@@ -1,5 +1,4 @@
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   type Answers,
@@ -29,16 +28,12 @@ import { askHowToRead } from "./ask-how-to-read.ts";
 import { askHowToStart, type Start } from "./ask-how-to-start.ts";
 import { Wizard } from "./wizard.ts";
 
-const NOTIFICATION_GAP_MS = 1000;
-
 export async function newProject(context: vscode.ExtensionContext, server: Server): Promise<void> {
   const wizard = new Wizard("New Project", server);
   const made = await wizard.run(() => makeProject(wizard));
   if (!made) return;
   const { folder, result, hasMeaning, whyLeftOff } = made;
   const leftOff = 'Without the encoder, meaning is off. To try again, add "meaning": true to lflens.json.';
-  // VS Code hides the fourth notification within 800 ms, and a quick download adds its progress to the wizard's.
-  if (whyLeftOff !== undefined || hasMeaning) await setTimeout(NOTIFICATION_GAP_MS);
   // There is only one notification. With meaning, it comes later and offers Train.
   if (whyLeftOff !== undefined) showResult(server, { ...result, warnings: [leftOff, whyLeftOff] });
   else if (hasMeaning) server.log.info(result.summary);
