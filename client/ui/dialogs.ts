@@ -83,9 +83,12 @@ export async function askForFolder(title: string, project: string, name: string)
     value: name,
     ignoreFocusOut: true,
   });
-  return typed?.trim()
-    ? vscode.Uri.file(path.resolve(root, typed.trim().replace(/^~(?=[/\\])/, os.homedir()))).toString()
-    : undefined;
+  return typed?.trim() ? vscode.Uri.file(resolveTyped(root, typed)).toString() : undefined;
+}
+
+/** A path that the user has typed, which may be relative to `root` or start at `~`. */
+export function resolveTyped(root: string, typed: string): string {
+  return path.resolve(root, typed.trim().replace(/^~(?=[/\\])/, os.homedir()));
 }
 
 /** Has the user pick one of their own names, such as a class or a column. */

@@ -128,8 +128,7 @@ export const ExportLabelsRequest = job<{ out: string } & engine.LabelOptions, Fi
 export const ExportFactsRequest = job<{ out: string } & engine.FactOptions, FileResult>("exportFacts");
 export const ReportRequest = job<{ out: string }, FileResult>("report");
 export const PredictRequest = job<{ input: string; out: string } & engine.RunChoice, FileResult>("predict");
-/** Its result names the model card. */
-/** `step` is the key of the next step that this export has done. */
+/** Its result names the model card, and `step` is the key of the next step that this export has done. */
 export const ExportModelRequest = job<{ out: string } & engine.RunChoice, FileResult & { step?: string }>(
   "exportModel",
 );

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { makeFolder, readText, toJsonLines } from "../support/folders.ts";
 import { openEditor } from "./session.ts";
-import { actUntil, click } from "./workbench.ts";
+import { click } from "./workbench.ts";
 
 const rowsOf = (words, count) => Array.from({ length: count }, (_, at) => ({ text: `${words} number ${at}` }));
 
@@ -27,10 +27,7 @@ test("the line at the top of the sidebar leads from uncovered rows to a model wi
   };
   const skip = async (text) => {
     await expectLine(text);
-    await actUntil(
-      async () => (await top.row(text).isVisible()) && press(top.row(text), "Skip This Step"),
-      () => top.row(text).isHidden(),
-    );
+    await editor.takeStep(text, "Skip This Step");
   };
 
   await editor.run("LF Lens: Predict File");

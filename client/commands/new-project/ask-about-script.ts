@@ -1,10 +1,9 @@
 // New Project's questions about a Snorkel file.
 
 import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
 import * as vscode from "vscode";
 import { FramesRequest, type Proposal, type Script, ScriptRequest } from "../../../server/lsp/messages.ts";
+import { resolveTyped } from "../../ui/dialogs.ts";
 import { explainTrust } from "../../ui/notifications.ts";
 import type { Wizard } from "./wizard.ts";
 
@@ -53,10 +52,8 @@ export async function askAboutScript(wizard: Wizard, project: string, file: stri
 }
 
 async function askForPython(wizard: Wizard, root: string): Promise<string | undefined> {
-  const exists = (name: string): boolean =>
-    name !== "" && fs.existsSync(path.resolve(root, name.replace(/^~(?=[/\\])/, os.homedir())));
   const prompt = "The path of an interpreter, or of a virtual or conda environment. It goes into lflens.json.";
   const faultOf = (text: string): string | undefined =>
-    exists(text.trim()) ? undefined : "There is no such file or folder.";
+    text.trim() !== "" && fs.existsSync(resolveTyped(root, text)) ? undefined : "There is no such file or folder.";
   return (await wizard.text("which Python?", prompt, "", faultOf))?.trim();
 }

@@ -1,5 +1,6 @@
 // What is most worth doing next in a project. It goes by figures that are there already.
 import path from "node:path";
+import { sum } from "../../analysis/math/arithmetic.ts";
 import type { Location } from "../../core/location.ts";
 import { GOLD_MODEL } from "../../end-model/gold-model.ts";
 import { GOLD_NAMES } from "../../sources/gold-names/source.ts";
@@ -64,7 +65,7 @@ function obstacleOf({ problems, root, locate }: Snapshot): RecommendedStep | und
 async function* stepsOf(snapshot: Snapshot): AsyncGenerator<RecommendedStep> {
   const { lfs, dataset, root } = snapshot;
   for (const { name, answered } of lfs) if (answered?.rows === 0 && answered.of > 0) yield { kind: "ask", lf: name };
-  const goldRows = snapshot.usableGold.reduce((count, label) => count + Number(label >= 0), 0);
+  const goldRows = sum(snapshot.patternCounts.strata.map(({ usableGold, count }) => (usableGold >= 0 ? count : 0)));
   const needsVotes = goldRows < (1 - MOST_UNCOVERED) * dataset.rows.length;
   if (needsVotes && lfs.every(({ votes }) => votes === 0)) yield { kind: "write" };
   yield* doubtedLfs(snapshot);
@@ -105,7 +106,7 @@ function* gaps(snapshot: Snapshot): Generator<RecommendedStep> {
   if (className !== undefined && !hasCoarseVotes) yield { kind: "balance", className };
   // Many texts rightly have no span.
   if (config.task === "spans") return;
-  const rows = table.patterns.reduce((sum, pattern) => sum + (isCovered(snapshot, pattern) ? 0 : pattern.count), 0);
+  const rows = sum(table.patterns.map((pattern) => (isCovered(snapshot, pattern) ? 0 : pattern.count)));
   if (rows > MOST_UNCOVERED * corpusSize) yield { kind: "cover", rows, share: rows / corpusSize };
 }
 

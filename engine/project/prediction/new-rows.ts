@@ -1,7 +1,7 @@
 import type { Job } from "../../core/job.ts";
 import { describeProblem, InputError } from "../../core/problem.ts";
 import type { Row } from "../../core/row.ts";
-import { didYouMean, foldName, quoted, quotedList } from "../../core/wording.ts";
+import { foldName, quoted } from "../../core/wording.ts";
 import { blankRow, filledIndexes, MAX_MISSING_KEYS } from "../../data/columns/sparse.ts";
 import { type Pictures, withPictures } from "../../data/pictures/with-pictures.ts";
 import type { Pairing } from "../../data/row-kinds/index.ts";
@@ -172,14 +172,10 @@ export class NewRowReader {
     }
   }
 
-  /** `requireColumn` would advise a change to lflens.json, which an exported model doesn't have. */
-  private requireInHeader({ file, columns, headerLine }: Table, name: string): void {
-    if (this.model.config || !headerLine || findColumn(columns, name) >= 0) return;
-    const advice = didYouMean(name, columns) || ` Name a column ${quoted(name)} in the file's header.`;
-    throw new InputError(
-      `There is no column ${quoted(name)} for ${LEARNED_FROM}. The columns are ${quotedList(columns)}.${advice}`,
-      { file, line: headerLine },
-    );
+  /** The usual advice is a change to lflens.json, which an exported model doesn't have. */
+  private requireInHeader(table: Table, name: string): void {
+    if (this.model.config || !table.headerLine) return;
+    requireColumn(table, name, LEARNED_FROM, `Name a column ${quoted(name)} in the file's header.`);
   }
 
   private async withPictures(
